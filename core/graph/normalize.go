@@ -1,0 +1,94 @@
+package graph
+
+import (
+	"errors"
+	"math"
+	"slices"
+)
+
+// Normalize gives (x - mean) / sqrt(variance + Epsilon), with the moments taken along Axes.
+// Layer, batch, group and instance normalisation differ only in the axes.
+type Normalize struct {
+	Axes    []int
+	Epsilon float64
+}
+
+// Normalize gives the node mean 0 and variance 1 along the axes.
+func (n *Node) Normalize(epsilon float64, axes ...int) *Node {
+	op := Normalize{Epsilon: epsilon}
+	for _, axis := range axes {
+		op.Axes = append(op.Axes, n.Shape.axis(axis))
+	}
+	return n.graph.Apply(op, n.Shape, n)
+}
+
+// Check implements Op.
+func (op Normalize) Check(in []Shape, out Shape) error {
+	if len(in) != 1 || !in[0].Equal(out) {
+		return errors.New("the result must have the shape of its one input")
+	}
+	if len(op.Axes) == 0 || slices.Min(op.Axes) < 0 || slices.Max(op.Axes) >= len(out) {
+		return errors.New("needs axes of its input")
+	}
+	if !(op.Epsilon > 0) {
+		return errors.New("epsilon must be positive")
+	}
+	return nil
+}
+
+// Split implements Op.
+func (op Normalize) Split(in []Shape, out Shape, n int) *Split {
+	if slices.Contains(op.Axes, 0) {
+		return nil
+	}
+	return SplitAll(in, out, n)
+}
+
+// Reference implements Definition.
+func (op Normalize) Reference(in []Array, out Array) {
+	groups := out.Shape.Collapsed(op.Axes...)
+	strides, count := groups.Strides(), float64(len(out.Data)/groups.Size())
+	mean, variance := make([]float64, groups.Size()), make([]float64, groups.Size())
+	for i, x := range in[0].Data {
+		mean[out.Shape.Offset(i, strides)] += x / count
+	}
+	for i, x := range in[0].Data {
+		group := out.Shape.Offset(i, strides)
+		out.Data[i] = x - mean[group]
+		variance[group] += out.Data[i] * out.Data[i] / count
+	}
+	for i := range out.Data {
+		out.Data[i] /= math.Sqrt(variance[out.Shape.Offset(i, strides)] + op.Epsilon)
+	}
+}
+
+// Derive implements Definition: dx = (g - mean(g) - y mean(g y)) / deviation.
+func (op Normalize) Derive(node, grad *Node) []*Node {
+	_, scale := op.Moments(node.Inputs[0])
+	against := scale.Scale(-1)
+	slope, offset := grad.Mul(node).Mean(op.Axes...).Mul(against), grad.Mean(op.Axes...).Mul(against)
+	return []*Node{grad.Map(MulAdd, scale, node.Map(MulAdd, slope, offset))}
+}
+
+// Moments returns x's mean and 1 / sqrt(variance + Epsilon), in simpler operations.
+//
+// It reads x once. Summing squares in one pass cancels badly unless they are taken around a value
+// near the mean, so a sparse sample supplies one.
+func (op Normalize) Moments(x *Node) (mean, scale *Node) {
+	const samplesPerAxis = 4
+	sample := Gather{Strides: x.Shape.Strides()}
+	shape := x.Shape.Clone()
+	for _, axis := range op.Axes {
+		// Skipping along the last axis would save no memory traffic.
+		if step := x.Shape[axis] / samplesPerAxis; step > 1 && axis < len(shape)-1 {
+			shape[axis] = samplesPerAxis
+			sample.Offset += step / 2 * sample.Strides[axis]
+			sample.Strides[axis] *= step
+		}
+	}
+	pivot := x.gather(sample, shape).Mean(op.Axes...).Detach()
+	centred := x.Sub(pivot)
+	drift := centred.Mean(op.Axes...)
+	variance := centred.Mul(centred).Mean(op.Axes...).Sub(drift.Mul(drift)).ReLU()
+	return pivot.Add(drift), x.graph.Scalar(1).Div(variance.Shift(op.Epsilon).Sqrt())
+}

@@ -1,0 +1,23 @@
+package ports
+
+import "github.com/percept-vision/percept/core/picture"
+
+// Dataset is a list of labelled pictures. It is safe for concurrent use.
+type Dataset interface {
+	Len() int
+	Classes() []string
+	// Label is an index into Classes.
+	Label(index int) int
+	// Picture's pixels may be shared, and must not be changed.
+	Picture(index int) (picture.Picture, error)
+}
+
+// Weights is a trained model: all that is needed to run it again.
+type Weights struct {
+	Backbone string
+	Options  Options
+	Input    picture.Preparation
+	Classes  []string
+	// Tensors holds parameters and buffers under PyTorch's names and in its layouts.
+	Tensors map[string]Array
+}

@@ -1,0 +1,18 @@
+package ports
+
+import (
+	"errors"
+	"fmt"
+)
+
+type inputError struct{ error }
+
+func (e inputError) Unwrap() error { return e.error }
+
+// BadInput formats an error that the user can put right by changing a file, an option or a flag.
+func BadInput(format string, args ...any) error {
+	return inputError{fmt.Errorf(format, args...)}
+}
+
+// IsBadInput reports whether err comes from BadInput.
+func IsBadInput(err error) bool { return errors.As(err, new(inputError)) }
