@@ -50,11 +50,9 @@ func broadcast(x Array, shape Shape) []float64 {
 
 // Derive implements Definition.
 func (op Map) Derive(node, grad *Node) []*Node {
-	grads := make([]*Node, len(node.Inputs))
-	if derive := funcs[op.Func].derive; derive != nil {
-		for i, term := range derive(node.Inputs, node, grad) {
-			grads[i] = term.SumTo(node.Inputs[i].Shape)
-		}
+	grads := funcs[op.Func].derive(node.Inputs, node, grad)
+	for i, input := range node.Inputs {
+		grads[i] = grads[i].SumTo(input.Shape)
 	}
 	return grads
 }

@@ -22,7 +22,7 @@ type Op interface {
 // Definition is an operation of the public set, which every compute adapter runs.
 type Definition interface {
 	Op
-	// Derive returns the gradient of each of node's inputs, or nil for one that has none.
+	// Derive returns the gradient of each input of a node that PassesGradient.
 	Derive(node, grad *Node) []*Node
 	// Reference fills out, which starts at zero.
 	Reference(in []Array, out Array)
@@ -147,4 +147,15 @@ func checkArity(in []Shape, want int) error {
 		return fmt.Errorf("takes %d inputs, not %d", want, len(in))
 	}
 	return nil
+}
+
+// PassesGradient reports whether a gradient flows from the node back to its inputs.
+func (n *Node) PassesGradient() bool {
+	switch op := n.Op.(type) {
+	case Map:
+		return funcs[op.Func].derive != nil
+	case Random:
+		return false
+	}
+	return len(n.Inputs) > 0
 }
