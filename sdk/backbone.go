@@ -1,0 +1,83 @@
+package sdk
+
+import (
+	"context"
+
+	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/core/picture"
+	"github.com/percept-vision/percept/ports"
+)
+
+// Preparation says how a picture becomes a backbone's input.
+type Preparation = picture.Preparation
+
+// BackbonePlugin is a plugin that describes a model.
+type BackbonePlugin interface {
+	Plugin
+	ports.Backbone
+}
+
+// Backbone makes a plugin from a function that builds a model and returns its logits,
+// [net.Batch, net.Classes].
+func Backbone[O any](info Info, defaults O, build func(net *Net, options O) *Node) BackbonePlugin {
+	return backbone[O]{newBase(ports.KindBackbone, info, defaults), build}
+}
+
+type backbone[O any] struct {
+	base[O]
+	build func(*Net, O) *Node
+}
+
+func (b backbone[O]) Build(_ context.Context, request ports.BackboneRequest) (ports.Model, error) {
+	net := &Net{
+		Graph: graph.New(), Batch: request.Batch, Classes: request.Classes, Training: request.Training, Init: pyTorchInit,
+		model: ports.Model{
+			Program: graph.Program{Outputs: map[string]*Node{}, Updates: map[string]*Node{}},
+			Layers:  map[string]*Node{},
+		},
+	}
+	err := b.with(request.Options, func(options O) { net.Output(ports.OutputLogits, b.build(net, options)) })
+	if err != nil {
+		return ports.Model{}, err
+	}
+	return net.model, nil
+}
+
+// Net is a model under construction. Images in it are [N, H, W, C].
+type Net struct {
+	*graph.Graph
+	Batch, Classes int
+	Training       bool
+	// Init says how convolutions and linear layers start, given the number of values that each
+	// output reads. It is PyTorch's rule unless it is replaced.
+	Init  func(fanIn int) (weight, bias graph.Init)
+	model ports.Model
+}
+
+// Image declares the model's input, and how a picture becomes one.
+func (n *Net) Image(preparation Preparation) *Node {
+	n.model.Input = preparation
+	return n.Input(ports.InputImage, n.Batch, preparation.Size, preparation.Size, preparation.Channels)
+}
+
+// Output adds an output beside the logits, such as ports.OutputEdges.
+func (n *Net) Output(name string, x *Node) { n.record(n.model.Outputs, "output", name, x) }
+
+// Layer names an inner tensor so that users can ask for it, and returns it.
+func (n *Net) Layer(name string, x *Node) *Node {
+	n.record(n.model.Layers, "layer", name, x)
+	return x
+}
+
+// Update gives the buffer of that name the value that it takes after each run.
+func (n *Net) Update(name string, x *Node) { n.record(n.model.Updates, "update", name, x) }
+
+func (n *Net) record(named map[string]*Node, what, name string, x *Node) {
+	if x == nil || x.Graph() != n.Graph {
+		graph.Fail("%s %q is missing or belongs to another graph", what, name)
+	}
+	if named[name] != nil {
+		graph.Fail("%s %q is given twice", what, name)
+	}
+	named[name] = x
+}

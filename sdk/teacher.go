@@ -1,0 +1,54 @@
+package sdk
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/percept-vision/percept/core/picture"
+	"github.com/percept-vision/percept/ports"
+)
+
+// TeacherPlugin is a plugin that turns pictures into edge labels.
+type TeacherPlugin interface {
+	Plugin
+	ports.Teacher
+}
+
+// Teacher makes a plugin from a function that labels one picture. The label is grey and
+// size × size: 255 is an edge, and 0 is certainly none. The function runs on every core at once.
+func Teacher[O any](info Info, defaults O, label func(p picture.Picture, size int, options O) (picture.Picture, error)) TeacherPlugin {
+	return teacher[O]{newBase(ports.KindTeacher, info, defaults), label}
+}
+
+type teacher[O any] struct {
+	base[O]
+	label func(picture.Picture, int, O) (picture.Picture, error)
+}
+
+func (t teacher[O]) Label(ctx context.Context, request ports.TeacherRequest) ([]picture.Picture, error) {
+	options, err := t.options.decode(request.Options)
+	if err != nil {
+		return nil, err
+	}
+	labels := make([]picture.Picture, len(request.Pictures))
+	group, ctx := errgroup.WithContext(ctx)
+	workers := runtime.GOMAXPROCS(0)
+	for worker := range workers {
+		group.Go(func() (err error) {
+			mistake := guard(func() {
+				for i := worker; i < len(labels) && err == nil; i += workers {
+					labels[i], err = t.label(request.Pictures[i], request.Size, options)
+					err = cmp.Or(err, ctx.Err())
+				}
+			})
+			return cmp.Or(mistake, err)
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return labels, nil
+}
