@@ -1,0 +1,89 @@
+package datasets
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/google/renameio/v2/maybe"
+)
+
+const (
+	maxDownloadBytes = 64 << 20
+	downloadTimeout  = 15 * time.Minute
+)
+
+// fetch reads one published file from the cache, and downloads it first if it is absent or damaged.
+func (n named) fetch(ctx context.Context, request Request, part split, kind content) (idxFile, error) {
+	cache := request.Cache
+	if cache == "" {
+		usersCache, err := os.UserCacheDir()
+		if err != nil {
+			return idxFile{}, n.unavailable(err)
+		}
+		cache = filepath.Join(usersCache, "percept", "datasets")
+	}
+	name, digest := publishedName(part, kind), n.digest(part, kind)
+	path := filepath.Join(cache, n.name, name)
+	if cached, err := readIDX(path, kind); err == nil && cached.digest == digest {
+		return cached, nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return idxFile{}, n.unavailable(err)
+	}
+	var failures error
+	for _, mirror := range n.mirrors {
+		if request.Downloading != nil {
+			request.Downloading(mirror + name)
+		}
+		packed, err := download(ctx, mirror+name, kind, digest)
+		if ctx.Err() != nil {
+			return idxFile{}, ctx.Err()
+		}
+		if err != nil {
+			failures = errors.Join(failures, err)
+			continue
+		}
+		if err := maybe.WriteFile(path, packed, 0o666); err != nil {
+			return idxFile{}, n.unavailable(err)
+		}
+		return readIDX(path, kind)
+	}
+	return idxFile{}, n.unavailable(failures)
+}
+
+func (n named) unavailable(cause error) error {
+	return fmt.Errorf("cannot download %s: %w\nWithout a network, copy its four files (%s and so on) "+
+		"into a folder, and give that folder as the data", n.about.Name, cause, publishedName(train, images))
+}
+
+// download returns a file as it was served, once its content has the right digest.
+func download(ctx context.Context, url string, kind content, digest string) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return nil, err
+	}
+	response, err := (&http.Client{Timeout: downloadTimeout}).Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("%s: status %d", url, response.StatusCode)
+	}
+	var packed bytes.Buffer
+	parsed, err := parseIDX(io.TeeReader(io.LimitReader(response.Body, maxDownloadBytes), &packed), kind)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", url, err)
+	}
+	if parsed.digest != digest {
+		return nil, fmt.Errorf("%s: its SHA-256 is not the published file's", url)
+	}
+	return packed.Bytes(), nil
+}

@@ -1,0 +1,113 @@
+// Package imagefile reads and writes pictures in the common file formats.
+package imagefile
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"image/draw"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/disintegration/imaging" // registers PNG, JPEG, TIFF, BMP and GIF
+	_ "golang.org/x/image/webp"         // registers WebP
+
+	"github.com/percept-vision/percept/core/picture"
+	"github.com/percept-vision/percept/ports"
+)
+
+// MaxPixels is the size of the largest picture that is read.
+const MaxPixels = 64_000_000
+
+// Formats names the formats that are read, for messages.
+const Formats = "PNG, JPEG, TIFF, BMP, GIF or WebP"
+
+var (
+	readable   = []string{".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".bmp", ".gif", ".webp"}
+	unreadable = []string{".pbm", ".pgm", ".ppm", ".heic", ".heif", ".avif", ".jp2", ".jxl"}
+)
+
+// IsImage tells pictures from stray files by their names. A picture in a format that cannot be read
+// is an error, since to pass over it would silently shrink a data set.
+func IsImage(path string) (bool, error) {
+	extension := strings.ToLower(filepath.Ext(path))
+	if slices.Contains(unreadable, extension) {
+		return false, ports.BadInput("%q: %s pictures cannot be read: convert it to %s", path, extension, Formats)
+	}
+	return slices.Contains(readable, extension), nil
+}
+
+// Read loads a picture as grey or RGB, upright by its EXIF orientation if it is a JPEG.
+func Read(path string) (picture.Picture, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return picture.Picture{}, ports.BadInput("cannot read a picture: %w", err)
+	}
+	defer file.Close()
+	decoded, err := decode(file)
+	switch {
+	case errors.Is(err, image.ErrFormat):
+		return picture.Picture{}, ports.BadInput("%q is not a %s picture", path, Formats)
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
+		return picture.Picture{}, ports.BadInput("%q is cut off: copy it again", path)
+	case err != nil:
+		return picture.Picture{}, ports.BadInput("cannot read the picture %q: %w", path, err)
+	}
+	return decoded, nil
+}
+
+func decode(file io.ReadSeeker) (picture.Picture, error) {
+	header, format, err := image.DecodeConfig(file)
+	if err != nil {
+		return picture.Picture{}, err
+	}
+	if header.Width < 1 || header.Height < 1 || header.Width > MaxPixels/header.Height {
+		return picture.Picture{}, fmt.Errorf("it has %d × %d pixels, and the limit is 1 to %d million",
+			header.Width, header.Height, MaxPixels/1_000_000)
+	}
+	if _, err := file.Seek(0, io.SeekStart); err != nil {
+		return picture.Picture{}, err
+	}
+	decoded, err := imaging.Decode(file, imaging.AutoOrientation(format == "jpeg"))
+	if err != nil {
+		return picture.Picture{}, err
+	}
+	return flatten(decoded), nil
+}
+
+// flatten keeps the high byte of 16-bit samples, and puts a backdrop behind transparent pixels.
+func flatten(source image.Image) picture.Picture {
+	bounds := source.Bounds()
+	rgba := image.NewRGBA(bounds)
+	draw.Draw(rgba, bounds, source, bounds.Min, draw.Src)
+	flat := picture.New(bounds.Dx(), bounds.Dy(), 3)
+	if model := source.ColorModel(); model == color.GrayModel || model == color.Gray16Model {
+		flat = picture.New(bounds.Dx(), bounds.Dy(), 1)
+	}
+	white, out := needsWhite(rgba.Pix), flat.Pixels
+	for pixel := range slices.Chunk(rgba.Pix, 4) {
+		for channel := range flat.Channels {
+			out[channel] = pixel[channel] // premultiplied, and so over black
+			if white {
+				out[channel] += 255 - pixel[3]
+			}
+		}
+		out = out[flat.Channels:]
+	}
+	return flat
+}
+
+// needsWhite chooses the backdrop. It is white, as in a viewer, unless the drawing is all in light
+// ink, which would vanish on it.
+func needsWhite(premultiplied []uint8) bool {
+	for pixel := range slices.Chunk(premultiplied, 4) {
+		if min(pixel[0], pixel[1], pixel[2]) < pixel[3]/2 {
+			return true
+		}
+	}
+	return false
+}

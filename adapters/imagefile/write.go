@@ -1,0 +1,37 @@
+package imagefile
+
+import (
+	"bytes"
+	"image"
+	"image/png"
+
+	"github.com/google/renameio/v2/maybe"
+
+	"github.com/percept-vision/percept/core/picture"
+)
+
+// EncodePNG returns the picture as a PNG file's bytes.
+func EncodePNG(p picture.Picture) ([]byte, error) {
+	bounds := image.Rect(0, 0, p.Width, p.Height)
+	var source image.Image = &image.Gray{Pix: p.Pixels, Stride: p.Width, Rect: bounds}
+	if p.Channels == 3 {
+		rgba := image.NewRGBA(bounds)
+		for i := range p.Width * p.Height {
+			copy(rgba.Pix[4*i:], p.Pixels[3*i:3*i+3])
+			rgba.Pix[4*i+3] = 255
+		}
+		source = rgba
+	}
+	var encoded bytes.Buffer
+	err := png.Encode(&encoded, source)
+	return encoded.Bytes(), err
+}
+
+// WritePNG saves the picture. The file appears whole or not at all.
+func WritePNG(path string, p picture.Picture) error {
+	encoded, err := EncodePNG(p)
+	if err != nil {
+		return err
+	}
+	return maybe.WriteFile(path, encoded, 0o666)
+}
