@@ -1,0 +1,106 @@
+package pluginhost
+
+import (
+	"context"
+	"io"
+	"os/exec"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"go.uber.org/zap"
+)
+
+// grace is how long a process has to end by itself.
+const grace = 2 * time.Second
+
+// child is go-plugin's runner.Runner. Unlike the usual one, it holds the process's standard input
+// open. The system closes that pipe however the host ends, which tells the plugin to exit.
+type child struct {
+	cmd      *exec.Cmd
+	log      *pluginLog
+	kill     func()
+	lifeline io.Closer
+	stdout   io.ReadCloser
+	exited   chan struct{}
+	stopping atomic.Bool
+}
+
+func newChild(path, argument string, logger *zap.Logger) *child {
+	ctx, kill := context.WithCancel(context.Background())
+	c := &child{cmd: exec.CommandContext(ctx, path, argument), log: &pluginLog{logger: logger}, kill: kill, exited: make(chan struct{})}
+	// The plugin's own children may keep its standard error open.
+	c.cmd.Stderr, c.cmd.WaitDelay = c.log, grace/4
+	return c
+}
+
+func (c *child) Start(context.Context) (err error) {
+	if c.lifeline, err = c.cmd.StdinPipe(); err != nil {
+		return err
+	}
+	if c.stdout, err = c.cmd.StdoutPipe(); err != nil {
+		return err
+	}
+	if err = c.cmd.Start(); err != nil {
+		return err
+	}
+	go func() {
+		_ = c.cmd.Wait()
+		close(c.exited)
+	}()
+	return nil
+}
+
+// stop lets the process end by itself, and kills it if it does not.
+func (c *child) stop() {
+	defer c.kill()
+	if c.stopping.Store(true); c.cmd.Process != nil {
+		_ = c.lifeline.Close()
+		c.await()
+		c.kill()
+		<-c.exited
+	}
+}
+
+func (c *child) await() {
+	select {
+	case <-c.exited:
+	case <-time.After(grace):
+	}
+}
+
+func (c *child) Wait(context.Context) error {
+	<-c.exited
+	return nil
+}
+
+func (c *child) Kill(context.Context) error {
+	c.kill()
+	return nil
+}
+
+func (c *child) ID() string {
+	if c.cmd.Process == nil {
+		return ""
+	}
+	return strconv.Itoa(c.cmd.Process.Pid)
+}
+
+func (c *child) Name() string          { return c.cmd.Path }
+func (c *child) Stdout() io.ReadCloser { return c.stdout }
+
+// Stderr is empty because the log has it all.
+func (*child) Stderr() io.ReadCloser { return io.NopCloser(strings.NewReader("")) }
+
+func (*child) Diagnose(context.Context) string {
+	return "A plugin calls sdk.Serve before it prints anything on standard output."
+}
+
+func (*child) PluginToHost(network, address string) (string, string, error) {
+	return network, address, nil
+}
+
+func (c *child) HostToPlugin(network, address string) (string, string, error) {
+	return c.PluginToHost(network, address)
+}

@@ -1,0 +1,158 @@
+// Package pluginhost runs each plugin in a process of its own, over go-plugin and gRPC.
+package pluginhost
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"go.uber.org/zap"
+	"google.golang.org/grpc"
+
+	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/core/picture"
+	"github.com/percept-vision/percept/core/suggest"
+	"github.com/percept-vision/percept/ports"
+	"github.com/percept-vision/percept/ports/wire"
+)
+
+// Host implements ports.Plugins. It is safe for concurrent use.
+type Host struct {
+	plugins map[identity]*entry
+	logger  *zap.Logger
+	stop    context.CancelCauseFunc
+}
+
+var _ ports.Plugins = (*Host)(nil)
+
+var errClosed = errors.New("the plugin host is closed")
+
+// New finds the plugins in the user's plugin folder, and starts none. The built-in ones are served
+// by this same executable, so main must begin:
+//
+//	if sdk.Requested() {
+//		sdk.Serve(builtins...)
+//	}
+func New(builtins []ports.Plugin, logger *zap.Logger) (*Host, error) {
+	paths, err := discover(builtins)
+	if err != nil {
+		return nil, err
+	}
+	lifetime, stop := context.WithCancelCause(context.Background())
+	host := &Host{plugins: map[identity]*entry{}, logger: logger, stop: stop}
+	for id := range paths {
+		host.plugins[id] = &entry{id: id, paths: paths[id], lifetime: lifetime, logger: logger.With(zap.Stringer("plugin", id))}
+	}
+	return host, nil
+}
+
+// Close ends every plugin's process, and waits for that.
+func (h *Host) Close() {
+	h.stop(errClosed)
+	var stopping sync.WaitGroup
+	for _, plugin := range h.plugins {
+		stopping.Go(plugin.close)
+	}
+	stopping.Wait()
+}
+
+func (h *Host) start(ctx context.Context, kind ports.Kind, name string) (*process, error) {
+	if plugin, ok := h.plugins[identity{kind, name}]; ok {
+		return plugin.started(ctx)
+	}
+	if !slices.Contains(wire.Kinds(), string(kind)) {
+		return nil, suggest.Unknown("kind of plugin", string(kind), wire.Kinds())
+	}
+	var names []string
+	for id := range h.plugins {
+		if id.kind == kind {
+			names = append(names, id.name)
+		}
+	}
+	return nil, suggest.Unknown(string(kind), name, names)
+}
+
+// List starts every plugin and returns their manifests, by kind and name. So that one faulty file
+// does not hide the rest, a plugin that fails is left out with a warning.
+func (h *Host) List(ctx context.Context) ([]ports.Manifest, error) {
+	var manifests []ports.Manifest
+	byName := func(a, b identity) int { return cmp.Compare(a.String(), b.String()) }
+	for _, id := range slices.SortedFunc(maps.Keys(h.plugins), byName) {
+		manifest, err := h.Describe(ctx, id.kind, id.name)
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case err != nil:
+			h.logger.Warn(err.Error())
+		default:
+			manifests = append(manifests, manifest)
+		}
+	}
+	return manifests, nil
+}
+
+// Describe implements ports.Plugins.
+func (h *Host) Describe(ctx context.Context, kind ports.Kind, name string) (ports.Manifest, error) {
+	p, err := h.start(ctx, kind, name)
+	if err != nil {
+		return ports.Manifest{}, err
+	}
+	return p.manifest, nil
+}
+
+// Resolve implements ports.Plugins.
+func (h *Host) Resolve(ctx context.Context, kind ports.Kind, name string, options ports.Options) (ports.Options, error) {
+	p, err := h.start(ctx, kind, name)
+	if err != nil {
+		return nil, err
+	}
+	resolved, err := wire.Resolve(ctx, p.conn, p.manifest, options)
+	return resolved, p.explain(err)
+}
+
+// Backbone implements ports.Plugins.
+func (h *Host) Backbone(ctx context.Context, name string) (ports.Backbone, error) {
+	p, err := h.start(ctx, ports.KindBackbone, name)
+	return builder[ports.BackboneRequest, ports.Model]{p, wire.BuildBackbone}, err
+}
+
+// Loss implements ports.Plugins.
+func (h *Host) Loss(ctx context.Context, name string) (ports.Loss, error) {
+	p, err := h.start(ctx, ports.KindLoss, name)
+	return builder[ports.LossRequest, graph.Program]{p, wire.BuildLoss}, err
+}
+
+// Teacher implements ports.Plugins.
+func (h *Host) Teacher(ctx context.Context, name string) (ports.Teacher, error) {
+	p, err := h.start(ctx, ports.KindTeacher, name)
+	return teacher{p}, err
+}
+
+// builder asks a plugin for each graph once.
+type builder[Request, Graph any] struct {
+	*process
+	build func(context.Context, grpc.ClientConnInterface, Request) (Graph, error)
+}
+
+func (b builder[Request, Graph]) Build(ctx context.Context, request Request) (Graph, error) {
+	key := fmt.Sprintf("%#v", request)
+	if built, ok := b.graphs.Load(key); ok {
+		return built.(Graph), nil
+	}
+	built, err := b.build(ctx, b.conn, request)
+	if err == nil {
+		b.graphs.Store(key, built)
+	}
+	return built, b.explain(err)
+}
+
+type teacher struct{ *process }
+
+func (t teacher) Label(ctx context.Context, request ports.TeacherRequest) ([]picture.Picture, error) {
+	labels, err := wire.Label(ctx, t.conn, request)
+	return labels, t.explain(err)
+}

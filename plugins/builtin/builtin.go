@@ -1,0 +1,15 @@
+// Package builtin lists the plugins that ship inside the host's executable.
+package builtin
+
+import (
+	"github.com/percept-vision/percept/plugins/backbones/icpnet"
+	"github.com/percept-vision/percept/plugins/losses/crossentropy"
+	"github.com/percept-vision/percept/plugins/losses/hed"
+	"github.com/percept-vision/percept/plugins/teachers/outline"
+	"github.com/percept-vision/percept/sdk"
+)
+
+// All returns the built-in plugins.
+func All() []sdk.Plugin {
+	return []sdk.Plugin{icpnet.Plugin, crossentropy.Plugin, hed.Plugin, outline.Plugin}
+}

@@ -1,0 +1,66 @@
+package wire
+
+import (
+	"context"
+	"errors"
+
+	"google.golang.org/grpc"
+
+	"github.com/percept-vision/percept/core/picture"
+	"github.com/percept-vision/percept/ports"
+	"github.com/percept-vision/percept/ports/wire/wirev1"
+)
+
+type backboneServer struct {
+	wirev1.UnimplementedBackboneServer
+	backbone ports.Backbone
+}
+
+func serveBackbone(server grpc.ServiceRegistrar, plugin ports.Plugin) {
+	wirev1.RegisterBackboneServer(server, backboneServer{backbone: plugin.(ports.Backbone)})
+}
+
+func (s backboneServer) Build(ctx context.Context, request *wirev1.BackboneRequest) (*wirev1.Model, error) {
+	model, err := s.backbone.Build(ctx, ports.BackboneRequest{
+		Options: request.GetOptions().AsMap(), Batch: int(request.GetBatch()), Classes: int(request.GetClasses()), Training: request.GetTraining(),
+	})
+	if err != nil {
+		return nil, err
+	}
+	program, layers := encodeProgram(model.Program, model.Layers)
+	input := &wirev1.Preparation{Size: int64(model.Input.Size), Channels: int64(model.Input.Channels), Mean: model.Input.Mean, Deviation: model.Input.Deviation}
+	return &wirev1.Model{Program: program, Layers: layers, Input: input}, nil
+}
+
+// BuildBackbone is ports.Backbone's Build over a connection.
+func BuildBackbone(ctx context.Context, conn grpc.ClientConnInterface, request ports.BackboneRequest) (model ports.Model, err error) {
+	options, err := encodeOptions(request.Options)
+	if err != nil {
+		return model, err
+	}
+	response, err := wirev1.NewBackboneClient(conn).Build(ctx, &wirev1.BackboneRequest{
+		Options: options, Batch: int64(request.Batch), Classes: int64(request.Classes), Training: request.Training,
+	})
+	if err != nil {
+		return model, err
+	}
+	if model.Program, model.Layers, err = decodeProgram(response.GetProgram(), response.GetLayers()); err != nil {
+		return model, err
+	}
+	input := response.GetInput()
+	model.Input = picture.Preparation{Size: int(input.GetSize()), Channels: int(input.GetChannels()), Mean: input.GetMean(), Deviation: input.GetDeviation()}
+	return model, checkModel(model, request)
+}
+
+func checkModel(model ports.Model, request ports.BackboneRequest) error {
+	size := model.Input.Size
+	faults := []error{
+		model.Input.Check(),
+		checkShape(model.Inputs(), ports.InputImage, request.Batch, size, size, model.Input.Channels),
+		checkShape(model.Outputs, ports.OutputLogits, request.Batch, request.Classes),
+	}
+	if model.Outputs[ports.OutputEdges] != nil {
+		faults = append(faults, checkShape(model.Outputs, ports.OutputEdges, request.Batch, size, size, 1))
+	}
+	return errors.Join(faults...)
+}

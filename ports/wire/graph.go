@@ -1,0 +1,90 @@
+package wire
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/ports/wire/wirev1"
+)
+
+// encodeProgram lists all that the program and the layers need, and returns the layers' indices.
+func encodeProgram(program graph.Program, layers map[string]*graph.Node) (*wirev1.Program, map[string]uint32) {
+	message, indices := &wirev1.Program{}, map[*graph.Node]uint32{}
+	for i, node := range graph.Ancestry(slices.AppendSeq(program.Roots(), maps.Values(layers))...) {
+		encoded := &wirev1.Node{Shape: toInt64s(node.Shape), Inputs: mapSlice(node.Inputs, func(n *graph.Node) uint32 { return indices[n] })}
+		encodeOp(node.Op, encoded)
+		message.Nodes, indices[node] = append(message.Nodes, encoded), uint32(i)
+	}
+	refer := func(named map[string]*graph.Node) map[string]uint32 {
+		references := map[string]uint32{}
+		for name, node := range named {
+			references[name] = indices[node]
+		}
+		return references
+	}
+	message.Outputs, message.Updates = refer(program.Outputs), refer(program.Updates)
+	return message, refer(layers)
+}
+
+// decodeProgram builds the graph anew, so every node passes its operation's check.
+func decodeProgram(message *wirev1.Program, layerIndices map[string]uint32) (program graph.Program, layers map[string]*graph.Node, err error) {
+	if count := len(message.GetNodes()); count > MaxNodes {
+		return program, nil, fmt.Errorf("sent a graph of %d nodes, and the limit is %d", count, MaxNodes)
+	}
+	err = graph.Try(func() {
+		g, nodes := graph.New(), nodeList{}
+		for i, node := range message.GetNodes() {
+			op := decodeOp(node)
+			if op == nil {
+				graph.Fail("node %d has an operation that this version of Percept does not know", i)
+			}
+			nodes = append(nodes, g.Apply(op, toInts(node.GetShape()), mapSlice(node.GetInputs(), nodes.at)...))
+		}
+		program = graph.Program{Outputs: nodes.named(message.GetOutputs()), Updates: nodes.named(message.GetUpdates())}
+		layers = nodes.named(layerIndices)
+		checkUpdates(program)
+	})
+	if err != nil {
+		return graph.Program{}, nil, fmt.Errorf("sent an invalid graph: %w", err)
+	}
+	return program, layers, nil
+}
+
+func checkUpdates(program graph.Program) {
+	variables := program.Variables()
+	for name, update := range program.Updates {
+		if buffer := variables[name]; buffer == nil || buffer.Op.(graph.Variable).Trainable || !buffer.Shape.Equal(update.Shape) {
+			graph.Fail("it updates %q, but reads no buffer of that name and shape %v", name, update.Shape)
+		}
+	}
+}
+
+type nodeList []*graph.Node
+
+func (l nodeList) at(index uint32) *graph.Node {
+	if uint64(index) >= uint64(len(l)) {
+		graph.Fail("node %d is used before it is defined", index)
+	}
+	return l[index]
+}
+
+func (l nodeList) named(indices map[string]uint32) map[string]*graph.Node {
+	nodes := map[string]*graph.Node{}
+	for name, index := range indices {
+		nodes[name] = l.at(index)
+	}
+	return nodes
+}
+
+// checkShape reports a tensor that is missing, or that has another shape than the port sets.
+func checkShape(named map[string]*graph.Node, name string, want ...int) error {
+	switch node := named[name]; {
+	case node == nil:
+		return fmt.Errorf("its graph has no %q", name)
+	case !node.Shape.Equal(want):
+		return fmt.Errorf("%q has shape %v, and must have %v", name, node.Shape, want)
+	}
+	return nil
+}

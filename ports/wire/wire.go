@@ -1,0 +1,100 @@
+// Package wire carries the plugin ports over gRPC. Each kind has one file with its server and its
+// client, and a client checks all that it receives.
+package wire
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/go-plugin"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/percept-vision/percept/ports"
+)
+
+// Handshake is what host and plugin agree on before they talk. Its version changes only if an
+// older plugin could no longer be served.
+var Handshake = plugin.HandshakeConfig{ProtocolVersion: 1, MagicCookieKey: "PERCEPT_PLUGIN_COOKIE", MagicCookieValue: "percept"}
+
+// ServeFlag, followed by "kind/name", is the one argument with which the host starts a plugin.
+// The plugin's standard input is a pipe that closes when the host ends, and the plugin then exits.
+const ServeFlag = "--serve-plugin="
+
+// Limits on what crosses the wire.
+const (
+	MaxNodes         = 200_000
+	MaxRequestBytes  = 1 << 30
+	MaxResponseBytes = 64 << 20
+)
+
+// kinds registers each kind's service. A plugin that lacks its kind's port is a faulty program.
+var kinds = map[ports.Kind]func(grpc.ServiceRegistrar, ports.Plugin){
+	ports.KindBackbone: serveBackbone,
+	ports.KindLoss:     serveLoss,
+	ports.KindTeacher:  serveTeacher,
+}
+
+// Kinds lists the kinds that the protocol carries, in no order.
+func Kinds() (all []string) {
+	for kind := range kinds {
+		all = append(all, string(kind))
+	}
+	return all
+}
+
+// NewServer returns a server of one plugin.
+func NewServer(served ports.Plugin, options ...grpc.ServerOption) *grpc.Server {
+	server := grpc.NewServer(append(options, grpc.MaxRecvMsgSize(MaxRequestBytes), grpc.UnaryInterceptor(sendError))...)
+	servePlugin(server, served)
+	kinds[served.Manifest().Kind](server, served)
+	return server
+}
+
+// DialOptions are those that the clients of this package expect of their connection.
+func DialOptions() []grpc.DialOption {
+	return []grpc.DialOption{
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(MaxResponseBytes), grpc.MaxCallSendMsgSize(MaxRequestBytes)),
+		grpc.WithUnaryInterceptor(receiveError),
+	}
+}
+
+// ErrBroken marks a call that failed because the connection did.
+var ErrBroken = errors.New("lost the connection")
+
+func sendError(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
+	response, err := handle(ctx, request)
+	if ports.IsBadInput(err) {
+		err = status.Error(codes.InvalidArgument, err.Error())
+	}
+	return response, err
+}
+
+func receiveError(ctx context.Context, method string, request, response any, conn *grpc.ClientConn, invoke grpc.UnaryInvoker, options ...grpc.CallOption) error {
+	outcome := status.Convert(invoke(ctx, method, request, response, conn, options...))
+	switch {
+	case outcome.Code() == codes.OK:
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case outcome.Code() == codes.InvalidArgument:
+		return ports.BadInput("%s", outcome.Message())
+	case outcome.Code() == codes.Unavailable:
+		return fmt.Errorf("%w: %s", ErrBroken, outcome.Message())
+	}
+	return errors.New(outcome.Message())
+}
+
+func mapSlice[From, To any](from []From, convert func(From) To) []To {
+	to := make([]To, len(from))
+	for i, value := range from {
+		to[i] = convert(value)
+	}
+	return to
+}
+
+func toInt64s(values []int) []int64 { return mapSlice(values, func(v int) int64 { return int64(v) }) }
+
+func toInts(values []int64) []int { return mapSlice(values, func(v int64) int { return int(v) }) }
