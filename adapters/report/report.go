@@ -1,0 +1,55 @@
+// Package report writes a run's results as JSON, as CSV tables and as one self-contained web page.
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2/maybe"
+
+	"github.com/percept-vision/percept/core/results"
+)
+
+// The files that every run has, beside its tables.
+const (
+	ResultsFile = "results.json"
+	PageFile    = "report.html"
+)
+
+// Write puts the results, the tables and the page into a folder. The page shows config, the text of
+// the resolved config. Each file appears whole or not at all, and ResultsFile comes last, so a folder
+// that has it has them all.
+func Write(folder string, run results.Run, config string) error {
+	run.Version = results.Version
+	// A reader of the JSON gets empty lists, not null.
+	run.Warnings, run.Notes = append([]string{}, run.Warnings...), append([]string{}, run.Notes...)
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return fmt.Errorf("cannot write the results: %w", err)
+	}
+	for _, t := range tables(run) {
+		if err := save(folder, t.file, t.encode); err != nil {
+			return err
+		}
+	}
+	if err := save(folder, PageFile, page{run, config}.render); err != nil {
+		return err
+	}
+	return save(folder, ResultsFile, func() ([]byte, error) {
+		encoded, err := json.MarshalIndent(run, "", "  ")
+		return append(encoded, '\n'), err
+	})
+}
+
+func save(folder, name string, encode func() ([]byte, error)) error {
+	path := filepath.Join(folder, name)
+	encoded, err := encode()
+	if err == nil {
+		err = maybe.WriteFile(path, encoded, 0o666)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %q: %w", path, err)
+	}
+	return nil
+}
