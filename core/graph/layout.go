@@ -109,7 +109,7 @@ func (op Concat) Reference(in []Array, out Array) {
 func (op Concat) Derive(node, grad *Node) []*Node {
 	grads := make([]*Node, len(node.Inputs))
 	for i, place := range op.Places(node.InputShapes(), node.Shape) {
-		grads[i] = grad.gather(Gather(place), node.Inputs[i].Shape)
+		grads[i] = grad.Gather(Gather(place), node.Inputs[i].Shape)
 	}
 	return grads
 }

@@ -86,7 +86,7 @@ func (op Normalize) Moments(x *Node) (mean, scale *Node) {
 			sample.Strides[axis] *= step
 		}
 	}
-	pivot := x.gather(sample, shape).Mean(op.Axes...).Detach()
+	pivot := x.Gather(sample, shape).Mean(op.Axes...).Detach()
 	centred := x.Sub(pivot)
 	drift := centred.Mean(op.Axes...)
 	variance := centred.Mul(centred).Mean(op.Axes...).Sub(drift.Mul(drift)).ReLU()

@@ -25,7 +25,7 @@ func (n *Node) Permute(order ...int) *Node {
 		axis = n.Shape.axis(axis)
 		shape[i], strides[i] = n.Shape[axis], n.Shape.Strides()[axis]
 	}
-	return n.gather(Gather{Strides: strides}, shape)
+	return n.Gather(Gather{Strides: strides}, shape)
 }
 
 // Slice takes count elements along an axis, from start, step apart. A negative step flips.
@@ -37,7 +37,7 @@ func (n *Node) Slice(axis, start, count, step int) *Node {
 	op := Gather{Strides: n.Shape.Strides()}
 	op.Offset = start * op.Strides[axis]
 	op.Strides[axis] *= step
-	return n.gather(op, n.Shape.With(axis, count))
+	return n.Gather(op, n.Shape.With(axis, count))
 }
 
 // Pad adds zeros at both ends of an axis.
@@ -50,7 +50,12 @@ func (n *Node) Pad(axis, before, after int) *Node {
 	return n.graph.Apply(Scatter{Offset: before * shape.Strides()[axis], Strides: shape.Strides()}, shape, n)
 }
 
-func (n *Node) gather(op Gather, shape Shape) *Node {
+// Gather reads the node through any strides.
+func (n *Node) Gather(op Gather, shape Shape) *Node {
+	if len(op.Strides) != len(shape) {
+		Fail("a view of shape %v needs %d strides", shape, len(shape))
+	}
+	op.Strides = slices.Clone(op.Strides)
 	for axis, length := range shape {
 		if length == 1 {
 			op.Strides[axis] = 0

@@ -1,0 +1,96 @@
+package compile
+
+import (
+	"slices"
+
+	"github.com/percept-vision/percept/core/graph"
+)
+
+// staging records which nodes treat the samples of a batch independently, and when each can run.
+// Stage 0 prepares. After it, odd stages are whole and even ones run per sample, so an operation
+// that couples samples, such as batch normalisation, costs one more pair of stages.
+type staging struct {
+	samples int
+	stage   map[*graph.Node]int
+	// split is set for the nodes of per-sample stages.
+	split map[*graph.Node]*graph.Split
+	// stacked marks tensors whose nth part depends on no sample but the nth.
+	stacked map[*graph.Node]bool
+}
+
+func stageKind(stage int) StageKind {
+	switch {
+	case stage == 0:
+		return Prepare
+	case stage%2 == 1:
+		return Whole
+	}
+	return PerSample
+}
+
+func assignStages(p graph.Program, nodes []*graph.Node) *staging {
+	s := &staging{
+		samples: batchSize(nodes),
+		stage:   map[*graph.Node]int{},
+		split:   map[*graph.Node]*graph.Split{},
+		stacked: map[*graph.Node]bool{},
+	}
+	for _, root := range p.Roots() {
+		s.stage[storage(root)] = 1
+	}
+	for _, node := range nodes {
+		switch op := node.Op.(type) {
+		case graph.Input:
+			s.stage[node], s.stacked[node] = 1, op.Batched && s.samples > 1
+		case graph.Variable:
+			if p.Updates[op.Name] != nil {
+				s.stage[node] = 1
+			}
+		default:
+			s.assign(node)
+		}
+	}
+	return s
+}
+
+// batchSize is the greatest number of samples into which all batched inputs divide.
+func batchSize(nodes []*graph.Node) int {
+	samples := 0
+	for _, node := range nodes {
+		if op, ok := node.Op.(graph.Input); ok && op.Batched {
+			for length := node.Shape[0]; length > 0; {
+				samples, length = length, samples%length
+			}
+		}
+	}
+	return max(samples, 1)
+}
+
+func (s *staging) assign(node *graph.Node) {
+	stage := s.stage[node]
+	for _, input := range node.Inputs {
+		ready := s.stage[input]
+		if split := s.split[input]; split != nil && split.Summed {
+			ready++
+		}
+		stage = max(stage, ready)
+	}
+	split := s.splitOf(node)
+	if (split != nil) != (stageKind(stage) == PerSample) {
+		stage++
+	}
+	s.stage[node], s.split[node], s.stacked[node] = stage, split, split != nil && !split.Summed
+}
+
+func (s *staging) splitOf(node *graph.Node) *graph.Split {
+	if !slices.ContainsFunc(node.Inputs, func(input *graph.Node) bool { return s.stacked[input] }) {
+		return nil
+	}
+	split := node.Op.Split(node.InputShapes(), node.Shape, s.samples)
+	for i, input := range node.Inputs {
+		if split == nil || s.stacked[input] && !split.Sliced[i] {
+			return nil
+		}
+	}
+	return split
+}
