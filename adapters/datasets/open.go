@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/percept-vision/percept/core/suggest"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -66,7 +67,7 @@ func open(ctx context.Context, request Request, parts ...split) (Source, map[spl
 	case request.Name == sampleName:
 		return openIDX(sample(), readSample, parts)
 	case known < 0:
-		return Source{}, nil, ports.BadInput("unknown data set %q: give a folder, or one of %s", request.Name, strings.Join(Names(), ", "))
+		return Source{}, nil, suggest.Unknown("data set", request.Name, Names())
 	case request.Folder != "":
 		return openCopy(published[known], request.Folder, parts)
 	}
