@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -53,6 +54,13 @@ func (c chart) Line(s series) string {
 		fmt.Fprintf(&corners, "%s,%s ", c.Left(p.X), c.Top(p.Y))
 	}
 	return corners.String()
+}
+
+// BackToFront is the order of drawing: the first series in the legend lies on top.
+func (c chart) BackToFront() []series {
+	layers := slices.Clone(c.Series)
+	slices.Reverse(layers)
+	return layers
 }
 
 // add leaves out a series with no points, and so keeps it out of the legend.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -18,7 +19,7 @@ var directionTitles = map[stimuli.Direction]string{
 
 // Overview is the accuracy by interval over all directions.
 func (p page) Overview() chart {
-	return p.intervalChart("Accuracy by interval, mean of the directions", p.Gratings.Conditions)
+	return p.intervalChart(fmt.Sprintf("Accuracy on %d px gratings, mean of the directions", p.Model.Size), p.Gratings.Conditions)
 }
 
 // Directions has one chart a direction.
@@ -45,7 +46,7 @@ func (p page) intervalChart(title string, conditions []results.Condition) chart 
 	}
 	intervals := slices.Sorted(maps.Keys(groups))
 	c := chart{Title: title, Y: accuracyAxis(), Chance: p.Chance()}
-	c.X = axis{Title: "Interval between lines (px)", from: float64(intervals[0]) - 0.7, to: float64(intervals[len(intervals)-1]) + 0.7}
+	c.X = axis{Title: "Line interval (px)", from: float64(intervals[0]) - 0.7, to: float64(intervals[len(intervals)-1]) + 0.7}
 	for _, interval := range intervals {
 		c.X.Ticks = append(c.X.Ticks, tick{float64(interval), strconv.Itoa(interval)})
 	}
@@ -53,10 +54,10 @@ func (p page) intervalChart(title string, conditions []results.Condition) chart 
 		series
 		read reading
 	}{
-		{series{Name: "ICPNet in its paper", Style: "paper", Joined: true}, paper},
-		{series{Name: "People", Style: "people"}, people},
-		{series{Name: "This model, moved by one pixel", Style: "moved", Joined: true}, moved},
 		{series{Name: "This model, as published", Style: "published", Joined: true}, published},
+		{series{Name: "This model, moved by one pixel", Style: "moved", Joined: true}, moved},
+		{series{Name: fmt.Sprintf("ICPNet in its paper (%d px)", stimuli.PublishedSize), Style: "paper", Joined: true}, paper},
+		{series{Name: "People", Style: "people"}, people},
 	} {
 		source.Marked = true
 		for _, interval := range intervals {

@@ -44,6 +44,13 @@ func (p page) HasEdges() bool {
 	return slices.ContainsFunc(p.Samples, func(s results.Sample) bool { return s.Edges != nil })
 }
 
+// firstSamples fills two rows of the page.
+const firstSamples = 6
+
+// FirstSamples are in plain view, and MoreSamples are folded away.
+func (p page) FirstSamples() []results.Sample { return p.Samples[:min(firstSamples, len(p.Samples))] }
+func (p page) MoreSamples() []results.Sample  { return p.Samples[len(p.FirstSamples()):] }
+
 // PaperMean is over the conditions that have a figure from ICPNet's paper. It is nil if none has.
 func (p page) PaperMean() *results.Estimate { return average(p.Gratings.Conditions, paper) }
 

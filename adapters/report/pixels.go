@@ -25,10 +25,10 @@ var densities = []float64{0.5, 2.0 / 3, 0.75, 0.8, 0.9, 1.1, 1.125, 1.2, 1.25, 4
 func (p page) PixelRules() template.CSS {
 	zoom := float64(max(1, stimuli.PublishedSize/max(1, p.Model.Size)))
 	var rules strings.Builder
-	fmt.Fprintf(&rules, ":root{--pixel:%gpx}\n", zoom)
+	fmt.Fprintf(&rules, ":root{--pixel:%gpx;--phone-pixel:1px}\n", zoom)
 	for _, density := range densities {
-		fmt.Fprintf(&rules, "@media (min-resolution:%.3fdppx) and (max-resolution:%.3fdppx){:root{--pixel:%.7fpx}}\n",
-			density-0.005, density+0.005, max(1, math.Round(zoom*density))/density)
+		fmt.Fprintf(&rules, "@media (min-resolution:%.3fdppx) and (max-resolution:%.3fdppx){:root{--pixel:%.7fpx;--phone-pixel:%.7fpx}}\n",
+			density-0.005, density+0.005, max(1, math.Round(zoom*density))/density, max(1, math.Floor(density))/density)
 	}
 	return template.CSS(rules.String())
 }

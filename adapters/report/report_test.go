@@ -122,7 +122,7 @@ func TestTextNeverBecomesAFormula(t *testing.T) {
 					t.Fatal(err)
 				}
 				for _, field := range slices.Concat(records...) {
-					if field = strings.TrimSpace(field); field != "" && field != "-0.25" && strings.Contains("=+-@", field[:1]) {
+					if field = strings.TrimSpace(field); field != "-0.25" && strings.IndexAny(field, "=+-@") == 0 {
 						t.Errorf("%q makes the cell %q in %s", text, field, name)
 					}
 				}
