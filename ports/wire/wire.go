@@ -19,7 +19,7 @@ import (
 // older plugin could no longer be served.
 var Handshake = plugin.HandshakeConfig{ProtocolVersion: 1, MagicCookieKey: "PERCEPT_PLUGIN_COOKIE", MagicCookieValue: "percept"}
 
-// ServeFlag, followed by "kind/name", is the one argument with which the host starts a plugin.
+// ServeFlag and then "kind/name" make the one argument with which the host starts a plugin.
 // The plugin's standard input is a pipe that closes when the host ends, and the plugin then exits.
 const ServeFlag = "--serve-plugin="
 

@@ -1,0 +1,140 @@
+//go:build unix
+
+package pluginhost
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/hashicorp/go-plugin"
+
+	"github.com/percept-vision/percept/ports"
+	"github.com/percept-vision/percept/ports/wire"
+)
+
+// socketsIn sends sockets to a folder with a short name, which must be empty when the test ends.
+func socketsIn(t *testing.T) {
+	t.Setenv(FolderVariable, t.TempDir())
+	folder, err := os.MkdirTemp("/tmp", "percept")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("TMPDIR", folder)
+	t.Cleanup(func() {
+		if err := os.Remove(folder); err != nil {
+			t.Errorf("something was left: %v", errors.Join(err, os.RemoveAll(folder)))
+		}
+	})
+}
+
+// ended is also true of an orphan that nothing has reaped, as in many containers.
+func ended(pid int) bool {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	return syscall.Kill(pid, 0) != nil || strings.Contains(string(status), "zombie")
+}
+
+func TestNothingOutlivesTheHost(t *testing.T) {
+	for name, end := range map[string]func(pid int) error{
+		"SIGKILL":              func(pid int) error { return syscall.Kill(pid, syscall.SIGKILL) },
+		"Ctrl-C":               func(pid int) error { return syscall.Kill(-pid, syscall.SIGINT) },
+		"SIGKILL to its group": func(pid int) error { return syscall.Kill(-pid, syscall.SIGKILL) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			socketsIn(t)
+			host := exec.CommandContext(t.Context(), os.Args[0], beHost)
+			host.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+			stdin, _ := host.StdinPipe()
+			stdout, _ := host.StdoutPipe()
+			if err := host.Start(); err != nil {
+				t.Fatal(err)
+			}
+			line, _ := bufio.NewReader(stdout).ReadString('\n')
+			var pids []int
+			for field := range strings.FieldsSeq(line) {
+				if pid, _ := strconv.Atoi(field); !ended(pid) {
+					pids = append(pids, pid)
+				}
+			}
+			if err := end(host.Process.Pid); err != nil || len(pids) != len(testPlugins()) {
+				t.Fatalf("the host runs %v: %v", pids, err)
+			}
+			// A shell's background job ignores SIGINT, and so would this host.
+			_, _ = stdin.Close(), host.Wait()
+			for _, pid := range pids {
+				eventually(t, "the plugin end", func() bool { return ended(pid) })
+			}
+		})
+	}
+}
+
+func TestPluginTidiesUpIfTheHostDiesBeforeConnecting(t *testing.T) {
+	socketsIn(t)
+	for range 10 {
+		sockets, err := os.MkdirTemp("", "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		child := exec.Command(os.Args[0], wire.ServeFlag+"loss/hed")
+		child.Env = append(os.Environ(), plugin.EnvUnixSocketDir+"="+sockets, wire.Handshake.MagicCookieKey+"="+wire.Handshake.MagicCookieValue)
+		stdout, _ := child.StdoutPipe()
+		if err := errors.Join(stdout.Close(), child.Run()); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestProgramsThatAreNoPlugin(t *testing.T) {
+	folder := t.TempDir()
+	socketsIn(t)
+	for name, script := range map[string]string{
+		"noisy":  "echo hello; exec cat",
+		"quits":  `ls -ld "$` + plugin.EnvUnixSocketDir + `" >&2; exit 1`,
+		"future": "echo '1|2|unix|none|grpc'; exec cat",
+		"silent": "echo waiting >&2; exec sleep 600",
+	} {
+		write(t, filepath.Join(folder, "percept-loss-"+name), "#!/bin/sh\n"+script, 0o700)
+	}
+	write(t, filepath.Join(folder, "percept-loss-plain"), "", 0o600)
+	host, logs := newHost(t, folder)
+	// The plugin that quits shows that its socket's folder is private.
+	for name, want := range map[string]string{"noisy": "hello", "quits": "drwx------", "future": "Plugin version: 2", "plain": "permission denied"} {
+		_, err := host.Loss(t.Context(), name)
+		wantError(t, err, name == "plain", "plugin loss/"+name, want)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	result := make(chan error)
+	go func() {
+		_, err := host.Loss(ctx, "silent")
+		result <- err
+	}()
+	eventually(t, "the start", func() bool { return logs.FilterMessage("waiting").Len() > 0 })
+	if cancel(); !errors.Is(<-result, context.Canceled) {
+		t.Error("the start was not cancelled")
+	}
+}
+
+func TestCloseKillsAStoppedPlugin(t *testing.T) {
+	host, _ := newHost(t, t.TempDir())
+	long := filepath.Join(t.TempDir(), strings.Repeat("long", 30))
+	write(t, filepath.Join(long, "file"), "", 0o600)
+	t.Setenv("TMPDIR", long)
+	p, err := host.start(t.Context(), ports.KindLoss, "hed")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := p.child.cmd.Process.Signal(syscall.SIGSTOP); err != nil {
+		t.Fatal(err)
+	}
+	if host.Close(); !ended(p.child.cmd.Process.Pid) {
+		t.Error("the plugin still runs")
+	}
+}
