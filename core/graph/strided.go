@@ -16,16 +16,19 @@ type Gather struct {
 type Scatter Gather
 
 // Permute reorders the axes: axis i of the result is axis order[i] of the node.
-func (n *Node) Permute(order ...int) *Node {
-	if len(order) != len(n.Shape) {
-		Fail("%v is not an order of the axes of %v", order, n.Shape)
+func (n *Node) Permute(order ...int) *Node { return n.Gather(n.Shape.Permuted(order...)) }
+
+// Permuted returns the view that reorders a tensor's axes, and its shape.
+func (s Shape) Permuted(order ...int) (Gather, Shape) {
+	if len(order) != len(s) {
+		Fail("%v is not an order of the axes of %v", order, s)
 	}
 	shape, strides := make(Shape, len(order)), make([]int, len(order))
 	for i, axis := range order {
-		axis = n.Shape.axis(axis)
-		shape[i], strides[i] = n.Shape[axis], n.Shape.Strides()[axis]
+		axis = s.axis(axis)
+		shape[i], strides[i] = s[axis], s.Strides()[axis]
 	}
-	return n.Gather(Gather{Strides: strides}, shape)
+	return Gather{Strides: strides}, shape
 }
 
 // Slice takes count elements along an axis, from start, step apart. A negative step flips.
@@ -61,10 +64,15 @@ func (n *Node) Gather(op Gather, shape Shape) *Node {
 			op.Strides[axis] = 0
 		}
 	}
-	if op.Offset == 0 && shape.Size() == n.Shape.Size() && slices.Equal(op.Strides, shape.Strides()) {
+	if op.IsReshape(n.Shape, shape) {
 		return n.Reshape(shape...)
 	}
 	return n.graph.Apply(op, shape, n)
+}
+
+// IsReshape reports whether the view takes every element in its own order.
+func (op Gather) IsReshape(tensor, view Shape) bool {
+	return op.Offset == 0 && view.Size() == tensor.Size() && slices.Equal(op.Strides, view.Strides())
 }
 
 // Check implements Op.

@@ -1,0 +1,118 @@
+package cpu
+
+import (
+	"slices"
+
+	"github.com/percept-vision/percept/adapters/cpu/kernels"
+	"github.com/percept-vision/percept/core/compile"
+	"github.com/percept-vision/percept/core/graph"
+)
+
+// The tensors of a strided copy.
+const (
+	to = iota
+	from
+)
+
+// mover copies between two strided views, a row at a time. A row is contiguous where it is written.
+type mover struct {
+	kernels *kernels.Set
+	outer   []axis
+	rows    axis
+	width   int
+	// sources holds where each element of a row comes from. It is nil if they are contiguous.
+	sources []int
+}
+
+func newMover(k *kernels.Set, shape graph.Shape, toStrides, fromStrides []int) *mover {
+	const shortRow, longestTable = 16, 1024
+	magnitude := func(x int) int { return max(x, -x) }
+	axes := newAxes(shape, toStrides, fromStrides)
+	slices.SortStableFunc(axes, func(a, b axis) int { return magnitude(b.strides[to]) - magnitude(a.strides[to]) })
+	axes = merged(axes)
+	m := &mover{kernels: k, width: 1, sources: []int{0}}
+	if outer, last := splitLast(axes, 2); last.strides[to] == 1 && last.strides[from] == 1 && last.length >= k.Lanes {
+		axes, m.width, m.sources = outer, last.length, nil
+	}
+	for m.sources != nil && len(axes) > 0 {
+		outer, last := splitLast(axes, 2)
+		if last.strides[to] != m.width || m.width >= shortRow {
+			break
+		}
+		// A long axis is cut, so that the lines which a row reads are still cached for the next.
+		length := last.length
+		for length*m.width > longestTable && length%2 == 0 {
+			length /= 2
+		}
+		if length*m.width > longestTable {
+			break
+		}
+		for i := m.width; i < m.width*length; i++ {
+			m.sources = append(m.sources, m.sources[i-m.width]+last.strides[from])
+		}
+		axes, m.width = outer, m.width*length
+		if length < last.length {
+			axes = append(axes, axis{last.length / length, []int{m.width, length * last.strides[from]}})
+		}
+	}
+	nearest := func(a axis) int { return min(magnitude(a.strides[to]), magnitude(a.strides[from])) }
+	slices.SortStableFunc(axes, func(a, b axis) int { return nearest(b) - nearest(a) })
+	m.outer, m.rows = splitLast(axes, 2)
+	return m
+}
+
+func (m *mover) rowsPerPart() int { return max(1, partSize/m.width) }
+
+func (m *mover) parts() int { return ceilDiv(countOf(m.outer)*m.rows.length, m.rowsPerPart()) }
+
+func (m *mover) move(dst, src *float32, part int) {
+	row := part * m.rowsPerPart()
+	end := min(row+m.rowsPerPart(), countOf(m.outer)*m.rows.length)
+	toStep, fromStep := m.rows.strides[to], m.rows.strides[from]
+	for row < end {
+		outer, first := row/m.rows.length, row%m.rows.length
+		count := min(end-row, m.rows.length-first)
+		d := kernels.At(dst, offsetOf(m.outer, outer, to)+first*toStep)
+		s := kernels.At(src, offsetOf(m.outer, outer, from)+first*fromStep)
+		if m.sources == nil {
+			m.kernels.CopyRows(d, s, count, m.width, toStep, fromStep)
+		} else {
+			kernels.Pick(d, s, m.sources, count, toStep, fromStep)
+		}
+		row += count
+	}
+}
+
+func gatherTask(k *kernels.Set, op graph.Gather, in, out compile.Operand) task {
+	m := newMover(k, out.Shape, out.Shape.Strides(), op.Strides)
+	return task{parts: m.parts(), run: func(w *worker, part int) {
+		m.move(&w.data(out.Place)[0], &w.data(in.Place)[op.Offset], part)
+	}}
+}
+
+// scatterTask writes each input to its place in the output, and zeros to whatever is left.
+func scatterTask(k *kernels.Set, places []graph.Scatter, in []compile.Operand, out compile.Operand) task {
+	type piece struct{ input, part int }
+	var pieces []piece
+	movers, gaps := make([]*mover, len(in)), out.Shape.Size()
+	for i, input := range in {
+		movers[i] = newMover(k, input.Shape, places[i].Strides, input.Shape.Strides())
+		gaps -= input.Shape.Size()
+		for part := range movers[i].parts() {
+			pieces = append(pieces, piece{i, part})
+		}
+	}
+	move := func(w *worker, index int) {
+		i := pieces[index].input
+		movers[i].move(&w.data(out.Place)[places[i].Offset], &w.data(in[i].Place)[0], pieces[index].part)
+	}
+	if gaps == 0 {
+		return task{parts: len(pieces), run: move}
+	}
+	return task{parts: 1, run: func(w *worker, _ int) {
+		clear(w.data(out.Place)[:out.Shape.Size()])
+		for index := range pieces {
+			move(w, index)
+		}
+	}}
+}

@@ -1,0 +1,177 @@
+// Package cpu is the compute adapter for processors.
+//
+// Where a program treats the images of a batch independently, each core takes one image through
+// all of it. Work is divided in ways that depend on shapes alone, and sums over a batch are taken
+// in the order of its samples, so results do not depend on the number of threads.
+package cpu
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+
+	"github.com/percept-vision/percept/adapters/cpu/kernels"
+	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/ports"
+)
+
+// MaxThreads is far above any processor's count of cores.
+const MaxThreads = 4096
+
+// Options configure a Device.
+type Options struct {
+	// Threads is the number of workers. 0 means one for each core that the process may use.
+	Threads int
+	// Kernels is "avx512", "avx2" or "portable". Empty or "auto" takes the fastest.
+	Kernels string
+}
+
+// Device implements ports.Compute.
+type Device struct {
+	kernels *kernels.Set
+	workers []*worker
+	running sync.WaitGroup
+
+	mutex   sync.Mutex
+	closed  bool
+	tensors map[ports.Tensor]*tensor
+	// clock numbers tensors and their changes.
+	clock uint64
+	// Programs run one at a time, so they all use the same working memory.
+	shared  memory
+	private []memory
+}
+
+type tensor struct {
+	memory
+	changed uint64
+	// boundAt is the last run that bound it.
+	boundAt uint64
+	written bool
+}
+
+var errClosed = errors.New("the device or program is closed")
+
+// New starts a device's workers.
+func New(options Options) (*Device, error) {
+	set, err := kernels.Choose(options.Kernels)
+	if err != nil {
+		return nil, ports.BadInput("%w", err)
+	}
+	threads := options.Threads
+	if threads < 0 || threads > MaxThreads {
+		return nil, ports.BadInput("threads must be between 1 and %d, or 0 for all cores, not %d", MaxThreads, threads)
+	}
+	if threads == 0 {
+		threads = runtime.GOMAXPROCS(0)
+	}
+	d := &Device{kernels: set, tensors: map[ports.Tensor]*tensor{}, private: make([]memory, threads)}
+	for index := range threads {
+		w := &worker{index: index, jobs: make(chan *executable)}
+		d.workers = append(d.workers, w)
+		go w.serve(&d.running)
+	}
+	return d, nil
+}
+
+// Close stops the workers and frees all tensors.
+func (d *Device) Close() {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if d.closed {
+		return
+	}
+	d.closed = true
+	for i, w := range d.workers {
+		close(w.jobs)
+		w.scratch.release()
+		d.private[i].release()
+	}
+	for _, t := range d.tensors {
+		t.release()
+	}
+	clear(d.tensors)
+	d.shared.release()
+}
+
+// Device implements ports.Compute.
+func (d *Device) Device() ports.Device {
+	return ports.Device{Name: "cpu", Kernels: d.kernels.Name, Threads: len(d.workers)}
+}
+
+// Allocate implements ports.Compute.
+func (d *Device) Allocate(shape graph.Shape) (ports.Tensor, error) {
+	if err := shape.Check(); err != nil {
+		return 0, fmt.Errorf("allocating %v: %w", shape, err)
+	}
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if d.closed {
+		return 0, errClosed
+	}
+	t := &tensor{changed: d.tick()}
+	if err := t.reserve(shape.Size()); err != nil {
+		return 0, err
+	}
+	d.tensors[ports.Tensor(t.changed)] = t
+	return ports.Tensor(t.changed), nil
+}
+
+// Upload implements ports.Compute.
+func (d *Device) Upload(handle ports.Tensor, values []float32) error {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	t, err := d.find(handle, len(values))
+	if err == nil {
+		copy(t.values, values)
+		t.changed = d.tick()
+	}
+	return err
+}
+
+// Download implements ports.Compute.
+func (d *Device) Download(handle ports.Tensor, values []float32) error {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	t, err := d.find(handle, len(values))
+	if err == nil {
+		copy(values, t.values)
+	}
+	return err
+}
+
+// Free implements ports.Compute.
+func (d *Device) Free(handle ports.Tensor) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if t := d.tensors[handle]; t != nil {
+		t.release()
+		delete(d.tensors, handle)
+	}
+}
+
+// Compile implements ports.Compute.
+func (d *Device) Compile(ctx context.Context, program graph.Program) (ports.Executable, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return newExecutable(d, program)
+}
+
+func (d *Device) find(handle ports.Tensor, size int) (*tensor, error) {
+	t := d.tensors[handle]
+	if t == nil {
+		return nil, errors.New("no such tensor")
+	}
+	if len(t.values) != size {
+		return nil, fmt.Errorf("the tensor has %d elements, not %d", len(t.values), size)
+	}
+	return t, nil
+}
+
+func (d *Device) tick() uint64 {
+	d.clock++
+	return d.clock
+}

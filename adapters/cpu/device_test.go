@@ -1,0 +1,135 @@
+package cpu_test
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+	"testing"
+
+	"github.com/percept-vision/percept/adapters/cpu"
+	"github.com/percept-vision/percept/adapters/cpu/kernels"
+	"github.com/percept-vision/percept/core/autodiff"
+	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/core/graph/graphtest"
+	"github.com/percept-vision/percept/ports"
+	"github.com/percept-vision/percept/ports/computetest"
+)
+
+func newDevice(t testing.TB, options cpu.Options) *cpu.Device {
+	t.Helper()
+	device, err := cpu.New(options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(device.Close)
+	return device
+}
+
+func TestConformance(t *testing.T) {
+	for _, name := range []string{"avx512", "avx2", "portable"} {
+		t.Run(name, func(t *testing.T) {
+			if _, err := kernels.Choose(name); err != nil {
+				t.Skip(err)
+			}
+			t.Parallel()
+			computetest.Run(t, newDevice(t, cpu.Options{Kernels: name}))
+		})
+	}
+}
+
+func TestThreadsChangeNoBit(t *testing.T) {
+	devices := []*cpu.Device{newDevice(t, cpu.Options{Threads: 1}), newDevice(t, cpu.Options{Threads: 2}), newDevice(t, cpu.Options{Threads: 5})}
+	for _, family := range graphtest.Families {
+		for seed := range 8 {
+			example := family.Example(seed, graphtest.Large)
+			program := example.WithGradients(t)
+			first := map[string][]float32{}
+			for _, device := range devices {
+				session := computetest.Start(t, device, program, example.Values)
+				session.Run()
+				for name := range program.Outputs {
+					if got := session.Read(name); first[name] == nil {
+						first[name] = got
+					} else if !slices.Equal(got, first[name]) {
+						t.Fatalf("%v\n%s differs with %d threads", example, name, device.Device().Threads)
+					}
+				}
+				session.Close()
+			}
+		}
+	}
+}
+
+// descent is a training step: per-sample work, sums over the batch, then an update.
+func descent(t *testing.T, device ports.Compute) *computetest.Session {
+	g := graph.New()
+	kernel := g.Parameter("kernel", graph.Init{}, 16, 16, 5, 5)
+	loss := g.Input("x", 6, 12, 12, 16).Conv(kernel, graph.Window{}).Normalize(1e-5, 1, 2).GELU().MeanAll()
+	grads, err := autodiff.Gradients(loss, []*graph.Node{kernel})
+	if err != nil {
+		t.Fatal(err)
+	}
+	values := map[string][]float64{}
+	for name, size := range map[string]int{"x": 6 * 12 * 12 * 16, "kernel": kernel.Shape.Size()} {
+		for i := range size {
+			values[name] = append(values[name], float64(graph.Noise(uint32(i), uint32(size))))
+		}
+	}
+	session := computetest.Start(t, device, graph.Program{Updates: map[string]*graph.Node{"kernel": kernel.Sub(grads[0])}}, values)
+	t.Cleanup(session.Close)
+	return session
+}
+
+func TestAStepAllocatesNothing(t *testing.T) {
+	session := descent(t, newDevice(t, cpu.Options{Threads: 2}))
+	if allocations := testing.AllocsPerRun(20, session.Run); allocations > 0 {
+		t.Errorf("a step allocates %v times", allocations)
+	}
+}
+
+// fuse is a context that is cancelled after it has been asked a number of times.
+type fuse struct {
+	context.Context
+	left atomic.Int64
+}
+
+func (f *fuse) Err() error {
+	if f.left.Add(-1) < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestACancelledStepChangesAllOrNothing(t *testing.T) {
+	session := descent(t, newDevice(t, cpu.Options{Threads: 3}))
+	before := session.Read("kernel")
+	session.Run()
+	after := session.Read("kernel")
+	if slices.Equal(before, after) {
+		t.Fatal("the step changes nothing")
+	}
+	for checks := int64(0); ; checks++ {
+		session.Reset()
+		ctx := &fuse{Context: t.Context()}
+		ctx.left.Store(checks)
+		err := session.Executable.Run(ctx, session.Bindings)
+		if err == nil {
+			if checks < 6 || !slices.Equal(session.Read("kernel"), after) {
+				t.Errorf("after %d checks, a finished step gave other weights", checks)
+			}
+			return
+		}
+		if !errors.Is(err, context.Canceled) || !slices.Equal(session.Read("kernel"), before) {
+			t.Fatalf("cancelled at check %d: %v, or the weights changed", checks, err)
+		}
+	}
+}
+
+func TestBadOptionsAreBadInput(t *testing.T) {
+	for _, options := range []cpu.Options{{Threads: -1}, {Threads: cpu.MaxThreads + 1}, {Kernels: "sse"}} {
+		if _, err := cpu.New(options); !ports.IsBadInput(err) {
+			t.Errorf("%+v gave %v", options, err)
+		}
+	}
+}

@@ -1,0 +1,201 @@
+package cpu
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/percept-vision/percept/core/compile"
+	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/ports"
+)
+
+// executable implements ports.Executable.
+type executable struct {
+	device         *Device
+	plan           *compile.Plan
+	queue          queue
+	scratch, slots int
+
+	kept   memory
+	spaces [][]float32
+	bound  []*tensor
+	// preparedFrom holds the age of each binding when the Prepare stage last ran.
+	preparedFrom []uint64
+	isPrepared   bool
+	closed       bool
+	// ctx is that of the run in progress.
+	ctx context.Context
+}
+
+func newExecutable(d *Device, program graph.Program) (ports.Executable, error) {
+	plan, err := compile.New(program, newLowering(d.kernels).rule)
+	if err != nil {
+		return nil, err
+	}
+	e := &executable{
+		device:       d,
+		plan:         plan,
+		spaces:       make([][]float32, int(compile.FirstBinding)+len(plan.Bindings)),
+		bound:        make([]*tensor, len(plan.Bindings)),
+		preparedFrom: make([]uint64, len(plan.Bindings)),
+	}
+	e.queue.done = newGate()
+	for _, stage := range plan.Stages {
+		if err := e.addStage(stage); err != nil {
+			return nil, err
+		}
+	}
+	copies := make([]task, len(plan.Copies))
+	for i, c := range plan.Copies {
+		copies[i] = copyTask(c)
+	}
+	e.queue.addWave(copies)
+	return e, nil
+}
+
+func (e *executable) addStage(stage compile.Stage) error {
+	q := &e.queue
+	start, waves := len(q.items), stage.Waves
+	if stage.Kind == compile.PerSample {
+		waves = [][]*compile.Step{slices.Concat(waves...)}
+	}
+	for _, wave := range waves {
+		tasks := make([]task, len(wave))
+		for i, step := range wave {
+			var err error
+			if tasks[i], err = newTask(e.device.kernels, step); err != nil {
+				return err
+			}
+			e.scratch, e.slots = max(e.scratch, tasks[i].scratch), max(e.slots, tasks[i].slots)
+		}
+		if stage.Kind == compile.PerSample {
+			q.addSamples(tasks, e.plan.Samples)
+		} else {
+			q.addWave(tasks)
+		}
+	}
+	q.commit = len(q.items)
+	switch stage.Kind {
+	case compile.Prepare:
+		q.prepared = len(q.items)
+	case compile.Whole:
+		q.commit = start
+	case compile.PerSample:
+	}
+	return nil
+}
+
+// samplesAtOnce is the number of Private spaces in use.
+func (e *executable) samplesAtOnce() int { return min(e.plan.Samples, len(e.device.workers)) }
+
+func (e *executable) WorkingBytes() int64 {
+	sizes := e.plan.Sizes
+	return 4 * int64(sizes[compile.Kept]+sizes[compile.Shared]+sizes[compile.Private]*e.samplesAtOnce()+e.scratch*len(e.device.workers))
+}
+
+func (e *executable) Close() {
+	e.device.mutex.Lock()
+	defer e.device.mutex.Unlock()
+	e.kept.release()
+	e.closed = true
+}
+
+func (e *executable) Run(ctx context.Context, tensors ports.Bindings) error {
+	d := e.device
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if d.closed || e.closed {
+		return errClosed
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := e.bind(tensors); err != nil {
+		return err
+	}
+	if err := e.reserve(); err != nil {
+		return err
+	}
+	e.queue.rewind(0)
+	if e.isPrepared {
+		e.queue.rewind(e.queue.prepared)
+	}
+	e.ctx = ctx
+	d.running.Add(len(d.workers))
+	for _, w := range d.workers {
+		w.spaces = append(w.spaces[:0], e.spaces...)
+		w.spaces[compile.Private] = d.private[w.index].values
+		w.jobs <- e
+	}
+	d.running.Wait()
+	for i, binding := range e.plan.Bindings {
+		if binding.Written {
+			e.bound[i].changed = d.tick()
+		}
+	}
+	if e.isPrepared = !e.queue.cancelled.Load(); !e.isPrepared {
+		return ctx.Err()
+	}
+	return nil
+}
+
+func (e *executable) bind(tensors ports.Bindings) error {
+	now := e.device.tick()
+	for i, binding := range e.plan.Bindings {
+		named := tensors.Variables
+		switch binding.Role {
+		case compile.Input:
+			named = tensors.Inputs
+		case compile.Output:
+			named = tensors.Outputs
+		case compile.Variable:
+		}
+		t, err := e.device.find(named[binding.Name], binding.Shape.Size())
+		if err != nil {
+			return fmt.Errorf("%s %q of shape %v: %w", binding.Role, binding.Name, binding.Shape, err)
+		}
+		if t.boundAt == now && (t.written || binding.Written) {
+			return fmt.Errorf("%s %q: a tensor that the run writes is bound twice", binding.Role, binding.Name)
+		}
+		t.boundAt, t.written = now, binding.Written
+		e.bound[i], e.spaces[int(compile.FirstBinding)+i] = t, t.values
+		if binding.Prepared && e.preparedFrom[i] != t.changed {
+			e.preparedFrom[i], e.isPrepared = t.changed, false
+		}
+	}
+	return nil
+}
+
+// reserve takes working memory. After the first run there is nothing left to take.
+func (e *executable) reserve() error {
+	d, sizes := e.device, e.plan.Sizes
+	if e.kept.values == nil {
+		if err := e.kept.reserve(sizes[compile.Kept]); err != nil {
+			return err
+		}
+		for _, constant := range e.plan.Constants {
+			for i, value := range constant.Values {
+				e.kept.values[constant.Offset+i] = float32(value)
+			}
+		}
+	}
+	if err := d.shared.reserve(sizes[compile.Shared]); err != nil {
+		return err
+	}
+	for i := range e.samplesAtOnce() {
+		if err := d.private[i].reserve(sizes[compile.Private]); err != nil {
+			return err
+		}
+	}
+	for _, w := range d.workers {
+		if err := w.scratch.reserve(e.scratch); err != nil {
+			return err
+		}
+		if len(w.slots) < e.slots {
+			w.slots = make([]*float32, e.slots)
+		}
+	}
+	e.spaces[compile.Kept], e.spaces[compile.Shared] = e.kept.values, d.shared.values
+	return nil
+}

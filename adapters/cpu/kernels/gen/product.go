@@ -1,0 +1,66 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+)
+
+func (s isa) product(rows, vectors int) string {
+	const parameters = "c, a, b, ahead *float32, tiles, depth, width, cRow, aRow, aStep, bStep, aheadStep int, accumulate bool"
+	const unroll = 4
+	return s.function(fmt.Sprintf("Product%dx%d", rows, vectors), parameters, func() {
+		inBytes("cRow", "aRow", "aStep", "bStep", "aheadStep")
+		aStep, bStep, ahead, c := loaded("aStep"), loaded("bStep"), loaded("ahead"), loaded("c")
+		rowOf := strided(argument("aRow"), rows)
+		repeat(argument("tiles"), func() {
+			coming := copyOf(c)
+			for range rows {
+				for offset := 0; offset < vectors*s.lanes; offset += block {
+					PREFETCHT0(Mem{Base: coming, Disp: 4 * offset})
+				}
+				ADDQ(argument("cRow"), coming)
+			}
+			sums, a, b, left := s.zeros(rows*vectors), loaded("a"), loaded("b"), loaded("depth")
+			step := func() {
+				across := bundle{s, vectors}.each(func(j int) Op { return s.load(Mem{Base: b, Disp: j * s.bytes()}, nil) })
+				for i := range rows {
+					down := s.vector()
+					VBROADCASTSS(rowOf(a, i), down)
+					for j := range vectors {
+						VFMADD231PS(across[j], down, sums[i*vectors+j])
+					}
+				}
+				ADDQ(aStep, a)
+				ADDQ(bStep, b)
+			}
+			whileAtLeast(left, unroll, func() {
+				PREFETCHT1(Mem{Base: ahead})
+				ADDQ(argument("aheadStep"), ahead)
+				for range unroll {
+					step()
+				}
+			})
+			whileAtLeast(left, 1, step)
+			lastLanes := loaded("width")
+			SUBQ(U32((vectors-1)*s.lanes), lastLanes)
+			onFlag("accumulate", func(accumulate bool) {
+				CMPQ(lastLanes, U32(s.lanes))
+				either(func(partial bool) {
+					masks := make([]Op, vectors)
+					if partial {
+						masks[vectors-1] = s.firstLanes(lastLanes)
+					}
+					for i := range rows {
+						for j, mask := range masks {
+							s.put(sums[i*vectors+j], Mem{Base: c, Disp: j * s.bytes()}, mask, accumulate)
+						}
+						ADDQ(argument("cRow"), c)
+					}
+				})
+			})
+			advance(argument("a"), argument("aRow"), rows)
+		})
+	})
+}

@@ -1,0 +1,193 @@
+package cpu
+
+import (
+	"github.com/percept-vision/percept/adapters/cpu/kernels"
+	"github.com/percept-vision/percept/core/compile"
+	"github.com/percept-vision/percept/core/graph"
+)
+
+// A loop runs all its instructions on one tile before the next, so its temporaries stay in the
+// first cache. A register holds one tile, with room for Spread to overrun.
+const (
+	tileSize     = 512
+	registerSize = tileSize + kernels.Block
+)
+
+// reach says along which of a loop's last two axes an operand varies.
+type reach int
+
+const (
+	perNeither reach = iota
+	perColumn
+	perRow
+	perElement
+)
+
+// loop runs fused elementwise work. Its slots are the operands, inputs then outputs, followed by
+// the registers.
+type loop struct {
+	kernels  *kernels.Set
+	operands []compile.Operand
+	outer    []axis
+	rows     axis
+	columns  axis
+	// A tile is whole rows or a piece of one, so it is contiguous in an operand of full size.
+	tileRows, tileColumns int
+	registers             int
+	// fixed and repeated fill registers from operands that do not change from tile to tile.
+	fixed, repeated []transfer
+	steps           []loopStep
+	sums            []columnFold
+	reductions      []reduction
+}
+
+type transfer struct{ register, operand int }
+
+// columnFold reduces down the columns: tiles are combined in a register, and its rows at the end.
+type columnFold struct {
+	transfer
+	combine kernels.Map
+	neutral *float32
+}
+
+// reduction is an output that starts at a neutral value.
+type reduction struct {
+	operand int
+	neutral *float32
+}
+
+// loopStep has one of its three kernels set.
+type loopStep struct {
+	apply   kernels.Map
+	spread  bool
+	fold    kernels.RowFold
+	to      ref
+	a, b, c ref
+}
+
+// ref addresses a slot's share of a tile: it moves by stride for each row.
+type ref struct{ slot, stride int }
+
+func loopTask(k *kernels.Set, step *compile.Step) task {
+	l := &loop{kernels: k, operands: append(append([]compile.Operand{}, step.In...), step.Out...)}
+	strides := make([][]int, len(l.operands))
+	for i, operand := range l.operands {
+		strides[i] = operand.Shape.Strides()
+	}
+	l.outer, l.columns = splitLast(merged(newAxes(step.Loop.Shape, strides...)), len(strides))
+	l.outer, l.rows = splitLast(l.outer, len(strides))
+	l.tileColumns = min(l.columns.length, tileSize)
+	l.tileRows = min(l.rows.length, tileSize/l.tileColumns)
+	assemble(l, step)
+
+	whole := span{{0, countOf(l.outer)}, {0, l.rows.length}, {0, l.columns.length}}
+	along, chunk := l.division(whole)
+	return task{
+		parts:   ceilDiv(whole[along].end, chunk),
+		scratch: l.registers * registerSize,
+		slots:   len(l.operands) + l.registers,
+		run: func(w *worker, part int) {
+			share := whole
+			share[along] = interval{part * chunk, min((part+1)*chunk, whole[along].end)}
+			l.run(w, share)
+		},
+	}
+}
+
+type interval struct{ start, end int }
+
+// span bounds the outer index, the rows and the columns.
+type span [3]interval
+
+// division cuts the outermost level that has several indices. A loop that reduces stays whole.
+func (l *loop) division(whole span) (along, chunk int) {
+	if len(l.reductions) > 0 {
+		return 0, whole[0].end
+	}
+	for along < 2 && whole[along].end == 1 {
+		along++
+	}
+	inner := [3]int{l.rows.length * l.columns.length, l.columns.length, 1}[along]
+	return along, ceilDiv(2*partSize, inner)
+}
+
+func (l *loop) reach(operand int) reach {
+	// With one row or one column, the operand is as good as full along it.
+	across := l.columns.strides[operand] != 0 || l.columns.length == 1
+	down := l.rows.strides[operand] != 0
+	switch {
+	case across && (down || l.rows.length == 1):
+		return perElement
+	case across:
+		return perColumn
+	case down:
+		return perRow
+	}
+	return perNeither
+}
+
+func (l *loop) run(w *worker, share span) {
+	slots := w.slots
+	for r := range l.registers {
+		slots[len(l.operands)+r] = &w.scratch.values[r*registerSize]
+	}
+	for _, r := range l.reductions {
+		if out := l.operands[r.operand]; !w.adds(out) {
+			values := w.data(out.Place)[:out.Shape.Size()]
+			for i := range values {
+				values[i] = *r.neutral
+			}
+		}
+	}
+	for outer := share[0].start; outer < share[0].end; outer++ {
+		for column := share[2].start; column < share[2].end; column += l.tileColumns {
+			for i := range l.operands {
+				slots[i] = &w.data(l.operands[i].Place)[offsetOf(l.outer, outer, i)+column*l.columns.strides[i]]
+			}
+			if column == share[2].start {
+				for _, t := range l.fixed {
+					l.kernels.Spread(slots[t.register], slots[t.operand], 1, l.tileRows*l.tileColumns)
+				}
+			}
+			l.runStrip(slots, share[1], min(l.tileColumns, share[2].end-column))
+		}
+	}
+}
+
+// runStrip goes down the rows, over some columns.
+func (l *loop) runStrip(slots []*float32, rows interval, width int) {
+	for _, t := range l.repeated {
+		l.kernels.CopyRows(slots[t.register], slots[t.operand], l.tileRows, width, width, 0)
+	}
+	for _, sum := range l.sums {
+		l.kernels.Spread(slots[sum.register], sum.neutral, 1, l.tileRows*width)
+	}
+	for row := rows.start; row < rows.end; row += l.tileRows {
+		height := min(l.tileRows, rows.end-row)
+		at := func(r ref) *float32 { return kernels.At(slots[r.slot], row*r.stride) }
+		for i := range l.steps {
+			switch s := &l.steps[i]; {
+			case s.apply != nil:
+				s.apply(at(s.to), at(s.a), at(s.b), at(s.c), height*width)
+			case s.spread:
+				l.kernels.Spread(at(s.to), at(s.a), height, width)
+			case s.to.stride == 0:
+				s.fold(at(s.to), at(s.a), at(s.b), 1, height*width)
+			default:
+				s.fold(at(s.to), at(s.a), at(s.b), height, width)
+			}
+		}
+	}
+	for _, sum := range l.sums {
+		tile, out := slots[sum.register], slots[sum.operand]
+		for height := l.tileRows; height > 1; height -= height / 2 {
+			sum.combine(tile, tile, kernels.At(tile, (height-height/2)*width), tile, height/2*width)
+		}
+		sum.combine(out, out, tile, out, width)
+	}
+}
+
+func neutralOf(op graph.Reduce) *float32 {
+	_, neutral := op.Combiner()
+	return new(float32(neutral))
+}

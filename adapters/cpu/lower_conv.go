@@ -1,0 +1,93 @@
+package cpu
+
+import (
+	"github.com/percept-vision/percept/adapters/cpu/kernels"
+	"github.com/percept-vision/percept/core/graph"
+)
+
+// convolution is the geometry of a Conv, whichever tensor it makes.
+type convolution struct {
+	graph.Window
+	image, kernel, result graph.Shape
+}
+
+// factoring writes a convolution as linear maps of its three tensors to stacks of matrices
+// I, K and R with R = I × Kᵀ. The two derivatives follow from the adjoints of the same maps.
+type factoring struct{ image, kernel, result linear }
+
+func (l *lowering) convolve(op graph.Conv, old *graph.Node, in []*graph.Node) *graph.Node {
+	c := convolution{Window: op.Window}
+	c.image, c.kernel, c.result = graph.ConvTensors(op, old.InputShapes(), old.Shape)
+	image, kernel, result := graph.ConvTensors(op, in, nil)
+	if c.isDepthwise() || c.isNarrow() {
+		return c.asDepthwise(op.Makes, image, kernel, result)
+	}
+	f := c.factor()
+	switch op.Makes {
+	case graph.ConvImage:
+		return f.image.adjoint(l.multiply(graph.MatMul{}, f.image.shape(), f.result.forward(result), f.kernel.forward(kernel)))
+	case graph.ConvKernel:
+		return f.kernel.adjoint(l.multiply(graph.MatMul{TransposeA: true}, f.kernel.shape(), f.result.forward(result), f.image.forward(image)))
+	default:
+		return f.result.adjoint(l.multiply(graph.MatMul{TransposeB: true}, f.result.shape(), f.image.forward(image), f.kernel.forward(kernel)))
+	}
+}
+
+func (c convolution) isDepthwise() bool { return c.kernel[1] == 1 && c.kernel[0] == c.Groups }
+
+// isNarrow finds a convolution of a few channels into one, which is too thin for a matrix product.
+func (c convolution) isNarrow() bool {
+	return c.kernel[0] == 1 && c.image[3] < kernels.Block && kernels.Block%c.image[3] == 0
+}
+
+// asDepthwise filters each channel alone. A narrow convolution then sums the channels.
+func (c convolution) asDepthwise(makes graph.ConvTensor, image, kernel, result *graph.Node) *graph.Node {
+	op, channels := depthwise{graph.Conv{Window: c.Window, Makes: makes}}, c.image[3]
+	taps := startingAt(c.kernel).reshape(channels, c.kernel[2], c.kernel[3]).permute(1, 2, 0)
+	filtered := c.result.With(3, channels)
+	switch makes {
+	case graph.ConvImage:
+		return result.Graph().Apply(op, c.image, taps.forward(kernel), result.Broadcast(filtered...))
+	case graph.ConvKernel:
+		return taps.adjoint(image.Graph().Apply(op, taps.shape(), image, result.Broadcast(filtered...)))
+	default:
+		return image.Graph().Apply(op, filtered, image, taps.forward(kernel)).SumTo(c.result)
+	}
+}
+
+func (c convolution) factor() factoring {
+	if c.suitsWinograd() {
+		return c.winograd()
+	}
+	batch, groups, outputs, depth := c.image[0], c.Groups, c.kernel[0]/c.Groups, c.kernel[1]
+	f := factoring{
+		image:  byGroups(c.image, groups),
+		kernel: startingAt(c.kernel).reshape(groups, outputs, depth, c.kernel[2], c.kernel[3]),
+		result: byGroups(c.result, groups),
+	}
+	window := patches{Window: c.Window, taps: [2]int(c.kernel[2:])}
+	taps := c.kernel[2:].Size()
+	if c.Stride == [2]int{1, 1} && taps > 1 && 2*outputs <= depth {
+		// The result is the thinner tensor, so it is the one to repeat for each tap.
+		for axis := range 2 {
+			window.Dilation[axis], window.Padding[axis] = -c.Dilation[axis], -c.Padding[axis]
+		}
+		f.result = window.unfold(f.result, c.image[1], c.image[2])
+		f.kernel = f.kernel.permute(0, 3, 4, 1, 2).reshape(1, groups, taps*outputs, depth)
+	} else {
+		if taps > 1 || c.Stride != [2]int{1, 1} || c.Padding != [2]int{} {
+			f.image = window.unfold(f.image, c.result[1], c.result[2])
+		}
+		f.kernel = f.kernel.permute(0, 1, 3, 4, 2).reshape(1, groups, outputs, taps*depth)
+	}
+	for _, m := range []*linear{&f.image, &f.result} {
+		*m = m.reshape(batch, groups, m.shape()[1]*m.shape()[2], m.shape()[3])
+	}
+	return f
+}
+
+// byGroups makes each group of channels an image of its own.
+func byGroups(image graph.Shape, groups int) linear {
+	batch, rows, columns, channels := image[0], image[1], image[2], image[3]/groups
+	return startingAt(image).reshape(batch, rows*columns, groups, channels).permute(0, 2, 1, 3).reshape(batch*groups, rows, columns, channels)
+}

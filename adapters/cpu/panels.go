@@ -1,0 +1,78 @@
+package cpu
+
+import (
+	"github.com/percept-vision/percept/adapters/cpu/kernels"
+	"github.com/percept-vision/percept/core/compile"
+	"github.com/percept-vision/percept/core/graph"
+)
+
+// panels cuts the right-hand matrix of a product, depth × n, into the narrow strips that the
+// kernel reads. Packed, they lie in the order of use: by blocks of depth, then from left to right.
+type panels struct {
+	kernels         *kernels.Set
+	depth, n, width int
+	blockDepth      int
+	// sources is set if the matrix is stored transposed, and locates a strip's columns.
+	sources []int
+}
+
+func newPanels(k *kernels.Set, depth, n int, transposed bool) panels {
+	p := panels{kernels: k, depth: depth, n: n, width: min(k.Panel(), roundUp(n, k.Lanes))}
+	p.blockDepth = evenly(depth, panelSize/k.Panel(), 4)
+	for column := 0; transposed && column < p.width; column++ {
+		p.sources = append(p.sources, column*depth)
+	}
+	return p
+}
+
+func (p *panels) paddedWidth() int { return roundUp(p.n, p.width) }
+
+// offset locates the packed strip that starts at a row and a column.
+func (p *panels) offset(row, column int) int {
+	return row*p.paddedWidth() + column*min(p.blockDepth, p.depth-row)
+}
+
+// pack copies one strip. Columns beyond the matrix are zero, so that they are never slow subnormals.
+func (p *panels) pack(strip, matrix []float32, row, rows, column int) {
+	width := min(p.width, p.n-column)
+	if width%p.kernels.Lanes != 0 {
+		clear(strip[:rows*p.width])
+	}
+	if p.sources == nil {
+		p.kernels.CopyRows(&strip[0], &matrix[row*p.n+column], rows, width, p.width, p.n)
+	} else {
+		kernels.Pick(&strip[0], &matrix[column*p.depth+row], p.sources[:width], rows, p.width, 1)
+	}
+}
+
+// packPanels packs a stack of matrices, so that weights are packed once for a whole batch.
+type packPanels struct {
+	unsplit
+	transposed bool
+}
+
+// unsplit is embedded by own operations on weights. The lowering gives them shapes that fit.
+type unsplit struct{}
+
+func (unsplit) Check([]graph.Shape, graph.Shape) error             { return nil }
+func (unsplit) Split([]graph.Shape, graph.Shape, int) *graph.Split { return nil }
+
+func (op packPanels) panels(k *kernels.Set, matrices graph.Shape) panels {
+	depth, n := matrices[len(matrices)-2], matrices[len(matrices)-1]
+	if op.transposed {
+		depth, n = n, depth
+	}
+	return newPanels(k, depth, n, op.transposed)
+}
+
+func (op packPanels) task(k *kernels.Set, in []compile.Operand, out compile.Operand) task {
+	p := op.panels(k, in[0].Shape)
+	blocks := ceilDiv(p.depth, p.blockDepth)
+	return task{parts: in[0].Shape.Size() / (p.depth * p.n) * blocks, run: func(w *worker, part int) {
+		matrix, row := part/blocks, part%blocks*p.blockDepth
+		src, dst := w.data(in[0].Place)[matrix*p.depth*p.n:], w.data(out.Place)[matrix*p.depth*p.paddedWidth():]
+		for column := 0; column < p.n; column += p.width {
+			p.pack(dst[p.offset(row, column):], src, row, min(p.blockDepth, p.depth-row), column)
+		}
+	}}
+}

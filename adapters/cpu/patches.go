@@ -1,0 +1,90 @@
+package cpu
+
+import (
+	"github.com/percept-vision/percept/adapters/cpu/kernels"
+	"github.com/percept-vision/percept/core/compile"
+	"github.com/percept-vision/percept/core/graph"
+)
+
+// patches lays out the pixels under each position of a window as one row: [N, H, W, C] becomes
+// [N, OH, OW, taps × C]. Its adjoint, with folds set, adds the rows back into an image.
+type patches struct {
+	perImage
+	graph.Window
+	taps  [2]int
+	folds bool
+}
+
+// perImage is embedded by own operations that treat each image alone.
+type perImage struct{ unsplit }
+
+func (perImage) Split(in []graph.Shape, out graph.Shape, n int) *graph.Split {
+	return graph.SplitAll(in, out, n)
+}
+
+func (op patches) unfold(m linear, rows, columns int) linear {
+	adjoint := op
+	adjoint.folds = true
+	return m.then(op, adjoint, m.shape()[0], rows, columns, op.taps[0]*op.taps[1]*m.shape()[3])
+}
+
+// inside returns the positions p < count for which 0 ≤ p×stride + start < length.
+func inside(count, stride, start, length int) interval {
+	if start >= length {
+		return interval{}
+	}
+	first := ceilDiv(max(-start, 0), stride)
+	return interval{first, max(first, min(count, ceilDiv(length-start, stride)))}
+}
+
+func (op patches) task(k *kernels.Set, in []compile.Operand, out compile.Operand) task {
+	image, rows := in[0], out
+	if op.folds {
+		image, rows = out, in[0]
+	}
+	height, width, channels := image.Shape[1], image.Shape[2], image.Shape[3]
+	imageRow, patch := width*channels, rows.Shape[3]
+	patchRow := rows.Shape[2] * patch
+	move := k.CopyRows
+	if op.folds {
+		move = k.AddRows
+	}
+	if channels == 1 {
+		move = kernels.Singles(op.folds)
+	}
+	// reaches holds, for each column of taps, the positions at which it is inside the image.
+	reaches := make([]interval, op.taps[1])
+	for tap := range reaches {
+		reaches[tap] = inside(rows.Shape[2], op.Stride[1], tap*op.Dilation[1]-op.Padding[1], width)
+	}
+	// link moves one row of taps between a row of the image and a row of patches.
+	link := func(pixels, patches []float32, tapRow int) {
+		for tap, reach := range reaches {
+			if count := reach.end - reach.start; count > 0 {
+				pixel := &pixels[(reach.start*op.Stride[1]+tap*op.Dilation[1]-op.Padding[1])*channels]
+				entry := &patches[reach.start*patch+(tapRow*op.taps[1]+tap)*channels]
+				if op.folds {
+					move(pixel, entry, count, channels, op.Stride[1]*channels, patch)
+				} else {
+					move(entry, pixel, count, channels, patch, op.Stride[1]*channels)
+				}
+			}
+		}
+	}
+	outRow := out.Shape[2] * out.Shape[3]
+	return task{parts: out.Shape[0] * out.Shape[1], run: func(w *worker, part int) {
+		sample, y := part/out.Shape[1], part%out.Shape[1]
+		dst, src := w.data(out.Place)[part*outRow:][:outRow], w.data(in[0].Place)
+		clear(dst)
+		for tap := range op.taps[0] {
+			shift := tap*op.Dilation[0] - op.Padding[0]
+			if !op.folds {
+				if row := y*op.Stride[0] + shift; row >= 0 && row < height {
+					link(src[(sample*height+row)*imageRow:], dst, tap)
+				}
+			} else if row := (y - shift) / op.Stride[0]; row >= 0 && row < rows.Shape[1] && row*op.Stride[0] == y-shift {
+				link(dst, src[(sample*rows.Shape[1]+row)*patchRow:], tap)
+			}
+		}
+	}}
+}

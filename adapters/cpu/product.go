@@ -1,0 +1,122 @@
+package cpu
+
+import (
+	"github.com/percept-vision/percept/adapters/cpu/kernels"
+	"github.com/percept-vision/percept/core/compile"
+	"github.com/percept-vision/percept/core/graph"
+)
+
+// Blocks of a matrix product, in elements. A panel of B stays in the first cache while a block of
+// A streams past it from the second.
+const (
+	panelSize    = 4096
+	blockSize    = 32 << 10
+	widestBlock  = 512
+	tallestBlock = 768
+)
+
+// product is a MatMul whose second input may have been packed by packPanels.
+type product struct {
+	graph.MatMul
+	packed bool
+}
+
+// Check accepts packed shapes, which the lowering made from ones that were checked.
+func (product) Check([]graph.Shape, graph.Shape) error { return nil }
+
+// multiplier computes C = A × B, where A is m × depth and B is depth × n.
+type multiplier struct {
+	kernels     *kernels.Set
+	m, depth, n int
+	aRow, aStep int
+	b           panels
+	packed      bool
+	// copiesA and copiesB mean that blocks are laid out afresh in scratch memory.
+	copiesA, copiesB                  bool
+	blockRows, blockDepth, blockWidth int
+}
+
+func (op product) task(k *kernels.Set, in []compile.Operand, out compile.Operand) task {
+	p := newMultiplier(k, op, in[0].Shape, out.Shape)
+	// The axes that the result lacks are summed.
+	var stacked, summed []axis
+	for _, a := range newAxes(op.Stack(in[0].Shape, in[1].Shape), in[0].Shape.Strides(), in[1].Shape.Strides(), out.Shape.Strides()) {
+		if a.strides[2] == 0 {
+			summed = append(summed, a)
+		} else {
+			stacked = append(stacked, a)
+		}
+	}
+	down, across := ceilDiv(p.m, p.blockRows), ceilDiv(p.n, p.blockWidth)
+	return task{parts: countOf(stacked) * down * across, scratch: p.scratch(), run: func(w *worker, part int) {
+		matrix, row, column := part/(down*across), part/across%down*p.blockRows, part%across*p.blockWidth
+		c := w.data(out.Place)[offsetOf(stacked, matrix, 2):]
+		for term := range countOf(summed) {
+			a := w.data(in[0].Place)[offsetOf(stacked, matrix, 0)+offsetOf(summed, term, 0):]
+			b := w.data(in[1].Place)[offsetOf(stacked, matrix, 1)+offsetOf(summed, term, 1):]
+			p.block(c, a, b, w.scratch.values, row, column, term > 0 || w.adds(out))
+		}
+	}}
+}
+
+func newMultiplier(k *kernels.Set, op product, a, c graph.Shape) *multiplier {
+	p := &multiplier{kernels: k, packed: op.packed, n: c[len(c)-1]}
+	p.m, p.depth, _ = op.Sizes(a, c)
+	p.aRow, p.aStep = p.depth, 1
+	if op.TransposeA {
+		p.aRow, p.aStep = 1, p.m
+	}
+	p.b = newPanels(k, p.depth, p.n, op.TransposeB)
+	p.blockDepth = p.b.blockDepth
+	p.blockWidth = evenly(p.n, widestBlock, p.b.width)
+	p.blockRows = evenly(p.m, min(tallestBlock, blockSize/min(p.depth, p.blockDepth), 2*blockSize/p.blockWidth), kernels.ProductRows)
+	// Rows far apart fall on few cache sets, and evict one another.
+	const nearby = 64
+	p.copiesA = op.TransposeA && p.m > nearby && p.n > p.b.width
+	p.copiesB = !op.packed && (op.TransposeB || p.n%k.Lanes != 0 || p.n > p.b.width && p.m > kernels.ProductRows)
+	return p
+}
+
+// copyPitch is the distance between the rows of a copy of A: an odd number of cache lines.
+func (p *multiplier) copyPitch() int { return (ceilDiv(p.blockRows, kernels.Block) | 1) * kernels.Block }
+
+func (p *multiplier) scratch() int { return p.blockDepth * (p.b.width + p.copyPitch()) }
+
+// block computes the block of C that starts at a row and a column.
+func (p *multiplier) block(c, a, b, scratch []float32, row, column int, accumulate bool) {
+	rows, end := min(p.blockRows, p.m-row), min(column+p.blockWidth, p.n)
+	tiles, rest := rows/kernels.ProductRows, rows%kernels.ProductRows
+	for start := 0; start < p.depth; start += p.blockDepth {
+		depth := min(p.blockDepth, p.depth-start)
+		left, aStep := a[row*p.aRow+start*p.aStep:], p.aStep
+		if p.copiesA {
+			copied := scratch[p.blockDepth*p.b.width:]
+			p.kernels.CopyRows(&copied[0], &left[0], depth, rows, p.copyPitch(), aStep)
+			left, aStep = copied, p.copyPitch()
+		}
+		for j := column; j < end; j += p.b.width {
+			width := min(p.b.width, end-j)
+			right, ahead, bStep, aheadStep := scratch, scratch, p.b.width, 0
+			switch {
+			case p.packed:
+				right, ahead = b[p.b.offset(start, j):], b
+				if next := p.b.offset(start, j) + depth*p.b.width; next < len(b) {
+					ahead, aheadStep = b[next:], min(kernels.Block, ceilDiv(4*p.b.width, max(tiles, 1)))
+				}
+			case p.copiesB:
+				p.b.pack(scratch, b, start, depth, j)
+			default:
+				right, bStep = b[start*p.n+j:], p.n
+			}
+			vectors, adds := ceilDiv(width, p.kernels.Lanes), accumulate || start > 0
+			if tiles > 0 {
+				p.kernels.Product[kernels.ProductRows-1][vectors-1](&c[row*p.n+j], &left[0], &right[0], &ahead[0],
+					tiles, depth, width, p.n, p.aRow, aStep, bStep, aheadStep, adds)
+			}
+			if done := rows - rest; rest > 0 {
+				p.kernels.Product[rest-1][vectors-1](&c[(row+done)*p.n+j], &left[done*p.aRow], &right[0], &right[0],
+					1, depth, width, p.n, p.aRow, aStep, bStep, 0, adds)
+			}
+		}
+	}
+}

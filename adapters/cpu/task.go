@@ -1,0 +1,78 @@
+package cpu
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/percept-vision/percept/adapters/cpu/kernels"
+	"github.com/percept-vision/percept/core/compile"
+	"github.com/percept-vision/percept/core/graph"
+)
+
+// partSize is about how many elements make a piece of work worth handing to another core.
+const partSize = 1 << 15
+
+// task is a step made ready to run. Its parts write different memory, in any order.
+type task struct {
+	parts int
+	run   func(w *worker, part int)
+	// scratch and slots are what a worker must have for it.
+	scratch, slots int
+	// turn, if set, counts the samples that have added to its outputs.
+	turn *gate
+}
+
+// ownOp is an operation that only this adapter knows.
+type ownOp interface {
+	graph.Op
+	task(k *kernels.Set, in []compile.Operand, out compile.Operand) task
+}
+
+func newTask(k *kernels.Set, step *compile.Step) (t task, err error) {
+	switch op := step.Op.(type) {
+	case nil:
+		t = loopTask(k, step)
+	case ownOp:
+		t = op.task(k, step.In, step.Out[0])
+	case graph.MatMul:
+		t = product{MatMul: op}.task(k, step.In, step.Out[0])
+	case graph.Gather:
+		t = gatherTask(k, op, step.In[0], step.Out[0])
+	case graph.Scatter:
+		t = scatterTask(k, []graph.Scatter{op}, step.In, step.Out[0])
+	case graph.Concat:
+		t = scatterTask(k, op.Places(shapes(step.In), step.Out[0].Shape), step.In, step.Out[0])
+	case graph.Random:
+		t = noiseTask(k, op, step.In[0], step.Out[0])
+	default:
+		return t, fmt.Errorf("the CPU has no kernel for %T", op)
+	}
+	if slices.ContainsFunc(step.Out, func(out compile.Operand) bool { return out.Summed }) {
+		t.turn = newGate()
+	}
+	return t, nil
+}
+
+func shapes(operands []compile.Operand) []graph.Shape {
+	all := make([]graph.Shape, len(operands))
+	for i, operand := range operands {
+		all[i] = operand.Shape
+	}
+	return all
+}
+
+func noiseTask(k *kernels.Set, op graph.Random, keys, out compile.Operand) task {
+	size := out.Shape.Size() / out.Shape[0]
+	return task{parts: out.Shape[0], run: func(w *worker, row int) {
+		key := w.data(keys.Place)[2*row:]
+		counter, mask := op.Stream(key[0], key[1])
+		k.Noise(&w.data(out.Place)[row*size], size, counter, mask)
+	}}
+}
+
+func copyTask(c compile.Copy) task {
+	return task{parts: ceilDiv(c.Size, partSize), run: func(w *worker, part int) {
+		start := part * partSize
+		copy(w.data(c.To)[start:min(start+partSize, c.Size)], w.data(c.From)[start:])
+	}}
+}

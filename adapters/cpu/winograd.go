@@ -1,0 +1,81 @@
+package cpu
+
+import (
+	"math"
+	"slices"
+
+	"github.com/percept-vision/percept/adapters/cpu/kernels"
+)
+
+// winogradTile is the side of the square of results that one set of products gives. With a 5×5
+// kernel that takes 64 multiplications in place of 400 (Lavin and Gray, arXiv:1509.09308).
+const winogradTile = 4
+
+// winogradPoints are where the polynomials are evaluated, beside infinity. Small ones and their
+// reciprocals round least.
+var winogradPoints = []float64{0, 1, -1, 2, -2, 0.5, -0.5}
+
+func (c convolution) suitsWinograd() bool {
+	taps := c.kernel[2]
+	side := winogradTile + taps - 1
+	if c.Stride != [2]int{1, 1} || c.Dilation != [2]int{1, 1} || c.Groups != 1 || taps != c.kernel[3] || taps < 3 || side > kernels.MixInputs {
+		return false
+	}
+	// With fewer rows than this, a product waits for its weights and not for its arithmetic.
+	const fewestRows = 12
+	direct := taps * taps * max(c.result[1]*c.result[2], fewestRows)
+	tiled := side * side * max(ceilDiv(c.result[1], winogradTile)*ceilDiv(c.result[2], winogradTile), fewestRows)
+	return min(c.kernel[0], c.kernel[1]) >= kernels.Block && 3*tiled < 2*direct
+}
+
+func (c convolution) winograd() factoring {
+	taps, outputs, depth := c.kernel[2], c.kernel[0], c.kernel[1]
+	side := winogradTile + taps - 1
+	image, kernel, result := winogradMatrices(taps)
+	count := [2]int{ceilDiv(c.result[1], winogradTile), ceilDiv(c.result[2], winogradTile)}
+	weights := startingAt(c.kernel).permute(2, 3, 0, 1).reshape(1, taps, taps, outputs*depth)
+	return factoring{
+		image:  tiles{matrix: image, count: count, padding: c.Padding}.transform(startingAt(c.image)),
+		kernel: tiles{matrix: kernel, count: [2]int{1, 1}}.transform(weights).reshape(1, side*side, outputs, depth),
+		result: tiles{matrix: result, count: count}.transform(startingAt(c.result)),
+	}
+}
+
+// winogradMatrices derives the Toom-Cook transforms, with one row for each point.
+func winogradMatrices(taps int) (image, kernel, result [][]float64) {
+	side := winogradTile + taps - 1
+	points := winogradPoints[:side-1]
+	for i, point := range points {
+		others := slices.Delete(slices.Clone(points), i, i+1)
+		scale := 1.0
+		for _, other := range others {
+			scale /= point - other
+		}
+		image = append(image, append(withRoots(others), 0))
+		kernel = append(kernel, powers(point, taps, scale))
+		result = append(result, powers(point, winogradTile, 1))
+	}
+	// At infinity a polynomial is its leading coefficient.
+	leading := func(length int) []float64 { return append(make([]float64, length-1), 1) }
+	return append(image, withRoots(points)), append(kernel, leading(taps)), append(result, leading(winogradTile))
+}
+
+func powers(x float64, count int, scale float64) []float64 {
+	row := make([]float64, count)
+	for power := range row {
+		row[power] = scale * math.Pow(x, float64(power))
+	}
+	return row
+}
+
+// withRoots returns the coefficients of the product of x - root, from the constant up.
+func withRoots(roots []float64) []float64 {
+	coefficients := []float64{1}
+	for _, root := range roots {
+		coefficients = slices.Insert(coefficients, 0, 0)
+		for i := range len(coefficients) - 1 {
+			coefficients[i] -= root * coefficients[i+1]
+		}
+	}
+	return coefficients
+}
