@@ -53,7 +53,7 @@ func Compare(t *testing.T, device ports.Compute, example *graphtest.Example, pro
 	}
 	want := maps.Clone(wantOutputs)
 	maps.Copy(want, wantUpdates)
-	largest := scaleOf(slices.Concat(slices.Collect(maps.Values(want))...))
+	largest := max(1, scaleOf(slices.Concat(slices.Collect(maps.Values(want))...)))
 	for _, name := range slices.Sorted(maps.Keys(want)) {
 		got, scale := session.Read(name), scaleOf(want[name])
 		if scale < cancelled*largest {
