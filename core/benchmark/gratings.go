@@ -1,0 +1,83 @@
+package benchmark
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/percept-vision/percept/core/picture"
+	"github.com/percept-vision/percept/core/results"
+	"github.com/percept-vision/percept/core/stimuli"
+	"github.com/percept-vision/percept/ports"
+)
+
+// offsets counts the positions of each grating: as published, and moved by one pixel.
+const offsets = 2
+
+// GratingsPerPicture is how many stimuli the battery draws from each picture.
+func GratingsPerPicture() int { return offsets * len(stimuli.Conditions()) }
+
+// Gratings scores every picture in every condition, as published and moved by one pixel. The
+// gratings are drawn at the observer's size, since resizing would blur their lines. It calls
+// advance after each stimulus.
+func Gratings(ctx context.Context, observer ports.Observer, data ports.Dataset, advance func(pictures int)) (results.Gratings, error) {
+	truths, err := truths(observer, data)
+	if err != nil {
+		return results.Gratings{}, err
+	}
+	conditions, each := stimuli.Conditions(), GratingsPerPicture()
+	byCondition, byPicture := make([][offsets]int, len(conditions)), make([][offsets]int, data.Len())
+	var figure stimuli.Figure
+	draw := func(index int) (picture.Picture, error) {
+		if index%each == 0 {
+			source, err := data.Picture(index / each)
+			if err != nil {
+				return picture.Picture{}, err
+			}
+			figure = stimuli.NewFigure(source, observer.Size(), stimuli.LightFigure)
+		}
+		return conditions[index%each/offsets].Moved(index % offsets).Draw(figure), nil
+	}
+	err = RespondToAll(ctx, observer, data.Len()*each, false, draw, func(index int, response Response) error {
+		if response.Class == truths[index/each] {
+			byCondition[index%each/offsets][index%offsets]++
+			byPicture[index/each][index%offsets]++
+		}
+		advance(1)
+		return nil
+	})
+	if err != nil {
+		return results.Gratings{}, err
+	}
+
+	battery := results.Gratings{
+		Pictures:   data.Len(),
+		Published:  estimate(byPicture, len(conditions), 0, func(right [offsets]int) int { return right[0] }),
+		Moved:      estimate(byPicture, len(conditions), 0, func(right [offsets]int) int { return right[1] }),
+		Difference: estimate(byPicture, len(conditions), -1, func(right [offsets]int) int { return right[1] - right[0] }),
+	}
+	for i, grating := range conditions {
+		battery.Conditions = append(battery.Conditions, results.Condition{
+			Interval: grating.Interval, Direction: string(grating.Direction),
+			Published: results.NewScore(byCondition[i][0], data.Len()), Moved: results.NewScore(byCondition[i][1], data.Len()),
+		})
+	}
+	return battery, nil
+}
+
+// estimate averages count / conditions over the pictures, with Student's interval kept within
+// [least, 1].
+func estimate(byPicture [][offsets]int, conditions int, least float64, count func([offsets]int) int) results.Estimate {
+	var sum, squares int
+	for _, right := range byPicture {
+		sum, squares = sum+count(right), squares+count(right)*count(right)
+	}
+	n, scale := float64(len(byPicture)), float64(conditions)
+	mean, reach := float64(sum)/(n*scale), math.Inf(1)
+	if n > 1 {
+		variance := max(0, float64(squares)-float64(sum)*float64(sum)/n) / (n - 1)
+		reach = distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * math.Sqrt(variance/n) / scale
+	}
+	return results.Estimate{Mean: mean, Low: max(least, mean-reach), High: min(1, mean+reach)}
+}

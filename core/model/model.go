@@ -1,0 +1,121 @@
+// Package model gives a backbone its variables on a device, and runs it.
+package model
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/core/picture"
+	"github.com/percept-vision/percept/ports"
+)
+
+// Spec says which model to make.
+type Spec struct {
+	Backbone string
+	Options  ports.Options
+	Classes  []string
+	// Mean and Deviation replace the backbone's own, if given. One value serves every channel.
+	Mean, Deviation []float64
+}
+
+// Model is a backbone with its parameters and buffers. It is not safe for concurrent use.
+type Model struct {
+	compute   ports.Compute
+	backbone  ports.Backbone
+	spec      Spec
+	input     picture.Preparation
+	outputs   []string
+	declared  map[string]*graph.Node
+	variables map[string]ports.Tensor
+}
+
+// New makes a model whose variables are all zero, for Initialise or Load to fill.
+func New(ctx context.Context, compute ports.Compute, plugins ports.Plugins, spec Spec) (*Model, error) {
+	var err error
+	if spec.Options, err = plugins.Resolve(ctx, ports.KindBackbone, spec.Backbone, spec.Options); err != nil {
+		return nil, err
+	}
+	m := &Model{compute: compute, spec: spec, declared: map[string]*graph.Node{}, variables: map[string]ports.Tensor{}}
+	if m.backbone, err = plugins.Backbone(ctx, spec.Backbone); err != nil {
+		return nil, err
+	}
+	// Either mode may have variables that the other lacks. Batch statistics need two samples.
+	for _, training := range []bool{true, false} {
+		built, err := m.Graph(ctx, 2, training)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(m.declared, built.Variables())
+		m.input, m.outputs = built.Input, slices.Sorted(maps.Keys(built.Outputs))
+	}
+	m.input.Mean = perChannel(spec.Mean, m.input.Mean)
+	m.input.Deviation = perChannel(spec.Deviation, m.input.Deviation)
+	if err := m.input.Check(); err != nil {
+		return nil, ports.BadInput("backbone %s: %w", spec.Backbone, err)
+	}
+	for name, node := range m.declared {
+		if m.variables[name], err = compute.Allocate(node.Shape); err != nil {
+			m.Close()
+			return nil, err
+		}
+	}
+	return m, nil
+}
+
+func perChannel(given, own []float64) []float64 {
+	switch len(given) {
+	case 0:
+		return own
+	case 1:
+		return slices.Repeat(given, len(own))
+	}
+	return given
+}
+
+// Graph asks the backbone for its graph. The result is shared: import it before adding to it.
+func (m *Model) Graph(ctx context.Context, batch int, training bool) (ports.Model, error) {
+	classes := len(m.spec.Classes)
+	built, err := m.backbone.Build(ctx, ports.BackboneRequest{Options: m.spec.Options, Batch: batch, Classes: classes, Training: training})
+	if err != nil {
+		return ports.Model{}, err
+	}
+	if logits := built.Outputs[ports.OutputLogits]; logits == nil || !logits.Shape.Equal(graph.Shape{batch, classes}) {
+		return ports.Model{}, fmt.Errorf("backbone %s has no output %q of shape [%d %d]", m.spec.Backbone, ports.OutputLogits, batch, classes)
+	}
+	return built, nil
+}
+
+// Spec returns what the model was made from, with every option filled in.
+func (m *Model) Spec() Spec { return m.spec }
+
+// Input is how pictures are prepared for the model.
+func (m *Model) Input() picture.Preparation { return m.input }
+
+// Has reports whether the backbone has an output of this name.
+func (m *Model) Has(output string) bool { return slices.Contains(m.outputs, output) }
+
+// Parameters counts the numbers that training can change.
+func (m *Model) Parameters() int {
+	count := 0
+	for _, node := range m.declared {
+		if node.Op.(graph.Variable).Trainable {
+			count += node.Shape.Size()
+		}
+	}
+	return count
+}
+
+// Close frees the variables.
+func (m *Model) Close() { free(m.compute, m.variables) }
+
+func free(compute ports.Compute, tensors map[string]ports.Tensor) {
+	for _, tensor := range tensors {
+		if tensor != 0 {
+			compute.Free(tensor)
+		}
+	}
+	clear(tensors)
+}

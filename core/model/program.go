@@ -1,0 +1,126 @@
+package model
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/percept-vision/percept/core/compile"
+	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/core/suggest"
+	"github.com/percept-vision/percept/ports"
+)
+
+// State holds variables that programs keep beside a model's own, such as an optimiser's momentum.
+// Each starts at zero.
+type State map[string]ports.Tensor
+
+// Free releases the state's tensors.
+func (m *Model) Free(state State) { free(m.compute, state) }
+
+// Program is a compiled graph, bound to a model's variables and to inputs and outputs of its own.
+type Program struct {
+	compute    ports.Compute
+	executable ports.Executable
+	bindings   ports.Bindings
+	outputs    map[string]ports.Array
+	ownBytes   int64
+}
+
+// Compile binds a program to the model. Variables that the model lacks are kept in state.
+func (m *Model) Compile(ctx context.Context, program graph.Program, state State) (*Program, error) {
+	executable, err := m.compute.Compile(ctx, program)
+	if err != nil {
+		return nil, err
+	}
+	p := &Program{
+		compute: m.compute, executable: executable, outputs: map[string]ports.Array{},
+		bindings: ports.Bindings{Inputs: State{}, Outputs: State{}, Variables: maps.Clone(m.variables)},
+	}
+	if err := p.bind(program, state); err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *Program) bind(program graph.Program, state State) (err error) {
+	const bytesPerValue = 4
+	for name, node := range program.Variables() {
+		p.ownBytes += bytesPerValue * int64(node.Shape.Size())
+		if p.bindings.Variables[name] != 0 {
+			continue
+		}
+		if state[name] == 0 {
+			if state[name], err = p.compute.Allocate(node.Shape); err != nil {
+				return err
+			}
+		}
+		p.bindings.Variables[name] = state[name]
+	}
+	for name, node := range program.Inputs() {
+		p.ownBytes += bytesPerValue * int64(node.Shape.Size())
+		if p.bindings.Inputs[name], err = p.compute.Allocate(node.Shape); err != nil {
+			return err
+		}
+	}
+	for name, node := range program.Outputs {
+		p.ownBytes += bytesPerValue * int64(node.Shape.Size())
+		if p.bindings.Outputs[name], err = p.compute.Allocate(node.Shape); err != nil {
+			return err
+		}
+		p.outputs[name] = ports.Array{Shape: node.Shape.Clone(), Values: make([]float32, node.Shape.Size())}
+	}
+	return nil
+}
+
+// Inference compiles what the named outputs or layers need, and no more.
+func (m *Model) Inference(ctx context.Context, batch int, names ...string) (*Program, error) {
+	built, err := m.Graph(ctx, batch, false)
+	if err != nil {
+		return nil, err
+	}
+	known := map[string]*graph.Node{}
+	maps.Copy(known, built.Layers)
+	maps.Copy(known, built.Outputs)
+	wanted := graph.Program{Outputs: map[string]*graph.Node{}}
+	for _, name := range names {
+		if wanted.Outputs[name] = known[name]; known[name] == nil {
+			return nil, fmt.Errorf("backbone %s: %w", m.spec.Backbone, suggest.Unknown("output or layer", name, slices.Sorted(maps.Keys(known))))
+		}
+	}
+	if wanted, err = compile.Simplify(wanted); err != nil {
+		return nil, err
+	}
+	return m.Compile(ctx, wanted, State{})
+}
+
+// Run uploads the inputs that the program reads, runs it and downloads its outputs. The next run
+// overwrites them.
+func (p *Program) Run(ctx context.Context, inputs map[string][]float32) (map[string]ports.Array, error) {
+	for name, tensor := range p.bindings.Inputs {
+		if err := p.compute.Upload(tensor, inputs[name]); err != nil {
+			return nil, fmt.Errorf("input %q: %w", name, err)
+		}
+	}
+	if err := p.executable.Run(ctx, p.bindings); err != nil {
+		return nil, err
+	}
+	for name, tensor := range p.bindings.Outputs {
+		if err := p.compute.Download(tensor, p.outputs[name].Values); err != nil {
+			return nil, err
+		}
+	}
+	return p.outputs, nil
+}
+
+// Bytes is the device memory that a run needs, variables included.
+func (p *Program) Bytes() int64 { return p.ownBytes + p.executable.WorkingBytes() }
+
+// Close frees all but the variables.
+func (p *Program) Close() {
+	p.executable.Close()
+	free(p.compute, p.bindings.Inputs)
+	free(p.compute, p.bindings.Outputs)
+}
