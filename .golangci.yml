@@ -30,5 +30,10 @@ linters:
             - {pkg: github.com/percept-vision/percept, desc: a built-in plugin imports only what a third party does}
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # avo's instructions read as assembly only without a package name.
+      - {path: adapters/cpu/kernels/gen/, text: dot-imports}
 formatters:
   enable: [gofmt]
+issues:
+  max-same-issues: 0

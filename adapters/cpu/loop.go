@@ -9,7 +9,7 @@ import (
 // A loop runs all its instructions on one tile before the next, so its temporaries stay in the
 // first cache. A register holds one tile, with room for Spread to overrun.
 const (
-	tileSize     = 512
+	tileSize     = 768
 	registerSize = tileSize + kernels.Block
 )
 
@@ -133,10 +133,7 @@ func (l *loop) run(w *worker, share span) {
 	}
 	for _, r := range l.reductions {
 		if out := l.operands[r.operand]; !w.adds(out) {
-			values := w.data(out.Place)[:out.Shape.Size()]
-			for i := range values {
-				values[i] = *r.neutral
-			}
+			fill(w.data(out.Place)[:out.Shape.Size()], *r.neutral)
 		}
 	}
 	for outer := share[0].start; outer < share[0].end; outer++ {
@@ -184,6 +181,13 @@ func (l *loop) runStrip(slots []*float32, rows interval, width int) {
 			sum.combine(tile, tile, kernels.At(tile, (height-height/2)*width), tile, height/2*width)
 		}
 		sum.combine(out, out, tile, out, width)
+	}
+}
+
+func fill(values []float32, value float32) {
+	values[0] = value
+	for done := 1; done < len(values); done *= 2 {
+		copy(values[done:], values[:done])
 	}
 }
 

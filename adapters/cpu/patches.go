@@ -45,12 +45,9 @@ func (op patches) task(k *kernels.Set, in []compile.Operand, out compile.Operand
 	height, width, channels := image.Shape[1], image.Shape[2], image.Shape[3]
 	imageRow, patch := width*channels, rows.Shape[3]
 	patchRow := rows.Shape[2] * patch
-	move := k.CopyRows
-	if op.folds {
-		move = k.AddRows
-	}
+	copyRows, addRows := k.CopyRows, k.AddRows
 	if channels == 1 {
-		move = kernels.Singles(op.folds)
+		copyRows, addRows = kernels.CopySingles, kernels.AddSingles
 	}
 	// reaches holds, for each column of taps, the positions at which it is inside the image.
 	reaches := make([]interval, op.taps[1])
@@ -64,9 +61,9 @@ func (op patches) task(k *kernels.Set, in []compile.Operand, out compile.Operand
 				pixel := &pixels[(reach.start*op.Stride[1]+tap*op.Dilation[1]-op.Padding[1])*channels]
 				entry := &patches[reach.start*patch+(tapRow*op.taps[1]+tap)*channels]
 				if op.folds {
-					move(pixel, entry, count, channels, op.Stride[1]*channels, patch)
+					addRows(pixel, entry, count, channels, op.Stride[1]*channels, patch)
 				} else {
-					move(entry, pixel, count, channels, patch, op.Stride[1]*channels)
+					copyRows(entry, pixel, count, channels, patch, op.Stride[1]*channels)
 				}
 			}
 		}

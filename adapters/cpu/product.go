@@ -9,7 +9,7 @@ import (
 // Blocks of a matrix product, in elements. A panel of B stays in the first cache while a block of
 // A streams past it from the second.
 const (
-	panelSize    = 4096
+	panelSize    = 3072
 	blockSize    = 32 << 10
 	widestBlock  = 512
 	tallestBlock = 768
@@ -78,7 +78,9 @@ func newMultiplier(k *kernels.Set, op product, a, c graph.Shape) *multiplier {
 }
 
 // copyPitch is the distance between the rows of a copy of A: an odd number of cache lines.
-func (p *multiplier) copyPitch() int { return (ceilDiv(p.blockRows, kernels.Block) | 1) * kernels.Block }
+func (p *multiplier) copyPitch() int {
+	return (ceilDiv(p.blockRows, kernels.Block) | 1) * kernels.Block
+}
 
 func (p *multiplier) scratch() int { return p.blockDepth * (p.b.width + p.copyPitch()) }
 

@@ -29,7 +29,7 @@ func expandNormalize(_ *graph.Graph, old *graph.Node, in []*graph.Node) *graph.N
 		return nil
 	}
 	mean, scale := op.Moments(in[0])
-	return in[0].Sub(mean).Mul(scale)
+	return in[0].Map(graph.MulAdd, scale, mean.Mul(scale).Scale(-1))
 }
 
 // fuseMulAdds is decided here, not in each loop, so that a value that several loops recompute

@@ -25,18 +25,16 @@ func Pick(dst, src *float32, sources []int, rows, dstStride, srcStride int) {
 	}
 }
 
-// Singles is CopyRows, or AddRows, for rows of one element.
-func Singles(add bool) Rows {
-	if add {
-		return func(dst, src *float32, rows, _, dstStride, srcStride int) {
-			for r := range rows {
-				*At(dst, r*dstStride) += *At(src, r*srcStride)
-			}
-		}
+// CopySingles is CopyRows for rows of one element.
+func CopySingles(dst, src *float32, rows, _, dstStride, srcStride int) {
+	for r := range rows {
+		*At(dst, r*dstStride) = *At(src, r*srcStride)
 	}
-	return func(dst, src *float32, rows, _, dstStride, srcStride int) {
-		for r := range rows {
-			*At(dst, r*dstStride) = *At(src, r*srcStride)
-		}
+}
+
+// AddSingles is AddRows for rows of one element.
+func AddSingles(dst, src *float32, rows, _, dstStride, srcStride int) {
+	for r := range rows {
+		*At(dst, r*dstStride) += *At(src, r*srcStride)
 	}
 }
