@@ -22,8 +22,7 @@ func GratingsPerPicture() int { return offsets * len(stimuli.Conditions()) }
 // gratings are drawn at the observer's size, since resizing would blur their lines. It calls
 // advance after each stimulus.
 func Gratings(ctx context.Context, observer ports.Observer, data ports.Dataset, advance func(pictures int)) (results.Gratings, error) {
-	truths, err := truths(observer, data)
-	if err != nil {
+	if err := checkData(observer, data); err != nil {
 		return results.Gratings{}, err
 	}
 	conditions, each := stimuli.Conditions(), GratingsPerPicture()
@@ -39,8 +38,8 @@ func Gratings(ctx context.Context, observer ports.Observer, data ports.Dataset, 
 		}
 		return conditions[index%each/offsets].Moved(index % offsets).Draw(figure), nil
 	}
-	err = RespondToAll(ctx, observer, data.Len()*each, false, draw, func(index int, response Response) error {
-		if response.Class == truths[index/each] {
+	err := Respond(ctx, observer, data.Len()*each, false, draw, func(index int, response Response) error {
+		if response.Class == data.Label(index/each) {
 			byCondition[index%each/offsets][index%offsets]++
 			byPicture[index/each][index%offsets]++
 		}

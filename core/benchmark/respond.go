@@ -11,8 +11,11 @@ import (
 	"github.com/percept-vision/percept/ports"
 )
 
-// Chunk is how many pictures are held and shown at a time.
-const Chunk = 32
+// Chunk is how many pictures are held and shown at a time, unless they pass chunkBytes sooner.
+const (
+	Chunk      = 32
+	chunkBytes = 256 << 20
+)
 
 // Response is what an observer made of one picture.
 type Response struct {
@@ -26,8 +29,7 @@ type Response struct {
 // Answer is the class with the largest logit, or the first of equals.
 func Answer(logits []float32) int { return slices.Index(logits, slices.Max(logits)) }
 
-// Respond shows pictures to an observer.
-func Respond(ctx context.Context, observer ports.Observer, pictures []picture.Picture, withEdges bool) ([]Response, error) {
+func respond(ctx context.Context, observer ports.Observer, pictures []picture.Picture, withEdges bool) ([]Response, error) {
 	size := observer.Size()
 	names, shapes := []string{ports.OutputLogits}, [][]int{{len(pictures), len(observer.Classes())}}
 	if withEdges {
@@ -60,19 +62,22 @@ func Respond(ctx context.Context, observer ports.Observer, pictures []picture.Pi
 	return responses, nil
 }
 
-// RespondToAll shows count pictures a chunk at a time. It asks for them, and hands over the
+// Respond shows count pictures a chunk at a time. It asks for them, and hands over the
 // responses, in order.
-func RespondToAll(ctx context.Context, observer ports.Observer, count int, withEdges bool,
+func Respond(ctx context.Context, observer ports.Observer, count int, withEdges bool,
 	show func(index int) (picture.Picture, error), note func(index int, response Response) error,
-) (err error) {
-	for start := 0; start < count; start += Chunk {
-		pictures := make([]picture.Picture, min(Chunk, count-start))
-		for i := range pictures {
-			if pictures[i], err = show(start + i); err != nil {
+) error {
+	for next := 0; next < count; {
+		start := next
+		var pictures []picture.Picture
+		for bytes := 0; next < min(start+Chunk, count) && bytes < chunkBytes; next++ {
+			p, err := show(next)
+			if err != nil {
 				return err
 			}
+			pictures, bytes = append(pictures, p), bytes+len(p.Pixels)
 		}
-		responses, err := Respond(ctx, observer, pictures, withEdges)
+		responses, err := respond(ctx, observer, pictures, withEdges)
 		if err != nil {
 			return err
 		}

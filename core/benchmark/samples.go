@@ -39,7 +39,7 @@ func Samples(ctx context.Context, observer ports.Observer, data ports.Dataset, w
 		}
 	}
 	show := func(index int) (picture.Picture, error) { return samples[index].Stimulus, nil }
-	return samples, RespondToAll(ctx, observer, len(samples), withEdges, show, func(index int, response Response) error {
+	return samples, Respond(ctx, observer, len(samples), withEdges, show, func(index int, response Response) error {
 		sample := &samples[index]
 		sample.Stimulus, sample.Edges, sample.Answer = sample.Stimulus.Resize(size, size), response.Edges, observer.Classes()[response.Class]
 		return nil

@@ -18,6 +18,10 @@ type Settings struct {
 	Flip      bool      `yaml:"flip"`
 	Optimizer Optimizer `yaml:"optimizer"`
 	Schedule  Schedule  `yaml:"schedule"`
+	// Select says how the epoch whose weights are kept is chosen.
+	Select results.Selection `yaml:"select" validate:"oneof=validation test last"`
+	// Validation is the share of the training pictures that results.OnValidation holds out.
+	Validation float64 `yaml:"validation" validate:"gt=0,lt=1"`
 }
 
 // Session trains a model on a data set.

@@ -1,0 +1,143 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cast"
+	"github.com/spf13/viper"
+
+	"github.com/percept-vision/percept/core/experiment"
+)
+
+// conformer checks parsed YAML against the schema, and gives each value its declared type.
+type conformer struct {
+	layers *viper.Viper
+	// folder is where relative paths start.
+	folder string
+}
+
+func (c conformer) conform(at slot, value any) (any, error) {
+	switch {
+	case isSection(at.kind):
+		return c.section(at, value)
+	case value == nil:
+		return nil, fmt.Errorf("%s has no value", at)
+	case at.kind.Kind() == reflect.Slice:
+		return c.list(at, value)
+	}
+	converted, want := scalar(at.kind.Kind(), value)
+	if converted == nil {
+		return nil, mismatch(at, want, value)
+	}
+	if at.isPath && converted != "" {
+		return c.absolute(converted.(string))
+	}
+	return converted, nil
+}
+
+func mismatch(at slot, want string, value any) error {
+	return fmt.Errorf("%s must be %s, not %.60q", at, want, fmt.Sprint(value))
+}
+
+func (c conformer) section(at slot, value any) (any, error) {
+	if value != nil && reflect.TypeOf(value).Kind() != reflect.Map {
+		if at.kind == lossType {
+			return nil, mismatch(at, "a section such as {weight: 1}", value)
+		}
+		return nil, mismatch(at, "a section of keys and values", value)
+	}
+	c.declare(at)
+	given, section := cast.ToStringMap(value), map[string]any{}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		inner, err := at.child(name)
+		if err != nil {
+			return nil, err
+		}
+		if section[name], err = c.conform(inner, given[name]); err != nil {
+			return nil, err
+		}
+	}
+	return section, nil
+}
+
+var lossType = reflect.TypeFor[experiment.LossConfig]()
+
+// declare gives a loss its default weight, so that naming one is enough.
+func (c conformer) declare(at slot) {
+	if at.kind == lossType {
+		c.layers.SetDefault(at.key+".weight", 1.0)
+	}
+}
+
+// list takes a lone value as a list of one.
+func (c conformer) list(at slot, value any) (_ any, err error) {
+	items, ok := value.([]any)
+	if !ok {
+		items = []any{value}
+	}
+	list := make([]any, len(items))
+	for i, item := range items {
+		if list[i], err = c.conform(slot{key: at.key, kind: at.kind.Elem()}, item); err != nil {
+			return nil, err
+		}
+	}
+	return list, nil
+}
+
+var truths = map[string]any{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}
+
+// scalar returns the value as the given kind, or else nil and what it should have been.
+func scalar(kind reflect.Kind, value any) (converted any, want string) {
+	_, isText := value.(string)
+	number, isNumber := asNumber(value)
+	when := func(holds bool, result any) any {
+		if holds {
+			return result
+		}
+		return nil
+	}
+	whole := isNumber && number == math.Trunc(number)
+	switch kind {
+	case reflect.Bool:
+		return truths[strings.ToLower(fmt.Sprint(value))], "true or false"
+	case reflect.String:
+		return when(isText, value), "text (put it in quotes)"
+	case reflect.Float64:
+		return when(isNumber, number), "a number"
+	case reflect.Int:
+		return when(whole && math.Abs(number) <= math.MaxInt32, int(number)), "a whole number below 2^31"
+	case reflect.Uint64:
+		_, inexact := value.(float64)
+		return when(whole && number >= 0 && (!inexact || number < 1<<53), value), "a whole number from 0 to 2^64 - 1"
+	default:
+		_, isBool := value.(bool)
+		return when(isText || isNumber || isBool, value), "a number, text, true or false"
+	}
+}
+
+func asNumber(value any) (number float64, ok bool) {
+	switch value.(type) {
+	case int, int64, uint64, float64:
+		number = cast.ToFloat64(value)
+		return number, math.Abs(number) <= math.MaxFloat64
+	}
+	return 0, false
+}
+
+func (c conformer) absolute(path string) (string, error) {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		home, err := os.UserHomeDir()
+		return filepath.Join(home, rest), err
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(c.folder, path)
+	}
+	return filepath.Abs(path)
+}

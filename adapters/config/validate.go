@@ -1,0 +1,36 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/go-playground/validator/v10"
+
+	"github.com/percept-vision/percept/core/experiment"
+	"github.com/percept-vision/percept/core/suggest"
+)
+
+var limitWords = map[string]string{"gt": "above", "gte": "at least", "lt": "below", "lte": "at most"}
+
+func validate(config experiment.Config) error {
+	if err := checkFormat(config.Version, config.Kind); err != nil {
+		return err
+	}
+	limits := validator.New()
+	limits.RegisterTagNameFunc(keyOf)
+	err := limits.Struct(config)
+	if faults, ok := errors.AsType[validator.ValidationErrors](err); ok {
+		return explain(faults[0])
+	}
+	return errors.Join(err, config.Check())
+}
+
+func explain(fault validator.FieldError) error {
+	_, key, _ := strings.Cut(fault.Namespace(), ".")
+	key = strings.NewReplacer("[", ".", "]", "").Replace(key)
+	if fault.Tag() == "oneof" {
+		return fmt.Errorf("%s: %w", key, suggest.Unknown("value", fmt.Sprint(fault.Value()), strings.Fields(fault.Param())))
+	}
+	return fmt.Errorf("%s must be %s %s, not %v", key, limitWords[fault.Tag()], fault.Param(), fault.Value())
+}

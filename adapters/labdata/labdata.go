@@ -1,0 +1,55 @@
+// Package labdata opens data sets for experiments, and tells the user of downloads.
+package labdata
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+
+	"go.uber.org/zap"
+
+	"github.com/percept-vision/percept/adapters/datasets"
+	"github.com/percept-vision/percept/core/experiment"
+	"github.com/percept-vision/percept/core/subset"
+	"github.com/percept-vision/percept/core/suggest"
+)
+
+// Library has the ways to open data. Open and OpenOffline are experiment.Openers.
+type Library struct{ Logger *zap.Logger }
+
+func (l Library) request(name, folder string) datasets.Request {
+	return datasets.Request{Name: name, Folder: folder, Downloading: func(url string) { l.Logger.Info("downloading " + url) }}
+}
+
+// Open downloads a named set if it must.
+func (l Library) Open(ctx context.Context, name, folder string) (experiment.Data, error) {
+	source, err := datasets.Open(ctx, l.request(name, folder))
+	return experiment.Data(source), err
+}
+
+// OpenOffline lets the built-in digits stand in for a set that would have to be downloaded.
+func (l Library) OpenOffline(ctx context.Context, name, folder string) (experiment.Data, error) {
+	source, standIn, err := datasets.OpenOffline(ctx, l.request(name, folder))
+	if standIn {
+		l.Logger.Warn(source.Name + " is not on this machine, so a run will download it; the built-in digits stand in for it here")
+	}
+	return experiment.Data(source), err
+}
+
+// OpenTest opens at most limit test pictures, or all for 0, of a folder or else of a named set.
+// Their labels are matched to the classes by name.
+func (l Library) OpenTest(ctx context.Context, folderOrName string, classes []string, limit int) (experiment.Data, error) {
+	request := l.request("", folderOrName)
+	if _, err := os.Stat(folderOrName); os.IsNotExist(err) {
+		if !slices.Contains(datasets.Names(), folderOrName) {
+			return experiment.Data{}, fmt.Errorf("there is no such folder, and it is an %w", suggest.Unknown("data set", folderOrName, datasets.Names()))
+		}
+		request = l.request(folderOrName, "")
+	}
+	source, err := datasets.OpenTest(ctx, request, classes)
+	if err == nil {
+		source.Test = subset.First(source.Test, limit)
+	}
+	return experiment.Data(source), err
+}

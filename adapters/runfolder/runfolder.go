@@ -1,0 +1,144 @@
+// Package runfolder keeps one run's files in a folder, and never replaces another run's.
+package runfolder
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/renameio/v2/maybe"
+
+	"github.com/percept-vision/percept/adapters/config"
+	"github.com/percept-vision/percept/adapters/report"
+	"github.com/percept-vision/percept/adapters/weightsfile"
+	"github.com/percept-vision/percept/core/experiment"
+	"github.com/percept-vision/percept/core/results"
+	"github.com/percept-vision/percept/ports"
+)
+
+const (
+	configFile  = "config.yaml"
+	weightsFile = "weights.safetensors"
+	timingsFile = "timings.json"
+	// parent holds the folders of runs that name none.
+	parent         = "runs"
+	timingsVersion = 1
+)
+
+// Folder is an experiment.Archive.
+type Folder struct {
+	path       string
+	device     ports.Device
+	started    time.Time
+	config     []byte
+	created    bool
+	hasWeights bool
+}
+
+var unsafeInName = regexp.MustCompile(`[^\pL\pN_-]+`)
+
+// Claim takes a folder for a run on a device. With no path, it makes a new one under runs, named
+// after the run and the time.
+func Claim(path, name string, device ports.Device) (*Folder, error) {
+	f := &Folder{path: path, device: device, started: time.Now()}
+	var err error
+	if path == "" {
+		err = f.makeFresh(name)
+	} else {
+		err = f.makeGiven()
+	}
+	if err == nil {
+		// The file is made exclusively, so of two runs that start together only one goes on.
+		var mark *os.File
+		if mark, err = os.OpenFile(filepath.Join(f.path, configFile), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err == nil {
+			err = mark.Close()
+		}
+	}
+	if err != nil {
+		return nil, ports.BadInput("cannot write the run to %q: %w", f.path, err)
+	}
+	return f, nil
+}
+
+func (f *Folder) makeFresh(name string) error {
+	f.path, f.created = parent, true
+	if err := os.MkdirAll(parent, 0o777); err != nil {
+		return err
+	}
+	safe := strings.Trim(unsafeInName.ReplaceAllString(name, "-"), "-")
+	stem := filepath.Join(parent, strings.TrimPrefix(fmt.Sprintf("%.50s-%s", safe, f.started.Format("20060102-150405")), "-"))
+	f.path = stem
+	for number := 2; ; number++ {
+		if err := os.Mkdir(f.path, 0o777); !errors.Is(err, fs.ErrExist) {
+			return err
+		}
+		f.path = fmt.Sprintf("%s-%d", stem, number)
+	}
+}
+
+func (f *Folder) makeGiven() error {
+	entries, err := os.ReadDir(f.path)
+	if f.created = errors.Is(err, fs.ErrNotExist); f.created {
+		return os.MkdirAll(f.path, 0o777)
+	}
+	for _, entry := range entries {
+		name := strings.ToLower(entry.Name())
+		if filepath.Ext(name) == ".csv" || slices.Contains([]string{configFile, weightsFile, timingsFile, report.ResultsFile, report.PageFile}, name) {
+			return fmt.Errorf("it already holds %q, and earlier results are never overwritten; choose another folder", entry.Name())
+		}
+	}
+	return err
+}
+
+// Page is the path of the report.
+func (f *Folder) Page() string { return filepath.Join(f.path, report.PageFile) }
+
+// Path is the folder's own.
+func (f *Folder) Path() string { return f.path }
+
+// SaveConfig implements experiment.Archive.
+func (f *Folder) SaveConfig(resolved experiment.Config) (err error) {
+	if f.config, err = config.Marshal(resolved); err != nil {
+		return err
+	}
+	return maybe.WriteFile(filepath.Join(f.path, configFile), f.config, 0o666)
+}
+
+// SaveWeights implements experiment.Archive.
+func (f *Folder) SaveWeights(weights ports.Weights) error {
+	err := weightsfile.Write(filepath.Join(f.path, weightsFile), weights)
+	f.hasWeights = f.hasWeights || err == nil
+	return err
+}
+
+// SaveResults implements experiment.Archive. What depends on the machine goes in a file of its own.
+func (f *Folder) SaveResults(run results.Run) error {
+	timings, err := json.MarshalIndent(map[string]any{"version": timingsVersion, "device": f.device, "seconds": time.Since(f.started).Seconds()}, "", "  ")
+	if err != nil {
+		return err
+	}
+	if err := maybe.WriteFile(filepath.Join(f.path, timingsFile), append(timings, '\n'), 0o666); err != nil {
+		return err
+	}
+	return report.Write(f.path, run, string(f.config))
+}
+
+// Abandon ends a run that failed. It returns the path of the weights that were saved. If there are
+// none, it gives the folder back, so that the same command can be tried again.
+func (f *Folder) Abandon() (weights string) {
+	if f.hasWeights {
+		return filepath.Join(f.path, weightsFile)
+	}
+	_ = os.Remove(filepath.Join(f.path, configFile))
+	if f.created {
+		_ = os.Remove(f.path)
+	}
+	return ""
+}

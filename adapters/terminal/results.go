@@ -1,0 +1,126 @@
+package terminal
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/percept-vision/percept/core/experiment"
+	"github.com/percept-vision/percept/core/results"
+	"github.com/percept-vision/percept/ports"
+)
+
+// Run prints the outcome of a run. Its JSON is that of results.json, with the folder added.
+func (p Printer) Run(run results.Run, folder, report string) error {
+	document := struct {
+		Folder string `json:"folder"`
+		results.Run
+	}{folder, run}
+	return p.print(document, func(words page) {
+		words.evaluation(experiment.Evaluation{Score: run.Clean, Gratings: run.Gratings, Warnings: run.Warnings})
+		words.row()
+		words.row("Report: " + report)
+	})
+}
+
+// Evaluation prints a model's scores.
+func (p Printer) Evaluation(evaluation experiment.Evaluation) error {
+	return p.print(evaluation, func(words page) { words.evaluation(evaluation) })
+}
+
+func (p page) evaluation(e experiment.Evaluation) {
+	estimate := func(e results.Estimate) string {
+		return fmt.Sprintf("%.2f%% (95%% interval %.2f to %.2f)", 100*e.Mean, 100*e.Low, 100*e.High)
+	}
+	p.row("Clean pictures", estimate(results.Estimate{Mean: e.Accuracy, Low: e.Low, High: e.High}), fmt.Sprintf("%d of %d", e.Correct, e.Total))
+	if battery := e.Gratings; battery != nil {
+		p.row("Gratings as published", estimate(battery.Published), fmt.Sprintf("%d conditions of %d", len(battery.Conditions), battery.Pictures))
+		p.row("Moved by one pixel", estimate(battery.Moved))
+		p.row()
+		p.conditions(battery.Conditions)
+	}
+	p.sentences("Warning: ", e.Warnings)
+}
+
+// conditions has a row for each interval and a column for each direction.
+func (p page) conditions(conditions []results.Condition) {
+	header := []string{"% as published / moved"}
+	for _, condition := range conditions {
+		if condition.Interval == conditions[0].Interval {
+			header = append(header, condition.Direction)
+		}
+	}
+	p.row(header...)
+	for group := range slices.Chunk(conditions, len(header)-1) {
+		cells := []string{fmt.Sprint("I = ", group[0].Interval)}
+		for _, condition := range group {
+			cells = append(cells, fmt.Sprintf("%.1f / %.1f", 100*condition.Published.Accuracy, 100*condition.Moved.Accuracy))
+		}
+		p.row(cells...)
+	}
+}
+
+// Forecast prints what a run would need.
+func (p Printer) Forecast(f experiment.Forecast) error {
+	return p.print(f, func(words page) {
+		words.row("Config", f.Name+" is valid")
+		words.row("Model", fmt.Sprintf("%s, %d parameters, %d px", f.Model.Backbone, f.Model.Parameters, f.Model.Size))
+		words.row("Data", fmt.Sprintf("%s: %d training, %d validation and %d test pictures", f.Data.Name, f.Data.Train, f.Data.Validation, f.Data.Test))
+		words.row("Device", device(f.Device))
+		words.row("Speed", fmt.Sprintf("%.1f images/s in training, %.1f in inference", f.TrainRate, f.InferRate))
+		words.row("Time", fmt.Sprintf("about %s: %s to train, %s to score", duration(f.Seconds), duration(f.TrainingSeconds), duration(f.ScoringSeconds)))
+		words.row("Memory", "about "+memory(f.MemoryBytes)+", beside the data and the plugins")
+		words.sentences("", f.Notes)
+		words.sentences("Warning: ", f.Warnings)
+	})
+}
+
+// Throughput prints a backbone's speed.
+func (p Printer) Throughput(t experiment.Throughput) error {
+	return p.print(t, func(words page) {
+		words.row(fmt.Sprintf("%.2f images/s: %s, %s, batch %d, %d px, %s on %s",
+			t.ImagesPerSecond, t.Backbone, t.Mode, t.Batch, t.Size, memory(t.MemoryBytes), device(t.Device)))
+	})
+}
+
+// Predictions prints a line for each file.
+func (p Printer) Predictions(predictions []experiment.Prediction) error {
+	return p.print(predictions, func(words page) {
+		for _, prediction := range predictions {
+			cells := []string{prediction.File, prediction.Label}
+			if prediction.Edges != "" {
+				cells = append(cells, prediction.Edges)
+			}
+			words.row(cells...)
+		}
+	})
+}
+
+// Plugins prints a line for each plugin.
+func (p Printer) Plugins(manifests []ports.Manifest) error {
+	return p.print(manifests, func(words page) {
+		words.row("KIND", "NAME", "VERSION", "SUMMARY")
+		for _, m := range manifests {
+			words.row(string(m.Kind), m.Name, m.Version, m.Summary)
+		}
+	})
+}
+
+// Plugin prints one plugin and its options.
+func (p Printer) Plugin(m ports.Manifest) error {
+	return p.print(m, func(words page) {
+		words.row(fmt.Sprintf("%s/%s %s: %s", m.Kind, m.Name, m.Version, m.Summary))
+		if len(m.Options) > 0 {
+			words.row()
+			words.row("OPTION", "TYPE", "DEFAULT", "MEANING")
+		}
+		for _, option := range m.Options {
+			words.row(option.Name, option.Type, fmt.Sprint(option.Default), option.Help)
+		}
+	})
+}
+
+func device(d ports.Device) string {
+	return fmt.Sprintf("%s (%s, threads: %d)", d.Name, d.Kernels, d.Threads)
+}
+
+func memory(bytes int64) string { return fmt.Sprintf("%.0f MB", float64(bytes)/1e6) }

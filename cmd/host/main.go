@@ -1,0 +1,62 @@
+// Command host is the program percept: its commands, and the wiring of the core to the adapters.
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/percept-vision/percept/adapters/terminal"
+	"github.com/percept-vision/percept/plugins/builtin"
+	"github.com/percept-vision/percept/ports"
+	"github.com/percept-vision/percept/sdk"
+)
+
+const (
+	exitFailure  = 1
+	exitBadInput = 2
+)
+
+func main() {
+	if sdk.Requested() {
+		sdk.Serve(builtin.All()...)
+	}
+	os.Exit(execute())
+}
+
+func execute() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second Ctrl-C ends the program at once.
+	context.AfterFunc(ctx, stop)
+
+	h := &host{}
+	root := &cobra.Command{
+		Use:           "percept",
+		Short:         "A laboratory for illusory perception",
+		Example:       "  percept run configs/quickstart.yaml",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.PersistentFlags().BoolVar(&h.json, "json", false, "print one JSON document on standard output")
+	root.AddCommand(h.runCommand(), h.checkCommand(), h.predictCommand(), h.evaluateCommand(), h.benchCommand(), h.pluginsCommand())
+
+	command, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		err = errors.New("interrupted")
+	case !h.started:
+		err = ports.BadInput("%w\nSee '%s --help'.", err, command.CommandPath())
+	}
+	terminal.PrintError(os.Stderr, err)
+	if ports.IsBadInput(err) {
+		return exitBadInput
+	}
+	return exitFailure
+}

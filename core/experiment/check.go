@@ -1,0 +1,117 @@
+package experiment
+
+import (
+	"context"
+	"time"
+
+	"github.com/percept-vision/percept/core/benchmark"
+	"github.com/percept-vision/percept/core/picture"
+	"github.com/percept-vision/percept/core/results"
+	"github.com/percept-vision/percept/core/train"
+	"github.com/percept-vision/percept/ports"
+)
+
+// Forecast is what a run would need on this machine.
+type Forecast struct {
+	Name   string        `json:"name"`
+	Model  results.Model `json:"model"`
+	Data   results.Data  `json:"data"`
+	Device ports.Device  `json:"device"`
+	// TrainRate and InferRate are measured, in pictures a second.
+	TrainRate float64 `json:"train_images_per_second"`
+	InferRate float64 `json:"infer_images_per_second"`
+	// Seconds is the sum of TrainingSeconds, which includes choosing the epoch, and ScoringSeconds.
+	Seconds         float64 `json:"seconds"`
+	TrainingSeconds float64 `json:"training_seconds"`
+	ScoringSeconds  float64 `json:"scoring_seconds"`
+	// MemoryBytes covers the training step and the copies of the best weights, but not the data.
+	MemoryBytes int64    `json:"memory_bytes"`
+	Warnings    []string `json:"warnings"`
+	Notes       []string `json:"notes"`
+}
+
+// Check does all that a run does before it trains, and times its first steps. It saves nothing.
+func (l Lab) Check(ctx context.Context, config Config, open Opener) (Forecast, error) {
+	s, err := l.prepare(ctx, config, open)
+	if err != nil {
+		return Forecast{}, err
+	}
+	defer s.close()
+	// The best weights, their successors as they are downloaded, and the file being written.
+	const weightCopies, bytesPerValue = 3, 4
+	f := Forecast{
+		Name: config.Name, Model: s.describeModel(), Data: s.counts(), Device: l.Compute.Device(),
+		MemoryBytes: s.stepBytes + weightCopies*bytesPerValue*int64(s.model.Parameters()),
+		Warnings:    selectionWarnings(config), Notes: s.notes,
+	}
+	if config.Evaluation.Gratings {
+		f.Warnings = append(f.Warnings, sizeWarnings(f.Model.Size)...)
+	}
+	if f.InferRate, err = track(l.Progress, "Timing inference", trials*benchmark.Chunk, func(advance func(int)) (float64, error) {
+		return s.timeInference(ctx, advance)
+	}); err != nil {
+		return Forecast{}, err
+	}
+	if f.TrainRate, err = track(l.Progress, "Timing training", max(trials*config.Training.Batch, train.OpeningPictures), func(advance func(int)) (float64, error) {
+		return s.timeTraining(ctx, advance)
+	}); err != nil {
+		return Forecast{}, err
+	}
+	f.TrainingSeconds = float64(config.Training.Epochs) * (float64(f.Data.Train)/f.TrainRate + float64(length(s.selection))/f.InferRate)
+	f.ScoringSeconds = float64(f.Data.Test+s.drawn()*benchmark.GratingsPerPicture()) / f.InferRate
+	f.Seconds = f.TrainingSeconds + f.ScoringSeconds
+	return f, nil
+}
+
+// Timing ends after this many trials, or sooner once they have taken this long.
+const (
+	trials   = 3
+	patience = 5 * time.Second
+)
+
+// stopwatch keeps the best rate of consecutive trials.
+type stopwatch struct {
+	started, lapped time.Time
+	laps            int
+	rate            float64
+}
+
+func startStopwatch() *stopwatch { return &stopwatch{started: time.Now(), lapped: time.Now()} }
+
+func (w *stopwatch) lap(pictures int) {
+	// A coarse clock can read 0.
+	w.rate = max(w.rate, float64(pictures)/max(time.Since(w.lapped).Seconds(), 1e-6))
+	w.laps, w.lapped = w.laps+1, time.Now()
+}
+
+func (w *stopwatch) enough() bool {
+	return w.laps >= trials || w.laps > 0 && time.Since(w.started) > patience
+}
+
+func (s *setup) timeTraining(ctx context.Context, advance func(int)) (float64, error) {
+	watch, pictures := startStopwatch(), 0
+	for step, err := range s.session.Steps(ctx) {
+		if err != nil {
+			return 0, err
+		}
+		watch.lap(len(step.Classes))
+		advance(len(step.Classes))
+		if pictures += len(step.Classes); watch.enough() && pictures >= train.OpeningPictures {
+			break
+		}
+	}
+	return watch.rate, nil
+}
+
+func (s *setup) timeInference(ctx context.Context, advance func(int)) (float64, error) {
+	show := func(index int) (picture.Picture, error) { return s.test.Picture(index % s.test.Len()) }
+	watch := startStopwatch()
+	for !watch.enough() {
+		if err := benchmark.Respond(ctx, s.observer, benchmark.Chunk, false, show, func(int, benchmark.Response) error { return nil }); err != nil {
+			return 0, err
+		}
+		watch.lap(benchmark.Chunk)
+		advance(benchmark.Chunk)
+	}
+	return watch.rate, nil
+}

@@ -1,0 +1,104 @@
+package experiment
+
+import (
+	"github.com/percept-vision/percept/core/results"
+	"github.com/percept-vision/percept/core/train"
+	"github.com/percept-vision/percept/ports"
+)
+
+// ConfigVersion is that of the config format.
+const ConfigVersion = 1
+
+// Classification is the kind of experiment that trains a classifier and shows it gratings.
+const Classification = "classification"
+
+// Config describes one experiment. Its tags give each key's name and limits.
+type Config struct {
+	Version  int        `yaml:"version"`
+	Kind     string     `yaml:"kind"`
+	Name     string     `yaml:"name"`
+	Seed     uint64     `yaml:"seed"`
+	Data     DataConfig `yaml:"data"`
+	Backbone Plugin     `yaml:"backbone"`
+	// Losses is keyed by the plugin's name.
+	Losses     map[string]LossConfig `yaml:"losses" validate:"dive"`
+	Teacher    Plugin                `yaml:"teacher"`
+	Training   train.Settings        `yaml:"training"`
+	Evaluation EvaluationConfig      `yaml:"evaluation"`
+}
+
+// DataConfig says which pictures to use.
+type DataConfig struct {
+	Name   string `yaml:"name"`
+	Folder string `yaml:"folder" path:"true"`
+	// TrainLimit counts the validation pictures too. A limit of 0 is none.
+	TrainLimit int `yaml:"train_limit" validate:"gte=0"`
+	TestLimit  int `yaml:"test_limit" validate:"gte=0"`
+	// Mean and Deviation default to the data set's customary ones, and else to the backbone's.
+	Mean      []float64 `yaml:"mean,flow"`
+	Deviation []float64 `yaml:"deviation,flow" validate:"dive,gt=0"`
+}
+
+// Plugin names a plugin and its options.
+type Plugin struct {
+	Name    string        `yaml:"name"`
+	Options ports.Options `yaml:"options"`
+}
+
+// LossConfig is one term of the objective. A weight of 0 leaves it out.
+type LossConfig struct {
+	Weight  float64       `yaml:"weight" validate:"gte=0"`
+	Options ports.Options `yaml:"options"`
+}
+
+// EvaluationConfig says what follows the clean score.
+type EvaluationConfig struct {
+	Gratings bool `yaml:"gratings"`
+	// PerCondition limits the test pictures that are drawn as gratings. A limit of 0 is none.
+	PerCondition int `yaml:"per_condition" validate:"gte=0"`
+}
+
+// The losses of the ICPNet paper.
+const (
+	crossEntropy = "cross-entropy"
+	hed          = "hed"
+)
+
+// Defaults holds the value of each key that a config leaves out.
+func Defaults() Config {
+	return Config{
+		Version: ConfigVersion,
+		Kind:    Classification,
+		Training: train.Settings{
+			Epochs: 10, Batch: 40, Select: results.OnValidation, Validation: 0.1,
+			Optimizer: train.Optimizer{Name: train.AdamW, Rate: 1e-3, Momentum: 0.9, Beta2: 0.999, Epsilon: 1e-8},
+			Schedule:  train.Schedule{Name: train.Constant, Factor: 0.1, Warmup: 0.3},
+		},
+		Evaluation: EvaluationConfig{Gratings: true},
+	}
+}
+
+// Check reports keys that are missing or that disagree. Their own limits are in the tags.
+func (c Config) Check() error {
+	optimizer, schedule, usual := c.Training.Optimizer, c.Training.Schedule, Defaults().Training
+	for _, rule := range []struct {
+		broken  bool
+		message string
+	}{
+		{c.Data.Name == "" && c.Data.Folder == "", "data.name or data.folder must be given"},
+		{c.Backbone.Name == "", "backbone.name must be given"},
+		{c.Teacher.Name == "" && len(c.Teacher.Options) > 0, "teacher.options needs teacher.name"},
+		{schedule.Name == train.StepDown && len(schedule.Milestones) == 0, "the schedule step needs training.schedule.milestones"},
+		{schedule.Name != train.StepDown && len(schedule.Milestones) > 0, "training.schedule.milestones is only for the schedule step"},
+		{schedule.Name != train.StepDown && schedule.Factor != usual.Schedule.Factor, "training.schedule.factor is only for the schedule step"},
+		{schedule.Name != train.Cosine && schedule.FinalRate != usual.Schedule.FinalRate, "training.schedule.final_rate is only for the schedule cosine"},
+		{schedule.Name != train.OneCycle && schedule.Warmup != usual.Schedule.Warmup, "training.schedule.warmup is only for the schedule one-cycle"},
+		{optimizer.Name != train.AdamW && optimizer.Beta2 != usual.Optimizer.Beta2, "training.optimizer.beta2 is only for adamw"},
+		{optimizer.Name != train.AdamW && optimizer.Epsilon != usual.Optimizer.Epsilon, "training.optimizer.epsilon is only for adamw"},
+	} {
+		if rule.broken {
+			return ports.BadInput("%s", rule.message)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,147 @@
+package experiment
+
+import (
+	"context"
+
+	"github.com/percept-vision/percept/core/model"
+	"github.com/percept-vision/percept/core/results"
+	"github.com/percept-vision/percept/core/subset"
+	"github.com/percept-vision/percept/core/train"
+	"github.com/percept-vision/percept/ports"
+)
+
+// setup is an experiment that is ready to train.
+type setup struct {
+	// config has every default filled in.
+	config Config
+	// data is whole. The session has the pictures to train on.
+	data Data
+	// validation is nil unless the epoch is chosen on it, and selection is nil if none is chosen.
+	validation, selection, test ports.Dataset
+	model                       *model.Model
+	observer                    *model.Observer
+	session                     train.Session
+	stepBytes                   int64
+	// notes say how the experiment departs from the paper's.
+	notes []string
+}
+
+// prepare finds all that could go wrong before the first step. The setup must be closed.
+func (l Lab) prepare(ctx context.Context, config Config, open Opener) (_ *setup, err error) {
+	s := &setup{}
+	if s.config, err = l.resolve(ctx, config); err != nil {
+		return nil, err
+	}
+	if s.data, err = open(ctx, config.Data.Name, config.Data.Folder); err != nil {
+		return nil, err
+	}
+	if err := s.divideData(); err != nil {
+		return nil, err
+	}
+	if s.model, err = model.New(ctx, l.Compute, l.Plugins, s.modelSpec()); err != nil {
+		return nil, err
+	}
+	s.observer = model.NewObserver(s.model)
+	s.config.Data.Mean, s.config.Data.Deviation = s.model.Input().Mean, s.model.Input().Deviation
+	for _, step := range []func(context.Context, *setup) error{l.openSession, l.compareWithPaper, l.readPictures} {
+		if err := step(ctx, s); err != nil {
+			s.close()
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func (s *setup) close() {
+	s.observer.Close()
+	s.session.Close()
+	s.model.Close()
+}
+
+func (s *setup) divideData() (err error) {
+	if classes := s.data.Train.Classes(); len(classes) < 2 {
+		return ports.BadInput("%q has only the class %q, and a classifier needs two", s.data.Name, classes)
+	}
+	s.session.Data = subset.First(s.data.Train, s.config.Data.TrainLimit)
+	s.test = subset.First(s.data.Test, s.config.Data.TestLimit)
+	switch s.config.Training.Select {
+	case results.OnValidation:
+		s.session.Data, s.validation, err = train.HoldOut(s.session.Data, s.config.Training.Validation, s.config.Seed)
+		s.selection = s.validation
+	case results.OnTest:
+		s.selection = s.test
+	case results.Last:
+	}
+	return err
+}
+
+func (s *setup) modelSpec() model.Spec {
+	return model.Spec{
+		Backbone: s.config.Backbone.Name, Options: s.config.Backbone.Options, Classes: s.data.Train.Classes(),
+		Mean: s.orCustomary(s.config.Data.Mean, s.data.Mean), Deviation: s.orCustomary(s.config.Data.Deviation, s.data.Deviation),
+	}
+}
+
+func (s *setup) orCustomary(given []float64, customary float64) []float64 {
+	if len(given) == 0 && s.data.published() {
+		return []float64{customary}
+	}
+	return given
+}
+
+func (d Data) published() bool { return d.Deviation > 0 }
+
+func (l Lab) openSession(ctx context.Context, s *setup) (err error) {
+	s.session.Settings, s.session.Seed, s.session.Model = s.config.Training, s.config.Seed, s.model
+	if s.session.Losses, err = l.losses(ctx, s.config.Losses); err != nil {
+		return err
+	}
+	if name := s.config.Teacher.Name; name != "" {
+		teacher, err := l.Plugins.Teacher(ctx, name)
+		if err != nil {
+			return err
+		}
+		s.session.Labels = train.NewLabels(name, teacher, s.config.Teacher.Options, s.model.Input().Size)
+	}
+	if s.stepBytes, err = s.session.Open(ctx); err != nil {
+		return err
+	}
+	return s.model.Initialise(s.config.Seed)
+}
+
+// readPictures meets a damaged file now, and not after hours of training.
+func (l Lab) readPictures(ctx context.Context, s *setup) error {
+	counts := s.counts()
+	task := l.Progress.Start("Reading", counts.Train+counts.Validation+counts.Test)
+	defer task.End()
+	for _, part := range []ports.Dataset{s.test, s.validation, s.session.Data} {
+		for index := range length(part) {
+			if _, err := part.Picture(index); err != nil {
+				return err
+			}
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			task.Advance(1)
+		}
+	}
+	return nil
+}
+
+func length(data ports.Dataset) int {
+	if data == nil {
+		return 0
+	}
+	return data.Len()
+}
+
+func (s *setup) counts() results.Data {
+	return results.Data{
+		Name: s.data.Name, Classes: s.data.Train.Classes(),
+		Train: s.session.Data.Len(), Validation: length(s.validation), Test: s.test.Len(),
+	}
+}
+
+func (s *setup) describeModel() results.Model {
+	return results.Model{Backbone: s.config.Backbone.Name, Options: s.config.Backbone.Options, Parameters: s.model.Parameters(), Size: s.model.Input().Size}
+}
