@@ -17,6 +17,8 @@ type Compute interface {
 	// Upload and Download copy a whole tensor.
 	Upload(tensor Tensor, values []float32) error
 	Download(tensor Tensor, values []float32) error
+	// UploadBytes sets each element to a whole number from 0 to 255, and moves a quarter as much.
+	UploadBytes(tensor Tensor, values []uint8) error
 	Free(tensor Tensor)
 	// Compile plans a program. It takes no working memory until the first run.
 	Compile(ctx context.Context, program graph.Program) (Executable, error)
@@ -29,6 +31,8 @@ type Device struct {
 	// Kernels names the instruction set. Results repeat bit for bit on the same one.
 	Kernels string `json:"kernels"`
 	Threads int    `json:"threads"`
+	// Precision is that of matrix products and dense convolutions.
+	Precision Precision `json:"precision"`
 }
 
 // Executable is a compiled program.

@@ -17,8 +17,8 @@ const (
 // mover copies between two strided views, a row at a time. A row is contiguous where it is written.
 type mover struct {
 	kernels *kernels.Set
-	outer   []axis
-	rows    axis
+	outer   compile.Nest
+	rows    compile.Axis
 	width   int
 	// sources holds where each element of a row comes from. It is nil if they are contiguous.
 	sources []int
@@ -27,20 +27,18 @@ type mover struct {
 func newMover(k *kernels.Set, shape graph.Shape, toStrides, fromStrides []int) *mover {
 	const shortRow, longestTable = 16, 1024
 	magnitude := func(x int) int { return max(x, -x) }
-	axes := newAxes(shape, toStrides, fromStrides)
-	slices.SortStableFunc(axes, func(a, b axis) int { return magnitude(b.strides[to]) - magnitude(a.strides[to]) })
-	axes = merged(axes)
+	axes := compile.CopyNest(shape, toStrides, fromStrides)
 	m := &mover{kernels: k, width: 1, sources: []int{0}}
-	if outer, last := splitLast(axes, 2); last.strides[to] == 1 && last.strides[from] == 1 && last.length >= k.Lanes {
-		axes, m.width, m.sources = outer, last.length, nil
+	if outer, last := axes.SplitLast(2); last.Strides[to] == 1 && last.Strides[from] == 1 && last.Length >= k.Lanes {
+		axes, m.width, m.sources = outer, last.Length, nil
 	}
 	for m.sources != nil && len(axes) > 0 {
-		outer, last := splitLast(axes, 2)
-		if last.strides[to] != m.width || m.width >= shortRow {
+		outer, last := axes.SplitLast(2)
+		if last.Strides[to] != m.width || m.width >= shortRow {
 			break
 		}
 		// A long axis is cut, so that the lines which a row reads are still cached for the next.
-		length := last.length
+		length := last.Length
 		for length*m.width > longestTable && length%2 == 0 {
 			length /= 2
 		}
@@ -48,32 +46,32 @@ func newMover(k *kernels.Set, shape graph.Shape, toStrides, fromStrides []int) *
 			break
 		}
 		for i := m.width; i < m.width*length; i++ {
-			m.sources = append(m.sources, m.sources[i-m.width]+last.strides[from])
+			m.sources = append(m.sources, m.sources[i-m.width]+last.Strides[from])
 		}
 		axes, m.width = outer, m.width*length
-		if length < last.length {
-			axes = append(axes, axis{last.length / length, []int{m.width, length * last.strides[from]}})
+		if length < last.Length {
+			axes = append(axes, compile.Axis{Length: last.Length / length, Strides: []int{m.width, length * last.Strides[from]}})
 		}
 	}
-	nearest := func(a axis) int { return min(magnitude(a.strides[to]), magnitude(a.strides[from])) }
-	slices.SortStableFunc(axes, func(a, b axis) int { return nearest(b) - nearest(a) })
-	m.outer, m.rows = splitLast(axes, 2)
+	nearest := func(a compile.Axis) int { return min(magnitude(a.Strides[to]), magnitude(a.Strides[from])) }
+	slices.SortStableFunc(axes, func(a, b compile.Axis) int { return nearest(b) - nearest(a) })
+	m.outer, m.rows = axes.SplitLast(2)
 	return m
 }
 
 func (m *mover) rowsPerPart() int { return max(1, partSize/m.width) }
 
-func (m *mover) parts() int { return ceilDiv(countOf(m.outer)*m.rows.length, m.rowsPerPart()) }
+func (m *mover) parts() int { return ceilDiv(m.outer.Count()*m.rows.Length, m.rowsPerPart()) }
 
 func (m *mover) move(dst, src *float32, part int) {
 	row := part * m.rowsPerPart()
-	end := min(row+m.rowsPerPart(), countOf(m.outer)*m.rows.length)
-	toStep, fromStep := m.rows.strides[to], m.rows.strides[from]
+	end := min(row+m.rowsPerPart(), m.outer.Count()*m.rows.Length)
+	toStep, fromStep := m.rows.Strides[to], m.rows.Strides[from]
 	for row < end {
-		outer, first := row/m.rows.length, row%m.rows.length
-		count := min(end-row, m.rows.length-first)
-		d := kernels.At(dst, offsetOf(m.outer, outer, to)+first*toStep)
-		s := kernels.At(src, offsetOf(m.outer, outer, from)+first*fromStep)
+		outer, first := row/m.rows.Length, row%m.rows.Length
+		count := min(end-row, m.rows.Length-first)
+		d := kernels.At(dst, m.outer.Offset(outer, to)+first*toStep)
+		s := kernels.At(src, m.outer.Offset(outer, from)+first*fromStep)
 		if m.sources == nil {
 			m.kernels.CopyRows(d, s, count, m.width, toStep, fromStep)
 		} else {

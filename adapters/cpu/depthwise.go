@@ -6,14 +6,9 @@ import (
 	"github.com/percept-vision/percept/core/graph"
 )
 
-// depthwise filters each channel alone, with a kernel of shape [KH, KW, C].
-// It works on one Block of channels at a time, and skips taps that fall on padding.
-type depthwise struct{ graph.Conv }
-
-func (depthwise) Check([]graph.Shape, graph.Shape) error { return nil }
-
-func (op depthwise) task(k *kernels.Set, in []compile.Operand, out compile.Operand) task {
-	image, kernel, result := graph.ConvTensors(op.Conv, in, out)
+// depthwiseTask works on one Block of channels at a time, and skips taps that fall on padding.
+func depthwiseTask(k *kernels.Set, op graph.Conv, in []compile.Operand, out compile.Operand) task {
+	image, kernel, result := graph.ConvTensors(op, in, out)
 	switch op.Makes {
 	case graph.ConvKernel:
 		return correlateTask(k, op.Window, image, result, kernel)

@@ -25,7 +25,7 @@ func correlateTask(k *kernels.Set, window graph.Window, image, result, kernel co
 	l := newLanes(image.Shape[3], window)
 	c := &correlator{Window: window, kernels: k, height: image.Shape[1], taps: [2]int(kernel.Shape[:2])}
 	c.blocksPerRow = ceilDiv(result.Shape[2], l.pixelsPerBlock())
-	across := newSweep(depthwise{graph.Conv{Window: window, Makes: graph.ConvResult}}, 1, c.taps[1], image.Shape[2])
+	across := newSweep(graph.Conv{Window: window, Makes: graph.ConvResult}, 1, c.taps[1], image.Shape[2])
 	c.columns = across.read(0, result.Shape[2])
 	c.group = evenly(max(c.columns.taps, 1), kernels.StencilCount, 1)
 	c.image = newPlane(l, image.Shape[2], across.extend(interval{}, c.columns, c.blocksPerRow*l.pixelsPerBlock()))

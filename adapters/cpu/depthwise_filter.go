@@ -11,14 +11,14 @@ import (
 type sweep struct {
 	phases, tapStep         int
 	sourcePerOut, sourceTap int
-	op                      depthwise
+	op                      graph.Conv
 	axis, taps, length      int
 }
 
 // reading is the taps that some outputs use, and the source that the first tap of the first reads.
 type reading struct{ tap, taps, source int }
 
-func newSweep(op depthwise, axis, taps, length int) sweep {
+func newSweep(op graph.Conv, axis, taps, length int) sweep {
 	stride, dilation := op.Stride[axis], op.Dilation[axis]
 	s := sweep{phases: 1, tapStep: 1, sourcePerOut: stride, sourceTap: dilation, op: op, axis: axis, taps: taps, length: length}
 	if op.Makes == graph.ConvImage {
@@ -98,7 +98,7 @@ type filter struct {
 	sources []interval
 }
 
-func filterTask(k *kernels.Set, op depthwise, in, kernel, out compile.Operand) task {
+func filterTask(k *kernels.Set, op graph.Conv, in, kernel, out compile.Operand) task {
 	l, height := newLanes(out.Shape[3], op.Window), out.Shape[1]
 	f := &filter{kernels: k, outWidth: out.Shape[2], weightsSize: kernel.Shape[0] * kernel.Shape[1] * kernels.Block}
 	f.down, f.across = newSweep(op, 0, kernel.Shape[0], in.Shape[1]), newSweep(op, 1, kernel.Shape[1], in.Shape[2])

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/percept-vision/percept/adapters/cpu/kernels"
+	"github.com/percept-vision/percept/adapters/tensors"
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/ports"
 )
@@ -36,20 +37,10 @@ type Device struct {
 
 	mutex   sync.Mutex
 	closed  bool
-	tensors map[ports.Tensor]*tensor
-	// clock numbers tensors and their changes.
-	clock uint64
+	tensors tensors.Table[*memory]
 	// Programs run one at a time, so they all use the same working memory.
 	shared  memory
 	private []memory
-}
-
-type tensor struct {
-	memory
-	changed uint64
-	// boundAt is the last run that bound it.
-	boundAt uint64
-	written bool
 }
 
 var errClosed = errors.New("the device or program is closed")
@@ -67,7 +58,7 @@ func New(options Options) (*Device, error) {
 	if threads == 0 {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	d := &Device{kernels: set, tensors: map[ports.Tensor]*tensor{}, private: make([]memory, threads)}
+	d := &Device{kernels: set, private: make([]memory, threads)}
 	for index := range threads {
 		w := &worker{index: index, jobs: make(chan *executable)}
 		d.workers = append(d.workers, w)
@@ -89,16 +80,13 @@ func (d *Device) Close() {
 		w.scratch.release()
 		d.private[i].release()
 	}
-	for _, t := range d.tensors {
-		t.release()
-	}
-	clear(d.tensors)
+	d.tensors.Clear((*memory).release)
 	d.shared.release()
 }
 
 // Device implements ports.Compute.
 func (d *Device) Device() ports.Device {
-	return ports.Device{Name: "cpu", Kernels: d.kernels.Name, Threads: len(d.workers)}
+	return ports.Device{Name: "cpu", Kernels: d.kernels.Name, Threads: len(d.workers), Precision: ports.Float32}
 }
 
 // Allocate implements ports.Compute.
@@ -111,22 +99,33 @@ func (d *Device) Allocate(shape graph.Shape) (ports.Tensor, error) {
 	if d.closed {
 		return 0, errClosed
 	}
-	t := &tensor{changed: d.tick()}
+	t := &memory{}
 	if err := t.reserve(shape.Size()); err != nil {
 		return 0, err
 	}
-	d.tensors[ports.Tensor(t.changed)] = t
-	return ports.Tensor(t.changed), nil
+	return d.tensors.Add(t, shape.Size()), nil
 }
 
 // Upload implements ports.Compute.
 func (d *Device) Upload(handle ports.Tensor, values []float32) error {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	t, err := d.find(handle, len(values))
+	t, err := d.tensors.Change(handle, len(values))
 	if err == nil {
 		copy(t.values, values)
-		t.changed = d.tick()
+	}
+	return err
+}
+
+// UploadBytes implements ports.Compute.
+func (d *Device) UploadBytes(handle ports.Tensor, values []uint8) error {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	t, err := d.tensors.Change(handle, len(values))
+	if err == nil {
+		for i, value := range values {
+			t.values[i] = float32(value)
+		}
 	}
 	return err
 }
@@ -135,7 +134,7 @@ func (d *Device) Upload(handle ports.Tensor, values []float32) error {
 func (d *Device) Download(handle ports.Tensor, values []float32) error {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	t, err := d.find(handle, len(values))
+	t, err := d.tensors.Find(handle, len(values))
 	if err == nil {
 		copy(values, t.values)
 	}
@@ -146,10 +145,7 @@ func (d *Device) Download(handle ports.Tensor, values []float32) error {
 func (d *Device) Free(handle ports.Tensor) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	if t := d.tensors[handle]; t != nil {
-		t.release()
-		delete(d.tensors, handle)
-	}
+	d.tensors.Remove(handle, (*memory).release)
 }
 
 // Compile implements ports.Compute.
@@ -158,20 +154,4 @@ func (d *Device) Compile(ctx context.Context, program graph.Program) (ports.Exec
 		return nil, err
 	}
 	return newExecutable(d, program)
-}
-
-func (d *Device) find(handle ports.Tensor, size int) (*tensor, error) {
-	t := d.tensors[handle]
-	if t == nil {
-		return nil, errors.New("no such tensor")
-	}
-	if len(t.values) != size {
-		return nil, fmt.Errorf("the tensor has %d elements, not %d", len(t.values), size)
-	}
-	return t, nil
-}
-
-func (d *Device) tick() uint64 {
-	d.clock++
-	return d.clock
 }

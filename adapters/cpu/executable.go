@@ -2,9 +2,9 @@ package cpu
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
+	"github.com/percept-vision/percept/adapters/tensors"
 	"github.com/percept-vision/percept/core/compile"
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/ports"
@@ -19,26 +19,22 @@ type executable struct {
 
 	kept   memory
 	spaces [][]float32
-	bound  []*tensor
-	// preparedFrom holds the age of each binding when the Prepare stage last ran.
-	preparedFrom []uint64
-	isPrepared   bool
-	closed       bool
+	binder *tensors.Binder[*memory]
+	closed bool
 	// ctx is that of the run in progress.
 	ctx context.Context
 }
 
 func newExecutable(d *Device, program graph.Program) (ports.Executable, error) {
-	plan, err := compile.New(program, newLowering(d.kernels).rule)
+	plan, err := compile.New(program, compile.Target{Lower: newLowering(d.kernels).rule, Samples: compile.BatchSize(program)})
 	if err != nil {
 		return nil, err
 	}
 	e := &executable{
-		device:       d,
-		plan:         plan,
-		spaces:       make([][]float32, int(compile.FirstBinding)+len(plan.Bindings)),
-		bound:        make([]*tensor, len(plan.Bindings)),
-		preparedFrom: make([]uint64, len(plan.Bindings)),
+		device: d,
+		plan:   plan,
+		spaces: make([][]float32, int(compile.FirstBinding)+len(plan.Bindings)),
+		binder: tensors.NewBinder[*memory](plan),
 	}
 	e.queue.done = newGate()
 	for _, stage := range plan.Stages {
@@ -101,7 +97,7 @@ func (e *executable) Close() {
 	e.closed = true
 }
 
-func (e *executable) Run(ctx context.Context, tensors ports.Bindings) error {
+func (e *executable) Run(ctx context.Context, bindings ports.Bindings) error {
 	d := e.device
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
@@ -111,14 +107,17 @@ func (e *executable) Run(ctx context.Context, tensors ports.Bindings) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if err := e.bind(tensors); err != nil {
+	if err := e.binder.Bind(&d.tensors, bindings); err != nil {
 		return err
+	}
+	for i, bound := range e.binder.Memory {
+		e.spaces[int(compile.FirstBinding)+i] = bound.values
 	}
 	if err := e.reserve(); err != nil {
 		return err
 	}
 	e.queue.rewind(0)
-	if e.isPrepared {
+	if e.binder.Prepared {
 		e.queue.rewind(e.queue.prepared)
 	}
 	e.ctx = ctx
@@ -129,40 +128,8 @@ func (e *executable) Run(ctx context.Context, tensors ports.Bindings) error {
 		w.jobs <- e
 	}
 	d.running.Wait()
-	for i, binding := range e.plan.Bindings {
-		if binding.Written {
-			e.bound[i].changed = d.tick()
-		}
-	}
-	if e.isPrepared = !e.queue.cancelled.Load(); !e.isPrepared {
+	if e.binder.Prepared = !e.queue.cancelled.Load(); !e.binder.Prepared {
 		return ctx.Err()
-	}
-	return nil
-}
-
-func (e *executable) bind(tensors ports.Bindings) error {
-	now := e.device.tick()
-	for i, binding := range e.plan.Bindings {
-		named := tensors.Variables
-		switch binding.Role {
-		case compile.Input:
-			named = tensors.Inputs
-		case compile.Output:
-			named = tensors.Outputs
-		case compile.Variable:
-		}
-		t, err := e.device.find(named[binding.Name], binding.Shape.Size())
-		if err != nil {
-			return fmt.Errorf("%s %q of shape %v: %w", binding.Role, binding.Name, binding.Shape, err)
-		}
-		if t.boundAt == now && (t.written || binding.Written) {
-			return fmt.Errorf("%s %q: a tensor that the run writes is bound twice", binding.Role, binding.Name)
-		}
-		t.boundAt, t.written = now, binding.Written
-		e.bound[i], e.spaces[int(compile.FirstBinding)+i] = t, t.values
-		if binding.Prepared && e.preparedFrom[i] != t.changed {
-			e.preparedFrom[i], e.isPrepared = t.changed, false
-		}
 	}
 	return nil
 }

@@ -28,9 +28,9 @@ const (
 type loop struct {
 	kernels  *kernels.Set
 	operands []compile.Operand
-	outer    []axis
-	rows     axis
-	columns  axis
+	outer    compile.Nest
+	rows     compile.Axis
+	columns  compile.Axis
 	// A tile is whole rows or a piece of one, so it is contiguous in an operand of full size.
 	tileRows, tileColumns int
 	registers             int
@@ -69,18 +69,13 @@ type loopStep struct {
 type ref struct{ slot, stride int }
 
 func loopTask(k *kernels.Set, step *compile.Step) task {
-	l := &loop{kernels: k, operands: append(append([]compile.Operand{}, step.In...), step.Out...)}
-	strides := make([][]int, len(l.operands))
-	for i, operand := range l.operands {
-		strides[i] = operand.Shape.Strides()
-	}
-	l.outer, l.columns = splitLast(merged(newAxes(step.Loop.Shape, strides...)), len(strides))
-	l.outer, l.rows = splitLast(l.outer, len(strides))
-	l.tileColumns = min(l.columns.length, tileSize)
-	l.tileRows = min(l.rows.length, tileSize/l.tileColumns)
+	l := &loop{kernels: k, operands: step.Operands()}
+	l.outer, l.rows, l.columns = step.Grid()
+	l.tileColumns = min(l.columns.Length, tileSize)
+	l.tileRows = min(l.rows.Length, tileSize/l.tileColumns)
 	assemble(l, step)
 
-	whole := span{{0, countOf(l.outer)}, {0, l.rows.length}, {0, l.columns.length}}
+	whole := span{{0, l.outer.Count()}, {0, l.rows.Length}, {0, l.columns.Length}}
 	along, chunk := l.division(whole)
 	return task{
 		parts:   ceilDiv(whole[along].end, chunk),
@@ -107,16 +102,16 @@ func (l *loop) division(whole span) (along, chunk int) {
 	for along < 2 && whole[along].end == 1 {
 		along++
 	}
-	inner := [3]int{l.rows.length * l.columns.length, l.columns.length, 1}[along]
+	inner := [3]int{l.rows.Length * l.columns.Length, l.columns.Length, 1}[along]
 	return along, ceilDiv(2*partSize, inner)
 }
 
 func (l *loop) reach(operand int) reach {
 	// With one row or one column, the operand is as good as full along it.
-	across := l.columns.strides[operand] != 0 || l.columns.length == 1
-	down := l.rows.strides[operand] != 0
+	across := l.columns.Strides[operand] != 0 || l.columns.Length == 1
+	down := l.rows.Strides[operand] != 0
 	switch {
-	case across && (down || l.rows.length == 1):
+	case across && (down || l.rows.Length == 1):
 		return perElement
 	case across:
 		return perColumn
@@ -139,7 +134,7 @@ func (l *loop) run(w *worker, share span) {
 	for outer := share[0].start; outer < share[0].end; outer++ {
 		for column := share[2].start; column < share[2].end; column += l.tileColumns {
 			for i := range l.operands {
-				slots[i] = &w.data(l.operands[i].Place)[offsetOf(l.outer, outer, i)+column*l.columns.strides[i]]
+				slots[i] = &w.data(l.operands[i].Place)[l.outer.Offset(outer, i)+column*l.columns.Strides[i]]
 			}
 			if column == share[2].start {
 				for _, t := range l.fixed {

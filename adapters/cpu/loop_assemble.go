@@ -138,7 +138,7 @@ func (a *assembler) read(value int) ref {
 	return location
 }
 
-func (a *assembler) operand(slot int) ref { return ref{slot, a.rows.strides[slot]} }
+func (a *assembler) operand(slot int) ref { return ref{slot, a.rows.Strides[slot]} }
 
 func (a *assembler) emit(f graph.Func, to ref, args ...ref) {
 	args = append(args[:len(args):len(args)], args[0], args[0])

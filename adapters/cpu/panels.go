@@ -47,15 +47,11 @@ func (p *panels) pack(strip, matrix []float32, row, rows, column int) {
 
 // packPanels packs a stack of matrices, so that weights are packed once for a whole batch.
 type packPanels struct {
-	unsplit
 	transposed bool
 }
 
-// unsplit is embedded by own operations on weights. The lowering gives them shapes that fit.
-type unsplit struct{}
-
-func (unsplit) Check([]graph.Shape, graph.Shape) error             { return nil }
-func (unsplit) Split([]graph.Shape, graph.Shape, int) *graph.Split { return nil }
+func (packPanels) Check([]graph.Shape, graph.Shape) error             { return nil }
+func (packPanels) Split([]graph.Shape, graph.Shape, int) *graph.Split { return nil }
 
 func (op packPanels) panels(k *kernels.Set, matrices graph.Shape) panels {
 	depth, n := matrices[len(matrices)-2], matrices[len(matrices)-1]

@@ -3,30 +3,8 @@ package cpu
 import (
 	"github.com/percept-vision/percept/adapters/cpu/kernels"
 	"github.com/percept-vision/percept/core/compile"
-	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/core/compile/convolve"
 )
-
-// patches lays out the pixels under each position of a window as one row: [N, H, W, C] becomes
-// [N, OH, OW, taps × C]. Its adjoint, with folds set, adds the rows back into an image.
-type patches struct {
-	perImage
-	graph.Window
-	taps  [2]int
-	folds bool
-}
-
-// perImage is embedded by own operations that treat each image alone.
-type perImage struct{ unsplit }
-
-func (perImage) Split(in []graph.Shape, out graph.Shape, n int) *graph.Split {
-	return graph.SplitAll(in, out, n)
-}
-
-func (op patches) unfold(m linear, rows, columns int) linear {
-	adjoint := op
-	adjoint.folds = true
-	return m.then(op, adjoint, m.shape()[0], rows, columns, op.taps[0]*op.taps[1]*m.shape()[3])
-}
 
 // inside returns the positions p < count for which 0 ≤ p×stride + start < length.
 func inside(count, stride, start, length int) interval {
@@ -37,9 +15,9 @@ func inside(count, stride, start, length int) interval {
 	return interval{first, max(first, min(count, ceilDiv(length-start, stride)))}
 }
 
-func (op patches) task(k *kernels.Set, in []compile.Operand, out compile.Operand) task {
+func patchesTask(k *kernels.Set, op convolve.Patches, in []compile.Operand, out compile.Operand) task {
 	image, rows := in[0], out
-	if op.folds {
+	if op.Folds {
 		image, rows = out, in[0]
 	}
 	height, width, channels := image.Shape[1], image.Shape[2], image.Shape[3]
@@ -50,7 +28,7 @@ func (op patches) task(k *kernels.Set, in []compile.Operand, out compile.Operand
 		copyRows, addRows = kernels.CopySingles, kernels.AddSingles
 	}
 	// reaches holds, for each column of taps, the positions at which it is inside the image.
-	reaches := make([]interval, op.taps[1])
+	reaches := make([]interval, op.Taps[1])
 	for tap := range reaches {
 		reaches[tap] = inside(rows.Shape[2], op.Stride[1], tap*op.Dilation[1]-op.Padding[1], width)
 	}
@@ -59,8 +37,8 @@ func (op patches) task(k *kernels.Set, in []compile.Operand, out compile.Operand
 		for tap, reach := range reaches {
 			if count := reach.end - reach.start; count > 0 {
 				pixel := &pixels[(reach.start*op.Stride[1]+tap*op.Dilation[1]-op.Padding[1])*channels]
-				entry := &patches[reach.start*patch+(tapRow*op.taps[1]+tap)*channels]
-				if op.folds {
+				entry := &patches[reach.start*patch+(tapRow*op.Taps[1]+tap)*channels]
+				if op.Folds {
 					addRows(pixel, entry, count, channels, op.Stride[1]*channels, patch)
 				} else {
 					copyRows(entry, pixel, count, channels, patch, op.Stride[1]*channels)
@@ -73,9 +51,9 @@ func (op patches) task(k *kernels.Set, in []compile.Operand, out compile.Operand
 		sample, y := part/out.Shape[1], part%out.Shape[1]
 		dst, src := w.data(out.Place)[part*outRow:][:outRow], w.data(in[0].Place)
 		clear(dst)
-		for tap := range op.taps[0] {
+		for tap := range op.Taps[0] {
 			shift := tap*op.Dilation[0] - op.Padding[0]
-			if !op.folds {
+			if !op.Folds {
 				if row := y*op.Stride[0] + shift; row >= 0 && row < height {
 					link(src[(sample*height+row)*imageRow:], dst, tap)
 				}

@@ -39,21 +39,21 @@ type multiplier struct {
 func (op product) task(k *kernels.Set, in []compile.Operand, out compile.Operand) task {
 	p := newMultiplier(k, op, in[0].Shape, out.Shape)
 	// The axes that the result lacks are summed.
-	var stacked, summed []axis
-	for _, a := range newAxes(op.Stack(in[0].Shape, in[1].Shape), in[0].Shape.Strides(), in[1].Shape.Strides(), out.Shape.Strides()) {
-		if a.strides[2] == 0 {
+	var stacked, summed compile.Nest
+	for _, a := range compile.NewNest(op.Stack(in[0].Shape, in[1].Shape), in[0].Shape.Strides(), in[1].Shape.Strides(), out.Shape.Strides()) {
+		if a.Strides[2] == 0 {
 			summed = append(summed, a)
 		} else {
 			stacked = append(stacked, a)
 		}
 	}
 	down, across := ceilDiv(p.m, p.blockRows), ceilDiv(p.n, p.blockWidth)
-	return task{parts: countOf(stacked) * down * across, scratch: p.scratch(), run: func(w *worker, part int) {
+	return task{parts: stacked.Count() * down * across, scratch: p.scratch(), run: func(w *worker, part int) {
 		matrix, row, column := part/(down*across), part/across%down*p.blockRows, part%across*p.blockWidth
-		c := w.data(out.Place)[offsetOf(stacked, matrix, 2):]
-		for term := range countOf(summed) {
-			a := w.data(in[0].Place)[offsetOf(stacked, matrix, 0)+offsetOf(summed, term, 0):]
-			b := w.data(in[1].Place)[offsetOf(stacked, matrix, 1)+offsetOf(summed, term, 1):]
+		c := w.data(out.Place)[stacked.Offset(matrix, 2):]
+		for term := range summed.Count() {
+			a := w.data(in[0].Place)[stacked.Offset(matrix, 0)+summed.Offset(term, 0):]
+			b := w.data(in[1].Place)[stacked.Offset(matrix, 1)+summed.Offset(term, 1):]
 			p.block(c, a, b, w.scratch.values, row, column, term > 0 || w.adds(out))
 		}
 	}}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/percept-vision/percept/adapters/cpu/kernels"
 	"github.com/percept-vision/percept/core/compile"
+	"github.com/percept-vision/percept/core/compile/convolve"
 	"github.com/percept-vision/percept/core/graph"
 )
 
@@ -22,18 +23,20 @@ type task struct {
 	turn *gate
 }
 
-// ownOp is an operation that only this adapter knows.
-type ownOp interface {
-	graph.Op
-	task(k *kernels.Set, in []compile.Operand, out compile.Operand) task
-}
-
 func newTask(k *kernels.Set, step *compile.Step) (t task, err error) {
 	switch op := step.Op.(type) {
 	case nil:
 		t = loopTask(k, step)
-	case ownOp:
+	case product:
 		t = op.task(k, step.In, step.Out[0])
+	case packPanels:
+		t = op.task(k, step.In, step.Out[0])
+	case convolve.Patches:
+		t = patchesTask(k, op, step.In, step.Out[0])
+	case convolve.Tiles:
+		t = tilesTask(k, op, step.In, step.Out[0])
+	case convolve.Depthwise:
+		t = depthwiseTask(k, op.Conv, step.In, step.Out[0])
 	case graph.MatMul:
 		t = product{MatMul: op}.task(k, step.In, step.Out[0])
 	case graph.Gather:
@@ -41,7 +44,7 @@ func newTask(k *kernels.Set, step *compile.Step) (t task, err error) {
 	case graph.Scatter:
 		t = scatterTask(k, []graph.Scatter{op}, step.In, step.Out[0])
 	case graph.Concat:
-		t = scatterTask(k, op.Places(shapes(step.In), step.Out[0].Shape), step.In, step.Out[0])
+		t = scatterTask(k, op.Places(step.InputShapes(), step.Out[0].Shape), step.In, step.Out[0])
 	case graph.Random:
 		t = noiseTask(k, op, step.In[0], step.Out[0])
 	default:
@@ -51,14 +54,6 @@ func newTask(k *kernels.Set, step *compile.Step) (t task, err error) {
 		t.turn = newGate()
 	}
 	return t, nil
-}
-
-func shapes(operands []compile.Operand) []graph.Shape {
-	all := make([]graph.Shape, len(operands))
-	for i, operand := range operands {
-		all[i] = operand.Shape
-	}
-	return all
 }
 
 func noiseTask(k *kernels.Set, op graph.Random, keys, out compile.Operand) task {

@@ -126,13 +126,24 @@ type Literal struct {
 	Values []float64
 }
 
-// New plans a program. The rule lets a device replace operations with ones of its own.
-func New(p graph.Program, device graph.Rule) (plan *Plan, err error) {
+// Target is what a device asks of a plan.
+type Target struct {
+	// Lower replaces operations with those that the device has kernels for.
+	Lower graph.Rule
+	// Samples is the number of parts to cut the batch into. It divides BatchSize.
+	// The plan calls each part a sample.
+	Samples int
+	// Serial puts one step in each wave, in the order that needs least memory.
+	Serial bool
+}
+
+// New plans a program.
+func New(p graph.Program, target Target) (plan *Plan, err error) {
 	err = graph.Try(func() {
-		p = lower(p, device)
+		p = lower(p, target.Lower)
 		nodes := p.Nodes()
-		stages := assignStages(p, nodes)
-		plan = placeTensors(p, stages, schedule(p, nodes, stages))
+		stages := assignStages(p, nodes, target.Samples)
+		plan = placeTensors(p, stages, schedule(p, nodes, stages, target.Serial))
 	})
 	return plan, err
 }

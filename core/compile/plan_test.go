@@ -13,7 +13,7 @@ import (
 
 func planOf(t *testing.T, p graph.Program) *Plan {
 	t.Helper()
-	plan, err := New(p, func(*graph.Graph, *graph.Node, []*graph.Node) *graph.Node { return nil })
+	plan, err := New(p, Target{Samples: BatchSize(p), Lower: func(*graph.Graph, *graph.Node, []*graph.Node) *graph.Node { return nil }})
 	if err != nil {
 		t.Fatal(err)
 	}

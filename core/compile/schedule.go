@@ -20,6 +20,7 @@ type task struct {
 
 type scheduler struct {
 	*staging
+	serial      bool
 	expressions map[*graph.Node]*expression
 	readers     map[*graph.Node][]*graph.Node
 	taskOf      map[*graph.Node]*task
@@ -28,9 +29,10 @@ type scheduler struct {
 
 // schedule groups nodes into tasks, and orders those by stage and wave. A sample's tasks keep the
 // order in which the model was written, where each tends to read what the last left in the cache.
-func schedule(p graph.Program, nodes []*graph.Node, stages *staging) []*task {
+func schedule(p graph.Program, nodes []*graph.Node, stages *staging, serial bool) []*task {
 	s := &scheduler{
 		staging:     stages,
+		serial:      serial,
 		expressions: findExpressions(p, nodes),
 		readers:     map[*graph.Node][]*graph.Node{},
 		taskOf:      map[*graph.Node]*task{},
@@ -73,7 +75,7 @@ func (s *scheduler) open(node *graph.Node, position int) *task {
 		s.absorb(t, shape)
 		s.buildLoop(t, shape)
 	}
-	if stageKind(t.stage) == PerSample {
+	if s.serial || stageKind(t.stage) == PerSample {
 		t.wave = position
 		return t
 	}

@@ -28,9 +28,9 @@ func stageKind(stage int) StageKind {
 	return PerSample
 }
 
-func assignStages(p graph.Program, nodes []*graph.Node) *staging {
+func assignStages(p graph.Program, nodes []*graph.Node, samples int) *staging {
 	s := &staging{
-		samples: batchSize(nodes),
+		samples: samples,
 		stage:   map[*graph.Node]int{},
 		split:   map[*graph.Node]*graph.Split{},
 		stacked: map[*graph.Node]bool{},
@@ -53,11 +53,11 @@ func assignStages(p graph.Program, nodes []*graph.Node) *staging {
 	return s
 }
 
-// batchSize is the greatest number of samples into which all batched inputs divide.
-func batchSize(nodes []*graph.Node) int {
+// BatchSize is the greatest number of samples into which all batched inputs divide.
+func BatchSize(p graph.Program) int {
 	samples := 0
-	for _, node := range nodes {
-		if op, ok := node.Op.(graph.Input); ok && op.Batched {
+	for _, node := range p.Inputs() {
+		if node.Op.(graph.Input).Batched {
 			for length := node.Shape[0]; length > 0; {
 				samples, length = length, samples%length
 			}

@@ -139,5 +139,8 @@ func (n *Node) Sqrt() *Node { return n.Map(Sqrt) }
 // Abs returns the magnitude.
 func (n *Node) Abs() *Node { return n.Map(Abs) }
 
+// Floor rounds down to a whole number.
+func (n *Node) Floor() *Node { return n.Map(Floor) }
+
 // Detach returns n's value and stops its gradient.
 func (n *Node) Detach() *Node { return n.Map(Detach) }

@@ -25,6 +25,7 @@ const (
 	Sigmoid
 	GELU
 	GELUGrad // GELU's slope at a, times b
+	Floor
 	FuncCount
 )
 
@@ -63,6 +64,7 @@ func init() {
 			func(x []*Node, _, g *Node) []*Node { return route(g, x[1].Greater(x[0])) }},
 		Greater: {"greater", 2, func(a, b, _ float64) float64 { return indicator(a > b) }, nil},
 		Equal:   {"equal", 2, func(a, b, _ float64) float64 { return indicator(a == b) }, nil},
+		Floor:   {"floor", 1, unary(math.Floor), nil},
 		Abs: {"abs", 1, unary(math.Abs), func(x []*Node, _, g *Node) []*Node {
 			zero := g.graph.Scalar(0)
 			return []*Node{g.Mul(x[0].Greater(zero).Sub(zero.Greater(x[0])))}

@@ -92,7 +92,10 @@ func contract(t *testing.T, device ports.Compute) {
 		}
 	}
 	expect("after three runs and some refused", "count", 3)
-	if device.Upload(s.tensors["x"], make([]float32, 3)) == nil {
+	must(t, device.UploadBytes(s.tensors["weights"], []uint8{0, 255, 128, 1}))
+	s.Run()
+	expect("after new weights as bytes", "y", 0, 256, 510, 2)
+	if device.Upload(s.tensors["x"], make([]float32, 3)) == nil || device.UploadBytes(s.tensors["x"], make([]uint8, 5)) == nil {
 		t.Error("an upload of the wrong size was accepted")
 	}
 }

@@ -2177,6 +2177,62 @@ GLOBL bitsbecc422a<>(SB), RODATA|NOPTR, $4
 DATA bitsbf000000<>+0(SB)/4, $0xbf000000
 GLOBL bitsbf000000<>(SB), RODATA|NOPTR, $4
 
+// func avx2MapFloor(dst *float32, a *float32, b *float32, c *float32, n int)
+// Requires: AVX
+TEXT ·avx2MapFloor(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ c+24(FP), DX
+	MOVQ n+32(FP), DX
+	XORQ BX, BX
+	CMPQ DX, $0x00000018
+	JL   l93
+
+l92:
+	VMOVUPS  (CX)(BX*1), Y0
+	VMOVUPS  32(CX)(BX*1), Y1
+	VMOVUPS  64(CX)(BX*1), Y2
+	VROUNDPS $0x09, Y0, Y0
+	VROUNDPS $0x09, Y1, Y1
+	VROUNDPS $0x09, Y2, Y2
+	VMOVUPS  Y0, (AX)(BX*1)
+	VMOVUPS  Y1, 32(AX)(BX*1)
+	VMOVUPS  Y2, 64(AX)(BX*1)
+	ADDQ     $0x00000060, BX
+	SUBQ     $0x00000018, DX
+	CMPQ     DX, $0x00000018
+	JGE      l92
+
+l93:
+	TESTQ DX, DX
+	JZ    l91
+	CMPQ  DX, $0x00000008
+	JL    l95
+
+l94:
+	VMOVUPS  (CX)(BX*1), Y0
+	VROUNDPS $0x09, Y0, Y0
+	VMOVUPS  Y0, (AX)(BX*1)
+	ADDQ     $0x00000020, BX
+	SUBQ     $0x00000008, DX
+	CMPQ     DX, $0x00000008
+	JGE      l94
+
+l95:
+	TESTQ      DX, DX
+	JZ         l91
+	LEAQ       firstLanes<>+0(SB), SI
+	NEGQ       DX
+	VMOVUPS    32(SI)(DX*4), Y0
+	VMASKMOVPS (CX)(BX*1), Y0, Y1
+	VROUNDPS   $0x09, Y1, Y1
+	VMASKMOVPS Y1, Y0, (AX)(BX*1)
+
+l91:
+	VZEROUPPER
+	RET
+
 // func avx2Spread(dst *float32, src *float32, rows int, cols int)
 // Requires: AVX
 TEXT ·avx2Spread(SB), NOSPLIT, $0-32
@@ -2184,25 +2240,25 @@ TEXT ·avx2Spread(SB), NOSPLIT, $0-32
 	MOVQ src+8(FP), CX
 	MOVQ cols+24(FP), DX
 	CMPQ DX, $0x00000010
-	JNE  l92
+	JNE  l97
 	MOVQ rows+16(FP), BX
 
-l93:
+l98:
 	VBROADCASTSS (CX), Y0
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y0, 32(AX)
 	LEAQ         (AX)(DX*4), AX
 	ADDQ         $0x04, CX
 	DECQ         BX
-	JG           l93
-	JMP          l91
+	JG           l98
+	JMP          l96
 
-l92:
+l97:
 	CMPQ DX, $0x00000020
-	JNE  l94
+	JNE  l99
 	MOVQ rows+16(FP), BX
 
-l95:
+l100:
 	VBROADCASTSS (CX), Y0
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y0, 32(AX)
@@ -2211,15 +2267,15 @@ l95:
 	LEAQ         (AX)(DX*4), AX
 	ADDQ         $0x04, CX
 	DECQ         BX
-	JG           l95
-	JMP          l91
+	JG           l100
+	JMP          l96
 
-l94:
+l99:
 	CMPQ DX, $0x00000040
-	JNE  l96
+	JNE  l101
 	MOVQ rows+16(FP), BX
 
-l97:
+l102:
 	VBROADCASTSS (CX), Y0
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y0, 32(AX)
@@ -2232,20 +2288,20 @@ l97:
 	LEAQ         (AX)(DX*4), AX
 	ADDQ         $0x04, CX
 	DECQ         BX
-	JG           l97
-	JMP          l91
+	JG           l102
+	JMP          l96
 
-l96:
+l101:
 	MOVQ rows+16(FP), BX
 
-l98:
+l103:
 	VBROADCASTSS (CX), Y0
 	MOVQ         DX, SI
 	XORQ         DI, DI
 	CMPQ         SI, $0x00000020
-	JL           l101
+	JL           l106
 
-l100:
+l105:
 	VMOVUPS Y0, (AX)(DI*1)
 	VMOVUPS Y0, 32(AX)(DI*1)
 	VMOVUPS Y0, 64(AX)(DI*1)
@@ -2253,36 +2309,36 @@ l100:
 	ADDQ    $0x00000080, DI
 	SUBQ    $0x00000020, SI
 	CMPQ    SI, $0x00000020
-	JGE     l100
+	JGE     l105
 
-l101:
+l106:
 	TESTQ SI, SI
-	JZ    l99
+	JZ    l104
 	CMPQ  SI, $0x00000008
-	JL    l103
+	JL    l108
 
-l102:
+l107:
 	VMOVUPS Y0, (AX)(DI*1)
 	ADDQ    $0x00000020, DI
 	SUBQ    $0x00000008, SI
 	CMPQ    SI, $0x00000008
-	JGE     l102
+	JGE     l107
 
-l103:
+l108:
 	TESTQ   SI, SI
-	JZ      l99
+	JZ      l104
 	LEAQ    firstLanes<>+0(SB), R8
 	NEGQ    SI
 	VMOVUPS 32(R8)(SI*4), Y1
 	VMOVUPS Y0, (AX)(DI*1)
 
-l99:
+l104:
 	LEAQ (AX)(DX*4), AX
 	ADDQ $0x04, CX
 	DECQ BX
-	JG   l98
+	JG   l103
 
-l91:
+l96:
 	VZEROUPPER
 	RET
 
@@ -2295,10 +2351,10 @@ TEXT ·avx2RowSum(SB), NOSPLIT, $0-40
 	MOVQ   cols+32(FP), BX
 	VXORPS Y0, Y0, Y0
 	CMPQ   BX, $0x00000010
-	JNE    l105
+	JNE    l110
 	MOVQ   rows+24(FP), SI
 
-l106:
+l111:
 	VMOVAPS      Y0, Y1
 	VMOVUPS      (CX), Y2
 	VMOVUPS      32(CX), Y3
@@ -2317,15 +2373,15 @@ l106:
 	LEAQ         (DX)(BX*4), DX
 	ADDQ         $0x04, AX
 	DECQ         SI
-	JG           l106
-	JMP          l104
+	JG           l111
+	JMP          l109
 
-l105:
+l110:
 	CMPQ BX, $0x00000020
-	JNE  l107
+	JNE  l112
 	MOVQ rows+24(FP), SI
 
-l108:
+l113:
 	VMOVAPS      Y0, Y1
 	VMOVUPS      (CX), Y2
 	VMOVUPS      32(CX), Y3
@@ -2348,15 +2404,15 @@ l108:
 	LEAQ         (DX)(BX*4), DX
 	ADDQ         $0x04, AX
 	DECQ         SI
-	JG           l108
-	JMP          l104
+	JG           l113
+	JMP          l109
 
-l107:
+l112:
 	CMPQ BX, $0x00000040
-	JNE  l109
+	JNE  l114
 	MOVQ rows+24(FP), SI
 
-l110:
+l115:
 	VMOVAPS      Y0, Y1
 	VMOVUPS      (CX), Y2
 	VMOVUPS      32(CX), Y3
@@ -2387,20 +2443,20 @@ l110:
 	LEAQ         (DX)(BX*4), DX
 	ADDQ         $0x04, AX
 	DECQ         SI
-	JG           l110
-	JMP          l104
+	JG           l115
+	JMP          l109
 
-l109:
+l114:
 	MOVQ rows+24(FP), SI
 
-l111:
+l116:
 	VMOVAPS Y0, Y1
 	MOVQ    BX, DI
 	XORQ    R8, R8
 	CMPQ    DI, $0x00000020
-	JL      l114
+	JL      l119
 
-l113:
+l118:
 	VMOVUPS (CX)(R8*1), Y2
 	VMOVUPS 32(CX)(R8*1), Y3
 	VMOVUPS 64(CX)(R8*1), Y4
@@ -2412,32 +2468,32 @@ l113:
 	ADDQ    $0x00000080, R8
 	SUBQ    $0x00000020, DI
 	CMPQ    DI, $0x00000020
-	JGE     l113
+	JGE     l118
 
-l114:
+l119:
 	TESTQ DI, DI
-	JZ    l112
+	JZ    l117
 	CMPQ  DI, $0x00000008
-	JL    l116
+	JL    l121
 
-l115:
+l120:
 	VMOVUPS (CX)(R8*1), Y2
 	VADDPS  Y2, Y1, Y1
 	ADDQ    $0x00000020, R8
 	SUBQ    $0x00000008, DI
 	CMPQ    DI, $0x00000008
-	JGE     l115
+	JGE     l120
 
-l116:
+l121:
 	TESTQ      DI, DI
-	JZ         l112
+	JZ         l117
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y2
 	VMASKMOVPS (CX)(R8*1), Y2, Y2
 	VADDPS     Y2, Y1, Y1
 
-l112:
+l117:
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPS       X2, X1, X1
 	VMOVHLPS     X1, X1, X2
@@ -2451,9 +2507,9 @@ l112:
 	LEAQ         (DX)(BX*4), DX
 	ADDQ         $0x04, AX
 	DECQ         SI
-	JG           l111
+	JG           l116
 
-l104:
+l109:
 	VZEROUPPER
 	RET
 
@@ -2466,10 +2522,10 @@ TEXT ·avx2RowDot(SB), NOSPLIT, $0-40
 	MOVQ   cols+32(FP), BX
 	VXORPS Y0, Y0, Y0
 	CMPQ   BX, $0x00000010
-	JNE    l118
+	JNE    l123
 	MOVQ   rows+24(FP), SI
 
-l119:
+l124:
 	VMOVAPS      Y0, Y1
 	VMOVUPS      (CX), Y2
 	VMOVUPS      (DX), Y3
@@ -2492,15 +2548,15 @@ l119:
 	LEAQ         (DX)(BX*4), DX
 	ADDQ         $0x04, AX
 	DECQ         SI
-	JG           l119
-	JMP          l117
+	JG           l124
+	JMP          l122
 
-l118:
+l123:
 	CMPQ BX, $0x00000020
-	JNE  l120
+	JNE  l125
 	MOVQ rows+24(FP), SI
 
-l121:
+l126:
 	VMOVAPS      Y0, Y1
 	VMOVUPS      (CX), Y2
 	VMOVUPS      (DX), Y3
@@ -2531,15 +2587,15 @@ l121:
 	LEAQ         (DX)(BX*4), DX
 	ADDQ         $0x04, AX
 	DECQ         SI
-	JG           l121
-	JMP          l117
+	JG           l126
+	JMP          l122
 
-l120:
+l125:
 	CMPQ BX, $0x00000040
-	JNE  l122
+	JNE  l127
 	MOVQ rows+24(FP), SI
 
-l123:
+l128:
 	VMOVAPS      Y0, Y1
 	VMOVUPS      (CX), Y2
 	VMOVUPS      (DX), Y3
@@ -2586,20 +2642,20 @@ l123:
 	LEAQ         (DX)(BX*4), DX
 	ADDQ         $0x04, AX
 	DECQ         SI
-	JG           l123
-	JMP          l117
+	JG           l128
+	JMP          l122
 
-l122:
+l127:
 	MOVQ rows+24(FP), SI
 
-l124:
+l129:
 	VMOVAPS Y0, Y1
 	MOVQ    BX, DI
 	XORQ    R8, R8
 	CMPQ    DI, $0x00000020
-	JL      l127
+	JL      l132
 
-l126:
+l131:
 	VMOVUPS (CX)(R8*1), Y2
 	VMOVUPS (DX)(R8*1), Y3
 	VMULPS  Y3, Y2, Y2
@@ -2619,15 +2675,15 @@ l126:
 	ADDQ    $0x00000080, R8
 	SUBQ    $0x00000020, DI
 	CMPQ    DI, $0x00000020
-	JGE     l126
+	JGE     l131
 
-l127:
+l132:
 	TESTQ DI, DI
-	JZ    l125
+	JZ    l130
 	CMPQ  DI, $0x00000008
-	JL    l129
+	JL    l134
 
-l128:
+l133:
 	VMOVUPS (CX)(R8*1), Y2
 	VMOVUPS (DX)(R8*1), Y3
 	VMULPS  Y3, Y2, Y2
@@ -2635,11 +2691,11 @@ l128:
 	ADDQ    $0x00000020, R8
 	SUBQ    $0x00000008, DI
 	CMPQ    DI, $0x00000008
-	JGE     l128
+	JGE     l133
 
-l129:
+l134:
 	TESTQ      DI, DI
-	JZ         l125
+	JZ         l130
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y2
@@ -2648,7 +2704,7 @@ l129:
 	VMULPS     Y2, Y3, Y3
 	VADDPS     Y3, Y1, Y1
 
-l125:
+l130:
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPS       X2, X1, X1
 	VMOVHLPS     X1, X1, X2
@@ -2662,9 +2718,9 @@ l125:
 	LEAQ         (DX)(BX*4), DX
 	ADDQ         $0x04, AX
 	DECQ         SI
-	JG           l124
+	JG           l129
 
-l117:
+l122:
 	VZEROUPPER
 	RET
 
@@ -2678,10 +2734,10 @@ TEXT ·avx2RowMax(SB), NOSPLIT, $0-40
 	VXORPS       Y0, Y0, Y0
 	VBROADCASTSS bitsff800000<>+0(SB), Y0
 	CMPQ         BX, $0x00000010
-	JNE          l131
+	JNE          l136
 	MOVQ         rows+24(FP), SI
 
-l132:
+l137:
 	VMOVAPS      Y0, Y1
 	VMOVUPS      (CX), Y2
 	VMOVUPS      32(CX), Y3
@@ -2712,15 +2768,15 @@ l132:
 	LEAQ         (DX)(BX*4), DX
 	ADDQ         $0x04, AX
 	DECQ         SI
-	JG           l132
-	JMP          l130
+	JG           l137
+	JMP          l135
 
-l131:
+l136:
 	CMPQ BX, $0x00000020
-	JNE  l133
+	JNE  l138
 	MOVQ rows+24(FP), SI
 
-l134:
+l139:
 	VMOVAPS      Y0, Y1
 	VMOVUPS      (CX), Y2
 	VMOVUPS      32(CX), Y3
@@ -2759,15 +2815,15 @@ l134:
 	LEAQ         (DX)(BX*4), DX
 	ADDQ         $0x04, AX
 	DECQ         SI
-	JG           l134
-	JMP          l130
+	JG           l139
+	JMP          l135
 
-l133:
+l138:
 	CMPQ BX, $0x00000040
-	JNE  l135
+	JNE  l140
 	MOVQ rows+24(FP), SI
 
-l136:
+l141:
 	VMOVAPS      Y0, Y1
 	VMOVUPS      (CX), Y2
 	VMOVUPS      32(CX), Y3
@@ -2822,20 +2878,20 @@ l136:
 	LEAQ         (DX)(BX*4), DX
 	ADDQ         $0x04, AX
 	DECQ         SI
-	JG           l136
-	JMP          l130
+	JG           l141
+	JMP          l135
 
-l135:
+l140:
 	MOVQ rows+24(FP), SI
 
-l137:
+l142:
 	VMOVAPS Y0, Y1
 	MOVQ    BX, DI
 	XORQ    R8, R8
 	CMPQ    DI, $0x00000020
-	JL      l140
+	JL      l145
 
-l139:
+l144:
 	VMOVUPS (CX)(R8*1), Y2
 	VMOVUPS 32(CX)(R8*1), Y3
 	VMOVUPS 64(CX)(R8*1), Y4
@@ -2855,15 +2911,15 @@ l139:
 	ADDQ    $0x00000080, R8
 	SUBQ    $0x00000020, DI
 	CMPQ    DI, $0x00000020
-	JGE     l139
+	JGE     l144
 
-l140:
+l145:
 	TESTQ DI, DI
-	JZ    l138
+	JZ    l143
 	CMPQ  DI, $0x00000008
-	JL    l142
+	JL    l147
 
-l141:
+l146:
 	VMOVUPS (CX)(R8*1), Y2
 	VMAXPS  Y1, Y2, Y3
 	VMAXPS  Y2, Y1, Y1
@@ -2871,11 +2927,11 @@ l141:
 	ADDQ    $0x00000020, R8
 	SUBQ    $0x00000008, DI
 	CMPQ    DI, $0x00000008
-	JGE     l141
+	JGE     l146
 
-l142:
+l147:
 	TESTQ      DI, DI
-	JZ         l138
+	JZ         l143
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y2
@@ -2885,7 +2941,7 @@ l142:
 	VMAXPS     Y2, Y1, Y1
 	VORPS      Y3, Y1, Y1
 
-l138:
+l143:
 	VEXTRACTF128 $0x01, Y1, X2
 	VMAXPS       X1, X2, X3
 	VMAXPS       X2, X1, X1
@@ -2907,9 +2963,9 @@ l138:
 	LEAQ         (DX)(BX*4), DX
 	ADDQ         $0x04, AX
 	DECQ         SI
-	JG           l137
+	JG           l142
 
-l130:
+l135:
 	VZEROUPPER
 	RET
 
@@ -2924,10 +2980,10 @@ TEXT ·avx2CopyRows(SB), NOSPLIT, $0-48
 	MOVQ dstStride+32(FP), BX
 	MOVQ srcStride+40(FP), SI
 	CMPQ DX, $0x00000010
-	JNE  l144
+	JNE  l149
 	MOVQ rows+16(FP), DX
 
-l145:
+l150:
 	VMOVUPS (CX), Y0
 	VMOVUPS Y0, (AX)
 	VMOVUPS 32(CX), Y0
@@ -2935,15 +2991,15 @@ l145:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l145
-	JMP     l143
+	JG      l150
+	JMP     l148
 
-l144:
+l149:
 	CMPQ DX, $0x00000020
-	JNE  l146
+	JNE  l151
 	MOVQ rows+16(FP), DX
 
-l147:
+l152:
 	VMOVUPS (CX), Y0
 	VMOVUPS Y0, (AX)
 	VMOVUPS 32(CX), Y0
@@ -2955,15 +3011,15 @@ l147:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l147
-	JMP     l143
+	JG      l152
+	JMP     l148
 
-l146:
+l151:
 	CMPQ DX, $0x00000040
-	JNE  l148
+	JNE  l153
 	MOVQ rows+16(FP), DX
 
-l149:
+l154:
 	VMOVUPS (CX), Y0
 	VMOVUPS Y0, (AX)
 	VMOVUPS 32(CX), Y0
@@ -2983,19 +3039,19 @@ l149:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l149
-	JMP     l143
+	JG      l154
+	JMP     l148
 
-l148:
+l153:
 	MOVQ rows+16(FP), DI
 
-l150:
+l155:
 	MOVQ DX, R8
 	XORQ R9, R9
 	CMPQ R8, $0x00000020
-	JL   l153
+	JL   l158
 
-l152:
+l157:
 	VMOVUPS (CX)(R9*1), Y0
 	VMOVUPS Y0, (AX)(R9*1)
 	VMOVUPS 32(CX)(R9*1), Y0
@@ -3007,38 +3063,38 @@ l152:
 	ADDQ    $0x00000080, R9
 	SUBQ    $0x00000020, R8
 	CMPQ    R8, $0x00000020
-	JGE     l152
+	JGE     l157
 
-l153:
+l158:
 	TESTQ R8, R8
-	JZ    l151
+	JZ    l156
 	CMPQ  R8, $0x00000008
-	JL    l155
+	JL    l160
 
-l154:
+l159:
 	VMOVUPS (CX)(R9*1), Y0
 	VMOVUPS Y0, (AX)(R9*1)
 	ADDQ    $0x00000020, R9
 	SUBQ    $0x00000008, R8
 	CMPQ    R8, $0x00000008
-	JGE     l154
+	JGE     l159
 
-l155:
+l160:
 	TESTQ      R8, R8
-	JZ         l151
+	JZ         l156
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R8
 	VMOVUPS    32(R10)(R8*4), Y0
 	VMASKMOVPS (CX)(R9*1), Y0, Y1
 	VMASKMOVPS Y1, Y0, (AX)(R9*1)
 
-l151:
+l156:
 	ADDQ BX, AX
 	ADDQ SI, CX
 	DECQ DI
-	JG   l150
+	JG   l155
 
-l143:
+l148:
 	VZEROUPPER
 	RET
 
@@ -3053,10 +3109,10 @@ TEXT ·avx2AddRows(SB), NOSPLIT, $0-48
 	MOVQ dstStride+32(FP), BX
 	MOVQ srcStride+40(FP), SI
 	CMPQ DX, $0x00000010
-	JNE  l157
+	JNE  l162
 	MOVQ rows+16(FP), DX
 
-l158:
+l163:
 	VMOVUPS (CX), Y0
 	VMOVUPS (AX), Y1
 	VADDPS  Y1, Y0, Y0
@@ -3068,15 +3124,15 @@ l158:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l158
-	JMP     l156
+	JG      l163
+	JMP     l161
 
-l157:
+l162:
 	CMPQ DX, $0x00000020
-	JNE  l159
+	JNE  l164
 	MOVQ rows+16(FP), DX
 
-l160:
+l165:
 	VMOVUPS (CX), Y0
 	VMOVUPS (AX), Y1
 	VADDPS  Y1, Y0, Y0
@@ -3096,15 +3152,15 @@ l160:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l160
-	JMP     l156
+	JG      l165
+	JMP     l161
 
-l159:
+l164:
 	CMPQ DX, $0x00000040
-	JNE  l161
+	JNE  l166
 	MOVQ rows+16(FP), DX
 
-l162:
+l167:
 	VMOVUPS (CX), Y0
 	VMOVUPS (AX), Y1
 	VADDPS  Y1, Y0, Y0
@@ -3140,19 +3196,19 @@ l162:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l162
-	JMP     l156
+	JG      l167
+	JMP     l161
 
-l161:
+l166:
 	MOVQ rows+16(FP), DI
 
-l163:
+l168:
 	MOVQ DX, R8
 	XORQ R9, R9
 	CMPQ R8, $0x00000020
-	JL   l166
+	JL   l171
 
-l165:
+l170:
 	VMOVUPS (CX)(R9*1), Y0
 	VMOVUPS (AX)(R9*1), Y1
 	VADDPS  Y1, Y0, Y0
@@ -3172,15 +3228,15 @@ l165:
 	ADDQ    $0x00000080, R9
 	SUBQ    $0x00000020, R8
 	CMPQ    R8, $0x00000020
-	JGE     l165
+	JGE     l170
 
-l166:
+l171:
 	TESTQ R8, R8
-	JZ    l164
+	JZ    l169
 	CMPQ  R8, $0x00000008
-	JL    l168
+	JL    l173
 
-l167:
+l172:
 	VMOVUPS (CX)(R9*1), Y0
 	VMOVUPS (AX)(R9*1), Y1
 	VADDPS  Y1, Y0, Y0
@@ -3188,11 +3244,11 @@ l167:
 	ADDQ    $0x00000020, R9
 	SUBQ    $0x00000008, R8
 	CMPQ    R8, $0x00000008
-	JGE     l167
+	JGE     l172
 
-l168:
+l173:
 	TESTQ      R8, R8
-	JZ         l164
+	JZ         l169
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R8
 	VMOVUPS    32(R10)(R8*4), Y0
@@ -3201,13 +3257,13 @@ l168:
 	VADDPS     Y2, Y1, Y1
 	VMASKMOVPS Y1, Y0, (AX)(R9*1)
 
-l164:
+l169:
 	ADDQ BX, AX
 	ADDQ SI, CX
 	DECQ DI
-	JG   l163
+	JG   l168
 
-l156:
+l161:
 	VZEROUPPER
 	RET
 
@@ -3225,7 +3281,7 @@ TEXT ·avx2Product1x1(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l169:
+l174:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	ADDQ       cRow+56(FP), DI
@@ -3234,9 +3290,9 @@ l169:
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
 	CMPQ       R9, $0x00000004
-	JL         l171
+	JL         l176
 
-l170:
+l175:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R8), Y1
@@ -3261,13 +3317,13 @@ l170:
 	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l170
+	JGE          l175
 
-l171:
+l176:
 	CMPQ R9, $0x00000001
-	JL   l173
+	JL   l178
 
-l172:
+l177:
 	VMOVUPS      (R8), Y1
 	VBROADCASTSS (DI), Y2
 	VFMADD231PS  Y1, Y2, Y0
@@ -3275,39 +3331,39 @@ l172:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l172
+	JGE          l177
 
-l173:
+l178:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000000, DI
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l174
+	JNE     l179
 	CMPQ    DI, $0x00000008
-	JNE     l176
+	JNE     l181
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l177
+	JMP     l182
 
-l176:
+l181:
 	LEAQ       firstLanes<>+0(SB), R8
 	NEGQ       DI
 	VMOVUPS    32(R8)(DI*4), Y1
 	VMASKMOVPS Y0, Y1, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l177:
-	JMP l175
+l182:
+	JMP l180
 
-l174:
+l179:
 	CMPQ    DI, $0x00000008
-	JNE     l178
+	JNE     l183
 	VMOVUPS (BX), Y1
 	VADDPS  Y1, Y0, Y0
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l179
+	JMP     l184
 
-l178:
+l183:
 	LEAQ       firstLanes<>+0(SB), R8
 	NEGQ       DI
 	VMOVUPS    32(R8)(DI*4), Y1
@@ -3316,12 +3372,12 @@ l178:
 	VMASKMOVPS Y0, Y1, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l179:
-l175:
+l184:
+l180:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l169
+	JG   l174
 	VZEROUPPER
 	RET
 
@@ -3339,7 +3395,7 @@ TEXT ·avx2Product1x2(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l180:
+l185:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	ADDQ       cRow+56(FP), DI
@@ -3349,9 +3405,9 @@ l180:
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
 	CMPQ       R9, $0x00000004
-	JL         l182
+	JL         l187
 
-l181:
+l186:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R8), Y2
@@ -3384,13 +3440,13 @@ l181:
 	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l181
+	JGE          l186
 
-l182:
+l187:
 	CMPQ R9, $0x00000001
-	JL   l184
+	JL   l189
 
-l183:
+l188:
 	VMOVUPS      (R8), Y2
 	VMOVUPS      32(R8), Y3
 	VBROADCASTSS (DI), Y4
@@ -3400,21 +3456,21 @@ l183:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l183
+	JGE          l188
 
-l184:
+l189:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000008, DI
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l185
+	JNE     l190
 	CMPQ    DI, $0x00000008
-	JNE     l187
+	JNE     l192
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l188
+	JMP     l193
 
-l187:
+l192:
 	LEAQ       firstLanes<>+0(SB), R8
 	NEGQ       DI
 	VMOVUPS    32(R8)(DI*4), Y2
@@ -3422,12 +3478,12 @@ l187:
 	VMASKMOVPS Y1, Y2, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l188:
-	JMP l186
+l193:
+	JMP l191
 
-l185:
+l190:
 	CMPQ    DI, $0x00000008
-	JNE     l189
+	JNE     l194
 	VMOVUPS (BX), Y2
 	VADDPS  Y2, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -3435,9 +3491,9 @@ l185:
 	VADDPS  Y0, Y1, Y1
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l190
+	JMP     l195
 
-l189:
+l194:
 	LEAQ       firstLanes<>+0(SB), R8
 	NEGQ       DI
 	VMOVUPS    32(R8)(DI*4), Y2
@@ -3449,12 +3505,12 @@ l189:
 	VMASKMOVPS Y1, Y2, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l190:
-l186:
+l195:
+l191:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l180
+	JG   l185
 	VZEROUPPER
 	RET
 
@@ -3473,7 +3529,7 @@ TEXT ·avx2Product2x1(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l191:
+l196:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -3485,9 +3541,9 @@ l191:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l193
+	JL         l198
 
-l192:
+l197:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Y2
@@ -3520,13 +3576,13 @@ l192:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l192
+	JGE          l197
 
-l193:
+l198:
 	CMPQ R10, $0x00000001
-	JL   l195
+	JL   l200
 
-l194:
+l199:
 	VMOVUPS      (R9), Y2
 	VBROADCASTSS (R8), Y3
 	VFMADD231PS  Y2, Y3, Y0
@@ -3536,22 +3592,22 @@ l194:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l194
+	JGE          l199
 
-l195:
+l200:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000000, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l196
+	JNE     l201
 	CMPQ    R8, $0x00000008
-	JNE     l198
+	JNE     l203
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y1, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l199
+	JMP     l204
 
-l198:
+l203:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y2
@@ -3560,12 +3616,12 @@ l198:
 	VMASKMOVPS Y1, Y2, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l199:
-	JMP l197
+l204:
+	JMP l202
 
-l196:
+l201:
 	CMPQ    R8, $0x00000008
-	JNE     l200
+	JNE     l205
 	VMOVUPS (BX), Y2
 	VADDPS  Y2, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -3574,9 +3630,9 @@ l196:
 	VADDPS  Y0, Y1, Y1
 	VMOVUPS Y1, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l201
+	JMP     l206
 
-l200:
+l205:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y2
@@ -3589,13 +3645,13 @@ l200:
 	VMASKMOVPS Y1, Y2, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l201:
-l197:
+l206:
+l202:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l191
+	JG     l196
 	VZEROUPPER
 	RET
 
@@ -3614,7 +3670,7 @@ TEXT ·avx2Product2x2(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l202:
+l207:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -3628,9 +3684,9 @@ l202:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l204
+	JL         l209
 
-l203:
+l208:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Y4
@@ -3675,13 +3731,13 @@ l203:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l203
+	JGE          l208
 
-l204:
+l209:
 	CMPQ R10, $0x00000001
-	JL   l206
+	JL   l211
 
-l205:
+l210:
 	VMOVUPS      (R9), Y4
 	VMOVUPS      32(R9), Y5
 	VBROADCASTSS (R8), Y6
@@ -3694,24 +3750,24 @@ l205:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l205
+	JGE          l210
 
-l206:
+l211:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000008, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l207
+	JNE     l212
 	CMPQ    R8, $0x00000008
-	JNE     l209
+	JNE     l214
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y3, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l210
+	JMP     l215
 
-l209:
+l214:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y4
@@ -3722,12 +3778,12 @@ l209:
 	VMASKMOVPS Y3, Y4, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l210:
-	JMP l208
+l215:
+	JMP l213
 
-l207:
+l212:
 	CMPQ    R8, $0x00000008
-	JNE     l211
+	JNE     l216
 	VMOVUPS (BX), Y4
 	VADDPS  Y4, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -3742,9 +3798,9 @@ l207:
 	VADDPS  Y0, Y3, Y3
 	VMOVUPS Y3, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l212
+	JMP     l217
 
-l211:
+l216:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y4
@@ -3763,13 +3819,13 @@ l211:
 	VMASKMOVPS Y3, Y4, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l212:
-l208:
+l217:
+l213:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l202
+	JG     l207
 	VZEROUPPER
 	RET
 
@@ -3788,7 +3844,7 @@ TEXT ·avx2Product3x1(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l213:
+l218:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -3803,9 +3859,9 @@ l213:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l215
+	JL         l220
 
-l214:
+l219:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Y3
@@ -3846,13 +3902,13 @@ l214:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l214
+	JGE          l219
 
-l215:
+l220:
 	CMPQ R10, $0x00000001
-	JL   l217
+	JL   l222
 
-l216:
+l221:
 	VMOVUPS      (R9), Y3
 	VBROADCASTSS (R8), Y4
 	VFMADD231PS  Y3, Y4, Y0
@@ -3864,24 +3920,24 @@ l216:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l216
+	JGE          l221
 
-l217:
+l222:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000000, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l218
+	JNE     l223
 	CMPQ    R8, $0x00000008
-	JNE     l220
+	JNE     l225
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y1, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y2, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l221
+	JMP     l226
 
-l220:
+l225:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y3
@@ -3892,12 +3948,12 @@ l220:
 	VMASKMOVPS Y2, Y3, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l221:
-	JMP l219
+l226:
+	JMP l224
 
-l218:
+l223:
 	CMPQ    R8, $0x00000008
-	JNE     l222
+	JNE     l227
 	VMOVUPS (BX), Y3
 	VADDPS  Y3, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -3910,9 +3966,9 @@ l218:
 	VADDPS  Y0, Y2, Y2
 	VMOVUPS Y2, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l223
+	JMP     l228
 
-l222:
+l227:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y3
@@ -3929,13 +3985,13 @@ l222:
 	VMASKMOVPS Y2, Y3, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l223:
-l219:
+l228:
+l224:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l213
+	JG     l218
 	VZEROUPPER
 	RET
 
@@ -3954,7 +4010,7 @@ TEXT ·avx2Product3x2(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l224:
+l229:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -3972,9 +4028,9 @@ l224:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l226
+	JL         l231
 
-l225:
+l230:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Y6
@@ -4031,13 +4087,13 @@ l225:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l225
+	JGE          l230
 
-l226:
+l231:
 	CMPQ R10, $0x00000001
-	JL   l228
+	JL   l233
 
-l227:
+l232:
 	VMOVUPS      (R9), Y6
 	VMOVUPS      32(R9), Y7
 	VBROADCASTSS (R8), Y8
@@ -4053,15 +4109,15 @@ l227:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l227
+	JGE          l232
 
-l228:
+l233:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000008, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l229
+	JNE     l234
 	CMPQ    R8, $0x00000008
-	JNE     l231
+	JNE     l236
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
@@ -4071,9 +4127,9 @@ l228:
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y5, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l232
+	JMP     l237
 
-l231:
+l236:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y6
@@ -4087,12 +4143,12 @@ l231:
 	VMASKMOVPS Y5, Y6, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l232:
-	JMP l230
+l237:
+	JMP l235
 
-l229:
+l234:
 	CMPQ    R8, $0x00000008
-	JNE     l233
+	JNE     l238
 	VMOVUPS (BX), Y6
 	VADDPS  Y6, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -4114,9 +4170,9 @@ l229:
 	VADDPS  Y0, Y5, Y5
 	VMOVUPS Y5, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l234
+	JMP     l239
 
-l233:
+l238:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y6
@@ -4142,13 +4198,13 @@ l233:
 	VMASKMOVPS Y5, Y6, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l234:
-l230:
+l239:
+l235:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l224
+	JG     l229
 	VZEROUPPER
 	RET
 
@@ -4169,7 +4225,7 @@ TEXT ·avx2Product4x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l235:
+l240:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -4187,9 +4243,9 @@ l235:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l237
+	JL         l242
 
-l236:
+l241:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Y4
@@ -4238,13 +4294,13 @@ l236:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l236
+	JGE          l241
 
-l237:
+l242:
 	CMPQ R11, $0x00000001
-	JL   l239
+	JL   l244
 
-l238:
+l243:
 	VMOVUPS      (R10), Y4
 	VBROADCASTSS (R9), Y5
 	VFMADD231PS  Y4, Y5, Y0
@@ -4258,15 +4314,15 @@ l238:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l238
+	JGE          l243
 
-l239:
+l244:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000000, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l240
+	JNE     l245
 	CMPQ    R9, $0x00000008
-	JNE     l242
+	JNE     l247
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y1, (BX)
@@ -4275,9 +4331,9 @@ l239:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y3, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l243
+	JMP     l248
 
-l242:
+l247:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y4
@@ -4290,12 +4346,12 @@ l242:
 	VMASKMOVPS Y3, Y4, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l243:
-	JMP l241
+l248:
+	JMP l246
 
-l240:
+l245:
 	CMPQ    R9, $0x00000008
-	JNE     l244
+	JNE     l249
 	VMOVUPS (BX), Y4
 	VADDPS  Y4, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -4312,9 +4368,9 @@ l240:
 	VADDPS  Y0, Y3, Y3
 	VMOVUPS Y3, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l245
+	JMP     l250
 
-l244:
+l249:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y4
@@ -4335,13 +4391,13 @@ l244:
 	VMASKMOVPS Y3, Y4, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l245:
-l241:
+l250:
+l246:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l235
+	JG     l240
 	VZEROUPPER
 	RET
 
@@ -4362,7 +4418,7 @@ TEXT ·avx2Product4x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l246:
+l251:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -4384,9 +4440,9 @@ l246:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l248
+	JL         l253
 
-l247:
+l252:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Y8
@@ -4455,13 +4511,13 @@ l247:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l247
+	JGE          l252
 
-l248:
+l253:
 	CMPQ R11, $0x00000001
-	JL   l250
+	JL   l255
 
-l249:
+l254:
 	VMOVUPS      (R10), Y8
 	VMOVUPS      32(R10), Y9
 	VBROADCASTSS (R9), Y10
@@ -4480,15 +4536,15 @@ l249:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l249
+	JGE          l254
 
-l250:
+l255:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000008, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l251
+	JNE     l256
 	CMPQ    R9, $0x00000008
-	JNE     l253
+	JNE     l258
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
@@ -4501,9 +4557,9 @@ l250:
 	VMOVUPS Y6, (BX)
 	VMOVUPS Y7, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l254
+	JMP     l259
 
-l253:
+l258:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y8
@@ -4520,12 +4576,12 @@ l253:
 	VMASKMOVPS Y7, Y8, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l254:
-	JMP l252
+l259:
+	JMP l257
 
-l251:
+l256:
 	CMPQ    R9, $0x00000008
-	JNE     l255
+	JNE     l260
 	VMOVUPS (BX), Y8
 	VADDPS  Y8, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -4554,9 +4610,9 @@ l251:
 	VADDPS  Y0, Y7, Y7
 	VMOVUPS Y7, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l256
+	JMP     l261
 
-l255:
+l260:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y8
@@ -4589,13 +4645,13 @@ l255:
 	VMASKMOVPS Y7, Y8, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l256:
-l252:
+l261:
+l257:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l246
+	JG     l251
 	VZEROUPPER
 	RET
 
@@ -4616,7 +4672,7 @@ TEXT ·avx2Product5x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l257:
+l262:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -4637,9 +4693,9 @@ l257:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l259
+	JL         l264
 
-l258:
+l263:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Y5
@@ -4696,13 +4752,13 @@ l258:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l258
+	JGE          l263
 
-l259:
+l264:
 	CMPQ R11, $0x00000001
-	JL   l261
+	JL   l266
 
-l260:
+l265:
 	VMOVUPS      (R10), Y5
 	VBROADCASTSS (R9), Y6
 	VFMADD231PS  Y5, Y6, Y0
@@ -4718,15 +4774,15 @@ l260:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l260
+	JGE          l265
 
-l261:
+l266:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000000, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l262
+	JNE     l267
 	CMPQ    R9, $0x00000008
-	JNE     l264
+	JNE     l269
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y1, (BX)
@@ -4737,9 +4793,9 @@ l261:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y4, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l265
+	JMP     l270
 
-l264:
+l269:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y5
@@ -4754,12 +4810,12 @@ l264:
 	VMASKMOVPS Y4, Y5, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l265:
-	JMP l263
+l270:
+	JMP l268
 
-l262:
+l267:
 	CMPQ    R9, $0x00000008
-	JNE     l266
+	JNE     l271
 	VMOVUPS (BX), Y5
 	VADDPS  Y5, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -4780,9 +4836,9 @@ l262:
 	VADDPS  Y0, Y4, Y4
 	VMOVUPS Y4, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l267
+	JMP     l272
 
-l266:
+l271:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y5
@@ -4807,13 +4863,13 @@ l266:
 	VMASKMOVPS Y4, Y5, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l267:
-l263:
+l272:
+l268:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l257
+	JG     l262
 	VZEROUPPER
 	RET
 
@@ -4834,7 +4890,7 @@ TEXT ·avx2Product5x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l268:
+l273:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -4860,9 +4916,9 @@ l268:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l270
+	JL         l275
 
-l269:
+l274:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Y10
@@ -4943,13 +4999,13 @@ l269:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l269
+	JGE          l274
 
-l270:
+l275:
 	CMPQ R11, $0x00000001
-	JL   l272
+	JL   l277
 
-l271:
+l276:
 	VMOVUPS      (R10), Y10
 	VMOVUPS      32(R10), Y11
 	VBROADCASTSS (R9), Y12
@@ -4971,15 +5027,15 @@ l271:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l271
+	JGE          l276
 
-l272:
+l277:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000008, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l273
+	JNE     l278
 	CMPQ    R9, $0x00000008
-	JNE     l275
+	JNE     l280
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
@@ -4995,9 +5051,9 @@ l272:
 	VMOVUPS Y8, (BX)
 	VMOVUPS Y9, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l276
+	JMP     l281
 
-l275:
+l280:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y10
@@ -5017,12 +5073,12 @@ l275:
 	VMASKMOVPS Y9, Y10, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l276:
-	JMP l274
+l281:
+	JMP l279
 
-l273:
+l278:
 	CMPQ    R9, $0x00000008
-	JNE     l277
+	JNE     l282
 	VMOVUPS (BX), Y10
 	VADDPS  Y10, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -5058,9 +5114,9 @@ l273:
 	VADDPS  Y0, Y9, Y9
 	VMOVUPS Y9, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l278
+	JMP     l283
 
-l277:
+l282:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y10
@@ -5100,13 +5156,13 @@ l277:
 	VMASKMOVPS Y9, Y10, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l278:
-l274:
+l283:
+l279:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l268
+	JG     l273
 	VZEROUPPER
 	RET
 
@@ -5129,7 +5185,7 @@ TEXT ·avx2Product6x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l279:
+l284:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	ADDQ       cRow+56(FP), R10
@@ -5153,9 +5209,9 @@ l279:
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
 	CMPQ       R12, $0x00000004
-	JL         l281
+	JL         l286
 
-l280:
+l285:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R11), Y6
@@ -5220,13 +5276,13 @@ l280:
 	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l280
+	JGE          l285
 
-l281:
+l286:
 	CMPQ R12, $0x00000001
-	JL   l283
+	JL   l288
 
-l282:
+l287:
 	VMOVUPS      (R11), Y6
 	VBROADCASTSS (R10), Y7
 	VFMADD231PS  Y6, Y7, Y0
@@ -5244,15 +5300,15 @@ l282:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l282
+	JGE          l287
 
-l283:
+l288:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000000, R10
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l284
+	JNE     l289
 	CMPQ    R10, $0x00000008
-	JNE     l286
+	JNE     l291
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y1, (BX)
@@ -5265,9 +5321,9 @@ l283:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y5, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l287
+	JMP     l292
 
-l286:
+l291:
 	LEAQ       firstLanes<>+0(SB), R11
 	NEGQ       R10
 	VMOVUPS    32(R11)(R10*4), Y6
@@ -5284,12 +5340,12 @@ l286:
 	VMASKMOVPS Y5, Y6, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l287:
-	JMP l285
+l292:
+	JMP l290
 
-l284:
+l289:
 	CMPQ    R10, $0x00000008
-	JNE     l288
+	JNE     l293
 	VMOVUPS (BX), Y6
 	VADDPS  Y6, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -5314,9 +5370,9 @@ l284:
 	VADDPS  Y0, Y5, Y5
 	VMOVUPS Y5, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l289
+	JMP     l294
 
-l288:
+l293:
 	LEAQ       firstLanes<>+0(SB), R11
 	NEGQ       R10
 	VMOVUPS    32(R11)(R10*4), Y6
@@ -5345,13 +5401,13 @@ l288:
 	VMASKMOVPS Y5, Y6, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l289:
-l285:
+l294:
+l290:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l279
+	JG     l284
 	VZEROUPPER
 	RET
 
@@ -5374,7 +5430,7 @@ TEXT ·avx2Product6x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l290:
+l295:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	ADDQ       cRow+56(FP), R10
@@ -5404,9 +5460,9 @@ l290:
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
 	CMPQ       R12, $0x00000004
-	JL         l292
+	JL         l297
 
-l291:
+l296:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R11), Y12
@@ -5499,13 +5555,13 @@ l291:
 	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l291
+	JGE          l296
 
-l292:
+l297:
 	CMPQ R12, $0x00000001
-	JL   l294
+	JL   l299
 
-l293:
+l298:
 	VMOVUPS      (R11), Y12
 	VMOVUPS      32(R11), Y13
 	VBROADCASTSS (R10), Y14
@@ -5530,15 +5586,15 @@ l293:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l293
+	JGE          l298
 
-l294:
+l299:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000008, R10
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l295
+	JNE     l300
 	CMPQ    R10, $0x00000008
-	JNE     l297
+	JNE     l302
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
@@ -5557,9 +5613,9 @@ l294:
 	VMOVUPS Y10, (BX)
 	VMOVUPS Y11, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l298
+	JMP     l303
 
-l297:
+l302:
 	LEAQ       firstLanes<>+0(SB), R11
 	NEGQ       R10
 	VMOVUPS    32(R11)(R10*4), Y12
@@ -5582,12 +5638,12 @@ l297:
 	VMASKMOVPS Y11, Y12, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l298:
-	JMP l296
+l303:
+	JMP l301
 
-l295:
+l300:
 	CMPQ    R10, $0x00000008
-	JNE     l299
+	JNE     l304
 	VMOVUPS (BX), Y12
 	VADDPS  Y12, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -5630,9 +5686,9 @@ l295:
 	VADDPS  Y0, Y11, Y11
 	VMOVUPS Y11, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l300
+	JMP     l305
 
-l299:
+l304:
 	LEAQ       firstLanes<>+0(SB), R11
 	NEGQ       R10
 	VMOVUPS    32(R11)(R10*4), Y12
@@ -5679,13 +5735,13 @@ l299:
 	VMASKMOVPS Y11, Y12, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l300:
-l296:
+l305:
+l301:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l290
+	JG     l295
 	VZEROUPPER
 	RET
 
@@ -5703,21 +5759,21 @@ TEXT ·avx2Stencil1(SB), NOSPLIT, $0-97
 	MOVQ dst+0(FP), DX
 	MOVQ tiles+24(FP), BX
 
-l301:
+l306:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	MOVQ   u+8(FP), SI
 	MOVQ   x+16(FP), DI
 	MOVQ   outer+32(FP), R8
 	CMPQ   R8, $0x00000001
-	JL     l303
+	JL     l308
 
-l302:
+l307:
 	MOVQ SI, R9
 	MOVQ DI, R10
 	MOVQ inner+40(FP), R11
 
-l304:
+l309:
 	VMOVUPS     (R9), Y2
 	VFMADD231PS (R10), Y2, Y0
 	VMOVUPS     32(R9), Y2
@@ -5725,22 +5781,22 @@ l304:
 	ADDQ        AX, R9
 	ADDQ        CX, R10
 	DECQ        R11
-	JG          l304
+	JG          l309
 	ADDQ        uOuter+64(FP), SI
 	ADDQ        xOuter+80(FP), DI
 	SUBQ        $0x00000001, R8
 	CMPQ        R8, $0x00000001
-	JGE         l302
+	JGE         l307
 
-l303:
+l308:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l305
+	JNE     l310
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l306
+	JMP     l311
 
-l305:
+l310:
 	VMOVUPS (DX), Y2
 	VADDPS  Y2, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -5749,11 +5805,11 @@ l305:
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l306:
+l311:
 	MOVQ xStride+56(FP), SI
 	ADDQ SI, x+16(FP)
 	DECQ BX
-	JG   l301
+	JG   l306
 	VZEROUPPER
 	RET
 
@@ -5772,7 +5828,7 @@ TEXT ·avx2Stencil2(SB), NOSPLIT, $0-97
 	MOVQ xStride+56(FP), BX
 	MOVQ tiles+24(FP), SI
 
-l307:
+l312:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -5781,14 +5837,14 @@ l307:
 	MOVQ   x+16(FP), R8
 	MOVQ   outer+32(FP), R9
 	CMPQ   R9, $0x00000001
-	JL     l309
+	JL     l314
 
-l308:
+l313:
 	MOVQ DI, R10
 	MOVQ R8, R11
 	MOVQ inner+40(FP), R12
 
-l310:
+l315:
 	VMOVUPS     (R10), Y4
 	VFMADD231PS (R11), Y4, Y0
 	VFMADD231PS (R11)(BX*1), Y4, Y2
@@ -5798,25 +5854,25 @@ l310:
 	ADDQ        AX, R10
 	ADDQ        CX, R11
 	DECQ        R12
-	JG          l310
+	JG          l315
 	ADDQ        uOuter+64(FP), DI
 	ADDQ        xOuter+80(FP), R8
 	SUBQ        $0x00000001, R9
 	CMPQ        R9, $0x00000001
-	JGE         l308
+	JGE         l313
 
-l309:
+l314:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l311
+	JNE     l316
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Y2, (DX)
 	VMOVUPS Y3, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l312
+	JMP     l317
 
-l311:
+l316:
 	VMOVUPS (DX), Y4
 	VADDPS  Y4, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -5832,12 +5888,12 @@ l311:
 	VMOVUPS Y3, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l312:
+l317:
 	MOVQ   xStride+56(FP), DI
 	IMUL3Q $0x00000002, DI, DI
 	ADDQ   DI, x+16(FP)
 	DECQ   SI
-	JG     l307
+	JG     l312
 	VZEROUPPER
 	RET
 
@@ -5856,7 +5912,7 @@ TEXT ·avx2Stencil3(SB), NOSPLIT, $0-97
 	MOVQ xStride+56(FP), BX
 	MOVQ tiles+24(FP), SI
 
-l313:
+l318:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -5867,14 +5923,14 @@ l313:
 	MOVQ   x+16(FP), R8
 	MOVQ   outer+32(FP), R9
 	CMPQ   R9, $0x00000001
-	JL     l315
+	JL     l320
 
-l314:
+l319:
 	MOVQ DI, R10
 	MOVQ R8, R11
 	MOVQ inner+40(FP), R12
 
-l316:
+l321:
 	VMOVUPS     (R10), Y6
 	VFMADD231PS (R11), Y6, Y0
 	VFMADD231PS (R11)(BX*1), Y6, Y2
@@ -5886,16 +5942,16 @@ l316:
 	ADDQ        AX, R10
 	ADDQ        CX, R11
 	DECQ        R12
-	JG          l316
+	JG          l321
 	ADDQ        uOuter+64(FP), DI
 	ADDQ        xOuter+80(FP), R8
 	SUBQ        $0x00000001, R9
 	CMPQ        R9, $0x00000001
-	JGE         l314
+	JGE         l319
 
-l315:
+l320:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l317
+	JNE     l322
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
@@ -5905,9 +5961,9 @@ l315:
 	VMOVUPS Y4, (DX)
 	VMOVUPS Y5, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l318
+	JMP     l323
 
-l317:
+l322:
 	VMOVUPS (DX), Y6
 	VADDPS  Y6, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -5930,12 +5986,12 @@ l317:
 	VMOVUPS Y5, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l318:
+l323:
 	MOVQ   xStride+56(FP), DI
 	IMUL3Q $0x00000003, DI, DI
 	ADDQ   DI, x+16(FP)
 	DECQ   SI
-	JG     l313
+	JG     l318
 	VZEROUPPER
 	RET
 
@@ -5956,7 +6012,7 @@ TEXT ·avx2Stencil4(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, SI, SI
 	MOVQ   tiles+24(FP), DI
 
-l319:
+l324:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -5969,14 +6025,14 @@ l319:
 	MOVQ   x+16(FP), R9
 	MOVQ   outer+32(FP), R10
 	CMPQ   R10, $0x00000001
-	JL     l321
+	JL     l326
 
-l320:
+l325:
 	MOVQ R8, R11
 	MOVQ R9, R12
 	MOVQ inner+40(FP), R13
 
-l322:
+l327:
 	VMOVUPS     (R11), Y8
 	VFMADD231PS (R12), Y8, Y0
 	VFMADD231PS (R12)(BX*1), Y8, Y2
@@ -5990,16 +6046,16 @@ l322:
 	ADDQ        AX, R11
 	ADDQ        CX, R12
 	DECQ        R13
-	JG          l322
+	JG          l327
 	ADDQ        uOuter+64(FP), R8
 	ADDQ        xOuter+80(FP), R9
 	SUBQ        $0x00000001, R10
 	CMPQ        R10, $0x00000001
-	JGE         l320
+	JGE         l325
 
-l321:
+l326:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l323
+	JNE     l328
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
@@ -6012,9 +6068,9 @@ l321:
 	VMOVUPS Y6, (DX)
 	VMOVUPS Y7, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l324
+	JMP     l329
 
-l323:
+l328:
 	VMOVUPS (DX), Y8
 	VADDPS  Y8, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -6044,12 +6100,12 @@ l323:
 	VMOVUPS Y7, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l324:
+l329:
 	MOVQ   xStride+56(FP), R8
 	IMUL3Q $0x00000004, R8, R8
 	ADDQ   R8, x+16(FP)
 	DECQ   DI
-	JG     l319
+	JG     l324
 	VZEROUPPER
 	RET
 
@@ -6070,7 +6126,7 @@ TEXT ·avx2Stencil5(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, SI, SI
 	MOVQ   tiles+24(FP), DI
 
-l325:
+l330:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -6085,14 +6141,14 @@ l325:
 	MOVQ   x+16(FP), R9
 	MOVQ   outer+32(FP), R10
 	CMPQ   R10, $0x00000001
-	JL     l327
+	JL     l332
 
-l326:
+l331:
 	MOVQ R8, R11
 	MOVQ R9, R12
 	MOVQ inner+40(FP), R13
 
-l328:
+l333:
 	VMOVUPS     (R11), Y10
 	VFMADD231PS (R12), Y10, Y0
 	VFMADD231PS (R12)(BX*1), Y10, Y2
@@ -6108,16 +6164,16 @@ l328:
 	ADDQ        AX, R11
 	ADDQ        CX, R12
 	DECQ        R13
-	JG          l328
+	JG          l333
 	ADDQ        uOuter+64(FP), R8
 	ADDQ        xOuter+80(FP), R9
 	SUBQ        $0x00000001, R10
 	CMPQ        R10, $0x00000001
-	JGE         l326
+	JGE         l331
 
-l327:
+l332:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l329
+	JNE     l334
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
@@ -6133,9 +6189,9 @@ l327:
 	VMOVUPS Y8, (DX)
 	VMOVUPS Y9, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l330
+	JMP     l335
 
-l329:
+l334:
 	VMOVUPS (DX), Y10
 	VADDPS  Y10, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -6172,12 +6228,12 @@ l329:
 	VMOVUPS Y9, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l330:
+l335:
 	MOVQ   xStride+56(FP), R8
 	IMUL3Q $0x00000005, R8, R8
 	ADDQ   R8, x+16(FP)
 	DECQ   DI
-	JG     l325
+	JG     l330
 	VZEROUPPER
 	RET
 
@@ -6200,7 +6256,7 @@ TEXT ·avx2Stencil6(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, DI, DI
 	MOVQ   tiles+24(FP), R8
 
-l331:
+l336:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -6217,14 +6273,14 @@ l331:
 	MOVQ   x+16(FP), R10
 	MOVQ   outer+32(FP), R11
 	CMPQ   R11, $0x00000001
-	JL     l333
+	JL     l338
 
-l332:
+l337:
 	MOVQ R9, R12
 	MOVQ R10, R13
 	MOVQ inner+40(FP), R14
 
-l334:
+l339:
 	VMOVUPS     (R12), Y12
 	VFMADD231PS (R13), Y12, Y0
 	VFMADD231PS (R13)(BX*1), Y12, Y2
@@ -6242,16 +6298,16 @@ l334:
 	ADDQ        AX, R12
 	ADDQ        CX, R13
 	DECQ        R14
-	JG          l334
+	JG          l339
 	ADDQ        uOuter+64(FP), R9
 	ADDQ        xOuter+80(FP), R10
 	SUBQ        $0x00000001, R11
 	CMPQ        R11, $0x00000001
-	JGE         l332
+	JGE         l337
 
-l333:
+l338:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l335
+	JNE     l340
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
@@ -6270,9 +6326,9 @@ l333:
 	VMOVUPS Y10, (DX)
 	VMOVUPS Y11, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l336
+	JMP     l341
 
-l335:
+l340:
 	VMOVUPS (DX), Y12
 	VADDPS  Y12, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -6316,12 +6372,12 @@ l335:
 	VMOVUPS Y11, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l336:
+l341:
 	MOVQ   xStride+56(FP), R9
 	IMUL3Q $0x00000006, R9, R9
 	ADDQ   R9, x+16(FP)
 	DECQ   R8
-	JG     l331
+	JG     l336
 	VZEROUPPER
 	RET
 
@@ -6344,7 +6400,7 @@ TEXT ·avx2Stencil7(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, DI, DI
 	MOVQ   tiles+24(FP), R8
 
-l337:
+l342:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -6363,14 +6419,14 @@ l337:
 	MOVQ   x+16(FP), R10
 	MOVQ   outer+32(FP), R11
 	CMPQ   R11, $0x00000001
-	JL     l339
+	JL     l344
 
-l338:
+l343:
 	MOVQ R9, R12
 	MOVQ R10, R13
 	MOVQ inner+40(FP), R14
 
-l340:
+l345:
 	VMOVUPS     (R12), Y14
 	VFMADD231PS (R13), Y14, Y0
 	VFMADD231PS (R13)(BX*1), Y14, Y2
@@ -6390,16 +6446,16 @@ l340:
 	ADDQ        AX, R12
 	ADDQ        CX, R13
 	DECQ        R14
-	JG          l340
+	JG          l345
 	ADDQ        uOuter+64(FP), R9
 	ADDQ        xOuter+80(FP), R10
 	SUBQ        $0x00000001, R11
 	CMPQ        R11, $0x00000001
-	JGE         l338
+	JGE         l343
 
-l339:
+l344:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l341
+	JNE     l346
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
@@ -6421,9 +6477,9 @@ l339:
 	VMOVUPS Y12, (DX)
 	VMOVUPS Y13, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l342
+	JMP     l347
 
-l341:
+l346:
 	VMOVUPS (DX), Y14
 	VADDPS  Y14, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -6474,12 +6530,12 @@ l341:
 	VMOVUPS Y13, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l342:
+l347:
 	MOVQ   xStride+56(FP), R9
 	IMUL3Q $0x00000007, R9, R9
 	ADDQ   R9, x+16(FP)
 	DECQ   R8
-	JG     l337
+	JG     l342
 	VZEROUPPER
 	RET
 
@@ -6495,16 +6551,16 @@ TEXT ·avx2Mix1(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l343
+	JNE  l348
 	MOVQ repeats+40(FP), SI
 
-l345:
+l350:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l348
+	JL   l353
 
-l347:
+l352:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -6512,21 +6568,21 @@ l347:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l349:
+l354:
 	VMULPS  (R11), Y0, Y1
 	VMOVUPS Y1, (R10)
 	ADDQ    DX, R10
 	ADDQ    $0x00000200, R11
 	DECQ    R9
-	JG      l349
+	JG      l354
 	ADDQ    $0x00000020, R8
 	SUBQ    $0x00000008, DI
 	CMPQ    DI, $0x00000008
-	JGE     l347
+	JGE     l352
 
-l348:
+l353:
 	TESTQ      DI, DI
-	JZ         l346
+	JZ         l351
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -6537,31 +6593,31 @@ l348:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l350:
+l355:
 	VMULPS     (R9), Y1, Y2
 	VMASKMOVPS Y2, Y0, (R8)
 	ADDQ       DX, R8
 	ADDQ       $0x00000200, R9
 	DECQ       DI
-	JG         l350
+	JG         l355
 
-l346:
+l351:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l345
-	JMP  l344
+	JG   l350
+	JMP  l349
 
-l343:
+l348:
 	MOVQ repeats+40(FP), SI
 
-l351:
+l356:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l354
+	JL   l359
 
-l353:
+l358:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -6569,7 +6625,7 @@ l353:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l355:
+l360:
 	VMULPS  (R11), Y0, Y1
 	VMOVUPS (R10), Y2
 	VADDPS  Y2, Y1, Y1
@@ -6577,15 +6633,15 @@ l355:
 	ADDQ    DX, R10
 	ADDQ    $0x00000200, R11
 	DECQ    R9
-	JG      l355
+	JG      l360
 	ADDQ    $0x00000020, R8
 	SUBQ    $0x00000008, DI
 	CMPQ    DI, $0x00000008
-	JGE     l353
+	JGE     l358
 
-l354:
+l359:
 	TESTQ      DI, DI
-	JZ         l352
+	JZ         l357
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -6596,7 +6652,7 @@ l354:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l356:
+l361:
 	VMULPS     (R9), Y1, Y2
 	VMASKMOVPS (R8), Y0, Y3
 	VADDPS     Y3, Y2, Y2
@@ -6604,15 +6660,15 @@ l356:
 	ADDQ       DX, R8
 	ADDQ       $0x00000200, R9
 	DECQ       DI
-	JG         l356
+	JG         l361
 
-l352:
+l357:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l351
+	JG   l356
 
-l344:
+l349:
 	VZEROUPPER
 	RET
 
@@ -6628,16 +6684,16 @@ TEXT ·avx2Mix2(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l357
+	JNE  l362
 	MOVQ repeats+40(FP), SI
 
-l359:
+l364:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l362
+	JL   l367
 
-l361:
+l366:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -6647,22 +6703,22 @@ l361:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l363:
+l368:
 	VMULPS      (R11), Y0, Y2
 	VFMADD231PS 64(R11), Y1, Y2
 	VMOVUPS     Y2, (R10)
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l363
+	JG          l368
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l361
+	JGE         l366
 
-l362:
+l367:
 	TESTQ      DI, DI
-	JZ         l360
+	JZ         l365
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -6675,32 +6731,32 @@ l362:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l364:
+l369:
 	VMULPS      (R9), Y1, Y3
 	VFMADD231PS 64(R9), Y2, Y3
 	VMASKMOVPS  Y3, Y0, (R8)
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l364
+	JG          l369
 
-l360:
+l365:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l359
-	JMP  l358
+	JG   l364
+	JMP  l363
 
-l357:
+l362:
 	MOVQ repeats+40(FP), SI
 
-l365:
+l370:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l368
+	JL   l373
 
-l367:
+l372:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -6710,7 +6766,7 @@ l367:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l369:
+l374:
 	VMULPS      (R11), Y0, Y2
 	VFMADD231PS 64(R11), Y1, Y2
 	VMOVUPS     (R10), Y3
@@ -6719,15 +6775,15 @@ l369:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l369
+	JG          l374
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l367
+	JGE         l372
 
-l368:
+l373:
 	TESTQ      DI, DI
-	JZ         l366
+	JZ         l371
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -6740,7 +6796,7 @@ l368:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l370:
+l375:
 	VMULPS      (R9), Y1, Y3
 	VFMADD231PS 64(R9), Y2, Y3
 	VMASKMOVPS  (R8), Y0, Y4
@@ -6749,15 +6805,15 @@ l370:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l370
+	JG          l375
 
-l366:
+l371:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l365
+	JG   l370
 
-l358:
+l363:
 	VZEROUPPER
 	RET
 
@@ -6773,16 +6829,16 @@ TEXT ·avx2Mix3(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l371
+	JNE  l376
 	MOVQ repeats+40(FP), SI
 
-l373:
+l378:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l376
+	JL   l381
 
-l375:
+l380:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -6794,7 +6850,7 @@ l375:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l377:
+l382:
 	VMULPS      (R11), Y0, Y3
 	VFMADD231PS 64(R11), Y1, Y3
 	VFMADD231PS 128(R11), Y2, Y3
@@ -6802,15 +6858,15 @@ l377:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l377
+	JG          l382
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l375
+	JGE         l380
 
-l376:
+l381:
 	TESTQ      DI, DI
-	JZ         l374
+	JZ         l379
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -6825,7 +6881,7 @@ l376:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l378:
+l383:
 	VMULPS      (R9), Y1, Y4
 	VFMADD231PS 64(R9), Y2, Y4
 	VFMADD231PS 128(R9), Y3, Y4
@@ -6833,25 +6889,25 @@ l378:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l378
+	JG          l383
 
-l374:
+l379:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l373
-	JMP  l372
+	JG   l378
+	JMP  l377
 
-l371:
+l376:
 	MOVQ repeats+40(FP), SI
 
-l379:
+l384:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l382
+	JL   l387
 
-l381:
+l386:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -6863,7 +6919,7 @@ l381:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l383:
+l388:
 	VMULPS      (R11), Y0, Y3
 	VFMADD231PS 64(R11), Y1, Y3
 	VFMADD231PS 128(R11), Y2, Y3
@@ -6873,15 +6929,15 @@ l383:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l383
+	JG          l388
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l381
+	JGE         l386
 
-l382:
+l387:
 	TESTQ      DI, DI
-	JZ         l380
+	JZ         l385
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -6896,7 +6952,7 @@ l382:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l384:
+l389:
 	VMULPS      (R9), Y1, Y4
 	VFMADD231PS 64(R9), Y2, Y4
 	VFMADD231PS 128(R9), Y3, Y4
@@ -6906,15 +6962,15 @@ l384:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l384
+	JG          l389
 
-l380:
+l385:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l379
+	JG   l384
 
-l372:
+l377:
 	VZEROUPPER
 	RET
 
@@ -6930,16 +6986,16 @@ TEXT ·avx2Mix4(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l385
+	JNE  l390
 	MOVQ repeats+40(FP), SI
 
-l387:
+l392:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l390
+	JL   l395
 
-l389:
+l394:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -6953,7 +7009,7 @@ l389:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l391:
+l396:
 	VMULPS      (R11), Y0, Y4
 	VFMADD231PS 64(R11), Y1, Y4
 	VFMADD231PS 128(R11), Y2, Y4
@@ -6962,15 +7018,15 @@ l391:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l391
+	JG          l396
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l389
+	JGE         l394
 
-l390:
+l395:
 	TESTQ      DI, DI
-	JZ         l388
+	JZ         l393
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -6987,7 +7043,7 @@ l390:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l392:
+l397:
 	VMULPS      (R9), Y1, Y5
 	VFMADD231PS 64(R9), Y2, Y5
 	VFMADD231PS 128(R9), Y3, Y5
@@ -6996,25 +7052,25 @@ l392:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l392
+	JG          l397
 
-l388:
+l393:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l387
-	JMP  l386
+	JG   l392
+	JMP  l391
 
-l385:
+l390:
 	MOVQ repeats+40(FP), SI
 
-l393:
+l398:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l396
+	JL   l401
 
-l395:
+l400:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7028,7 +7084,7 @@ l395:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l397:
+l402:
 	VMULPS      (R11), Y0, Y4
 	VFMADD231PS 64(R11), Y1, Y4
 	VFMADD231PS 128(R11), Y2, Y4
@@ -7039,15 +7095,15 @@ l397:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l397
+	JG          l402
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l395
+	JGE         l400
 
-l396:
+l401:
 	TESTQ      DI, DI
-	JZ         l394
+	JZ         l399
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7064,7 +7120,7 @@ l396:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l398:
+l403:
 	VMULPS      (R9), Y1, Y5
 	VFMADD231PS 64(R9), Y2, Y5
 	VFMADD231PS 128(R9), Y3, Y5
@@ -7075,15 +7131,15 @@ l398:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l398
+	JG          l403
 
-l394:
+l399:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l393
+	JG   l398
 
-l386:
+l391:
 	VZEROUPPER
 	RET
 
@@ -7099,16 +7155,16 @@ TEXT ·avx2Mix5(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l399
+	JNE  l404
 	MOVQ repeats+40(FP), SI
 
-l401:
+l406:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l404
+	JL   l409
 
-l403:
+l408:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7124,7 +7180,7 @@ l403:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l405:
+l410:
 	VMULPS      (R11), Y0, Y5
 	VFMADD231PS 64(R11), Y1, Y5
 	VFMADD231PS 128(R11), Y2, Y5
@@ -7134,15 +7190,15 @@ l405:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l405
+	JG          l410
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l403
+	JGE         l408
 
-l404:
+l409:
 	TESTQ      DI, DI
-	JZ         l402
+	JZ         l407
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7161,7 +7217,7 @@ l404:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l406:
+l411:
 	VMULPS      (R9), Y1, Y6
 	VFMADD231PS 64(R9), Y2, Y6
 	VFMADD231PS 128(R9), Y3, Y6
@@ -7171,25 +7227,25 @@ l406:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l406
+	JG          l411
 
-l402:
+l407:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l401
-	JMP  l400
+	JG   l406
+	JMP  l405
 
-l399:
+l404:
 	MOVQ repeats+40(FP), SI
 
-l407:
+l412:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l410
+	JL   l415
 
-l409:
+l414:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7205,7 +7261,7 @@ l409:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l411:
+l416:
 	VMULPS      (R11), Y0, Y5
 	VFMADD231PS 64(R11), Y1, Y5
 	VFMADD231PS 128(R11), Y2, Y5
@@ -7217,15 +7273,15 @@ l411:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l411
+	JG          l416
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l409
+	JGE         l414
 
-l410:
+l415:
 	TESTQ      DI, DI
-	JZ         l408
+	JZ         l413
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7244,7 +7300,7 @@ l410:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l412:
+l417:
 	VMULPS      (R9), Y1, Y6
 	VFMADD231PS 64(R9), Y2, Y6
 	VFMADD231PS 128(R9), Y3, Y6
@@ -7256,15 +7312,15 @@ l412:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l412
+	JG          l417
 
-l408:
+l413:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l407
+	JG   l412
 
-l400:
+l405:
 	VZEROUPPER
 	RET
 
@@ -7280,16 +7336,16 @@ TEXT ·avx2Mix6(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l413
+	JNE  l418
 	MOVQ repeats+40(FP), SI
 
-l415:
+l420:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l418
+	JL   l423
 
-l417:
+l422:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7307,7 +7363,7 @@ l417:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l419:
+l424:
 	VMULPS      (R11), Y0, Y6
 	VFMADD231PS 64(R11), Y1, Y6
 	VFMADD231PS 128(R11), Y2, Y6
@@ -7318,15 +7374,15 @@ l419:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l419
+	JG          l424
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l417
+	JGE         l422
 
-l418:
+l423:
 	TESTQ      DI, DI
-	JZ         l416
+	JZ         l421
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7347,7 +7403,7 @@ l418:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l420:
+l425:
 	VMULPS      (R9), Y1, Y7
 	VFMADD231PS 64(R9), Y2, Y7
 	VFMADD231PS 128(R9), Y3, Y7
@@ -7358,25 +7414,25 @@ l420:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l420
+	JG          l425
 
-l416:
+l421:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l415
-	JMP  l414
+	JG   l420
+	JMP  l419
 
-l413:
+l418:
 	MOVQ repeats+40(FP), SI
 
-l421:
+l426:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l424
+	JL   l429
 
-l423:
+l428:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7394,7 +7450,7 @@ l423:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l425:
+l430:
 	VMULPS      (R11), Y0, Y6
 	VFMADD231PS 64(R11), Y1, Y6
 	VFMADD231PS 128(R11), Y2, Y6
@@ -7407,15 +7463,15 @@ l425:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l425
+	JG          l430
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l423
+	JGE         l428
 
-l424:
+l429:
 	TESTQ      DI, DI
-	JZ         l422
+	JZ         l427
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7436,7 +7492,7 @@ l424:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l426:
+l431:
 	VMULPS      (R9), Y1, Y7
 	VFMADD231PS 64(R9), Y2, Y7
 	VFMADD231PS 128(R9), Y3, Y7
@@ -7449,15 +7505,15 @@ l426:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l426
+	JG          l431
 
-l422:
+l427:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l421
+	JG   l426
 
-l414:
+l419:
 	VZEROUPPER
 	RET
 
@@ -7473,16 +7529,16 @@ TEXT ·avx2Mix7(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l427
+	JNE  l432
 	MOVQ repeats+40(FP), SI
 
-l429:
+l434:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l432
+	JL   l437
 
-l431:
+l436:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7502,7 +7558,7 @@ l431:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l433:
+l438:
 	VMULPS      (R11), Y0, Y7
 	VFMADD231PS 64(R11), Y1, Y7
 	VFMADD231PS 128(R11), Y2, Y7
@@ -7514,15 +7570,15 @@ l433:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l433
+	JG          l438
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l431
+	JGE         l436
 
-l432:
+l437:
 	TESTQ      DI, DI
-	JZ         l430
+	JZ         l435
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7545,7 +7601,7 @@ l432:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l434:
+l439:
 	VMULPS      (R9), Y1, Y8
 	VFMADD231PS 64(R9), Y2, Y8
 	VFMADD231PS 128(R9), Y3, Y8
@@ -7557,25 +7613,25 @@ l434:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l434
+	JG          l439
 
-l430:
+l435:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l429
-	JMP  l428
+	JG   l434
+	JMP  l433
 
-l427:
+l432:
 	MOVQ repeats+40(FP), SI
 
-l435:
+l440:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l438
+	JL   l443
 
-l437:
+l442:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7595,7 +7651,7 @@ l437:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l439:
+l444:
 	VMULPS      (R11), Y0, Y7
 	VFMADD231PS 64(R11), Y1, Y7
 	VFMADD231PS 128(R11), Y2, Y7
@@ -7609,15 +7665,15 @@ l439:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l439
+	JG          l444
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l437
+	JGE         l442
 
-l438:
+l443:
 	TESTQ      DI, DI
-	JZ         l436
+	JZ         l441
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7640,7 +7696,7 @@ l438:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l440:
+l445:
 	VMULPS      (R9), Y1, Y8
 	VFMADD231PS 64(R9), Y2, Y8
 	VFMADD231PS 128(R9), Y3, Y8
@@ -7654,15 +7710,15 @@ l440:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l440
+	JG          l445
 
-l436:
+l441:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l435
+	JG   l440
 
-l428:
+l433:
 	VZEROUPPER
 	RET
 
@@ -7678,16 +7734,16 @@ TEXT ·avx2Mix8(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l441
+	JNE  l446
 	MOVQ repeats+40(FP), SI
 
-l443:
+l448:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l446
+	JL   l451
 
-l445:
+l450:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7709,7 +7765,7 @@ l445:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l447:
+l452:
 	VMULPS      (R11), Y0, Y8
 	VFMADD231PS 64(R11), Y1, Y8
 	VFMADD231PS 128(R11), Y2, Y8
@@ -7722,15 +7778,15 @@ l447:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l447
+	JG          l452
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l445
+	JGE         l450
 
-l446:
+l451:
 	TESTQ      DI, DI
-	JZ         l444
+	JZ         l449
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7755,7 +7811,7 @@ l446:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l448:
+l453:
 	VMULPS      (R9), Y1, Y9
 	VFMADD231PS 64(R9), Y2, Y9
 	VFMADD231PS 128(R9), Y3, Y9
@@ -7768,25 +7824,25 @@ l448:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l448
+	JG          l453
 
-l444:
+l449:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l443
-	JMP  l442
+	JG   l448
+	JMP  l447
 
-l441:
+l446:
 	MOVQ repeats+40(FP), SI
 
-l449:
+l454:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l452
+	JL   l457
 
-l451:
+l456:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7808,7 +7864,7 @@ l451:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l453:
+l458:
 	VMULPS      (R11), Y0, Y8
 	VFMADD231PS 64(R11), Y1, Y8
 	VFMADD231PS 128(R11), Y2, Y8
@@ -7823,15 +7879,15 @@ l453:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l453
+	JG          l458
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l451
+	JGE         l456
 
-l452:
+l457:
 	TESTQ      DI, DI
-	JZ         l450
+	JZ         l455
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7856,7 +7912,7 @@ l452:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l454:
+l459:
 	VMULPS      (R9), Y1, Y9
 	VFMADD231PS 64(R9), Y2, Y9
 	VFMADD231PS 128(R9), Y3, Y9
@@ -7871,15 +7927,15 @@ l454:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l454
+	JG          l459
 
-l450:
+l455:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l449
+	JG   l454
 
-l442:
+l447:
 	VZEROUPPER
 	RET
 
@@ -7897,9 +7953,9 @@ TEXT ·avx2Noise(SB), NOSPLIT, $0-24
 	MOVQ         n+8(FP), CX
 	XORQ         DX, DX
 	CMPQ         CX, $0x00000020
-	JL           l457
+	JL           l462
 
-l456:
+l461:
 	VBROADCASTSS bits00000008<>+0(SB), Y2
 	VMOVAPS      Y0, Y3
 	VPADDD       Y2, Y0, Y0
@@ -8001,15 +8057,15 @@ l456:
 	ADDQ         $0x00000080, DX
 	SUBQ         $0x00000020, CX
 	CMPQ         CX, $0x00000020
-	JGE          l456
+	JGE          l461
 
-l457:
+l462:
 	TESTQ CX, CX
-	JZ    l455
+	JZ    l460
 	CMPQ  CX, $0x00000008
-	JL    l459
+	JL    l464
 
-l458:
+l463:
 	VBROADCASTSS bits00000008<>+0(SB), Y2
 	VMOVAPS      Y0, Y3
 	VPADDD       Y2, Y0, Y0
@@ -8042,11 +8098,11 @@ l458:
 	ADDQ         $0x00000020, DX
 	SUBQ         $0x00000008, CX
 	CMPQ         CX, $0x00000008
-	JGE          l458
+	JGE          l463
 
-l459:
+l464:
 	TESTQ        CX, CX
-	JZ           l455
+	JZ           l460
 	LEAQ         firstLanes<>+0(SB), BX
 	NEGQ         CX
 	VMOVUPS      32(BX)(CX*4), Y2
@@ -8080,7 +8136,7 @@ l459:
 	VMULPS       Y1, Y0, Y0
 	VMASKMOVPS   Y0, Y2, (AX)(DX*1)
 
-l455:
+l460:
 	VZEROUPPER
 	RET
 
@@ -8099,59 +8155,6 @@ GLOBL bits33800000<>(SB), RODATA|NOPTR, $4
 // func avx512MapIdentity(dst *float32, a *float32, b *float32, c *float32, n int)
 // Requires: AVX, AVX512F, BMI2
 TEXT ·avx512MapIdentity(SB), NOSPLIT, $0-40
-	MOVQ dst+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ c+24(FP), DX
-	MOVQ n+32(FP), DX
-	XORQ BX, BX
-	CMPQ DX, $0x00000040
-	JL   l462
-
-l461:
-	VMOVUPS (CX)(BX*1), Z0
-	VMOVUPS 64(CX)(BX*1), Z1
-	VMOVUPS 128(CX)(BX*1), Z2
-	VMOVUPS 192(CX)(BX*1), Z3
-	VMOVUPS Z0, (AX)(BX*1)
-	VMOVUPS Z1, 64(AX)(BX*1)
-	VMOVUPS Z2, 128(AX)(BX*1)
-	VMOVUPS Z3, 192(AX)(BX*1)
-	ADDQ    $0x00000100, BX
-	SUBQ    $0x00000040, DX
-	CMPQ    DX, $0x00000040
-	JGE     l461
-
-l462:
-	TESTQ DX, DX
-	JZ    l460
-	CMPQ  DX, $0x00000010
-	JL    l464
-
-l463:
-	VMOVUPS (CX)(BX*1), Z0
-	VMOVUPS Z0, (AX)(BX*1)
-	ADDQ    $0x00000040, BX
-	SUBQ    $0x00000010, DX
-	CMPQ    DX, $0x00000010
-	JGE     l463
-
-l464:
-	TESTQ     DX, DX
-	JZ        l460
-	MOVQ      $-1, SI
-	BZHIQ     DX, SI, SI
-	KMOVW     SI, K1
-	VMOVUPS.Z (CX)(BX*1), K1, Z0
-	VMOVUPS   Z0, K1, (AX)(BX*1)
-
-l460:
-	VZEROUPPER
-	RET
-
-// func avx512MapDetach(dst *float32, a *float32, b *float32, c *float32, n int)
-// Requires: AVX, AVX512F, BMI2
-TEXT ·avx512MapDetach(SB), NOSPLIT, $0-40
 	MOVQ dst+0(FP), AX
 	MOVQ a+8(FP), CX
 	MOVQ b+16(FP), DX
@@ -8202,6 +8205,59 @@ l465:
 	VZEROUPPER
 	RET
 
+// func avx512MapDetach(dst *float32, a *float32, b *float32, c *float32, n int)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·avx512MapDetach(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ c+24(FP), DX
+	MOVQ n+32(FP), DX
+	XORQ BX, BX
+	CMPQ DX, $0x00000040
+	JL   l472
+
+l471:
+	VMOVUPS (CX)(BX*1), Z0
+	VMOVUPS 64(CX)(BX*1), Z1
+	VMOVUPS 128(CX)(BX*1), Z2
+	VMOVUPS 192(CX)(BX*1), Z3
+	VMOVUPS Z0, (AX)(BX*1)
+	VMOVUPS Z1, 64(AX)(BX*1)
+	VMOVUPS Z2, 128(AX)(BX*1)
+	VMOVUPS Z3, 192(AX)(BX*1)
+	ADDQ    $0x00000100, BX
+	SUBQ    $0x00000040, DX
+	CMPQ    DX, $0x00000040
+	JGE     l471
+
+l472:
+	TESTQ DX, DX
+	JZ    l470
+	CMPQ  DX, $0x00000010
+	JL    l474
+
+l473:
+	VMOVUPS (CX)(BX*1), Z0
+	VMOVUPS Z0, (AX)(BX*1)
+	ADDQ    $0x00000040, BX
+	SUBQ    $0x00000010, DX
+	CMPQ    DX, $0x00000010
+	JGE     l473
+
+l474:
+	TESTQ     DX, DX
+	JZ        l470
+	MOVQ      $-1, SI
+	BZHIQ     DX, SI, SI
+	KMOVW     SI, K1
+	VMOVUPS.Z (CX)(BX*1), K1, Z0
+	VMOVUPS   Z0, K1, (AX)(BX*1)
+
+l470:
+	VZEROUPPER
+	RET
+
 // func avx512MapAdd(dst *float32, a *float32, b *float32, c *float32, n int)
 // Requires: AVX, AVX512F, BMI2
 TEXT ·avx512MapAdd(SB), NOSPLIT, $0-40
@@ -8212,9 +8268,9 @@ TEXT ·avx512MapAdd(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l472
+	JL   l477
 
-l471:
+l476:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	VMOVUPS 128(CX)(SI*1), Z2
@@ -8234,15 +8290,15 @@ l471:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l471
+	JGE     l476
 
-l472:
+l477:
 	TESTQ BX, BX
-	JZ    l470
+	JZ    l475
 	CMPQ  BX, $0x00000010
-	JL    l474
+	JL    l479
 
-l473:
+l478:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS (DX)(SI*1), Z1
 	VADDPS  Z1, Z0, Z0
@@ -8250,11 +8306,11 @@ l473:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l473
+	JGE     l478
 
-l474:
+l479:
 	TESTQ     BX, BX
-	JZ        l470
+	JZ        l475
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8263,7 +8319,7 @@ l474:
 	VADDPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-l470:
+l475:
 	VZEROUPPER
 	RET
 
@@ -8277,9 +8333,9 @@ TEXT ·avx512MapSub(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l477
+	JL   l482
 
-l476:
+l481:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	VMOVUPS 128(CX)(SI*1), Z2
@@ -8299,15 +8355,15 @@ l476:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l476
+	JGE     l481
 
-l477:
+l482:
 	TESTQ BX, BX
-	JZ    l475
+	JZ    l480
 	CMPQ  BX, $0x00000010
-	JL    l479
+	JL    l484
 
-l478:
+l483:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS (DX)(SI*1), Z1
 	VSUBPS  Z1, Z0, Z0
@@ -8315,11 +8371,11 @@ l478:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l478
+	JGE     l483
 
-l479:
+l484:
 	TESTQ     BX, BX
-	JZ        l475
+	JZ        l480
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8328,7 +8384,7 @@ l479:
 	VSUBPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-l475:
+l480:
 	VZEROUPPER
 	RET
 
@@ -8342,9 +8398,9 @@ TEXT ·avx512MapMul(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l482
+	JL   l487
 
-l481:
+l486:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	VMOVUPS 128(CX)(SI*1), Z2
@@ -8364,15 +8420,15 @@ l481:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l481
+	JGE     l486
 
-l482:
+l487:
 	TESTQ BX, BX
-	JZ    l480
+	JZ    l485
 	CMPQ  BX, $0x00000010
-	JL    l484
+	JL    l489
 
-l483:
+l488:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS (DX)(SI*1), Z1
 	VMULPS  Z1, Z0, Z0
@@ -8380,11 +8436,11 @@ l483:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l483
+	JGE     l488
 
-l484:
+l489:
 	TESTQ     BX, BX
-	JZ        l480
+	JZ        l485
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8393,7 +8449,7 @@ l484:
 	VMULPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-l480:
+l485:
 	VZEROUPPER
 	RET
 
@@ -8407,9 +8463,9 @@ TEXT ·avx512MapDiv(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l487
+	JL   l492
 
-l486:
+l491:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	VMOVUPS 128(CX)(SI*1), Z2
@@ -8429,15 +8485,15 @@ l486:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l486
+	JGE     l491
 
-l487:
+l492:
 	TESTQ BX, BX
-	JZ    l485
+	JZ    l490
 	CMPQ  BX, $0x00000010
-	JL    l489
+	JL    l494
 
-l488:
+l493:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS (DX)(SI*1), Z1
 	VDIVPS  Z1, Z0, Z0
@@ -8445,11 +8501,11 @@ l488:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l488
+	JGE     l493
 
-l489:
+l494:
 	TESTQ     BX, BX
-	JZ        l485
+	JZ        l490
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8458,7 +8514,7 @@ l489:
 	VDIVPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-l485:
+l490:
 	VZEROUPPER
 	RET
 
@@ -8472,9 +8528,9 @@ TEXT ·avx512MapMuladd(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), SI
 	XORQ DI, DI
 	CMPQ SI, $0x00000040
-	JL   l492
+	JL   l497
 
-l491:
+l496:
 	VMOVUPS     (CX)(DI*1), Z0
 	VMOVUPS     64(CX)(DI*1), Z1
 	VMOVUPS     128(CX)(DI*1), Z2
@@ -8498,15 +8554,15 @@ l491:
 	ADDQ        $0x00000100, DI
 	SUBQ        $0x00000040, SI
 	CMPQ        SI, $0x00000040
-	JGE         l491
+	JGE         l496
 
-l492:
+l497:
 	TESTQ SI, SI
-	JZ    l490
+	JZ    l495
 	CMPQ  SI, $0x00000010
-	JL    l494
+	JL    l499
 
-l493:
+l498:
 	VMOVUPS     (CX)(DI*1), Z0
 	VMOVUPS     (DX)(DI*1), Z1
 	VMOVUPS     (BX)(DI*1), Z2
@@ -8515,11 +8571,11 @@ l493:
 	ADDQ        $0x00000040, DI
 	SUBQ        $0x00000010, SI
 	CMPQ        SI, $0x00000010
-	JGE         l493
+	JGE         l498
 
-l494:
+l499:
 	TESTQ       SI, SI
-	JZ          l490
+	JZ          l495
 	MOVQ        $-1, R8
 	BZHIQ       SI, R8, R8
 	KMOVW       R8, K1
@@ -8529,7 +8585,7 @@ l494:
 	VFMADD213PS Z2, Z1, Z0
 	VMOVUPS     Z0, K1, (AX)(DI*1)
 
-l490:
+l495:
 	VZEROUPPER
 	RET
 
@@ -8543,9 +8599,9 @@ TEXT ·avx512MapMaximum(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l497
+	JL   l502
 
-l496:
+l501:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	VMOVUPS 128(CX)(SI*1), Z2
@@ -8573,15 +8629,15 @@ l496:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l496
+	JGE     l501
 
-l497:
+l502:
 	TESTQ BX, BX
-	JZ    l495
+	JZ    l500
 	CMPQ  BX, $0x00000010
-	JL    l499
+	JL    l504
 
-l498:
+l503:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS (DX)(SI*1), Z1
 	VMAXPS  Z1, Z0, Z2
@@ -8591,11 +8647,11 @@ l498:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l498
+	JGE     l503
 
-l499:
+l504:
 	TESTQ     BX, BX
-	JZ        l495
+	JZ        l500
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8606,7 +8662,7 @@ l499:
 	VORPS     Z0, Z2, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-l495:
+l500:
 	VZEROUPPER
 	RET
 
@@ -8620,9 +8676,9 @@ TEXT ·avx512MapMinimum(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l502
+	JL   l507
 
-l501:
+l506:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	VMOVUPS 128(CX)(SI*1), Z2
@@ -8650,15 +8706,15 @@ l501:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l501
+	JGE     l506
 
-l502:
+l507:
 	TESTQ BX, BX
-	JZ    l500
+	JZ    l505
 	CMPQ  BX, $0x00000010
-	JL    l504
+	JL    l509
 
-l503:
+l508:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS (DX)(SI*1), Z1
 	VMINPS  Z1, Z0, Z2
@@ -8668,11 +8724,11 @@ l503:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l503
+	JGE     l508
 
-l504:
+l509:
 	TESTQ     BX, BX
-	JZ        l500
+	JZ        l505
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8683,7 +8739,7 @@ l504:
 	VORPS     Z0, Z2, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-l500:
+l505:
 	VZEROUPPER
 	RET
 
@@ -8697,9 +8753,9 @@ TEXT ·avx512MapGreater(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l507
+	JL   l512
 
-l506:
+l511:
 	VMOVUPS      (CX)(SI*1), Z0
 	VMOVUPS      64(CX)(SI*1), Z1
 	VMOVUPS      128(CX)(SI*1), Z2
@@ -8724,15 +8780,15 @@ l506:
 	ADDQ         $0x00000100, SI
 	SUBQ         $0x00000040, BX
 	CMPQ         BX, $0x00000040
-	JGE          l506
+	JGE          l511
 
-l507:
+l512:
 	TESTQ BX, BX
-	JZ    l505
+	JZ    l510
 	CMPQ  BX, $0x00000010
-	JL    l509
+	JL    l514
 
-l508:
+l513:
 	VMOVUPS      (CX)(SI*1), Z0
 	VMOVUPS      (DX)(SI*1), Z1
 	VBROADCASTSS bits3f800000<>+0(SB), Z2
@@ -8742,11 +8798,11 @@ l508:
 	ADDQ         $0x00000040, SI
 	SUBQ         $0x00000010, BX
 	CMPQ         BX, $0x00000010
-	JGE          l508
+	JGE          l513
 
-l509:
+l514:
 	TESTQ        BX, BX
-	JZ           l505
+	JZ           l510
 	MOVQ         $-1, DI
 	BZHIQ        BX, DI, DI
 	KMOVW        DI, K1
@@ -8757,7 +8813,7 @@ l509:
 	VMOVAPS.Z    Z2, K2, Z0
 	VMOVUPS      Z0, K1, (AX)(SI*1)
 
-l505:
+l510:
 	VZEROUPPER
 	RET
 
@@ -8771,9 +8827,9 @@ TEXT ·avx512MapEqual(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l512
+	JL   l517
 
-l511:
+l516:
 	VMOVUPS      (CX)(SI*1), Z0
 	VMOVUPS      64(CX)(SI*1), Z1
 	VMOVUPS      128(CX)(SI*1), Z2
@@ -8798,15 +8854,15 @@ l511:
 	ADDQ         $0x00000100, SI
 	SUBQ         $0x00000040, BX
 	CMPQ         BX, $0x00000040
-	JGE          l511
+	JGE          l516
 
-l512:
+l517:
 	TESTQ BX, BX
-	JZ    l510
+	JZ    l515
 	CMPQ  BX, $0x00000010
-	JL    l514
+	JL    l519
 
-l513:
+l518:
 	VMOVUPS      (CX)(SI*1), Z0
 	VMOVUPS      (DX)(SI*1), Z1
 	VBROADCASTSS bits3f800000<>+0(SB), Z2
@@ -8816,11 +8872,11 @@ l513:
 	ADDQ         $0x00000040, SI
 	SUBQ         $0x00000010, BX
 	CMPQ         BX, $0x00000010
-	JGE          l513
+	JGE          l518
 
-l514:
+l519:
 	TESTQ        BX, BX
-	JZ           l510
+	JZ           l515
 	MOVQ         $-1, DI
 	BZHIQ        BX, DI, DI
 	KMOVW        DI, K1
@@ -8831,7 +8887,7 @@ l514:
 	VMOVAPS.Z    Z2, K2, Z0
 	VMOVUPS      Z0, K1, (AX)(SI*1)
 
-l510:
+l515:
 	VZEROUPPER
 	RET
 
@@ -8845,9 +8901,9 @@ TEXT ·avx512MapAbs(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l517
+	JL   l522
 
-l516:
+l521:
 	VMOVUPS      (CX)(BX*1), Z0
 	VMOVUPS      64(CX)(BX*1), Z1
 	VMOVUPS      128(CX)(BX*1), Z2
@@ -8864,15 +8920,15 @@ l516:
 	ADDQ         $0x00000100, BX
 	SUBQ         $0x00000040, DX
 	CMPQ         DX, $0x00000040
-	JGE          l516
+	JGE          l521
 
-l517:
+l522:
 	TESTQ DX, DX
-	JZ    l515
+	JZ    l520
 	CMPQ  DX, $0x00000010
-	JL    l519
+	JL    l524
 
-l518:
+l523:
 	VMOVUPS      (CX)(BX*1), Z0
 	VBROADCASTSS bits7fffffff<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z0
@@ -8880,11 +8936,11 @@ l518:
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x00000010, DX
 	CMPQ         DX, $0x00000010
-	JGE          l518
+	JGE          l523
 
-l519:
+l524:
 	TESTQ        DX, DX
-	JZ           l515
+	JZ           l520
 	MOVQ         $-1, SI
 	BZHIQ        DX, SI, SI
 	KMOVW        SI, K1
@@ -8893,7 +8949,7 @@ l519:
 	VANDPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*1)
 
-l515:
+l520:
 	VZEROUPPER
 	RET
 
@@ -8907,9 +8963,9 @@ TEXT ·avx512MapSqrt(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l522
+	JL   l527
 
-l521:
+l526:
 	VMOVUPS (CX)(BX*1), Z0
 	VMOVUPS 64(CX)(BX*1), Z1
 	VMOVUPS 128(CX)(BX*1), Z2
@@ -8925,26 +8981,26 @@ l521:
 	ADDQ    $0x00000100, BX
 	SUBQ    $0x00000040, DX
 	CMPQ    DX, $0x00000040
-	JGE     l521
+	JGE     l526
 
-l522:
+l527:
 	TESTQ DX, DX
-	JZ    l520
+	JZ    l525
 	CMPQ  DX, $0x00000010
-	JL    l524
+	JL    l529
 
-l523:
+l528:
 	VMOVUPS (CX)(BX*1), Z0
 	VSQRTPS Z0, Z0
 	VMOVUPS Z0, (AX)(BX*1)
 	ADDQ    $0x00000040, BX
 	SUBQ    $0x00000010, DX
 	CMPQ    DX, $0x00000010
-	JGE     l523
+	JGE     l528
 
-l524:
+l529:
 	TESTQ     DX, DX
-	JZ        l520
+	JZ        l525
 	MOVQ      $-1, SI
 	BZHIQ     DX, SI, SI
 	KMOVW     SI, K1
@@ -8952,7 +9008,7 @@ l524:
 	VSQRTPS   Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(BX*1)
 
-l520:
+l525:
 	VZEROUPPER
 	RET
 
@@ -8966,9 +9022,9 @@ TEXT ·avx512MapExp(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l527
+	JL   l532
 
-l526:
+l531:
 	VMOVUPS      (CX)(BX*1), Z0
 	VMOVUPS      64(CX)(BX*1), Z1
 	VMOVUPS      128(CX)(BX*1), Z2
@@ -9061,15 +9117,15 @@ l526:
 	ADDQ         $0x00000100, BX
 	SUBQ         $0x00000040, DX
 	CMPQ         DX, $0x00000040
-	JGE          l526
+	JGE          l531
 
-l527:
+l532:
 	TESTQ DX, DX
-	JZ    l525
+	JZ    l530
 	CMPQ  DX, $0x00000010
-	JL    l529
+	JL    l534
 
-l528:
+l533:
 	VMOVUPS      (CX)(BX*1), Z0
 	VBROADCASTSS bits42b20000<>+0(SB), Z1
 	VBROADCASTSS bitsc2b00000<>+0(SB), Z2
@@ -9105,11 +9161,11 @@ l528:
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x00000010, DX
 	CMPQ         DX, $0x00000010
-	JGE          l528
+	JGE          l533
 
-l529:
+l534:
 	TESTQ        DX, DX
-	JZ           l525
+	JZ           l530
 	MOVQ         $-1, SI
 	BZHIQ        DX, SI, SI
 	KMOVW        SI, K1
@@ -9146,7 +9202,7 @@ l529:
 	VMULPS       Z1, Z2, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*1)
 
-l525:
+l530:
 	VZEROUPPER
 	RET
 
@@ -9160,9 +9216,9 @@ TEXT ·avx512MapLog(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l532
+	JL   l537
 
-l531:
+l536:
 	VMOVUPS      (CX)(BX*1), Z0
 	VMOVUPS      64(CX)(BX*1), Z1
 	VMOVUPS      128(CX)(BX*1), Z2
@@ -9303,15 +9359,15 @@ l531:
 	ADDQ         $0x00000100, BX
 	SUBQ         $0x00000040, DX
 	CMPQ         DX, $0x00000040
-	JGE          l531
+	JGE          l536
 
-l532:
+l537:
 	TESTQ DX, DX
-	JZ    l530
+	JZ    l535
 	CMPQ  DX, $0x00000010
-	JL    l534
+	JL    l539
 
-l533:
+l538:
 	VMOVUPS      (CX)(BX*1), Z0
 	VBROADCASTSS bits3f3504f3<>+0(SB), Z1
 	VPSUBD       Z1, Z0, Z0
@@ -9362,11 +9418,11 @@ l533:
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x00000010, DX
 	CMPQ         DX, $0x00000010
-	JGE          l533
+	JGE          l538
 
-l534:
+l539:
 	TESTQ        DX, DX
-	JZ           l530
+	JZ           l535
 	MOVQ         $-1, SI
 	BZHIQ        DX, SI, SI
 	KMOVW        SI, K1
@@ -9418,7 +9474,7 @@ l534:
 	VADDPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*1)
 
-l530:
+l535:
 	VZEROUPPER
 	RET
 
@@ -9432,9 +9488,9 @@ TEXT ·avx512MapSigmoid(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l537
+	JL   l542
 
-l536:
+l541:
 	VMOVUPS      (CX)(BX*1), Z0
 	VMOVUPS      64(CX)(BX*1), Z1
 	VMOVUPS      128(CX)(BX*1), Z2
@@ -9541,15 +9597,15 @@ l536:
 	ADDQ         $0x00000100, BX
 	SUBQ         $0x00000040, DX
 	CMPQ         DX, $0x00000040
-	JGE          l536
+	JGE          l541
 
-l537:
+l542:
 	TESTQ DX, DX
-	JZ    l535
+	JZ    l540
 	CMPQ  DX, $0x00000010
-	JL    l539
+	JL    l544
 
-l538:
+l543:
 	VMOVUPS      (CX)(BX*1), Z0
 	VBROADCASTSS bits80000000<>+0(SB), Z1
 	VXORPS       Z1, Z0, Z0
@@ -9590,11 +9646,11 @@ l538:
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x00000010, DX
 	CMPQ         DX, $0x00000010
-	JGE          l538
+	JGE          l543
 
-l539:
+l544:
 	TESTQ        DX, DX
-	JZ           l535
+	JZ           l540
 	MOVQ         $-1, SI
 	BZHIQ        DX, SI, SI
 	KMOVW        SI, K1
@@ -9636,7 +9692,7 @@ l539:
 	VDIVPS       Z0, Z1, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*1)
 
-l535:
+l540:
 	VZEROUPPER
 	RET
 
@@ -9650,9 +9706,9 @@ TEXT ·avx512MapGelu(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l542
+	JL   l547
 
-l541:
+l546:
 	VMOVUPS      (CX)(BX*1), Z0
 	VMOVUPS      64(CX)(BX*1), Z1
 	VMOVUPS      128(CX)(BX*1), Z2
@@ -9803,15 +9859,15 @@ l541:
 	ADDQ         $0x00000100, BX
 	SUBQ         $0x00000040, DX
 	CMPQ         DX, $0x00000040
-	JGE          l541
+	JGE          l546
 
-l542:
+l547:
 	TESTQ DX, DX
-	JZ    l540
+	JZ    l545
 	CMPQ  DX, $0x00000010
-	JL    l544
+	JL    l549
 
-l543:
+l548:
 	VMOVUPS      (CX)(BX*1), Z0
 	VMULPS       Z0, Z0, Z0
 	VBROADCASTSS bitsbf38aa3b<>+0(SB), Z1
@@ -9866,11 +9922,11 @@ l543:
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x00000010, DX
 	CMPQ         DX, $0x00000010
-	JGE          l543
+	JGE          l548
 
-l544:
+l549:
 	TESTQ        DX, DX
-	JZ           l540
+	JZ           l545
 	MOVQ         $-1, SI
 	BZHIQ        DX, SI, SI
 	KMOVW        SI, K1
@@ -9926,7 +9982,7 @@ l544:
 	VSUBPS       Z0, Z1, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*1)
 
-l540:
+l545:
 	VZEROUPPER
 	RET
 
@@ -9940,9 +9996,9 @@ TEXT ·avx512MapGelugrad(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l547
+	JL   l552
 
-l546:
+l551:
 	VMOVUPS      (CX)(SI*1), Z0
 	VMOVUPS      64(CX)(SI*1), Z1
 	VMOVUPS      128(CX)(SI*1), Z2
@@ -10108,15 +10164,15 @@ l546:
 	ADDQ         $0x00000100, SI
 	SUBQ         $0x00000040, BX
 	CMPQ         BX, $0x00000040
-	JGE          l546
+	JGE          l551
 
-l547:
+l552:
 	TESTQ BX, BX
-	JZ    l545
+	JZ    l550
 	CMPQ  BX, $0x00000010
-	JL    l549
+	JL    l554
 
-l548:
+l553:
 	VMOVUPS      (CX)(SI*1), Z0
 	VMULPS       Z0, Z0, Z0
 	VBROADCASTSS bitsbf38aa3b<>+0(SB), Z1
@@ -10177,11 +10233,11 @@ l548:
 	ADDQ         $0x00000040, SI
 	SUBQ         $0x00000010, BX
 	CMPQ         BX, $0x00000010
-	JGE          l548
+	JGE          l553
 
-l549:
+l554:
 	TESTQ        BX, BX
-	JZ           l545
+	JZ           l550
 	MOVQ         $-1, DI
 	BZHIQ        BX, DI, DI
 	KMOVW        DI, K1
@@ -10243,7 +10299,66 @@ l549:
 	VMULPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)(SI*1)
 
-l545:
+l550:
+	VZEROUPPER
+	RET
+
+// func avx512MapFloor(dst *float32, a *float32, b *float32, c *float32, n int)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·avx512MapFloor(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ c+24(FP), DX
+	MOVQ n+32(FP), DX
+	XORQ BX, BX
+	CMPQ DX, $0x00000040
+	JL   l557
+
+l556:
+	VMOVUPS     (CX)(BX*1), Z0
+	VMOVUPS     64(CX)(BX*1), Z1
+	VMOVUPS     128(CX)(BX*1), Z2
+	VMOVUPS     192(CX)(BX*1), Z3
+	VRNDSCALEPS $0x09, Z0, Z0
+	VRNDSCALEPS $0x09, Z1, Z1
+	VRNDSCALEPS $0x09, Z2, Z2
+	VRNDSCALEPS $0x09, Z3, Z3
+	VMOVUPS     Z0, (AX)(BX*1)
+	VMOVUPS     Z1, 64(AX)(BX*1)
+	VMOVUPS     Z2, 128(AX)(BX*1)
+	VMOVUPS     Z3, 192(AX)(BX*1)
+	ADDQ        $0x00000100, BX
+	SUBQ        $0x00000040, DX
+	CMPQ        DX, $0x00000040
+	JGE         l556
+
+l557:
+	TESTQ DX, DX
+	JZ    l555
+	CMPQ  DX, $0x00000010
+	JL    l559
+
+l558:
+	VMOVUPS     (CX)(BX*1), Z0
+	VRNDSCALEPS $0x09, Z0, Z0
+	VMOVUPS     Z0, (AX)(BX*1)
+	ADDQ        $0x00000040, BX
+	SUBQ        $0x00000010, DX
+	CMPQ        DX, $0x00000010
+	JGE         l558
+
+l559:
+	TESTQ       DX, DX
+	JZ          l555
+	MOVQ        $-1, SI
+	BZHIQ       DX, SI, SI
+	KMOVW       SI, K1
+	VMOVUPS.Z   (CX)(BX*1), K1, Z0
+	VRNDSCALEPS $0x09, Z0, Z0
+	VMOVUPS     Z0, K1, (AX)(BX*1)
+
+l555:
 	VZEROUPPER
 	RET
 
@@ -10254,39 +10369,39 @@ TEXT ·avx512Spread(SB), NOSPLIT, $0-32
 	MOVQ src+8(FP), CX
 	MOVQ cols+24(FP), DX
 	CMPQ DX, $0x00000010
-	JNE  l551
+	JNE  l561
 	MOVQ rows+16(FP), BX
 
-l552:
+l562:
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, (AX)
 	LEAQ         (AX)(DX*4), AX
 	ADDQ         $0x04, CX
 	DECQ         BX
-	JG           l552
-	JMP          l550
+	JG           l562
+	JMP          l560
 
-l551:
+l561:
 	CMPQ DX, $0x00000020
-	JNE  l553
+	JNE  l563
 	MOVQ rows+16(FP), BX
 
-l554:
+l564:
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z0, 64(AX)
 	LEAQ         (AX)(DX*4), AX
 	ADDQ         $0x04, CX
 	DECQ         BX
-	JG           l554
-	JMP          l550
+	JG           l564
+	JMP          l560
 
-l553:
+l563:
 	CMPQ DX, $0x00000040
-	JNE  l555
+	JNE  l565
 	MOVQ rows+16(FP), BX
 
-l556:
+l566:
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z0, 64(AX)
@@ -10295,20 +10410,20 @@ l556:
 	LEAQ         (AX)(DX*4), AX
 	ADDQ         $0x04, CX
 	DECQ         BX
-	JG           l556
-	JMP          l550
+	JG           l566
+	JMP          l560
 
-l555:
+l565:
 	MOVQ rows+16(FP), BX
 
-l557:
+l567:
 	VBROADCASTSS (CX), Z0
 	MOVQ         DX, SI
 	XORQ         DI, DI
 	CMPQ         SI, $0x00000040
-	JL           l560
+	JL           l570
 
-l559:
+l569:
 	VMOVUPS Z0, (AX)(DI*1)
 	VMOVUPS Z0, 64(AX)(DI*1)
 	VMOVUPS Z0, 128(AX)(DI*1)
@@ -10316,36 +10431,36 @@ l559:
 	ADDQ    $0x00000100, DI
 	SUBQ    $0x00000040, SI
 	CMPQ    SI, $0x00000040
-	JGE     l559
+	JGE     l569
 
-l560:
+l570:
 	TESTQ SI, SI
-	JZ    l558
+	JZ    l568
 	CMPQ  SI, $0x00000010
-	JL    l562
+	JL    l572
 
-l561:
+l571:
 	VMOVUPS Z0, (AX)(DI*1)
 	ADDQ    $0x00000040, DI
 	SUBQ    $0x00000010, SI
 	CMPQ    SI, $0x00000010
-	JGE     l561
+	JGE     l571
 
-l562:
+l572:
 	TESTQ   SI, SI
-	JZ      l558
+	JZ      l568
 	MOVQ    $-1, R8
 	BZHIQ   SI, R8, R8
 	KMOVW   R8, K1
 	VMOVUPS Z0, (AX)(DI*1)
 
-l558:
+l568:
 	LEAQ (AX)(DX*4), AX
 	ADDQ $0x04, CX
 	DECQ BX
-	JG   l557
+	JG   l567
 
-l550:
+l560:
 	VZEROUPPER
 	RET
 
@@ -10358,10 +10473,10 @@ TEXT ·avx512RowSum(SB), NOSPLIT, $0-40
 	MOVQ   cols+32(FP), BX
 	VXORPS Z0, Z0, Z0
 	CMPQ   BX, $0x00000010
-	JNE    l564
+	JNE    l574
 	MOVQ   rows+24(FP), SI
 
-l565:
+l575:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VADDPS        Z2, Z1, Z1
@@ -10380,15 +10495,15 @@ l565:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l565
-	JMP           l563
+	JG            l575
+	JMP           l573
 
-l564:
+l574:
 	CMPQ BX, $0x00000020
-	JNE  l566
+	JNE  l576
 	MOVQ rows+24(FP), SI
 
-l567:
+l577:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       64(CX), Z3
@@ -10409,15 +10524,15 @@ l567:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l567
-	JMP           l563
+	JG            l577
+	JMP           l573
 
-l566:
+l576:
 	CMPQ BX, $0x00000040
-	JNE  l568
+	JNE  l578
 	MOVQ rows+24(FP), SI
 
-l569:
+l579:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       64(CX), Z3
@@ -10442,20 +10557,20 @@ l569:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l569
-	JMP           l563
+	JG            l579
+	JMP           l573
 
-l568:
+l578:
 	MOVQ rows+24(FP), SI
 
-l570:
+l580:
 	VMOVAPS Z0, Z1
 	MOVQ    BX, DI
 	XORQ    R8, R8
 	CMPQ    DI, $0x00000040
-	JL      l573
+	JL      l583
 
-l572:
+l582:
 	VMOVUPS (CX)(R8*1), Z2
 	VMOVUPS 64(CX)(R8*1), Z3
 	VMOVUPS 128(CX)(R8*1), Z4
@@ -10467,32 +10582,32 @@ l572:
 	ADDQ    $0x00000100, R8
 	SUBQ    $0x00000040, DI
 	CMPQ    DI, $0x00000040
-	JGE     l572
+	JGE     l582
 
-l573:
+l583:
 	TESTQ DI, DI
-	JZ    l571
+	JZ    l581
 	CMPQ  DI, $0x00000010
-	JL    l575
+	JL    l585
 
-l574:
+l584:
 	VMOVUPS (CX)(R8*1), Z2
 	VADDPS  Z2, Z1, Z1
 	ADDQ    $0x00000040, R8
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     l574
+	JGE     l584
 
-l575:
+l585:
 	TESTQ     DI, DI
-	JZ        l571
+	JZ        l581
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
 	VMOVUPS.Z (CX)(R8*1), K1, Z2
 	VADDPS    Z2, Z1, Z1
 
-l571:
+l581:
 	VEXTRACTF32X8 $0x01, Z1, Y2
 	VADDPS        Y2, Y1, Y1
 	VEXTRACTF128  $0x01, Y1, X2
@@ -10508,9 +10623,9 @@ l571:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l570
+	JG            l580
 
-l563:
+l573:
 	VZEROUPPER
 	RET
 
@@ -10523,10 +10638,10 @@ TEXT ·avx512RowDot(SB), NOSPLIT, $0-40
 	MOVQ   cols+32(FP), BX
 	VXORPS Z0, Z0, Z0
 	CMPQ   BX, $0x00000010
-	JNE    l577
+	JNE    l587
 	MOVQ   rows+24(FP), SI
 
-l578:
+l588:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       (DX), Z3
@@ -10547,15 +10662,15 @@ l578:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l578
-	JMP           l576
+	JG            l588
+	JMP           l586
 
-l577:
+l587:
 	CMPQ BX, $0x00000020
-	JNE  l579
+	JNE  l589
 	MOVQ rows+24(FP), SI
 
-l580:
+l590:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       (DX), Z3
@@ -10580,15 +10695,15 @@ l580:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l580
-	JMP           l576
+	JG            l590
+	JMP           l586
 
-l579:
+l589:
 	CMPQ BX, $0x00000040
-	JNE  l581
+	JNE  l591
 	MOVQ rows+24(FP), SI
 
-l582:
+l592:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       (DX), Z3
@@ -10621,20 +10736,20 @@ l582:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l582
-	JMP           l576
+	JG            l592
+	JMP           l586
 
-l581:
+l591:
 	MOVQ rows+24(FP), SI
 
-l583:
+l593:
 	VMOVAPS Z0, Z1
 	MOVQ    BX, DI
 	XORQ    R8, R8
 	CMPQ    DI, $0x00000040
-	JL      l586
+	JL      l596
 
-l585:
+l595:
 	VMOVUPS (CX)(R8*1), Z2
 	VMOVUPS (DX)(R8*1), Z3
 	VMULPS  Z3, Z2, Z2
@@ -10654,15 +10769,15 @@ l585:
 	ADDQ    $0x00000100, R8
 	SUBQ    $0x00000040, DI
 	CMPQ    DI, $0x00000040
-	JGE     l585
+	JGE     l595
 
-l586:
+l596:
 	TESTQ DI, DI
-	JZ    l584
+	JZ    l594
 	CMPQ  DI, $0x00000010
-	JL    l588
+	JL    l598
 
-l587:
+l597:
 	VMOVUPS (CX)(R8*1), Z2
 	VMOVUPS (DX)(R8*1), Z3
 	VMULPS  Z3, Z2, Z2
@@ -10670,11 +10785,11 @@ l587:
 	ADDQ    $0x00000040, R8
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     l587
+	JGE     l597
 
-l588:
+l598:
 	TESTQ     DI, DI
-	JZ        l584
+	JZ        l594
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -10683,7 +10798,7 @@ l588:
 	VMULPS    Z3, Z2, Z2
 	VADDPS    Z2, Z1, Z1
 
-l584:
+l594:
 	VEXTRACTF32X8 $0x01, Z1, Y2
 	VADDPS        Y2, Y1, Y1
 	VEXTRACTF128  $0x01, Y1, X2
@@ -10699,9 +10814,9 @@ l584:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l583
+	JG            l593
 
-l576:
+l586:
 	VZEROUPPER
 	RET
 
@@ -10715,10 +10830,10 @@ TEXT ·avx512RowMax(SB), NOSPLIT, $0-40
 	VXORPS       Z0, Z0, Z0
 	VBROADCASTSS bitsff800000<>+0(SB), Z0
 	CMPQ         BX, $0x00000010
-	JNE          l590
+	JNE          l600
 	MOVQ         rows+24(FP), SI
 
-l591:
+l601:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMAXPS        Z1, Z2, Z3
@@ -10749,15 +10864,15 @@ l591:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l591
-	JMP           l589
+	JG            l601
+	JMP           l599
 
-l590:
+l600:
 	CMPQ BX, $0x00000020
-	JNE  l592
+	JNE  l602
 	MOVQ rows+24(FP), SI
 
-l593:
+l603:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       64(CX), Z3
@@ -10792,15 +10907,15 @@ l593:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l593
-	JMP           l589
+	JG            l603
+	JMP           l599
 
-l592:
+l602:
 	CMPQ BX, $0x00000040
-	JNE  l594
+	JNE  l604
 	MOVQ rows+24(FP), SI
 
-l595:
+l605:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       64(CX), Z3
@@ -10843,20 +10958,20 @@ l595:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l595
-	JMP           l589
+	JG            l605
+	JMP           l599
 
-l594:
+l604:
 	MOVQ rows+24(FP), SI
 
-l596:
+l606:
 	VMOVAPS Z0, Z2
 	MOVQ    BX, DI
 	XORQ    R8, R8
 	CMPQ    DI, $0x00000040
-	JL      l599
+	JL      l609
 
-l598:
+l608:
 	VMOVUPS (CX)(R8*1), Z3
 	VMOVUPS 64(CX)(R8*1), Z4
 	VMOVUPS 128(CX)(R8*1), Z5
@@ -10876,15 +10991,15 @@ l598:
 	ADDQ    $0x00000100, R8
 	SUBQ    $0x00000040, DI
 	CMPQ    DI, $0x00000040
-	JGE     l598
+	JGE     l608
 
-l599:
+l609:
 	TESTQ DI, DI
-	JZ    l597
+	JZ    l607
 	CMPQ  DI, $0x00000010
-	JL    l601
+	JL    l611
 
-l600:
+l610:
 	VMOVUPS (CX)(R8*1), Z3
 	VMAXPS  Z2, Z3, Z4
 	VMAXPS  Z3, Z2, Z2
@@ -10892,11 +11007,11 @@ l600:
 	ADDQ    $0x00000040, R8
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     l600
+	JGE     l610
 
-l601:
+l611:
 	TESTQ     DI, DI
-	JZ        l597
+	JZ        l607
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -10906,7 +11021,7 @@ l601:
 	VMAXPS    Z1, Z2, Z2
 	VORPS     Z3, Z2, Z2
 
-l597:
+l607:
 	VEXTRACTF32X8 $0x01, Z2, Y3
 	VMAXPS        Y2, Y3, Y4
 	VMAXPS        Y3, Y2, Y2
@@ -10932,9 +11047,9 @@ l597:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l596
+	JG            l606
 
-l589:
+l599:
 	VZEROUPPER
 	RET
 
@@ -10949,24 +11064,24 @@ TEXT ·avx512CopyRows(SB), NOSPLIT, $0-48
 	MOVQ dstStride+32(FP), BX
 	MOVQ srcStride+40(FP), SI
 	CMPQ DX, $0x00000010
-	JNE  l603
+	JNE  l613
 	MOVQ rows+16(FP), DX
 
-l604:
+l614:
 	VMOVUPS (CX), Z0
 	VMOVUPS Z0, (AX)
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l604
-	JMP     l602
+	JG      l614
+	JMP     l612
 
-l603:
+l613:
 	CMPQ DX, $0x00000020
-	JNE  l605
+	JNE  l615
 	MOVQ rows+16(FP), DX
 
-l606:
+l616:
 	VMOVUPS (CX), Z0
 	VMOVUPS Z0, (AX)
 	VMOVUPS 64(CX), Z0
@@ -10974,15 +11089,15 @@ l606:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l606
-	JMP     l602
+	JG      l616
+	JMP     l612
 
-l605:
+l615:
 	CMPQ DX, $0x00000040
-	JNE  l607
+	JNE  l617
 	MOVQ rows+16(FP), DX
 
-l608:
+l618:
 	VMOVUPS (CX), Z0
 	VMOVUPS Z0, (AX)
 	VMOVUPS 64(CX), Z0
@@ -10994,19 +11109,19 @@ l608:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l608
-	JMP     l602
+	JG      l618
+	JMP     l612
 
-l607:
+l617:
 	MOVQ rows+16(FP), DI
 
-l609:
+l619:
 	MOVQ DX, R8
 	XORQ R9, R9
 	CMPQ R8, $0x00000040
-	JL   l612
+	JL   l622
 
-l611:
+l621:
 	VMOVUPS (CX)(R9*1), Z0
 	VMOVUPS Z0, (AX)(R9*1)
 	VMOVUPS 64(CX)(R9*1), Z0
@@ -11018,38 +11133,38 @@ l611:
 	ADDQ    $0x00000100, R9
 	SUBQ    $0x00000040, R8
 	CMPQ    R8, $0x00000040
-	JGE     l611
+	JGE     l621
 
-l612:
+l622:
 	TESTQ R8, R8
-	JZ    l610
+	JZ    l620
 	CMPQ  R8, $0x00000010
-	JL    l614
+	JL    l624
 
-l613:
+l623:
 	VMOVUPS (CX)(R9*1), Z0
 	VMOVUPS Z0, (AX)(R9*1)
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000010, R8
 	CMPQ    R8, $0x00000010
-	JGE     l613
+	JGE     l623
 
-l614:
+l624:
 	TESTQ     R8, R8
-	JZ        l610
+	JZ        l620
 	MOVQ      $-1, R10
 	BZHIQ     R8, R10, R10
 	KMOVW     R10, K1
 	VMOVUPS.Z (CX)(R9*1), K1, Z0
 	VMOVUPS   Z0, K1, (AX)(R9*1)
 
-l610:
+l620:
 	ADDQ BX, AX
 	ADDQ SI, CX
 	DECQ DI
-	JG   l609
+	JG   l619
 
-l602:
+l612:
 	VZEROUPPER
 	RET
 
@@ -11064,10 +11179,10 @@ TEXT ·avx512AddRows(SB), NOSPLIT, $0-48
 	MOVQ dstStride+32(FP), BX
 	MOVQ srcStride+40(FP), SI
 	CMPQ DX, $0x00000010
-	JNE  l616
+	JNE  l626
 	MOVQ rows+16(FP), DX
 
-l617:
+l627:
 	VMOVUPS (CX), Z0
 	VMOVUPS (AX), Z1
 	VADDPS  Z1, Z0, Z0
@@ -11075,15 +11190,15 @@ l617:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l617
-	JMP     l615
+	JG      l627
+	JMP     l625
 
-l616:
+l626:
 	CMPQ DX, $0x00000020
-	JNE  l618
+	JNE  l628
 	MOVQ rows+16(FP), DX
 
-l619:
+l629:
 	VMOVUPS (CX), Z0
 	VMOVUPS (AX), Z1
 	VADDPS  Z1, Z0, Z0
@@ -11095,15 +11210,15 @@ l619:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l619
-	JMP     l615
+	JG      l629
+	JMP     l625
 
-l618:
+l628:
 	CMPQ DX, $0x00000040
-	JNE  l620
+	JNE  l630
 	MOVQ rows+16(FP), DX
 
-l621:
+l631:
 	VMOVUPS (CX), Z0
 	VMOVUPS (AX), Z1
 	VADDPS  Z1, Z0, Z0
@@ -11123,19 +11238,19 @@ l621:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l621
-	JMP     l615
+	JG      l631
+	JMP     l625
 
-l620:
+l630:
 	MOVQ rows+16(FP), DI
 
-l622:
+l632:
 	MOVQ DX, R8
 	XORQ R9, R9
 	CMPQ R8, $0x00000040
-	JL   l625
+	JL   l635
 
-l624:
+l634:
 	VMOVUPS (CX)(R9*1), Z0
 	VMOVUPS (AX)(R9*1), Z1
 	VADDPS  Z1, Z0, Z0
@@ -11155,15 +11270,15 @@ l624:
 	ADDQ    $0x00000100, R9
 	SUBQ    $0x00000040, R8
 	CMPQ    R8, $0x00000040
-	JGE     l624
+	JGE     l634
 
-l625:
+l635:
 	TESTQ R8, R8
-	JZ    l623
+	JZ    l633
 	CMPQ  R8, $0x00000010
-	JL    l627
+	JL    l637
 
-l626:
+l636:
 	VMOVUPS (CX)(R9*1), Z0
 	VMOVUPS (AX)(R9*1), Z1
 	VADDPS  Z1, Z0, Z0
@@ -11171,11 +11286,11 @@ l626:
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000010, R8
 	CMPQ    R8, $0x00000010
-	JGE     l626
+	JGE     l636
 
-l627:
+l637:
 	TESTQ     R8, R8
-	JZ        l623
+	JZ        l633
 	MOVQ      $-1, R10
 	BZHIQ     R8, R10, R10
 	KMOVW     R10, K1
@@ -11184,13 +11299,13 @@ l627:
 	VADDPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(R9*1)
 
-l623:
+l633:
 	ADDQ BX, AX
 	ADDQ SI, CX
 	DECQ DI
-	JG   l622
+	JG   l632
 
-l615:
+l625:
 	VZEROUPPER
 	RET
 
@@ -11208,7 +11323,7 @@ TEXT ·avx512Product1x1(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l628:
+l638:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	ADDQ       cRow+56(FP), DI
@@ -11217,9 +11332,9 @@ l628:
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
 	CMPQ       R9, $0x00000004
-	JL         l630
+	JL         l640
 
-l629:
+l639:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R8), Z1
@@ -11244,13 +11359,13 @@ l629:
 	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l629
+	JGE          l639
 
-l630:
+l640:
 	CMPQ R9, $0x00000001
-	JL   l632
+	JL   l642
 
-l631:
+l641:
 	VMOVUPS      (R8), Z1
 	VBROADCASTSS (DI), Z2
 	VFMADD231PS  Z1, Z2, Z0
@@ -11258,39 +11373,39 @@ l631:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l631
+	JGE          l641
 
-l632:
+l642:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000000, DI
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l633
+	JNE     l643
 	CMPQ    DI, $0x00000010
-	JNE     l635
+	JNE     l645
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l636
+	JMP     l646
 
-l635:
+l645:
 	MOVQ    $-1, R8
 	BZHIQ   DI, R8, R8
 	KMOVW   R8, K1
 	VMOVUPS Z0, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l636:
-	JMP l634
+l646:
+	JMP l644
 
-l633:
+l643:
 	CMPQ    DI, $0x00000010
-	JNE     l637
+	JNE     l647
 	VMOVUPS (BX), Z1
 	VADDPS  Z1, Z0, Z0
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l638
+	JMP     l648
 
-l637:
+l647:
 	MOVQ      $-1, R8
 	BZHIQ     DI, R8, R8
 	KMOVW     R8, K1
@@ -11299,12 +11414,12 @@ l637:
 	VMOVUPS   Z0, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l638:
-l634:
+l648:
+l644:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l628
+	JG   l638
 	VZEROUPPER
 	RET
 
@@ -11322,7 +11437,7 @@ TEXT ·avx512Product1x2(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l639:
+l649:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	PREFETCHT0 64(DI)
@@ -11333,9 +11448,9 @@ l639:
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
 	CMPQ       R9, $0x00000004
-	JL         l641
+	JL         l651
 
-l640:
+l650:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R8), Z2
@@ -11368,13 +11483,13 @@ l640:
 	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l640
+	JGE          l650
 
-l641:
+l651:
 	CMPQ R9, $0x00000001
-	JL   l643
+	JL   l653
 
-l642:
+l652:
 	VMOVUPS      (R8), Z2
 	VMOVUPS      64(R8), Z3
 	VBROADCASTSS (DI), Z4
@@ -11384,21 +11499,21 @@ l642:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l642
+	JGE          l652
 
-l643:
+l653:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000010, DI
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l644
+	JNE     l654
 	CMPQ    DI, $0x00000010
-	JNE     l646
+	JNE     l656
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l647
+	JMP     l657
 
-l646:
+l656:
 	MOVQ    $-1, R8
 	BZHIQ   DI, R8, R8
 	KMOVW   R8, K1
@@ -11406,12 +11521,12 @@ l646:
 	VMOVUPS Z1, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l647:
-	JMP l645
+l657:
+	JMP l655
 
-l644:
+l654:
 	CMPQ    DI, $0x00000010
-	JNE     l648
+	JNE     l658
 	VMOVUPS (BX), Z2
 	VADDPS  Z2, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -11419,9 +11534,9 @@ l644:
 	VADDPS  Z0, Z1, Z1
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l649
+	JMP     l659
 
-l648:
+l658:
 	MOVQ      $-1, R8
 	BZHIQ     DI, R8, R8
 	KMOVW     R8, K1
@@ -11433,12 +11548,12 @@ l648:
 	VMOVUPS   Z1, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l649:
-l645:
+l659:
+l655:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l639
+	JG   l649
 	VZEROUPPER
 	RET
 
@@ -11456,7 +11571,7 @@ TEXT ·avx512Product1x3(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l650:
+l660:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	PREFETCHT0 64(DI)
@@ -11469,9 +11584,9 @@ l650:
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
 	CMPQ       R9, $0x00000004
-	JL         l652
+	JL         l662
 
-l651:
+l661:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R8), Z3
@@ -11512,13 +11627,13 @@ l651:
 	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l651
+	JGE          l661
 
-l652:
+l662:
 	CMPQ R9, $0x00000001
-	JL   l654
+	JL   l664
 
-l653:
+l663:
 	VMOVUPS      (R8), Z3
 	VMOVUPS      64(R8), Z4
 	VMOVUPS      128(R8), Z5
@@ -11530,22 +11645,22 @@ l653:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l653
+	JGE          l663
 
-l654:
+l664:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000020, DI
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l655
+	JNE     l665
 	CMPQ    DI, $0x00000010
-	JNE     l657
+	JNE     l667
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l658
+	JMP     l668
 
-l657:
+l667:
 	MOVQ    $-1, R8
 	BZHIQ   DI, R8, R8
 	KMOVW   R8, K1
@@ -11554,12 +11669,12 @@ l657:
 	VMOVUPS Z2, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l658:
-	JMP l656
+l668:
+	JMP l666
 
-l655:
+l665:
 	CMPQ    DI, $0x00000010
-	JNE     l659
+	JNE     l669
 	VMOVUPS (BX), Z3
 	VADDPS  Z3, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -11570,9 +11685,9 @@ l655:
 	VADDPS  Z0, Z2, Z2
 	VMOVUPS Z2, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l660
+	JMP     l670
 
-l659:
+l669:
 	MOVQ      $-1, R8
 	BZHIQ     DI, R8, R8
 	KMOVW     R8, K1
@@ -11587,12 +11702,12 @@ l659:
 	VMOVUPS   Z2, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l660:
-l656:
+l670:
+l666:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l650
+	JG   l660
 	VZEROUPPER
 	RET
 
@@ -11610,7 +11725,7 @@ TEXT ·avx512Product1x4(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l661:
+l671:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	PREFETCHT0 64(DI)
@@ -11625,9 +11740,9 @@ l661:
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
 	CMPQ       R9, $0x00000004
-	JL         l663
+	JL         l673
 
-l662:
+l672:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R8), Z4
@@ -11676,13 +11791,13 @@ l662:
 	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l662
+	JGE          l672
 
-l663:
+l673:
 	CMPQ R9, $0x00000001
-	JL   l665
+	JL   l675
 
-l664:
+l674:
 	VMOVUPS      (R8), Z4
 	VMOVUPS      64(R8), Z5
 	VMOVUPS      128(R8), Z6
@@ -11696,23 +11811,23 @@ l664:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l664
+	JGE          l674
 
-l665:
+l675:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000030, DI
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l666
+	JNE     l676
 	CMPQ    DI, $0x00000010
-	JNE     l668
+	JNE     l678
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
 	VMOVUPS Z3, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l669
+	JMP     l679
 
-l668:
+l678:
 	MOVQ    $-1, R8
 	BZHIQ   DI, R8, R8
 	KMOVW   R8, K1
@@ -11722,12 +11837,12 @@ l668:
 	VMOVUPS Z3, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l669:
-	JMP l667
+l679:
+	JMP l677
 
-l666:
+l676:
 	CMPQ    DI, $0x00000010
-	JNE     l670
+	JNE     l680
 	VMOVUPS (BX), Z4
 	VADDPS  Z4, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -11741,9 +11856,9 @@ l666:
 	VADDPS  Z0, Z3, Z3
 	VMOVUPS Z3, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l671
+	JMP     l681
 
-l670:
+l680:
 	MOVQ      $-1, R8
 	BZHIQ     DI, R8, R8
 	KMOVW     R8, K1
@@ -11761,12 +11876,12 @@ l670:
 	VMOVUPS   Z3, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l671:
-l667:
+l681:
+l677:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l661
+	JG   l671
 	VZEROUPPER
 	RET
 
@@ -11785,7 +11900,7 @@ TEXT ·avx512Product2x1(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l672:
+l682:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -11797,9 +11912,9 @@ l672:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l674
+	JL         l684
 
-l673:
+l683:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Z2
@@ -11832,13 +11947,13 @@ l673:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l673
+	JGE          l683
 
-l674:
+l684:
 	CMPQ R10, $0x00000001
-	JL   l676
+	JL   l686
 
-l675:
+l685:
 	VMOVUPS      (R9), Z2
 	VBROADCASTSS (R8), Z3
 	VFMADD231PS  Z2, Z3, Z0
@@ -11848,22 +11963,22 @@ l675:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l675
+	JGE          l685
 
-l676:
+l686:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000000, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l677
+	JNE     l687
 	CMPQ    R8, $0x00000010
-	JNE     l679
+	JNE     l689
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l680
+	JMP     l690
 
-l679:
+l689:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -11872,12 +11987,12 @@ l679:
 	VMOVUPS Z1, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l680:
-	JMP l678
+l690:
+	JMP l688
 
-l677:
+l687:
 	CMPQ    R8, $0x00000010
-	JNE     l681
+	JNE     l691
 	VMOVUPS (BX), Z2
 	VADDPS  Z2, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -11886,9 +12001,9 @@ l677:
 	VADDPS  Z0, Z1, Z1
 	VMOVUPS Z1, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l682
+	JMP     l692
 
-l681:
+l691:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -11901,13 +12016,13 @@ l681:
 	VMOVUPS   Z1, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l682:
-l678:
+l692:
+l688:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l672
+	JG     l682
 	VZEROUPPER
 	RET
 
@@ -11926,7 +12041,7 @@ TEXT ·avx512Product2x2(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l683:
+l693:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -11942,9 +12057,9 @@ l683:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l685
+	JL         l695
 
-l684:
+l694:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Z4
@@ -11989,13 +12104,13 @@ l684:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l684
+	JGE          l694
 
-l685:
+l695:
 	CMPQ R10, $0x00000001
-	JL   l687
+	JL   l697
 
-l686:
+l696:
 	VMOVUPS      (R9), Z4
 	VMOVUPS      64(R9), Z5
 	VBROADCASTSS (R8), Z6
@@ -12008,24 +12123,24 @@ l686:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l686
+	JGE          l696
 
-l687:
+l697:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000010, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l688
+	JNE     l698
 	CMPQ    R8, $0x00000010
-	JNE     l690
+	JNE     l700
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z2, (BX)
 	VMOVUPS Z3, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l691
+	JMP     l701
 
-l690:
+l700:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -12036,12 +12151,12 @@ l690:
 	VMOVUPS Z3, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l691:
-	JMP l689
+l701:
+	JMP l699
 
-l688:
+l698:
 	CMPQ    R8, $0x00000010
-	JNE     l692
+	JNE     l702
 	VMOVUPS (BX), Z4
 	VADDPS  Z4, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -12056,9 +12171,9 @@ l688:
 	VADDPS  Z0, Z3, Z3
 	VMOVUPS Z3, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l693
+	JMP     l703
 
-l692:
+l702:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -12077,13 +12192,13 @@ l692:
 	VMOVUPS   Z3, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l693:
-l689:
+l703:
+l699:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l683
+	JG     l693
 	VZEROUPPER
 	RET
 
@@ -12102,7 +12217,7 @@ TEXT ·avx512Product2x3(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l694:
+l704:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -12122,9 +12237,9 @@ l694:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l696
+	JL         l706
 
-l695:
+l705:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Z6
@@ -12181,13 +12296,13 @@ l695:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l695
+	JGE          l705
 
-l696:
+l706:
 	CMPQ R10, $0x00000001
-	JL   l698
+	JL   l708
 
-l697:
+l707:
 	VMOVUPS      (R9), Z6
 	VMOVUPS      64(R9), Z7
 	VMOVUPS      128(R9), Z8
@@ -12203,15 +12318,15 @@ l697:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l697
+	JGE          l707
 
-l698:
+l708:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000020, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l699
+	JNE     l709
 	CMPQ    R8, $0x00000010
-	JNE     l701
+	JNE     l711
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -12220,9 +12335,9 @@ l698:
 	VMOVUPS Z4, 64(BX)
 	VMOVUPS Z5, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l702
+	JMP     l712
 
-l701:
+l711:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -12235,12 +12350,12 @@ l701:
 	VMOVUPS Z5, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l702:
-	JMP l700
+l712:
+	JMP l710
 
-l699:
+l709:
 	CMPQ    R8, $0x00000010
-	JNE     l703
+	JNE     l713
 	VMOVUPS (BX), Z6
 	VADDPS  Z6, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -12261,9 +12376,9 @@ l699:
 	VADDPS  Z0, Z5, Z5
 	VMOVUPS Z5, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l704
+	JMP     l714
 
-l703:
+l713:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -12288,13 +12403,13 @@ l703:
 	VMOVUPS   Z5, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l704:
-l700:
+l714:
+l710:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l694
+	JG     l704
 	VZEROUPPER
 	RET
 
@@ -12313,7 +12428,7 @@ TEXT ·avx512Product2x4(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l705:
+l715:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -12337,9 +12452,9 @@ l705:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l707
+	JL         l717
 
-l706:
+l716:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Z8
@@ -12408,13 +12523,13 @@ l706:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l706
+	JGE          l716
 
-l707:
+l717:
 	CMPQ R10, $0x00000001
-	JL   l709
+	JL   l719
 
-l708:
+l718:
 	VMOVUPS      (R9), Z8
 	VMOVUPS      64(R9), Z9
 	VMOVUPS      128(R9), Z10
@@ -12433,15 +12548,15 @@ l708:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l708
+	JGE          l718
 
-l709:
+l719:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000030, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l710
+	JNE     l720
 	CMPQ    R8, $0x00000010
-	JNE     l712
+	JNE     l722
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -12452,9 +12567,9 @@ l709:
 	VMOVUPS Z6, 128(BX)
 	VMOVUPS Z7, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l713
+	JMP     l723
 
-l712:
+l722:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -12469,12 +12584,12 @@ l712:
 	VMOVUPS Z7, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l713:
-	JMP l711
+l723:
+	JMP l721
 
-l710:
+l720:
 	CMPQ    R8, $0x00000010
-	JNE     l714
+	JNE     l724
 	VMOVUPS (BX), Z8
 	VADDPS  Z8, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -12501,9 +12616,9 @@ l710:
 	VADDPS  Z0, Z7, Z7
 	VMOVUPS Z7, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l715
+	JMP     l725
 
-l714:
+l724:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -12534,13 +12649,13 @@ l714:
 	VMOVUPS   Z7, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l715:
-l711:
+l725:
+l721:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l705
+	JG     l715
 	VZEROUPPER
 	RET
 
@@ -12559,7 +12674,7 @@ TEXT ·avx512Product3x1(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l716:
+l726:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -12574,9 +12689,9 @@ l716:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l718
+	JL         l728
 
-l717:
+l727:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Z3
@@ -12617,13 +12732,13 @@ l717:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l717
+	JGE          l727
 
-l718:
+l728:
 	CMPQ R10, $0x00000001
-	JL   l720
+	JL   l730
 
-l719:
+l729:
 	VMOVUPS      (R9), Z3
 	VBROADCASTSS (R8), Z4
 	VFMADD231PS  Z3, Z4, Z0
@@ -12635,24 +12750,24 @@ l719:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l719
+	JGE          l729
 
-l720:
+l730:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000000, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l721
+	JNE     l731
 	CMPQ    R8, $0x00000010
-	JNE     l723
+	JNE     l733
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z2, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l724
+	JMP     l734
 
-l723:
+l733:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -12663,12 +12778,12 @@ l723:
 	VMOVUPS Z2, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l724:
-	JMP l722
+l734:
+	JMP l732
 
-l721:
+l731:
 	CMPQ    R8, $0x00000010
-	JNE     l725
+	JNE     l735
 	VMOVUPS (BX), Z3
 	VADDPS  Z3, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -12681,9 +12796,9 @@ l721:
 	VADDPS  Z0, Z2, Z2
 	VMOVUPS Z2, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l726
+	JMP     l736
 
-l725:
+l735:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -12700,13 +12815,13 @@ l725:
 	VMOVUPS   Z2, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l726:
-l722:
+l736:
+l732:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l716
+	JG     l726
 	VZEROUPPER
 	RET
 
@@ -12725,7 +12840,7 @@ TEXT ·avx512Product3x2(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l727:
+l737:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -12746,9 +12861,9 @@ l727:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l729
+	JL         l739
 
-l728:
+l738:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Z6
@@ -12805,13 +12920,13 @@ l728:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l728
+	JGE          l738
 
-l729:
+l739:
 	CMPQ R10, $0x00000001
-	JL   l731
+	JL   l741
 
-l730:
+l740:
 	VMOVUPS      (R9), Z6
 	VMOVUPS      64(R9), Z7
 	VBROADCASTSS (R8), Z8
@@ -12827,15 +12942,15 @@ l730:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l730
+	JGE          l740
 
-l731:
+l741:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000010, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l732
+	JNE     l742
 	CMPQ    R8, $0x00000010
-	JNE     l734
+	JNE     l744
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
@@ -12845,9 +12960,9 @@ l731:
 	VMOVUPS Z4, (BX)
 	VMOVUPS Z5, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l735
+	JMP     l745
 
-l734:
+l744:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -12861,12 +12976,12 @@ l734:
 	VMOVUPS Z5, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l735:
-	JMP l733
+l745:
+	JMP l743
 
-l732:
+l742:
 	CMPQ    R8, $0x00000010
-	JNE     l736
+	JNE     l746
 	VMOVUPS (BX), Z6
 	VADDPS  Z6, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -12888,9 +13003,9 @@ l732:
 	VADDPS  Z0, Z5, Z5
 	VMOVUPS Z5, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l737
+	JMP     l747
 
-l736:
+l746:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -12916,13 +13031,13 @@ l736:
 	VMOVUPS   Z5, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l737:
-l733:
+l747:
+l743:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l727
+	JG     l737
 	VZEROUPPER
 	RET
 
@@ -12941,7 +13056,7 @@ TEXT ·avx512Product3x3(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l738:
+l748:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -12968,9 +13083,9 @@ l738:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l740
+	JL         l750
 
-l739:
+l749:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Z9
@@ -13043,13 +13158,13 @@ l739:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l739
+	JGE          l749
 
-l740:
+l750:
 	CMPQ R10, $0x00000001
-	JL   l742
+	JL   l752
 
-l741:
+l751:
 	VMOVUPS      (R9), Z9
 	VMOVUPS      64(R9), Z10
 	VMOVUPS      128(R9), Z11
@@ -13069,15 +13184,15 @@ l741:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l741
+	JGE          l751
 
-l742:
+l752:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000020, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l743
+	JNE     l753
 	CMPQ    R8, $0x00000010
-	JNE     l745
+	JNE     l755
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -13090,9 +13205,9 @@ l742:
 	VMOVUPS Z7, 64(BX)
 	VMOVUPS Z8, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l746
+	JMP     l756
 
-l745:
+l755:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -13109,12 +13224,12 @@ l745:
 	VMOVUPS Z8, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l746:
-	JMP l744
+l756:
+	JMP l754
 
-l743:
+l753:
 	CMPQ    R8, $0x00000010
-	JNE     l747
+	JNE     l757
 	VMOVUPS (BX), Z9
 	VADDPS  Z9, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -13145,9 +13260,9 @@ l743:
 	VADDPS  Z0, Z8, Z8
 	VMOVUPS Z8, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l748
+	JMP     l758
 
-l747:
+l757:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -13182,13 +13297,13 @@ l747:
 	VMOVUPS   Z8, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l748:
-l744:
+l758:
+l754:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l738
+	JG     l748
 	VZEROUPPER
 	RET
 
@@ -13207,7 +13322,7 @@ TEXT ·avx512Product3x4(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l749:
+l759:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -13240,9 +13355,9 @@ l749:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l751
+	JL         l761
 
-l750:
+l760:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Z12
@@ -13331,13 +13446,13 @@ l750:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l750
+	JGE          l760
 
-l751:
+l761:
 	CMPQ R10, $0x00000001
-	JL   l753
+	JL   l763
 
-l752:
+l762:
 	VMOVUPS      (R9), Z12
 	VMOVUPS      64(R9), Z13
 	VMOVUPS      128(R9), Z14
@@ -13361,15 +13476,15 @@ l752:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l752
+	JGE          l762
 
-l753:
+l763:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000030, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l754
+	JNE     l764
 	CMPQ    R8, $0x00000010
-	JNE     l756
+	JNE     l766
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -13385,9 +13500,9 @@ l753:
 	VMOVUPS Z10, 128(BX)
 	VMOVUPS Z11, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l757
+	JMP     l767
 
-l756:
+l766:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -13407,12 +13522,12 @@ l756:
 	VMOVUPS Z11, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l757:
-	JMP l755
+l767:
+	JMP l765
 
-l754:
+l764:
 	CMPQ    R8, $0x00000010
-	JNE     l758
+	JNE     l768
 	VMOVUPS (BX), Z12
 	VADDPS  Z12, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -13452,9 +13567,9 @@ l754:
 	VADDPS  Z0, Z11, Z11
 	VMOVUPS Z11, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l759
+	JMP     l769
 
-l758:
+l768:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -13498,13 +13613,13 @@ l758:
 	VMOVUPS   Z11, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l759:
-l755:
+l769:
+l765:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l749
+	JG     l759
 	VZEROUPPER
 	RET
 
@@ -13525,7 +13640,7 @@ TEXT ·avx512Product4x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l760:
+l770:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -13543,9 +13658,9 @@ l760:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l762
+	JL         l772
 
-l761:
+l771:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Z4
@@ -13594,13 +13709,13 @@ l761:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l761
+	JGE          l771
 
-l762:
+l772:
 	CMPQ R11, $0x00000001
-	JL   l764
+	JL   l774
 
-l763:
+l773:
 	VMOVUPS      (R10), Z4
 	VBROADCASTSS (R9), Z5
 	VFMADD231PS  Z4, Z5, Z0
@@ -13614,15 +13729,15 @@ l763:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l763
+	JGE          l773
 
-l764:
+l774:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000000, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l765
+	JNE     l775
 	CMPQ    R9, $0x00000010
-	JNE     l767
+	JNE     l777
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
@@ -13631,9 +13746,9 @@ l764:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z3, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l768
+	JMP     l778
 
-l767:
+l777:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -13646,12 +13761,12 @@ l767:
 	VMOVUPS Z3, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l768:
-	JMP l766
+l778:
+	JMP l776
 
-l765:
+l775:
 	CMPQ    R9, $0x00000010
-	JNE     l769
+	JNE     l779
 	VMOVUPS (BX), Z4
 	VADDPS  Z4, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -13668,9 +13783,9 @@ l765:
 	VADDPS  Z0, Z3, Z3
 	VMOVUPS Z3, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l770
+	JMP     l780
 
-l769:
+l779:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -13691,13 +13806,13 @@ l769:
 	VMOVUPS   Z3, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l770:
-l766:
+l780:
+l776:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l760
+	JG     l770
 	VZEROUPPER
 	RET
 
@@ -13718,7 +13833,7 @@ TEXT ·avx512Product4x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l771:
+l781:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -13744,9 +13859,9 @@ l771:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l773
+	JL         l783
 
-l772:
+l782:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Z8
@@ -13815,13 +13930,13 @@ l772:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l772
+	JGE          l782
 
-l773:
+l783:
 	CMPQ R11, $0x00000001
-	JL   l775
+	JL   l785
 
-l774:
+l784:
 	VMOVUPS      (R10), Z8
 	VMOVUPS      64(R10), Z9
 	VBROADCASTSS (R9), Z10
@@ -13840,15 +13955,15 @@ l774:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l774
+	JGE          l784
 
-l775:
+l785:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000010, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l776
+	JNE     l786
 	CMPQ    R9, $0x00000010
-	JNE     l778
+	JNE     l788
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
@@ -13861,9 +13976,9 @@ l775:
 	VMOVUPS Z6, (BX)
 	VMOVUPS Z7, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l779
+	JMP     l789
 
-l778:
+l788:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -13880,12 +13995,12 @@ l778:
 	VMOVUPS Z7, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l779:
-	JMP l777
+l789:
+	JMP l787
 
-l776:
+l786:
 	CMPQ    R9, $0x00000010
-	JNE     l780
+	JNE     l790
 	VMOVUPS (BX), Z8
 	VADDPS  Z8, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -13914,9 +14029,9 @@ l776:
 	VADDPS  Z0, Z7, Z7
 	VMOVUPS Z7, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l781
+	JMP     l791
 
-l780:
+l790:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -13949,13 +14064,13 @@ l780:
 	VMOVUPS   Z7, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l781:
-l777:
+l791:
+l787:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l771
+	JG     l781
 	VZEROUPPER
 	RET
 
@@ -13976,7 +14091,7 @@ TEXT ·avx512Product4x3(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l782:
+l792:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -14010,9 +14125,9 @@ l782:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l784
+	JL         l794
 
-l783:
+l793:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Z12
@@ -14101,13 +14216,13 @@ l783:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l783
+	JGE          l793
 
-l784:
+l794:
 	CMPQ R11, $0x00000001
-	JL   l786
+	JL   l796
 
-l785:
+l795:
 	VMOVUPS      (R10), Z12
 	VMOVUPS      64(R10), Z13
 	VMOVUPS      128(R10), Z14
@@ -14131,15 +14246,15 @@ l785:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l785
+	JGE          l795
 
-l786:
+l796:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000020, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l787
+	JNE     l797
 	CMPQ    R9, $0x00000010
-	JNE     l789
+	JNE     l799
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -14156,9 +14271,9 @@ l786:
 	VMOVUPS Z10, 64(BX)
 	VMOVUPS Z11, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l790
+	JMP     l800
 
-l789:
+l799:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -14179,12 +14294,12 @@ l789:
 	VMOVUPS Z11, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l790:
-	JMP l788
+l800:
+	JMP l798
 
-l787:
+l797:
 	CMPQ    R9, $0x00000010
-	JNE     l791
+	JNE     l801
 	VMOVUPS (BX), Z12
 	VADDPS  Z12, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -14225,9 +14340,9 @@ l787:
 	VADDPS  Z0, Z11, Z11
 	VMOVUPS Z11, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l792
+	JMP     l802
 
-l791:
+l801:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -14272,13 +14387,13 @@ l791:
 	VMOVUPS   Z11, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l792:
-l788:
+l802:
+l798:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l782
+	JG     l792
 	VZEROUPPER
 	RET
 
@@ -14299,7 +14414,7 @@ TEXT ·avx512Product4x4(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l793:
+l803:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -14341,9 +14456,9 @@ l793:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l795
+	JL         l805
 
-l794:
+l804:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Z16
@@ -14452,13 +14567,13 @@ l794:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l794
+	JGE          l804
 
-l795:
+l805:
 	CMPQ R11, $0x00000001
-	JL   l797
+	JL   l807
 
-l796:
+l806:
 	VMOVUPS      (R10), Z16
 	VMOVUPS      64(R10), Z17
 	VMOVUPS      128(R10), Z18
@@ -14487,15 +14602,15 @@ l796:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l796
+	JGE          l806
 
-l797:
+l807:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000030, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l798
+	JNE     l808
 	CMPQ    R9, $0x00000010
-	JNE     l800
+	JNE     l810
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -14516,9 +14631,9 @@ l797:
 	VMOVUPS Z14, 128(BX)
 	VMOVUPS Z15, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l801
+	JMP     l811
 
-l800:
+l810:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -14543,12 +14658,12 @@ l800:
 	VMOVUPS Z15, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l801:
-	JMP l799
+l811:
+	JMP l809
 
-l798:
+l808:
 	CMPQ    R9, $0x00000010
-	JNE     l802
+	JNE     l812
 	VMOVUPS (BX), Z16
 	VADDPS  Z16, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -14601,9 +14716,9 @@ l798:
 	VADDPS  Z0, Z15, Z15
 	VMOVUPS Z15, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l803
+	JMP     l813
 
-l802:
+l812:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -14660,13 +14775,13 @@ l802:
 	VMOVUPS   Z15, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l803:
-l799:
+l813:
+l809:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l793
+	JG     l803
 	VZEROUPPER
 	RET
 
@@ -14687,7 +14802,7 @@ TEXT ·avx512Product5x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l804:
+l814:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -14708,9 +14823,9 @@ l804:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l806
+	JL         l816
 
-l805:
+l815:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Z5
@@ -14767,13 +14882,13 @@ l805:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l805
+	JGE          l815
 
-l806:
+l816:
 	CMPQ R11, $0x00000001
-	JL   l808
+	JL   l818
 
-l807:
+l817:
 	VMOVUPS      (R10), Z5
 	VBROADCASTSS (R9), Z6
 	VFMADD231PS  Z5, Z6, Z0
@@ -14789,15 +14904,15 @@ l807:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l807
+	JGE          l817
 
-l808:
+l818:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000000, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l809
+	JNE     l819
 	CMPQ    R9, $0x00000010
-	JNE     l811
+	JNE     l821
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
@@ -14808,9 +14923,9 @@ l808:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z4, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l812
+	JMP     l822
 
-l811:
+l821:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -14825,12 +14940,12 @@ l811:
 	VMOVUPS Z4, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l812:
-	JMP l810
+l822:
+	JMP l820
 
-l809:
+l819:
 	CMPQ    R9, $0x00000010
-	JNE     l813
+	JNE     l823
 	VMOVUPS (BX), Z5
 	VADDPS  Z5, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -14851,9 +14966,9 @@ l809:
 	VADDPS  Z0, Z4, Z4
 	VMOVUPS Z4, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l814
+	JMP     l824
 
-l813:
+l823:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -14878,13 +14993,13 @@ l813:
 	VMOVUPS   Z4, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l814:
-l810:
+l824:
+l820:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l804
+	JG     l814
 	VZEROUPPER
 	RET
 
@@ -14905,7 +15020,7 @@ TEXT ·avx512Product5x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l815:
+l825:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -14936,9 +15051,9 @@ l815:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l817
+	JL         l827
 
-l816:
+l826:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Z10
@@ -15019,13 +15134,13 @@ l816:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l816
+	JGE          l826
 
-l817:
+l827:
 	CMPQ R11, $0x00000001
-	JL   l819
+	JL   l829
 
-l818:
+l828:
 	VMOVUPS      (R10), Z10
 	VMOVUPS      64(R10), Z11
 	VBROADCASTSS (R9), Z12
@@ -15047,15 +15162,15 @@ l818:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l818
+	JGE          l828
 
-l819:
+l829:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000010, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l820
+	JNE     l830
 	CMPQ    R9, $0x00000010
-	JNE     l822
+	JNE     l832
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
@@ -15071,9 +15186,9 @@ l819:
 	VMOVUPS Z8, (BX)
 	VMOVUPS Z9, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l823
+	JMP     l833
 
-l822:
+l832:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -15093,12 +15208,12 @@ l822:
 	VMOVUPS Z9, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l823:
-	JMP l821
+l833:
+	JMP l831
 
-l820:
+l830:
 	CMPQ    R9, $0x00000010
-	JNE     l824
+	JNE     l834
 	VMOVUPS (BX), Z10
 	VADDPS  Z10, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -15134,9 +15249,9 @@ l820:
 	VADDPS  Z0, Z9, Z9
 	VMOVUPS Z9, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l825
+	JMP     l835
 
-l824:
+l834:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -15176,13 +15291,13 @@ l824:
 	VMOVUPS   Z9, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l825:
-l821:
+l835:
+l831:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l815
+	JG     l825
 	VZEROUPPER
 	RET
 
@@ -15203,7 +15318,7 @@ TEXT ·avx512Product5x3(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l826:
+l836:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -15244,9 +15359,9 @@ l826:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l828
+	JL         l838
 
-l827:
+l837:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Z15
@@ -15351,13 +15466,13 @@ l827:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l827
+	JGE          l837
 
-l828:
+l838:
 	CMPQ R11, $0x00000001
-	JL   l830
+	JL   l840
 
-l829:
+l839:
 	VMOVUPS      (R10), Z15
 	VMOVUPS      64(R10), Z16
 	VMOVUPS      128(R10), Z17
@@ -15385,15 +15500,15 @@ l829:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l829
+	JGE          l839
 
-l830:
+l840:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000020, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l831
+	JNE     l841
 	CMPQ    R9, $0x00000010
-	JNE     l833
+	JNE     l843
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -15414,9 +15529,9 @@ l830:
 	VMOVUPS Z13, 64(BX)
 	VMOVUPS Z14, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l834
+	JMP     l844
 
-l833:
+l843:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -15441,12 +15556,12 @@ l833:
 	VMOVUPS Z14, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l834:
-	JMP l832
+l844:
+	JMP l842
 
-l831:
+l841:
 	CMPQ    R9, $0x00000010
-	JNE     l835
+	JNE     l845
 	VMOVUPS (BX), Z15
 	VADDPS  Z15, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -15497,9 +15612,9 @@ l831:
 	VADDPS  Z0, Z14, Z14
 	VMOVUPS Z14, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l836
+	JMP     l846
 
-l835:
+l845:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -15554,13 +15669,13 @@ l835:
 	VMOVUPS   Z14, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l836:
-l832:
+l846:
+l842:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l826
+	JG     l836
 	VZEROUPPER
 	RET
 
@@ -15581,7 +15696,7 @@ TEXT ·avx512Product5x4(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l837:
+l847:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -15632,9 +15747,9 @@ l837:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l839
+	JL         l849
 
-l838:
+l848:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Z20
@@ -15763,13 +15878,13 @@ l838:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l838
+	JGE          l848
 
-l839:
+l849:
 	CMPQ R11, $0x00000001
-	JL   l841
+	JL   l851
 
-l840:
+l850:
 	VMOVUPS      (R10), Z20
 	VMOVUPS      64(R10), Z21
 	VMOVUPS      128(R10), Z22
@@ -15803,15 +15918,15 @@ l840:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l840
+	JGE          l850
 
-l841:
+l851:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000030, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l842
+	JNE     l852
 	CMPQ    R9, $0x00000010
-	JNE     l844
+	JNE     l854
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -15837,9 +15952,9 @@ l841:
 	VMOVUPS Z18, 128(BX)
 	VMOVUPS Z19, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l845
+	JMP     l855
 
-l844:
+l854:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -15869,12 +15984,12 @@ l844:
 	VMOVUPS Z19, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l845:
-	JMP l843
+l855:
+	JMP l853
 
-l842:
+l852:
 	CMPQ    R9, $0x00000010
-	JNE     l846
+	JNE     l856
 	VMOVUPS (BX), Z20
 	VADDPS  Z20, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -15940,9 +16055,9 @@ l842:
 	VADDPS  Z0, Z19, Z19
 	VMOVUPS Z19, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l847
+	JMP     l857
 
-l846:
+l856:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -16012,13 +16127,13 @@ l846:
 	VMOVUPS   Z19, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l847:
-l843:
+l857:
+l853:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l837
+	JG     l847
 	VZEROUPPER
 	RET
 
@@ -16041,7 +16156,7 @@ TEXT ·avx512Product6x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l848:
+l858:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	ADDQ       cRow+56(FP), R10
@@ -16065,9 +16180,9 @@ l848:
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
 	CMPQ       R12, $0x00000004
-	JL         l850
+	JL         l860
 
-l849:
+l859:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R11), Z6
@@ -16132,13 +16247,13 @@ l849:
 	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l849
+	JGE          l859
 
-l850:
+l860:
 	CMPQ R12, $0x00000001
-	JL   l852
+	JL   l862
 
-l851:
+l861:
 	VMOVUPS      (R11), Z6
 	VBROADCASTSS (R10), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -16156,15 +16271,15 @@ l851:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l851
+	JGE          l861
 
-l852:
+l862:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000000, R10
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l853
+	JNE     l863
 	CMPQ    R10, $0x00000010
-	JNE     l855
+	JNE     l865
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
@@ -16177,9 +16292,9 @@ l852:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z5, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l856
+	JMP     l866
 
-l855:
+l865:
 	MOVQ    $-1, R11
 	BZHIQ   R10, R11, R11
 	KMOVW   R11, K1
@@ -16196,12 +16311,12 @@ l855:
 	VMOVUPS Z5, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l856:
-	JMP l854
+l866:
+	JMP l864
 
-l853:
+l863:
 	CMPQ    R10, $0x00000010
-	JNE     l857
+	JNE     l867
 	VMOVUPS (BX), Z6
 	VADDPS  Z6, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -16226,9 +16341,9 @@ l853:
 	VADDPS  Z0, Z5, Z5
 	VMOVUPS Z5, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l858
+	JMP     l868
 
-l857:
+l867:
 	MOVQ      $-1, R11
 	BZHIQ     R10, R11, R11
 	KMOVW     R11, K1
@@ -16257,13 +16372,13 @@ l857:
 	VMOVUPS   Z5, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l858:
-l854:
+l868:
+l864:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l848
+	JG     l858
 	VZEROUPPER
 	RET
 
@@ -16286,7 +16401,7 @@ TEXT ·avx512Product6x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l859:
+l869:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	PREFETCHT0 64(R10)
@@ -16322,9 +16437,9 @@ l859:
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
 	CMPQ       R12, $0x00000004
-	JL         l861
+	JL         l871
 
-l860:
+l870:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R11), Z12
@@ -16417,13 +16532,13 @@ l860:
 	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l860
+	JGE          l870
 
-l861:
+l871:
 	CMPQ R12, $0x00000001
-	JL   l863
+	JL   l873
 
-l862:
+l872:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      64(R11), Z13
 	VBROADCASTSS (R10), Z14
@@ -16448,15 +16563,15 @@ l862:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l862
+	JGE          l872
 
-l863:
+l873:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000010, R10
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l864
+	JNE     l874
 	CMPQ    R10, $0x00000010
-	JNE     l866
+	JNE     l876
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
@@ -16475,9 +16590,9 @@ l863:
 	VMOVUPS Z10, (BX)
 	VMOVUPS Z11, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l867
+	JMP     l877
 
-l866:
+l876:
 	MOVQ    $-1, R11
 	BZHIQ   R10, R11, R11
 	KMOVW   R11, K1
@@ -16500,12 +16615,12 @@ l866:
 	VMOVUPS Z11, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l867:
-	JMP l865
+l877:
+	JMP l875
 
-l864:
+l874:
 	CMPQ    R10, $0x00000010
-	JNE     l868
+	JNE     l878
 	VMOVUPS (BX), Z12
 	VADDPS  Z12, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -16548,9 +16663,9 @@ l864:
 	VADDPS  Z0, Z11, Z11
 	VMOVUPS Z11, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l869
+	JMP     l879
 
-l868:
+l878:
 	MOVQ      $-1, R11
 	BZHIQ     R10, R11, R11
 	KMOVW     R11, K1
@@ -16597,13 +16712,13 @@ l868:
 	VMOVUPS   Z11, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l869:
-l865:
+l879:
+l875:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l859
+	JG     l869
 	VZEROUPPER
 	RET
 
@@ -16626,7 +16741,7 @@ TEXT ·avx512Product6x3(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l870:
+l880:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	PREFETCHT0 64(R10)
@@ -16674,9 +16789,9 @@ l870:
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
 	CMPQ       R12, $0x00000004
-	JL         l872
+	JL         l882
 
-l871:
+l881:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R11), Z18
@@ -16797,13 +16912,13 @@ l871:
 	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l871
+	JGE          l881
 
-l872:
+l882:
 	CMPQ R12, $0x00000001
-	JL   l874
+	JL   l884
 
-l873:
+l883:
 	VMOVUPS      (R11), Z18
 	VMOVUPS      64(R11), Z19
 	VMOVUPS      128(R11), Z20
@@ -16835,15 +16950,15 @@ l873:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l873
+	JGE          l883
 
-l874:
+l884:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000020, R10
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l875
+	JNE     l885
 	CMPQ    R10, $0x00000010
-	JNE     l877
+	JNE     l887
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -16868,9 +16983,9 @@ l874:
 	VMOVUPS Z16, 64(BX)
 	VMOVUPS Z17, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l878
+	JMP     l888
 
-l877:
+l887:
 	MOVQ    $-1, R11
 	BZHIQ   R10, R11, R11
 	KMOVW   R11, K1
@@ -16899,12 +17014,12 @@ l877:
 	VMOVUPS Z17, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l878:
-	JMP l876
+l888:
+	JMP l886
 
-l875:
+l885:
 	CMPQ    R10, $0x00000010
-	JNE     l879
+	JNE     l889
 	VMOVUPS (BX), Z18
 	VADDPS  Z18, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -16965,9 +17080,9 @@ l875:
 	VADDPS  Z0, Z17, Z17
 	VMOVUPS Z17, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l880
+	JMP     l890
 
-l879:
+l889:
 	MOVQ      $-1, R11
 	BZHIQ     R10, R11, R11
 	KMOVW     R11, K1
@@ -17032,13 +17147,13 @@ l879:
 	VMOVUPS   Z17, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l880:
-l876:
+l890:
+l886:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l870
+	JG     l880
 	VZEROUPPER
 	RET
 
@@ -17061,7 +17176,7 @@ TEXT ·avx512Product6x4(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l881:
+l891:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	PREFETCHT0 64(R10)
@@ -17121,9 +17236,9 @@ l881:
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
 	CMPQ       R12, $0x00000004
-	JL         l883
+	JL         l893
 
-l882:
+l892:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R11), Z24
@@ -17272,13 +17387,13 @@ l882:
 	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l882
+	JGE          l892
 
-l883:
+l893:
 	CMPQ R12, $0x00000001
-	JL   l885
+	JL   l895
 
-l884:
+l894:
 	VMOVUPS      (R11), Z24
 	VMOVUPS      64(R11), Z25
 	VMOVUPS      128(R11), Z26
@@ -17317,15 +17432,15 @@ l884:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l884
+	JGE          l894
 
-l885:
+l895:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000030, R10
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l886
+	JNE     l896
 	CMPQ    R10, $0x00000010
-	JNE     l888
+	JNE     l898
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -17356,9 +17471,9 @@ l885:
 	VMOVUPS Z22, 128(BX)
 	VMOVUPS Z23, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l889
+	JMP     l899
 
-l888:
+l898:
 	MOVQ    $-1, R11
 	BZHIQ   R10, R11, R11
 	KMOVW   R11, K1
@@ -17393,12 +17508,12 @@ l888:
 	VMOVUPS Z23, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l889:
-	JMP l887
+l899:
+	JMP l897
 
-l886:
+l896:
 	CMPQ    R10, $0x00000010
-	JNE     l890
+	JNE     l900
 	VMOVUPS (BX), Z24
 	VADDPS  Z24, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -17477,9 +17592,9 @@ l886:
 	VADDPS  Z0, Z23, Z23
 	VMOVUPS Z23, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l891
+	JMP     l901
 
-l890:
+l900:
 	MOVQ      $-1, R11
 	BZHIQ     R10, R11, R11
 	KMOVW     R11, K1
@@ -17562,13 +17677,13 @@ l890:
 	VMOVUPS   Z23, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l891:
-l887:
+l901:
+l897:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l881
+	JG     l891
 	VZEROUPPER
 	RET
 
@@ -17586,50 +17701,50 @@ TEXT ·avx512Stencil1(SB), NOSPLIT, $0-97
 	MOVQ dst+0(FP), DX
 	MOVQ tiles+24(FP), BX
 
-l892:
+l902:
 	VXORPS Z0, Z0, Z0
 	MOVQ   u+8(FP), SI
 	MOVQ   x+16(FP), DI
 	MOVQ   outer+32(FP), R8
 	CMPQ   R8, $0x00000001
-	JL     l894
+	JL     l904
 
-l893:
+l903:
 	MOVQ SI, R9
 	MOVQ DI, R10
 	MOVQ inner+40(FP), R11
 
-l895:
+l905:
 	VMOVUPS     (R9), Z1
 	VFMADD231PS (R10), Z1, Z0
 	ADDQ        AX, R9
 	ADDQ        CX, R10
 	DECQ        R11
-	JG          l895
+	JG          l905
 	ADDQ        uOuter+64(FP), SI
 	ADDQ        xOuter+80(FP), DI
 	SUBQ        $0x00000001, R8
 	CMPQ        R8, $0x00000001
-	JGE         l893
+	JGE         l903
 
-l894:
+l904:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l896
+	JNE     l906
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l897
+	JMP     l907
 
-l896:
+l906:
 	VMOVUPS (DX), Z1
 	VADDPS  Z1, Z0, Z0
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l897:
+l907:
 	MOVQ xStride+56(FP), SI
 	ADDQ SI, x+16(FP)
 	DECQ BX
-	JG   l892
+	JG   l902
 	VZEROUPPER
 	RET
 
@@ -17648,44 +17763,44 @@ TEXT ·avx512Stencil2(SB), NOSPLIT, $0-97
 	MOVQ xStride+56(FP), BX
 	MOVQ tiles+24(FP), SI
 
-l898:
+l908:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	MOVQ   u+8(FP), DI
 	MOVQ   x+16(FP), R8
 	MOVQ   outer+32(FP), R9
 	CMPQ   R9, $0x00000001
-	JL     l900
+	JL     l910
 
-l899:
+l909:
 	MOVQ DI, R10
 	MOVQ R8, R11
 	MOVQ inner+40(FP), R12
 
-l901:
+l911:
 	VMOVUPS     (R10), Z2
 	VFMADD231PS (R11), Z2, Z0
 	VFMADD231PS (R11)(BX*1), Z2, Z1
 	ADDQ        AX, R10
 	ADDQ        CX, R11
 	DECQ        R12
-	JG          l901
+	JG          l911
 	ADDQ        uOuter+64(FP), DI
 	ADDQ        xOuter+80(FP), R8
 	SUBQ        $0x00000001, R9
 	CMPQ        R9, $0x00000001
-	JGE         l899
+	JGE         l909
 
-l900:
+l910:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l902
+	JNE     l912
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z1, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l903
+	JMP     l913
 
-l902:
+l912:
 	VMOVUPS (DX), Z2
 	VADDPS  Z2, Z0, Z0
 	VMOVUPS Z0, (DX)
@@ -17695,12 +17810,12 @@ l902:
 	VMOVUPS Z1, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l903:
+l913:
 	MOVQ   xStride+56(FP), DI
 	IMUL3Q $0x00000002, DI, DI
 	ADDQ   DI, x+16(FP)
 	DECQ   SI
-	JG     l898
+	JG     l908
 	VZEROUPPER
 	RET
 
@@ -17719,7 +17834,7 @@ TEXT ·avx512Stencil3(SB), NOSPLIT, $0-97
 	MOVQ xStride+56(FP), BX
 	MOVQ tiles+24(FP), SI
 
-l904:
+l914:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -17727,14 +17842,14 @@ l904:
 	MOVQ   x+16(FP), R8
 	MOVQ   outer+32(FP), R9
 	CMPQ   R9, $0x00000001
-	JL     l906
+	JL     l916
 
-l905:
+l915:
 	MOVQ DI, R10
 	MOVQ R8, R11
 	MOVQ inner+40(FP), R12
 
-l907:
+l917:
 	VMOVUPS     (R10), Z3
 	VFMADD231PS (R11), Z3, Z0
 	VFMADD231PS (R11)(BX*1), Z3, Z1
@@ -17742,25 +17857,25 @@ l907:
 	ADDQ        AX, R10
 	ADDQ        CX, R11
 	DECQ        R12
-	JG          l907
+	JG          l917
 	ADDQ        uOuter+64(FP), DI
 	ADDQ        xOuter+80(FP), R8
 	SUBQ        $0x00000001, R9
 	CMPQ        R9, $0x00000001
-	JGE         l905
+	JGE         l915
 
-l906:
+l916:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l908
+	JNE     l918
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z1, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z2, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l909
+	JMP     l919
 
-l908:
+l918:
 	VMOVUPS (DX), Z3
 	VADDPS  Z3, Z0, Z0
 	VMOVUPS Z0, (DX)
@@ -17774,12 +17889,12 @@ l908:
 	VMOVUPS Z2, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l909:
+l919:
 	MOVQ   xStride+56(FP), DI
 	IMUL3Q $0x00000003, DI, DI
 	ADDQ   DI, x+16(FP)
 	DECQ   SI
-	JG     l904
+	JG     l914
 	VZEROUPPER
 	RET
 
@@ -17800,7 +17915,7 @@ TEXT ·avx512Stencil4(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, SI, SI
 	MOVQ   tiles+24(FP), DI
 
-l910:
+l920:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -17809,14 +17924,14 @@ l910:
 	MOVQ   x+16(FP), R9
 	MOVQ   outer+32(FP), R10
 	CMPQ   R10, $0x00000001
-	JL     l912
+	JL     l922
 
-l911:
+l921:
 	MOVQ R8, R11
 	MOVQ R9, R12
 	MOVQ inner+40(FP), R13
 
-l913:
+l923:
 	VMOVUPS     (R11), Z4
 	VFMADD231PS (R12), Z4, Z0
 	VFMADD231PS (R12)(BX*1), Z4, Z1
@@ -17825,16 +17940,16 @@ l913:
 	ADDQ        AX, R11
 	ADDQ        CX, R12
 	DECQ        R13
-	JG          l913
+	JG          l923
 	ADDQ        uOuter+64(FP), R8
 	ADDQ        xOuter+80(FP), R9
 	SUBQ        $0x00000001, R10
 	CMPQ        R10, $0x00000001
-	JGE         l911
+	JGE         l921
 
-l912:
+l922:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l914
+	JNE     l924
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z1, (DX)
@@ -17843,9 +17958,9 @@ l912:
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z3, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l915
+	JMP     l925
 
-l914:
+l924:
 	VMOVUPS (DX), Z4
 	VADDPS  Z4, Z0, Z0
 	VMOVUPS Z0, (DX)
@@ -17863,12 +17978,12 @@ l914:
 	VMOVUPS Z3, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l915:
+l925:
 	MOVQ   xStride+56(FP), R8
 	IMUL3Q $0x00000004, R8, R8
 	ADDQ   R8, x+16(FP)
 	DECQ   DI
-	JG     l910
+	JG     l920
 	VZEROUPPER
 	RET
 
@@ -17889,7 +18004,7 @@ TEXT ·avx512Stencil5(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, SI, SI
 	MOVQ   tiles+24(FP), DI
 
-l916:
+l926:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -17899,14 +18014,14 @@ l916:
 	MOVQ   x+16(FP), R9
 	MOVQ   outer+32(FP), R10
 	CMPQ   R10, $0x00000001
-	JL     l918
+	JL     l928
 
-l917:
+l927:
 	MOVQ R8, R11
 	MOVQ R9, R12
 	MOVQ inner+40(FP), R13
 
-l919:
+l929:
 	VMOVUPS     (R11), Z5
 	VFMADD231PS (R12), Z5, Z0
 	VFMADD231PS (R12)(BX*1), Z5, Z1
@@ -17916,16 +18031,16 @@ l919:
 	ADDQ        AX, R11
 	ADDQ        CX, R12
 	DECQ        R13
-	JG          l919
+	JG          l929
 	ADDQ        uOuter+64(FP), R8
 	ADDQ        xOuter+80(FP), R9
 	SUBQ        $0x00000001, R10
 	CMPQ        R10, $0x00000001
-	JGE         l917
+	JGE         l927
 
-l918:
+l928:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l920
+	JNE     l930
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z1, (DX)
@@ -17936,9 +18051,9 @@ l918:
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z4, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l921
+	JMP     l931
 
-l920:
+l930:
 	VMOVUPS (DX), Z5
 	VADDPS  Z5, Z0, Z0
 	VMOVUPS Z0, (DX)
@@ -17960,12 +18075,12 @@ l920:
 	VMOVUPS Z4, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l921:
+l931:
 	MOVQ   xStride+56(FP), R8
 	IMUL3Q $0x00000005, R8, R8
 	ADDQ   R8, x+16(FP)
 	DECQ   DI
-	JG     l916
+	JG     l926
 	VZEROUPPER
 	RET
 
@@ -17988,7 +18103,7 @@ TEXT ·avx512Stencil6(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, DI, DI
 	MOVQ   tiles+24(FP), R8
 
-l922:
+l932:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -17999,14 +18114,14 @@ l922:
 	MOVQ   x+16(FP), R10
 	MOVQ   outer+32(FP), R11
 	CMPQ   R11, $0x00000001
-	JL     l924
+	JL     l934
 
-l923:
+l933:
 	MOVQ R9, R12
 	MOVQ R10, R13
 	MOVQ inner+40(FP), R14
 
-l925:
+l935:
 	VMOVUPS     (R12), Z6
 	VFMADD231PS (R13), Z6, Z0
 	VFMADD231PS (R13)(BX*1), Z6, Z1
@@ -18017,16 +18132,16 @@ l925:
 	ADDQ        AX, R12
 	ADDQ        CX, R13
 	DECQ        R14
-	JG          l925
+	JG          l935
 	ADDQ        uOuter+64(FP), R9
 	ADDQ        xOuter+80(FP), R10
 	SUBQ        $0x00000001, R11
 	CMPQ        R11, $0x00000001
-	JGE         l923
+	JGE         l933
 
-l924:
+l934:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l926
+	JNE     l936
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z1, (DX)
@@ -18039,9 +18154,9 @@ l924:
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z5, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l927
+	JMP     l937
 
-l926:
+l936:
 	VMOVUPS (DX), Z6
 	VADDPS  Z6, Z0, Z0
 	VMOVUPS Z0, (DX)
@@ -18067,12 +18182,12 @@ l926:
 	VMOVUPS Z5, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l927:
+l937:
 	MOVQ   xStride+56(FP), R9
 	IMUL3Q $0x00000006, R9, R9
 	ADDQ   R9, x+16(FP)
 	DECQ   R8
-	JG     l922
+	JG     l932
 	VZEROUPPER
 	RET
 
@@ -18095,7 +18210,7 @@ TEXT ·avx512Stencil7(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, DI, DI
 	MOVQ   tiles+24(FP), R8
 
-l928:
+l938:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -18107,14 +18222,14 @@ l928:
 	MOVQ   x+16(FP), R10
 	MOVQ   outer+32(FP), R11
 	CMPQ   R11, $0x00000001
-	JL     l930
+	JL     l940
 
-l929:
+l939:
 	MOVQ R9, R12
 	MOVQ R10, R13
 	MOVQ inner+40(FP), R14
 
-l931:
+l941:
 	VMOVUPS     (R12), Z7
 	VFMADD231PS (R13), Z7, Z0
 	VFMADD231PS (R13)(BX*1), Z7, Z1
@@ -18126,16 +18241,16 @@ l931:
 	ADDQ        AX, R12
 	ADDQ        CX, R13
 	DECQ        R14
-	JG          l931
+	JG          l941
 	ADDQ        uOuter+64(FP), R9
 	ADDQ        xOuter+80(FP), R10
 	SUBQ        $0x00000001, R11
 	CMPQ        R11, $0x00000001
-	JGE         l929
+	JGE         l939
 
-l930:
+l940:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l932
+	JNE     l942
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z1, (DX)
@@ -18150,9 +18265,9 @@ l930:
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z6, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l933
+	JMP     l943
 
-l932:
+l942:
 	VMOVUPS (DX), Z7
 	VADDPS  Z7, Z0, Z0
 	VMOVUPS Z0, (DX)
@@ -18182,12 +18297,12 @@ l932:
 	VMOVUPS Z6, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l933:
+l943:
 	MOVQ   xStride+56(FP), R9
 	IMUL3Q $0x00000007, R9, R9
 	ADDQ   R9, x+16(FP)
 	DECQ   R8
-	JG     l928
+	JG     l938
 	VZEROUPPER
 	RET
 
@@ -18203,16 +18318,16 @@ TEXT ·avx512Mix1(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l934
+	JNE  l944
 	MOVQ repeats+40(FP), SI
 
-l936:
+l946:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l939
+	JL   l949
 
-l938:
+l948:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18220,21 +18335,21 @@ l938:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l940:
+l950:
 	VMULPS  (R11), Z0, Z1
 	VMOVUPS Z1, (R10)
 	ADDQ    DX, R10
 	ADDQ    $0x00000200, R11
 	DECQ    R9
-	JG      l940
+	JG      l950
 	ADDQ    $0x00000040, R8
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     l938
+	JGE     l948
 
-l939:
+l949:
 	TESTQ     DI, DI
-	JZ        l937
+	JZ        l947
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18245,31 +18360,31 @@ l939:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l941:
+l951:
 	VMULPS  (R9), Z0, Z1
 	VMOVUPS Z1, K1, (R8)
 	ADDQ    DX, R8
 	ADDQ    $0x00000200, R9
 	DECQ    DI
-	JG      l941
+	JG      l951
 
-l937:
+l947:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l936
-	JMP  l935
+	JG   l946
+	JMP  l945
 
-l934:
+l944:
 	MOVQ repeats+40(FP), SI
 
-l942:
+l952:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l945
+	JL   l955
 
-l944:
+l954:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18277,7 +18392,7 @@ l944:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l946:
+l956:
 	VMULPS  (R11), Z0, Z1
 	VMOVUPS (R10), Z2
 	VADDPS  Z2, Z1, Z1
@@ -18285,15 +18400,15 @@ l946:
 	ADDQ    DX, R10
 	ADDQ    $0x00000200, R11
 	DECQ    R9
-	JG      l946
+	JG      l956
 	ADDQ    $0x00000040, R8
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     l944
+	JGE     l954
 
-l945:
+l955:
 	TESTQ     DI, DI
-	JZ        l943
+	JZ        l953
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18304,7 +18419,7 @@ l945:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l947:
+l957:
 	VMULPS    (R9), Z0, Z1
 	VMOVUPS.Z (R8), K1, Z2
 	VADDPS    Z2, Z1, Z1
@@ -18312,15 +18427,15 @@ l947:
 	ADDQ      DX, R8
 	ADDQ      $0x00000200, R9
 	DECQ      DI
-	JG        l947
+	JG        l957
 
-l943:
+l953:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l942
+	JG   l952
 
-l935:
+l945:
 	VZEROUPPER
 	RET
 
@@ -18336,16 +18451,16 @@ TEXT ·avx512Mix2(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l948
+	JNE  l958
 	MOVQ repeats+40(FP), SI
 
-l950:
+l960:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l953
+	JL   l963
 
-l952:
+l962:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18355,22 +18470,22 @@ l952:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l954:
+l964:
 	VMULPS      (R11), Z0, Z2
 	VFMADD231PS 64(R11), Z1, Z2
 	VMOVUPS     Z2, (R10)
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l954
+	JG          l964
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l952
+	JGE         l962
 
-l953:
+l963:
 	TESTQ     DI, DI
-	JZ        l951
+	JZ        l961
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18383,32 +18498,32 @@ l953:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l955:
+l965:
 	VMULPS      (R9), Z0, Z2
 	VFMADD231PS 64(R9), Z1, Z2
 	VMOVUPS     Z2, K1, (R8)
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l955
+	JG          l965
 
-l951:
+l961:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l950
-	JMP  l949
+	JG   l960
+	JMP  l959
 
-l948:
+l958:
 	MOVQ repeats+40(FP), SI
 
-l956:
+l966:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l959
+	JL   l969
 
-l958:
+l968:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18418,7 +18533,7 @@ l958:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l960:
+l970:
 	VMULPS      (R11), Z0, Z2
 	VFMADD231PS 64(R11), Z1, Z2
 	VMOVUPS     (R10), Z3
@@ -18427,15 +18542,15 @@ l960:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l960
+	JG          l970
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l958
+	JGE         l968
 
-l959:
+l969:
 	TESTQ     DI, DI
-	JZ        l957
+	JZ        l967
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18448,7 +18563,7 @@ l959:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l961:
+l971:
 	VMULPS      (R9), Z0, Z2
 	VFMADD231PS 64(R9), Z1, Z2
 	VMOVUPS.Z   (R8), K1, Z3
@@ -18457,15 +18572,15 @@ l961:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l961
+	JG          l971
 
-l957:
+l967:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l956
+	JG   l966
 
-l949:
+l959:
 	VZEROUPPER
 	RET
 
@@ -18481,16 +18596,16 @@ TEXT ·avx512Mix3(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l962
+	JNE  l972
 	MOVQ repeats+40(FP), SI
 
-l964:
+l974:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l967
+	JL   l977
 
-l966:
+l976:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18502,7 +18617,7 @@ l966:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l968:
+l978:
 	VMULPS      (R11), Z0, Z3
 	VFMADD231PS 64(R11), Z1, Z3
 	VFMADD231PS 128(R11), Z2, Z3
@@ -18510,15 +18625,15 @@ l968:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l968
+	JG          l978
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l966
+	JGE         l976
 
-l967:
+l977:
 	TESTQ     DI, DI
-	JZ        l965
+	JZ        l975
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18533,7 +18648,7 @@ l967:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l969:
+l979:
 	VMULPS      (R9), Z0, Z3
 	VFMADD231PS 64(R9), Z1, Z3
 	VFMADD231PS 128(R9), Z2, Z3
@@ -18541,25 +18656,25 @@ l969:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l969
+	JG          l979
 
-l965:
+l975:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l964
-	JMP  l963
+	JG   l974
+	JMP  l973
 
-l962:
+l972:
 	MOVQ repeats+40(FP), SI
 
-l970:
+l980:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l973
+	JL   l983
 
-l972:
+l982:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18571,7 +18686,7 @@ l972:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l974:
+l984:
 	VMULPS      (R11), Z0, Z3
 	VFMADD231PS 64(R11), Z1, Z3
 	VFMADD231PS 128(R11), Z2, Z3
@@ -18581,15 +18696,15 @@ l974:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l974
+	JG          l984
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l972
+	JGE         l982
 
-l973:
+l983:
 	TESTQ     DI, DI
-	JZ        l971
+	JZ        l981
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18604,7 +18719,7 @@ l973:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l975:
+l985:
 	VMULPS      (R9), Z0, Z3
 	VFMADD231PS 64(R9), Z1, Z3
 	VFMADD231PS 128(R9), Z2, Z3
@@ -18614,15 +18729,15 @@ l975:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l975
+	JG          l985
 
-l971:
+l981:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l970
+	JG   l980
 
-l963:
+l973:
 	VZEROUPPER
 	RET
 
@@ -18638,16 +18753,16 @@ TEXT ·avx512Mix4(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l976
+	JNE  l986
 	MOVQ repeats+40(FP), SI
 
-l978:
+l988:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l981
+	JL   l991
 
-l980:
+l990:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18661,7 +18776,7 @@ l980:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l982:
+l992:
 	VMULPS      (R11), Z0, Z4
 	VFMADD231PS 64(R11), Z1, Z4
 	VFMADD231PS 128(R11), Z2, Z4
@@ -18670,15 +18785,15 @@ l982:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l982
+	JG          l992
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l980
+	JGE         l990
 
-l981:
+l991:
 	TESTQ     DI, DI
-	JZ        l979
+	JZ        l989
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18695,7 +18810,7 @@ l981:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l983:
+l993:
 	VMULPS      (R9), Z0, Z4
 	VFMADD231PS 64(R9), Z1, Z4
 	VFMADD231PS 128(R9), Z2, Z4
@@ -18704,25 +18819,25 @@ l983:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l983
+	JG          l993
 
-l979:
+l989:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l978
-	JMP  l977
+	JG   l988
+	JMP  l987
 
-l976:
+l986:
 	MOVQ repeats+40(FP), SI
 
-l984:
+l994:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l987
+	JL   l997
 
-l986:
+l996:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18736,7 +18851,7 @@ l986:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l988:
+l998:
 	VMULPS      (R11), Z0, Z4
 	VFMADD231PS 64(R11), Z1, Z4
 	VFMADD231PS 128(R11), Z2, Z4
@@ -18747,15 +18862,15 @@ l988:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l988
+	JG          l998
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l986
+	JGE         l996
 
-l987:
+l997:
 	TESTQ     DI, DI
-	JZ        l985
+	JZ        l995
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18772,7 +18887,7 @@ l987:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l989:
+l999:
 	VMULPS      (R9), Z0, Z4
 	VFMADD231PS 64(R9), Z1, Z4
 	VFMADD231PS 128(R9), Z2, Z4
@@ -18783,15 +18898,15 @@ l989:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l989
+	JG          l999
 
-l985:
+l995:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l984
+	JG   l994
 
-l977:
+l987:
 	VZEROUPPER
 	RET
 
@@ -18807,16 +18922,16 @@ TEXT ·avx512Mix5(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l990
+	JNE  l1000
 	MOVQ repeats+40(FP), SI
 
-l992:
+l1002:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l995
+	JL   l1005
 
-l994:
+l1004:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18832,7 +18947,7 @@ l994:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l996:
+l1006:
 	VMULPS      (R11), Z0, Z5
 	VFMADD231PS 64(R11), Z1, Z5
 	VFMADD231PS 128(R11), Z2, Z5
@@ -18842,15 +18957,15 @@ l996:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l996
+	JG          l1006
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l994
+	JGE         l1004
 
-l995:
+l1005:
 	TESTQ     DI, DI
-	JZ        l993
+	JZ        l1003
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18869,7 +18984,7 @@ l995:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l997:
+l1007:
 	VMULPS      (R9), Z0, Z5
 	VFMADD231PS 64(R9), Z1, Z5
 	VFMADD231PS 128(R9), Z2, Z5
@@ -18879,25 +18994,25 @@ l997:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l997
+	JG          l1007
 
-l993:
+l1003:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l992
-	JMP  l991
+	JG   l1002
+	JMP  l1001
 
-l990:
+l1000:
 	MOVQ repeats+40(FP), SI
 
-l998:
+l1008:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1001
+	JL   l1011
 
-l1000:
+l1010:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18913,7 +19028,7 @@ l1000:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1002:
+l1012:
 	VMULPS      (R11), Z0, Z5
 	VFMADD231PS 64(R11), Z1, Z5
 	VFMADD231PS 128(R11), Z2, Z5
@@ -18925,15 +19040,15 @@ l1002:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1002
+	JG          l1012
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1000
+	JGE         l1010
 
-l1001:
+l1011:
 	TESTQ     DI, DI
-	JZ        l999
+	JZ        l1009
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18952,7 +19067,7 @@ l1001:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1003:
+l1013:
 	VMULPS      (R9), Z0, Z5
 	VFMADD231PS 64(R9), Z1, Z5
 	VFMADD231PS 128(R9), Z2, Z5
@@ -18964,15 +19079,15 @@ l1003:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1003
+	JG          l1013
 
-l999:
+l1009:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l998
+	JG   l1008
 
-l991:
+l1001:
 	VZEROUPPER
 	RET
 
@@ -18988,16 +19103,16 @@ TEXT ·avx512Mix6(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l1004
+	JNE  l1014
 	MOVQ repeats+40(FP), SI
 
-l1006:
+l1016:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1009
+	JL   l1019
 
-l1008:
+l1018:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19015,7 +19130,7 @@ l1008:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1010:
+l1020:
 	VMULPS      (R11), Z0, Z6
 	VFMADD231PS 64(R11), Z1, Z6
 	VFMADD231PS 128(R11), Z2, Z6
@@ -19026,15 +19141,15 @@ l1010:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1010
+	JG          l1020
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1008
+	JGE         l1018
 
-l1009:
+l1019:
 	TESTQ     DI, DI
-	JZ        l1007
+	JZ        l1017
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19055,7 +19170,7 @@ l1009:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1011:
+l1021:
 	VMULPS      (R9), Z0, Z6
 	VFMADD231PS 64(R9), Z1, Z6
 	VFMADD231PS 128(R9), Z2, Z6
@@ -19066,25 +19181,25 @@ l1011:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1011
+	JG          l1021
 
-l1007:
+l1017:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1006
-	JMP  l1005
+	JG   l1016
+	JMP  l1015
 
-l1004:
+l1014:
 	MOVQ repeats+40(FP), SI
 
-l1012:
+l1022:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1015
+	JL   l1025
 
-l1014:
+l1024:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19102,7 +19217,7 @@ l1014:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1016:
+l1026:
 	VMULPS      (R11), Z0, Z6
 	VFMADD231PS 64(R11), Z1, Z6
 	VFMADD231PS 128(R11), Z2, Z6
@@ -19115,15 +19230,15 @@ l1016:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1016
+	JG          l1026
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1014
+	JGE         l1024
 
-l1015:
+l1025:
 	TESTQ     DI, DI
-	JZ        l1013
+	JZ        l1023
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19144,7 +19259,7 @@ l1015:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1017:
+l1027:
 	VMULPS      (R9), Z0, Z6
 	VFMADD231PS 64(R9), Z1, Z6
 	VFMADD231PS 128(R9), Z2, Z6
@@ -19157,15 +19272,15 @@ l1017:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1017
+	JG          l1027
 
-l1013:
+l1023:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1012
+	JG   l1022
 
-l1005:
+l1015:
 	VZEROUPPER
 	RET
 
@@ -19181,16 +19296,16 @@ TEXT ·avx512Mix7(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l1018
+	JNE  l1028
 	MOVQ repeats+40(FP), SI
 
-l1020:
+l1030:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1023
+	JL   l1033
 
-l1022:
+l1032:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19210,7 +19325,7 @@ l1022:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1024:
+l1034:
 	VMULPS      (R11), Z0, Z7
 	VFMADD231PS 64(R11), Z1, Z7
 	VFMADD231PS 128(R11), Z2, Z7
@@ -19222,15 +19337,15 @@ l1024:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1024
+	JG          l1034
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1022
+	JGE         l1032
 
-l1023:
+l1033:
 	TESTQ     DI, DI
-	JZ        l1021
+	JZ        l1031
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19253,7 +19368,7 @@ l1023:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1025:
+l1035:
 	VMULPS      (R9), Z0, Z7
 	VFMADD231PS 64(R9), Z1, Z7
 	VFMADD231PS 128(R9), Z2, Z7
@@ -19265,25 +19380,25 @@ l1025:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1025
+	JG          l1035
 
-l1021:
+l1031:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1020
-	JMP  l1019
+	JG   l1030
+	JMP  l1029
 
-l1018:
+l1028:
 	MOVQ repeats+40(FP), SI
 
-l1026:
+l1036:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1029
+	JL   l1039
 
-l1028:
+l1038:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19303,7 +19418,7 @@ l1028:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1030:
+l1040:
 	VMULPS      (R11), Z0, Z7
 	VFMADD231PS 64(R11), Z1, Z7
 	VFMADD231PS 128(R11), Z2, Z7
@@ -19317,15 +19432,15 @@ l1030:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1030
+	JG          l1040
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1028
+	JGE         l1038
 
-l1029:
+l1039:
 	TESTQ     DI, DI
-	JZ        l1027
+	JZ        l1037
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19348,7 +19463,7 @@ l1029:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1031:
+l1041:
 	VMULPS      (R9), Z0, Z7
 	VFMADD231PS 64(R9), Z1, Z7
 	VFMADD231PS 128(R9), Z2, Z7
@@ -19362,15 +19477,15 @@ l1031:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1031
+	JG          l1041
 
-l1027:
+l1037:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1026
+	JG   l1036
 
-l1019:
+l1029:
 	VZEROUPPER
 	RET
 
@@ -19386,16 +19501,16 @@ TEXT ·avx512Mix8(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l1032
+	JNE  l1042
 	MOVQ repeats+40(FP), SI
 
-l1034:
+l1044:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1037
+	JL   l1047
 
-l1036:
+l1046:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19417,7 +19532,7 @@ l1036:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1038:
+l1048:
 	VMULPS      (R11), Z0, Z8
 	VFMADD231PS 64(R11), Z1, Z8
 	VFMADD231PS 128(R11), Z2, Z8
@@ -19430,15 +19545,15 @@ l1038:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1038
+	JG          l1048
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1036
+	JGE         l1046
 
-l1037:
+l1047:
 	TESTQ     DI, DI
-	JZ        l1035
+	JZ        l1045
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19463,7 +19578,7 @@ l1037:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1039:
+l1049:
 	VMULPS      (R9), Z0, Z8
 	VFMADD231PS 64(R9), Z1, Z8
 	VFMADD231PS 128(R9), Z2, Z8
@@ -19476,25 +19591,25 @@ l1039:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1039
+	JG          l1049
 
-l1035:
+l1045:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1034
-	JMP  l1033
+	JG   l1044
+	JMP  l1043
 
-l1032:
+l1042:
 	MOVQ repeats+40(FP), SI
 
-l1040:
+l1050:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1043
+	JL   l1053
 
-l1042:
+l1052:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19516,7 +19631,7 @@ l1042:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1044:
+l1054:
 	VMULPS      (R11), Z0, Z8
 	VFMADD231PS 64(R11), Z1, Z8
 	VFMADD231PS 128(R11), Z2, Z8
@@ -19531,15 +19646,15 @@ l1044:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1044
+	JG          l1054
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1042
+	JGE         l1052
 
-l1043:
+l1053:
 	TESTQ     DI, DI
-	JZ        l1041
+	JZ        l1051
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19564,7 +19679,7 @@ l1043:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1045:
+l1055:
 	VMULPS      (R9), Z0, Z8
 	VFMADD231PS 64(R9), Z1, Z8
 	VFMADD231PS 128(R9), Z2, Z8
@@ -19579,15 +19694,15 @@ l1045:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1045
+	JG          l1055
 
-l1041:
+l1051:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1040
+	JG   l1050
 
-l1033:
+l1043:
 	VZEROUPPER
 	RET
 
@@ -19605,9 +19720,9 @@ TEXT ·avx512Noise(SB), NOSPLIT, $0-24
 	MOVQ         n+8(FP), CX
 	XORQ         DX, DX
 	CMPQ         CX, $0x00000040
-	JL           l1048
+	JL           l1058
 
-l1047:
+l1057:
 	VBROADCASTSS bits00000010<>+0(SB), Z2
 	VMOVAPS      Z0, Z3
 	VPADDD       Z2, Z0, Z0
@@ -19709,15 +19824,15 @@ l1047:
 	ADDQ         $0x00000100, DX
 	SUBQ         $0x00000040, CX
 	CMPQ         CX, $0x00000040
-	JGE          l1047
+	JGE          l1057
 
-l1048:
+l1058:
 	TESTQ CX, CX
-	JZ    l1046
+	JZ    l1056
 	CMPQ  CX, $0x00000010
-	JL    l1050
+	JL    l1060
 
-l1049:
+l1059:
 	VBROADCASTSS bits00000010<>+0(SB), Z2
 	VMOVAPS      Z0, Z3
 	VPADDD       Z2, Z0, Z0
@@ -19750,11 +19865,11 @@ l1049:
 	ADDQ         $0x00000040, DX
 	SUBQ         $0x00000010, CX
 	CMPQ         CX, $0x00000010
-	JGE          l1049
+	JGE          l1059
 
-l1050:
+l1060:
 	TESTQ        CX, CX
-	JZ           l1046
+	JZ           l1056
 	MOVQ         $-1, BX
 	BZHIQ        CX, BX, BX
 	KMOVW        BX, K1
@@ -19788,7 +19903,7 @@ l1050:
 	VMULPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)(DX*1)
 
-l1046:
+l1056:
 	VZEROUPPER
 	RET
 

@@ -34,6 +34,8 @@ func (b bundle) formula(f graph.Func, arg func(n int) value) value {
 		return b.where(arg(0), isEqual, arg(1), b.number(1))
 	case graph.Abs:
 		return b.abs(arg(0))
+	case graph.Floor:
+		return b.floor(arg(0))
 	case graph.Sqrt:
 		return b.apply(VSQRTPS, arg(0))
 	case graph.Exp:
@@ -64,6 +66,18 @@ func (b bundle) formula(f graph.Func, arg func(n int) value) value {
 }
 
 func (b bundle) abs(x value) value { return b.apply(VANDPS, x, b.bits(signBit-1)) }
+
+func (b bundle) floor(x value) value {
+	const downwards = operand.U8(9)
+	return b.each(func(i int) operand.Op {
+		if b.wide() {
+			VRNDSCALEPS(downwards, x[i], x[i])
+		} else {
+			VROUNDPS(downwards, x[i], x[i])
+		}
+		return x[i]
+	})
+}
 
 // smallPower is base^r = exp(r logBase), for |r logBase| ≤ ln(2)/2.
 func (b bundle) smallPower(r value, logBase float64) value {

@@ -1,15 +1,13 @@
-package cpu
+package convolve
 
 import (
 	"math"
 	"slices"
-
-	"github.com/percept-vision/percept/adapters/cpu/kernels"
 )
 
-// winogradTile is the side of the square of results that one set of products gives. With a 5×5
+// TileStep is the side of the square of results that one set of products gives. With a 5×5
 // kernel that takes 64 multiplications in place of 400 (Lavin and Gray, arXiv:1509.09308).
-const winogradTile = 4
+const TileStep = 4
 
 // winogradPoints are where the polynomials are evaluated, beside infinity. Small ones and their
 // reciprocals round least.
@@ -17,33 +15,38 @@ var winogradPoints = []float64{0, 1, -1, 2, -2, 0.5, -0.5}
 
 func (c convolution) suitsWinograd() bool {
 	taps := c.kernel[2]
-	side := winogradTile + taps - 1
-	if c.Stride != [2]int{1, 1} || c.Dilation != [2]int{1, 1} || c.Groups != 1 || taps != c.kernel[3] || taps < 3 || side > kernels.MixInputs {
+	side := TileStep + taps - 1
+	if c.Stride != [2]int{1, 1} || c.Dilation != [2]int{1, 1} || c.Groups != 1 || taps != c.kernel[3] || taps < 3 || side > len(winogradPoints)+1 {
 		return false
 	}
 	// With fewer rows than this, a product waits for its weights and not for its arithmetic.
 	const fewestRows = 12
 	direct := taps * taps * max(c.result[1]*c.result[2], fewestRows)
-	tiled := side * side * max(ceilDiv(c.result[1], winogradTile)*ceilDiv(c.result[2], winogradTile), fewestRows)
-	return min(c.kernel[0], c.kernel[1]) >= kernels.Block && 3*tiled < 2*direct
+	tiled := side * side * max(c.tileCount()[0]*c.tileCount()[1], fewestRows)
+	return min(c.kernel[0], c.kernel[1]) >= fewChannels && 3*tiled < 2*direct
+}
+
+func (c convolution) tileCount() [2]int {
+	return [2]int{(c.result[1] + TileStep - 1) / TileStep, (c.result[2] + TileStep - 1) / TileStep}
 }
 
 func (c convolution) winograd() factoring {
 	taps, outputs, depth := c.kernel[2], c.kernel[0], c.kernel[1]
-	side := winogradTile + taps - 1
+	side := TileStep + taps - 1
 	image, kernel, result := winogradMatrices(taps)
-	count := [2]int{ceilDiv(c.result[1], winogradTile), ceilDiv(c.result[2], winogradTile)}
+	count := c.tileCount()
 	weights := startingAt(c.kernel).permute(2, 3, 0, 1).reshape(1, taps, taps, outputs*depth)
 	return factoring{
-		image:  tiles{matrix: image, count: count, padding: c.Padding}.transform(startingAt(c.image)),
-		kernel: tiles{matrix: kernel, count: [2]int{1, 1}}.transform(weights).reshape(1, side*side, outputs, depth),
-		result: tiles{matrix: result, count: count}.transform(startingAt(c.result)),
+		image:  Tiles{Matrix: image, Count: count, Padding: c.Padding}.transform(startingAt(c.image)),
+		kernel: Tiles{Matrix: kernel, Count: [2]int{1, 1}}.transform(weights).reshape(1, side*side, outputs, depth),
+		tiled:  true,
+		result: Tiles{Matrix: result, Count: count}.transform(startingAt(c.result)),
 	}
 }
 
 // winogradMatrices derives the Toom-Cook transforms, with one row for each point.
 func winogradMatrices(taps int) (image, kernel, result [][]float64) {
-	side := winogradTile + taps - 1
+	side := TileStep + taps - 1
 	points := winogradPoints[:side-1]
 	for i, point := range points {
 		others := slices.Delete(slices.Clone(points), i, i+1)
@@ -53,11 +56,11 @@ func winogradMatrices(taps int) (image, kernel, result [][]float64) {
 		}
 		image = append(image, append(withRoots(others), 0))
 		kernel = append(kernel, powers(point, taps, scale))
-		result = append(result, powers(point, winogradTile, 1))
+		result = append(result, powers(point, TileStep, 1))
 	}
 	// At infinity a polynomial is its leading coefficient.
 	leading := func(length int) []float64 { return append(make([]float64, length-1), 1) }
-	return append(image, withRoots(points)), append(kernel, leading(taps)), append(result, leading(winogradTile))
+	return append(image, withRoots(points)), append(kernel, leading(taps)), append(result, leading(TileStep))
 }
 
 func powers(x float64, count int, scale float64) []float64 {

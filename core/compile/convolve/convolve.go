@@ -1,9 +1,13 @@
-package cpu
+// Package convolve rewrites a convolution and its two derivatives as matrix products and three
+// simpler operations, for which each device has kernels: Patches, Tiles and Depthwise.
+package convolve
 
 import (
-	"github.com/percept-vision/percept/adapters/cpu/kernels"
 	"github.com/percept-vision/percept/core/graph"
 )
+
+// fewChannels fill a cache line, or a processor's widest vector.
+const fewChannels = 16
 
 // convolution is the geometry of a Conv, whichever tensor it makes.
 type convolution struct {
@@ -13,9 +17,15 @@ type convolution struct {
 
 // factoring writes a convolution as linear maps of its three tensors to stacks of matrices
 // I, K and R with R = I × Kᵀ. The two derivatives follow from the adjoints of the same maps.
-type factoring struct{ image, kernel, result linear }
+type factoring struct {
+	image, kernel, result linear
+	tiled                 bool
+}
 
-func (l *lowering) convolve(op graph.Conv, old *graph.Node, in []*graph.Node) *graph.Node {
+// Lower returns what stands for a Conv node, whose inputs have been rewritten already.
+// The device's multiply makes the node of each matrix product.
+func Lower(old *graph.Node, in []*graph.Node, multiply func(p Product, shape graph.Shape, a, b *graph.Node) *graph.Node) *graph.Node {
+	op := old.Op.(graph.Conv)
 	c := convolution{Window: op.Window}
 	c.image, c.kernel, c.result = graph.ConvTensors(op, old.InputShapes(), old.Shape)
 	image, kernel, result := graph.ConvTensors(op, in, nil)
@@ -25,11 +35,11 @@ func (l *lowering) convolve(op graph.Conv, old *graph.Node, in []*graph.Node) *g
 	f := c.factor()
 	switch op.Makes {
 	case graph.ConvImage:
-		return f.image.adjoint(l.multiply(graph.MatMul{}, f.image.shape(), f.result.forward(result), f.kernel.forward(kernel)))
+		return f.image.adjoint(multiply(Product{graph.MatMul{}, f.tiled}, f.image.shape(), f.result.forward(result), f.kernel.forward(kernel)))
 	case graph.ConvKernel:
-		return f.kernel.adjoint(l.multiply(graph.MatMul{TransposeA: true}, f.kernel.shape(), f.result.forward(result), f.image.forward(image)))
+		return f.kernel.adjoint(multiply(Product{graph.MatMul{TransposeA: true}, f.tiled}, f.kernel.shape(), f.result.forward(result), f.image.forward(image)))
 	default:
-		return f.result.adjoint(l.multiply(graph.MatMul{TransposeB: true}, f.result.shape(), f.image.forward(image), f.kernel.forward(kernel)))
+		return f.result.adjoint(multiply(Product{graph.MatMul{TransposeB: true}, f.tiled}, f.result.shape(), f.image.forward(image), f.kernel.forward(kernel)))
 	}
 }
 
@@ -37,12 +47,12 @@ func (c convolution) isDepthwise() bool { return c.kernel[1] == 1 && c.kernel[0]
 
 // isNarrow finds a convolution of a few channels into one, which is too thin for a matrix product.
 func (c convolution) isNarrow() bool {
-	return c.kernel[0] == 1 && c.image[3] < kernels.Block && kernels.Block%c.image[3] == 0
+	return c.kernel[0] == 1 && c.image[3] < fewChannels && fewChannels%c.image[3] == 0
 }
 
 // asDepthwise filters each channel alone. A narrow convolution then sums the channels.
 func (c convolution) asDepthwise(makes graph.ConvTensor, image, kernel, result *graph.Node) *graph.Node {
-	op, channels := depthwise{graph.Conv{Window: c.Window, Makes: makes}}, c.image[3]
+	op, channels := Depthwise{graph.Conv{Window: c.Window, Makes: makes}}, c.image[3]
 	taps := startingAt(c.kernel).reshape(channels, c.kernel[2], c.kernel[3]).permute(1, 2, 0)
 	filtered := c.result.With(3, channels)
 	switch makes {
@@ -65,7 +75,7 @@ func (c convolution) factor() factoring {
 		kernel: startingAt(c.kernel).reshape(groups, outputs, depth, c.kernel[2], c.kernel[3]),
 		result: byGroups(c.result, groups),
 	}
-	window := patches{Window: c.Window, taps: [2]int(c.kernel[2:])}
+	window := Patches{Window: c.Window, Taps: [2]int(c.kernel[2:])}
 	taps := c.kernel[2:].Size()
 	if c.Stride == [2]int{1, 1} && taps > 1 && 2*outputs <= depth {
 		// The result is the thinner tensor, so it is the one to repeat for each tap.
