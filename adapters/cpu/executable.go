@@ -142,9 +142,7 @@ func (e *executable) reserve() error {
 			return err
 		}
 		for _, constant := range e.plan.Constants {
-			for i, value := range constant.Values {
-				e.kept.values[constant.Offset+i] = float32(value)
-			}
+			copy(e.kept.values[constant.Offset:], constant.Values)
 		}
 	}
 	if err := d.shared.reserve(sizes[compile.Shared]); err != nil {

@@ -47,6 +47,7 @@ func placeTensors(p graph.Program, stages *staging, tasks []*task) *Plan {
 	pl.placeLeaves(p, arenas)
 	deliveries := pl.placeResults(p)
 	pl.placeTemporaries(arenas)
+	pl.plan.BatchShare = arenas[Shared].batchShare()
 	for space, arena := range arenas {
 		pl.plan.Sizes[space] = arena.size
 	}
@@ -81,9 +82,13 @@ func (pl *placer) placeLeaves(p graph.Program, arenas []*arena) {
 			pl.variables[op.Name] = pl.bind(Binding{Role: Variable, Name: op.Name, Shape: node.Shape, Prepared: prepared})
 			b.place = &Place{Space: pl.variables[op.Name]}
 		case graph.Constant:
-			offset := arenas[Kept].take(len(op.Values))
+			offset := arenas[Kept].take(len(op.Values), false)
 			pl.buffer(node).place = &Place{Space: Kept, Offset: offset}
-			pl.plan.Constants = append(pl.plan.Constants, Literal{offset, op.Values})
+			literal := Literal{offset, make([]float32, len(op.Values))}
+			for i, value := range op.Values {
+				literal.Values[i] = float32(value)
+			}
+			pl.plan.Constants = append(pl.plan.Constants, literal)
 		}
 	}
 }

@@ -15,6 +15,8 @@ type Plan struct {
 	Constants []Literal
 	// Sizes counts the elements of the spaces below FirstBinding.
 	Sizes [FirstBinding]int
+	// BatchShare is the part of Shared that would shrink in proportion with the batch.
+	BatchShare int
 }
 
 // StageKind says when a stage runs.
@@ -123,7 +125,7 @@ type Copy struct {
 // Literal is a constant and its offset in the Kept space.
 type Literal struct {
 	Offset int
-	Values []float64
+	Values []float32
 }
 
 // Target is what a device asks of a plan.

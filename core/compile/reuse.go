@@ -22,7 +22,7 @@ func (pl *placer) placeTemporaries(arenas []*arena) {
 				b.place = donor.place
 				delete(live, donor)
 			} else {
-				b.place = &Place{Space: space, Offset: arenas[space].take(size)}
+				b.place = &Place{Space: space, Offset: arenas[space].take(size, pl.stacked[node])}
 			}
 			live[b] = space != Kept && !b.delivered
 		}
@@ -76,13 +76,26 @@ func (pl *placer) donor(t *task, node *graph.Node, space Space, live map[*buffer
 type arena struct {
 	blocks []block
 	size   int
+	// held and most count the elements in use, apart from and within tensors that grow with the batch.
+	held, most map[bool]int
 }
 
-type block struct{ start, end int }
+type block struct {
+	start, end int
+	batched    bool
+}
 
-func newArenas() []*arena { return []*arena{Kept: {}, Shared: {}, Private: {}} }
+func newArenas() (arenas []*arena) {
+	for range FirstBinding {
+		arenas = append(arenas, &arena{held: map[bool]int{}, most: map[bool]int{}})
+	}
+	return arenas
+}
 
-func (a *arena) take(size int) (offset int) {
+// batchShare is a cautious figure: the two kinds of tensor may peak at different times.
+func (a *arena) batchShare() int { return min(a.most[true], a.size-a.most[false]) }
+
+func (a *arena) take(size int, batched bool) (offset int) {
 	// Blocks start on cache lines. The gap after a large one keeps tensors of equal size from
 	// falling on the same cache sets.
 	const line, large, gap = 16, 1024, 80
@@ -93,12 +106,15 @@ func (a *arena) take(size int) (offset int) {
 	for ; at < len(a.blocks) && a.blocks[at].start-offset < size; at++ {
 		offset = a.blocks[at].end
 	}
-	a.blocks = slices.Insert(a.blocks, at, block{offset, offset + size})
+	a.blocks = slices.Insert(a.blocks, at, block{offset, offset + size, batched})
+	a.held[batched] += size
+	a.most[batched] = max(a.most[batched], a.held[batched])
 	a.size = max(a.size, offset+size)
 	return offset
 }
 
 func (a *arena) give(offset int) {
 	at, _ := slices.BinarySearchFunc(a.blocks, offset, func(b block, offset int) int { return b.start - offset })
+	a.held[a.blocks[at].batched] -= a.blocks[at].end - offset
 	a.blocks = slices.Delete(a.blocks, at, at+1)
 }
