@@ -43,7 +43,10 @@ func (c conformer) conform(at slot, value any) (any, error) {
 }
 
 func mismatch(at slot, want string, value any) error {
-	return fmt.Errorf("%s must be %s, not %.60q", at, want, fmt.Sprint(value))
+	if text, ok := value.(string); ok {
+		return fmt.Errorf("%s must be %s, not the text %.60q", at, want, text)
+	}
+	return fmt.Errorf("%s must be %s, not %.60s", at, want, fmt.Sprint(value))
 }
 
 func (c conformer) section(at slot, value any) (any, error) {

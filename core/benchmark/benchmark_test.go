@@ -1,0 +1,93 @@
+package benchmark
+
+import (
+	"context"
+	"math"
+	"testing"
+
+	"github.com/percept-vision/percept/core/picture"
+	"github.com/percept-vision/percept/core/results"
+	"github.com/percept-vision/percept/core/stimuli"
+	"github.com/percept-vision/percept/ports"
+	"github.com/percept-vision/percept/tests/rig"
+)
+
+// memoriser knows some pictures by heart, and gives class 2 for all others.
+type memoriser struct {
+	known map[string]int
+	logit float32
+}
+
+func (memoriser) Classes() []string { return rig.Blocks{}.Classes() }
+func (memoriser) Size() int         { return 48 }
+
+func (m memoriser) Observe(_ context.Context, pictures []picture.Picture, _ ...string) (map[string]ports.Array, error) {
+	logits := ports.Array{Shape: []int{len(pictures), 3}, Values: make([]float32, 3*len(pictures))}
+	for i, p := range pictures {
+		class, ok := m.known[string(p.Pixels)]
+		if !ok {
+			class = 2
+		}
+		logits.Row(i)[class] = m.logit
+	}
+	return map[string]ports.Array{ports.OutputLogits: logits}, nil
+}
+
+func TestEachStimulusCountsInItsOwnConditionAndPosition(t *testing.T) {
+	data, observer := rig.Blocks{0, 1, 1}, memoriser{map[string]int{}, 1}
+	learn := func(index int, grating stimuli.Grating) {
+		figure := stimuli.NewFigure(rig.Must(data.Picture(index))(t), observer.Size(), stimuli.LightFigure)
+		observer.known[string(grating.Draw(figure).Pixels)] = data[index]
+	}
+	learn(0, stimuli.Grating{Interval: 6, Direction: stimuli.UpperLeft})
+	learn(1, stimuli.Grating{Interval: 14, Direction: stimuli.Vertical, Offset: 1})
+	shown := 0
+	battery := rig.Must(Gratings(t.Context(), observer, data, func(n int) { shown += n }))(t)
+	for _, c := range battery.Conditions {
+		published := map[bool]int{true: 1}[c.Interval == 6 && c.Direction == "ul"]
+		moved := map[bool]int{true: 2}[c.Interval == 14 && c.Direction == "ver"]
+		if c.Published.Correct != published || c.Moved.Correct != moved || c.Moved.Total != 3 {
+			t.Errorf("%+v", c)
+		}
+	}
+	if len(battery.Conditions) != 24 || shown != 3*48 || battery.Published.Mean != 1.0/72 || battery.Moved.Mean != 2.0/72 || battery.Difference.Mean != 1.0/72 {
+		t.Errorf("%d shown: %+v", shown, battery)
+	}
+}
+
+// The bounds are those of SciPy's ttest_rel(moved, published).confidence_interval().
+func TestThePairedIntervalEqualsSciPys(t *testing.T) {
+	right := [][offsets]int{{24, 12}, {12, 12}, {20, 8}, {4, 0}, {24, 20}, {16, 4}}
+	change := func(right [offsets]int) int { return right[1] - right[0] }
+	if got := estimate(right, 24, -1, change); math.Abs(got.Low+0.5380335584995346)+math.Abs(got.High+0.07307755261157656) > 1e-9 {
+		t.Errorf("%+v", got)
+	}
+	if got := estimate(right[:1], 24, -1, change); got != (results.Estimate{Mean: -0.5, Low: -1, High: 1}) {
+		t.Errorf("one picture gives %+v", got)
+	}
+}
+
+func TestCleanCountsAcrossChunksAndRefusesNaN(t *testing.T) {
+	data := rig.Cycle(2*Chunk + 2)
+	if score := rig.Must(Clean(t.Context(), memoriser{logit: 1}, data, func(int) {}))(t); score != results.NewScore(22, 66) {
+		t.Errorf("%+v", score)
+	}
+	if _, err := Clean(t.Context(), memoriser{logit: float32(math.NaN())}, data, func(int) {}); !ports.IsBadInput(err) {
+		t.Error(err)
+	}
+}
+
+// The paper's mean over the 24 conditions is 73.1%. People were tested in 8.
+func TestPublishedFiguresCoverTheirConditions(t *testing.T) {
+	battery := rig.Must(Gratings(t.Context(), memoriser{logit: 1}, rig.Cycle(1), func(int) {}))(t)
+	AddMNISTFigures(&battery)
+	mean, tested := 0.0, 0
+	for _, c := range battery.Conditions {
+		if mean += *c.Paper / 24; c.People != nil {
+			tested++
+		}
+	}
+	if math.Abs(mean-0.731) > 5e-4 || tested != 8 {
+		t.Error(mean, tested)
+	}
+}
