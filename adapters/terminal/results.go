@@ -68,7 +68,7 @@ func (p Printer) Forecast(f experiment.Forecast) error {
 		words.row("Device", device(f.Device))
 		words.row("Speed", fmt.Sprintf("%.1f images/s in training, %.1f in inference", f.TrainRate, f.InferRate))
 		words.row("Time", fmt.Sprintf("about %s: %s to train, %s to score", duration(f.Seconds), duration(f.TrainingSeconds), duration(f.ScoringSeconds)))
-		words.row("Memory", "about "+memory(f.MemoryBytes)+", beside the data and the program itself")
+		words.row("Memory", "at least "+memory(f.MemoryBytes)+", beside the data and the program itself")
 		words.sentences("", f.Notes)
 		words.sentences("Warning: ", f.Warnings)
 	})
