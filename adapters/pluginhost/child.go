@@ -2,7 +2,9 @@ package pluginhost
 
 import (
 	"context"
+	"errors"
 	"io"
+	"os"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -10,6 +12,8 @@ import (
 	"time"
 
 	"go.uber.org/zap"
+
+	"github.com/percept-vision/percept/ports/wire"
 )
 
 // grace is how long a process has to end by itself.
@@ -27,9 +31,9 @@ type child struct {
 	stopping atomic.Bool
 }
 
-func newChild(path, argument string, logger *zap.Logger) *child {
+func newChild(path string, id identity, logger *zap.Logger) *child {
 	ctx, kill := context.WithCancel(context.Background())
-	c := &child{cmd: exec.CommandContext(ctx, path, argument), log: &pluginLog{logger: logger}, kill: kill, exited: make(chan struct{})}
+	c := &child{cmd: exec.CommandContext(ctx, path, wire.ServeFlag+id.String()), log: &pluginLog{logger: logger}, kill: kill, exited: make(chan struct{})}
 	// The plugin's own children may keep its standard error open.
 	c.cmd.Stderr, c.cmd.WaitDelay = c.log, grace/4
 	return c
@@ -39,15 +43,20 @@ func (c *child) Start(context.Context) (err error) {
 	if c.lifeline, err = c.cmd.StdinPipe(); err != nil {
 		return err
 	}
-	if c.stdout, err = c.cmd.StdoutPipe(); err != nil {
+	// Wait would close a StdoutPipe at once, and lose the reason that a child prints as it exits.
+	reader, writer, err := os.Pipe()
+	if err != nil {
 		return err
 	}
+	defer writer.Close()
+	c.stdout, c.cmd.Stdout = reader, writer
 	if err = c.cmd.Start(); err != nil {
-		return err
+		return errors.Join(err, reader.Close())
 	}
 	go func() {
 		_ = c.cmd.Wait()
 		close(c.exited)
+		time.AfterFunc(c.cmd.WaitDelay, func() { _ = reader.Close() })
 	}()
 	return nil
 }

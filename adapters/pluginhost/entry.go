@@ -39,7 +39,7 @@ func (e *entry) started(ctx context.Context) (*process, error) {
 	defer cancel()
 	defer context.AfterFunc(e.lifetime, cancel)()
 	var err error
-	e.process, err = launch(ctx, e.id, e.paths[0], e.logger)
+	e.process, err = launchPlugin(ctx, e.id, e.paths[0], e.logger)
 	return e.process, err
 }
 

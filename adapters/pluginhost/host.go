@@ -1,4 +1,5 @@
-// Package pluginhost runs each plugin in a process of its own, over go-plugin and gRPC.
+// Package pluginhost runs each plugin, and each compute adapter that needs it, in a process of its
+// own, over go-plugin and gRPC.
 package pluginhost
 
 import (

@@ -15,13 +15,15 @@ import (
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/plugins/builtin"
 	"github.com/percept-vision/percept/ports"
+	"github.com/percept-vision/percept/ports/wire"
 	"github.com/percept-vision/percept/sdk"
 )
 
 const beHost = "--be-host"
 
-// The test's executable also plays the built-in plugins, and a host that can be killed.
+// The test's executable also plays the built-in plugins, a device, and a host that can be killed.
 func TestMain(m *testing.M) {
+	wire.ServeDeviceIfAsked(deviceName, openProcessor)
 	switch {
 	case sdk.Requested():
 		sdk.Serve(testPlugins()...)
@@ -37,7 +39,11 @@ func TestMain(m *testing.M) {
 			}
 			fmt.Print(p.child.ID(), " ")
 		}
-		fmt.Println()
+		device, err := startProcessor(context.Background(), ports.DeviceSettings{Precision: ports.Float32})
+		if err != nil {
+			panic(err)
+		}
+		fmt.Println(device.process.child.ID())
 		_, _ = io.Copy(io.Discard, os.Stdin)
 	default:
 		os.Exit(m.Run())

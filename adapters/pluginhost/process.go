@@ -24,9 +24,10 @@ import (
 
 const startTimeout = time.Minute
 
-// process is a plugin that has been started.
+// process is a plugin or a compute adapter that has been started.
 type process struct {
-	id       identity
+	// title names it in messages.
+	title    string
 	child    *child
 	client   *plugin.Client
 	conn     *grpc.ClientConn
@@ -34,11 +35,24 @@ type process struct {
 	graphs   sync.Map
 }
 
-func launch(ctx context.Context, id identity, path string, logger *zap.Logger) (*process, error) {
-	p := &process{id: id, child: newChild(path, wire.ServeFlag+id.String(), logger)}
-	if err := p.connect(ctx); err != nil {
+func launchPlugin(ctx context.Context, id identity, path string, logger *zap.Logger) (*process, error) {
+	return launch(ctx, "plugin "+id.String(), newChild(path, id, logger), func(ctx context.Context, p *process) (err error) {
+		if p.manifest, err = wire.Describe(ctx, p.conn); err != nil {
+			return err
+		}
+		if claimed := (identity{p.manifest.Kind, p.manifest.Name}); claimed != id {
+			return fmt.Errorf("it calls itself %q", claimed)
+		}
+		return nil
+	})
+}
+
+// launch starts a child, connects to it, and has greet make the first call.
+func launch(ctx context.Context, title string, child *child, greet func(context.Context, *process) error) (*process, error) {
+	p := &process{title: title, child: child}
+	if err := p.connect(ctx, greet); err != nil {
 		p.close()
-		err = fmt.Errorf("plugin %s (%s) did not start: %w%s", id, path, cmp.Or(ctx.Err(), err), p.child.log.end())
+		err = fmt.Errorf("%s (%s) did not start: %w%s", title, child.Name(), cmp.Or(ctx.Err(), err), child.log.end())
 		if errors.Is(err, fs.ErrPermission) {
 			return nil, ports.BadInput("%w", err)
 		}
@@ -46,13 +60,13 @@ func launch(ctx context.Context, id identity, path string, logger *zap.Logger) (
 	}
 	go func() {
 		if <-p.child.exited; !p.child.stopping.Load() {
-			logger.Warn("the plugin's process ended early", zap.Stringer("status", p.child.cmd.ProcessState))
+			child.log.logger.Warn("the plugin's process ended early", zap.Stringer("status", p.child.cmd.ProcessState))
 		}
 	}()
 	return p, nil
 }
 
-func (p *process) connect(ctx context.Context) error {
+func (p *process) connect(ctx context.Context, greet func(context.Context, *process) error) error {
 	// go-plugin makes the socket's folder, for this user alone. A connection outlasts its socket's
 	// name, so the folder goes at once, and no kill can leave it behind.
 	var sockets string
@@ -82,13 +96,7 @@ func (p *process) connect(ctx context.Context) error {
 		return err
 	}
 	p.conn = protocol.(*plugin.GRPCClient).Conn
-	if p.manifest, err = wire.Describe(ctx, p.conn); err != nil {
-		return err
-	}
-	if claimed := (identity{p.manifest.Kind, p.manifest.Name}); claimed != p.id {
-		return fmt.Errorf("it calls itself %q", claimed)
-	}
-	return nil
+	return greet(ctx, p)
 }
 
 // socketParent avoids a temporary folder whose name leaves too little of a socket's 104 bytes.
@@ -104,25 +112,25 @@ func (p *process) close() {
 	p.client.Kill()
 }
 
-// explain names the plugin in the error of a call.
+// explain names the process in the error of a call.
 func (p *process) explain(err error) error {
 	switch {
 	case err == nil:
 		return nil
 	case ports.IsBadInput(err), errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
-		return fmt.Errorf("plugin %s: %w", p.id, err)
+		return fmt.Errorf("%s: %w", p.title, err)
 	case errors.Is(err, wire.ErrBroken):
 		// The connection breaks a moment before the exit status and the last of the log arrive.
 		p.child.await()
 	}
-	return cmp.Or(p.death(), fmt.Errorf("plugin %s: %w%s", p.id, err, p.child.log.end()))
+	return cmp.Or(p.death(), fmt.Errorf("%s: %w%s", p.title, err, p.child.log.end()))
 }
 
 // death is nil while the process runs.
 func (p *process) death() error {
 	select {
 	case <-p.child.exited:
-		return fmt.Errorf("plugin %s has ended (%v)%s", p.id, p.child.cmd.ProcessState, p.child.log.end())
+		return fmt.Errorf("%s has ended (%v)%s", p.title, p.child.cmd.ProcessState, p.child.log.end())
 	default:
 		return nil
 	}

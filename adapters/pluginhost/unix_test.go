@@ -10,6 +10,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -64,7 +66,7 @@ func TestNothingOutlivesTheHost(t *testing.T) {
 					pids = append(pids, pid)
 				}
 			}
-			if err := end(host.Process.Pid); err != nil || len(pids) != len(testPlugins()) {
+			if err := end(host.Process.Pid); err != nil || len(pids) != len(testPlugins())+1 {
 				t.Fatalf("the host runs %v: %v", pids, err)
 			}
 			// A shell's background job ignores SIGINT, and so would this host.
@@ -136,5 +138,30 @@ func TestCloseKillsAStoppedPlugin(t *testing.T) {
 	}
 	if host.Close(); !ended(p.child.cmd.Process.Pid) {
 		t.Error("the plugin still runs")
+	}
+}
+
+func TestOnlyTheDeviceSharesTheMemory(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux shares memory")
+	}
+	holds := func(pid string) bool {
+		files, _ := filepath.Glob("/proc/" + pid + "/fd/*")
+		return slices.ContainsFunc(files, func(file string) bool {
+			target, _ := os.Readlink(file)
+			return strings.HasPrefix(target, "/memfd:percept")
+		})
+	}
+	device := newDevice(t)
+	host, _ := newHost(t, t.TempDir())
+	other, err := host.start(t.Context(), ports.KindLoss, "hed")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := []bool{holds("self"), holds(device.process.child.ID()), holds(other.child.ID())}; !slices.Equal(got, []bool{true, true, false}) {
+		t.Errorf("whether the host, the device and a plugin hold it: %v", got)
+	}
+	if device.Close(); holds("self") {
+		t.Error("the memory outlasts the device")
 	}
 }

@@ -28,8 +28,13 @@ func encodeProgram(program graph.Program, layers map[string]*graph.Node) (*wirev
 	return message, refer(layers)
 }
 
-// decodeProgram builds the graph anew, so every node passes its operation's check.
-func decodeProgram(message *wirev1.Program, layerIndices map[string]uint32) (program graph.Program, layers map[string]*graph.Node, err error) {
+// decodeProgram reads what a plugin has built, which may update its own buffers and nothing else.
+func decodeProgram(message *wirev1.Program, layerIndices map[string]uint32) (graph.Program, map[string]*graph.Node, error) {
+	return decodeGraph(message, layerIndices, checkUpdates)
+}
+
+// decodeGraph builds the graph anew, so every node passes its operation's check.
+func decodeGraph(message *wirev1.Program, layerIndices map[string]uint32, check func(graph.Program)) (program graph.Program, layers map[string]*graph.Node, err error) {
 	if count := len(message.GetNodes()); count > MaxNodes {
 		return program, nil, fmt.Errorf("sent a graph of %d nodes, and the limit is %d", count, MaxNodes)
 	}
@@ -44,7 +49,7 @@ func decodeProgram(message *wirev1.Program, layerIndices map[string]uint32) (pro
 		}
 		program = graph.Program{Outputs: nodes.named(message.GetOutputs()), Updates: nodes.named(message.GetUpdates())}
 		layers = nodes.named(layerIndices)
-		checkUpdates(program)
+		check(program)
 	})
 	if err != nil {
 		return graph.Program{}, nil, fmt.Errorf("sent an invalid graph: %w", err)

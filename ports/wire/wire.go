@@ -1,5 +1,5 @@
-// Package wire carries the plugin ports over gRPC. Each kind has one file with its server and its
-// client, and a client checks all that it receives.
+// Package wire carries the plugin ports and the compute port over gRPC. Each kind of plugin has one
+// file with its server and its client, and each side checks all that it receives.
 package wire
 
 import (
@@ -45,12 +45,10 @@ func Kinds() (all []string) {
 	return all
 }
 
-// NewServer returns a server of one plugin.
-func NewServer(served ports.Plugin, options ...grpc.ServerOption) *grpc.Server {
-	server := grpc.NewServer(append(options, grpc.MaxRecvMsgSize(MaxRequestBytes), grpc.UnaryInterceptor(sendError))...)
+// RegisterPlugin adds a plugin's services to a server.
+func RegisterPlugin(server grpc.ServiceRegistrar, served ports.Plugin) {
 	servePlugin(server, served)
 	kinds[served.Manifest().Kind](server, served)
-	return server
 }
 
 // DialOptions are those that the clients of this package expect of their connection.
@@ -66,14 +64,21 @@ var ErrBroken = errors.New("lost the connection")
 
 func sendError(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
 	response, err := handle(ctx, request)
+	return response, encodeError(err).Err()
+}
+
+func encodeError(err error) *status.Status {
 	if ports.IsBadInput(err) {
-		err = status.Error(codes.InvalidArgument, err.Error())
+		return status.New(codes.InvalidArgument, err.Error())
 	}
-	return response, err
+	return status.FromContextError(err)
 }
 
 func receiveError(ctx context.Context, method string, request, response any, conn *grpc.ClientConn, invoke grpc.UnaryInvoker, options ...grpc.CallOption) error {
-	outcome := status.Convert(invoke(ctx, method, request, response, conn, options...))
+	return decodeError(ctx, status.Convert(invoke(ctx, method, request, response, conn, options...)))
+}
+
+func decodeError(ctx context.Context, outcome *status.Status) error {
 	switch {
 	case outcome.Code() == codes.OK:
 		return nil

@@ -1,0 +1,31 @@
+package ports
+
+// Precision is how exactly a device multiplies matrices. Tensors are float32 in every case.
+type Precision string
+
+// The precisions.
+const (
+	Float32 Precision = "float32"
+	// TF32 keeps 10 of each factor's 23 bits, and sums in float32.
+	TF32 Precision = "tf32"
+)
+
+// DeviceSettings are what an adapter in another process is opened with.
+type DeviceSettings struct {
+	Precision Precision
+	// Profile makes the device time its kernels, which slows it.
+	Profile bool
+}
+
+// Profiler is a Compute that can time its kernels.
+type Profiler interface {
+	// Profile gives the totals since the device was opened, slowest first.
+	Profile() ([]KernelTime, error)
+}
+
+// KernelTime is what all the calls of one kernel took.
+type KernelTime struct {
+	Name    string  `json:"name"`
+	Calls   int     `json:"calls"`
+	Seconds float64 `json:"seconds"`
+}
