@@ -117,12 +117,15 @@ func (d *Device) open() (err error) {
 	}
 	d.undo = append(d.undo, d.blas.Close)
 	if d.options.Profile {
-		d.profile = &profile{times: map[string]KernelTime{}}
+		d.profile = &profile{times: map[string]ports.KernelTime{}}
 		if err := d.profile.open(&d.undo); err != nil {
 			return err
 		}
 	}
-	d.description = ports.Device{Name: "cuda", Kernels: name, Threads: 1}
+	d.description = ports.Device{Name: "cuda", Kernels: name, Threads: 1, Precision: ports.Float32}
+	if d.options.TF32 {
+		d.description.Precision = ports.TF32
+	}
 	return nil
 }
 

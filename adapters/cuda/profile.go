@@ -9,18 +9,13 @@ import (
 	"slices"
 
 	"gorgonia.org/cu"
-)
 
-// KernelTime is the GPU's time in one kind of kernel.
-type KernelTime struct {
-	Name    string
-	Calls   int
-	Seconds float64
-}
+	"github.com/percept-vision/percept/ports"
+)
 
 type profile struct {
 	start, end cu.Event
-	times      map[string]KernelTime
+	times      map[string]ports.KernelTime
 }
 
 func (p *profile) open(undo *[]func() error) (err error) {
@@ -38,17 +33,17 @@ func (p *profile) time(name string, queue func() error) error {
 		return err
 	}
 	milliseconds, err := p.start.Elapsed(p.end)
-	p.times[name] = KernelTime{name, p.times[name].Calls + 1, p.times[name].Seconds + milliseconds/1000}
+	p.times[name] = ports.KernelTime{Name: name, Calls: p.times[name].Calls + 1, Seconds: p.times[name].Seconds + milliseconds/1000}
 	return err
 }
 
-// Profile returns the time of all runs so far, slowest kind first, if Options.Profile is set.
-func (d *Device) Profile() (times []KernelTime) {
-	_ = d.do(func() error {
+// Profile implements ports.Profiler. It is empty unless Options.Profile is set.
+func (d *Device) Profile() (times []ports.KernelTime, err error) {
+	err = d.do(func() error {
 		if d.profile != nil {
-			times = slices.SortedFunc(maps.Values(d.profile.times), func(a, b KernelTime) int { return cmp.Compare(b.Seconds, a.Seconds) })
+			times = slices.SortedFunc(maps.Values(d.profile.times), func(a, b ports.KernelTime) int { return cmp.Compare(b.Seconds, a.Seconds) })
 		}
 		return nil
 	})
-	return times
+	return times, err
 }

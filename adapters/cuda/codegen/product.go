@@ -29,12 +29,16 @@ type Product struct {
 func products(op convolve.Product, step *compile.Step) []Command {
 	p := Product{MatMul: op.MatMul, Batch: 1, Exact: op.Tiled}
 	p.M, p.K, p.N = op.Sizes(step.In[A].Shape, step.In[B].Shape)
+	weights := B
+	if op.TransposeA {
+		weights = C
+	}
 	var strides [][]int
 	for i, operand := range step.Operands() {
 		shape, own := operand.Shape, operand.Shape.Strides()
 		p.Pitch[i] = shape[len(shape)-1]
-		if op.Tiled {
-			// The points lie within each row: see the device code of the tiles.
+		if op.Tiled && i != weights {
+			// An image's points lie within each tile, and so within each row. The weights are one tile.
 			own[1], p.Pitch[i] = shape[3], shape[1]*shape[3]
 		}
 		strides = append(strides, own)
