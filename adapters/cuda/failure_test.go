@@ -40,10 +40,11 @@ func outerProducts(t *testing.T, device ports.Compute, batch int, coupled bool) 
 func TestABatchThatDoesNotFitIsSplitOrNamesOneThatDoes(t *testing.T) {
 	needStandIn(t)
 	const batch = 20
-	roomy := outerProducts(t, newDevice(t, cuda.Options{}), batch, false)
+	large := newDevice(t, cuda.Options{})
+	roomy := outerProducts(t, large, batch, false)
 	roomy.Run()
 	want := roomy.Read("y")
-	roomy.Close()
+	large.Close()
 
 	t.Setenv("PERCEPT_STANDIN_MEMORY", strconv.Itoa(40<<20))
 	core, logs := observer.New(zap.WarnLevel)
