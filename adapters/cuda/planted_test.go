@@ -6,18 +6,13 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
-	"strings"
 	"testing"
-
-	"github.com/percept-vision/percept/adapters/cuda"
 )
 
 // TestPlantedFaults shows that passing on the stand-in means something: each fault, put into the
 // kernels' real source on its way to the compiler, fails the conformance suite for its own reason.
 func TestPlantedFaults(t *testing.T) {
-	if !strings.Contains(newDevice(t, cuda.Options{}).Device().Kernels, "stand-in") {
-		t.Skip("only the stand-in plants faults")
-	}
+	needStandIn(t)
 	for _, fault := range []struct{ name, family, old, with, diagnostic string }{
 		{"index past the edge", "depthwise", "i < length;", "i <= length;", `out of bounds: reads \d+ bytes at in\d`},
 		{"missing barrier", "reduce", "__syncthreads();", "", `reads shared \w+\[\d+\] before any thread wrote it`},
