@@ -1,5 +1,21 @@
 package ports
 
+import "fmt"
+
+// The names by which a user chooses a device.
+const (
+	DeviceAuto = "auto"
+	DeviceCPU  = "cpu"
+	DeviceCUDA = "cuda"
+)
+
+func (d Device) String() string {
+	if d.Name == DeviceCPU {
+		return fmt.Sprintf("%s (%s, threads: %d)", d.Name, d.Kernels, d.Threads)
+	}
+	return fmt.Sprintf("%s (%s, %s)", d.Name, d.Kernels, d.Precision)
+}
+
 // Precision is how exactly a device multiplies matrices. Tensors are float32 in every case.
 type Precision string
 

@@ -65,7 +65,7 @@ func (p Printer) Forecast(f experiment.Forecast) error {
 		words.row("Config", f.Name+" is valid")
 		words.row("Model", fmt.Sprintf("%s, %d parameters, %d px", f.Model.Backbone, f.Model.Parameters, f.Model.Size))
 		words.row("Data", fmt.Sprintf("%s: %d training, %d validation and %d test pictures", f.Data.Name, f.Data.Train, f.Data.Validation, f.Data.Test))
-		words.row("Device", device(f.Device))
+		words.row("Device", f.Device.String())
 		words.row("Speed", fmt.Sprintf("%.1f images/s in training, %.1f in inference", f.TrainRate, f.InferRate))
 		words.row("Time", fmt.Sprintf("about %s: %s to train, %s to score", duration(f.Seconds), duration(f.TrainingSeconds), duration(f.ScoringSeconds)))
 		words.row("Memory", "at least "+memory(f.MemoryBytes)+", beside the data and the program itself")
@@ -78,8 +78,24 @@ func (p Printer) Forecast(f experiment.Forecast) error {
 func (p Printer) Throughput(t experiment.Throughput) error {
 	return p.print(t, func(words page) {
 		words.row(fmt.Sprintf("%.2f images/s: %s, %s, batch %d, %d px, %s on %s",
-			t.ImagesPerSecond, t.Backbone, t.Mode, t.Batch, t.Size, memory(t.MemoryBytes), device(t.Device)))
+			t.ImagesPerSecond, t.Backbone, t.Mode, t.Batch, t.Size, memory(t.MemoryBytes), t.Device))
+		if len(t.Profile) > 0 {
+			words.profile(t.Profile, float64(t.Steps))
+		}
 	})
+}
+
+func (p page) profile(kernels []ports.KernelTime, steps float64) {
+	total := 0.0
+	for _, kernel := range kernels {
+		total += kernel.Seconds
+	}
+	p.row()
+	p.row("KERNEL", "CALLS A STEP", "MS A STEP", "SHARE")
+	for _, k := range kernels {
+		p.row(k.Name, fmt.Sprintf("%.0f", float64(k.Calls)/steps), fmt.Sprintf("%.3f", 1000*k.Seconds/steps), fmt.Sprintf("%.1f%%", 100*k.Seconds/total))
+	}
+	p.sentences("", []string{"Timing each kernel slows the steps: leave out --profile to measure images/s."})
 }
 
 // Predictions prints a line for each file.
@@ -117,10 +133,6 @@ func (p Printer) Plugin(m ports.Manifest) error {
 			words.row(option.Name, option.Type, fmt.Sprint(option.Default), option.Help)
 		}
 	})
-}
-
-func device(d ports.Device) string {
-	return fmt.Sprintf("%s (%s, threads: %d)", d.Name, d.Kernels, d.Threads)
 }
 
 func memory(bytes int64) string { return fmt.Sprintf("%.0f MB", float64(bytes)/1e6) }

@@ -3,11 +3,10 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
-	"github.com/percept-vision/percept/adapters/config"
+	"github.com/percept-vision/percept/core/experiment"
 )
 
 func (h *host) checkCommand() *cobra.Command {
@@ -16,14 +15,10 @@ func (h *host) checkCommand() *cobra.Command {
 		Short:   "Validate a config, and estimate its run's time and memory",
 		Example: "  percept check configs/icpnet-mnist.yaml --set training.epochs=10",
 		Args:    cobra.ExactArgs(1),
-		RunE: h.wired(func(ctx context.Context, args []string) error {
-			experiment, err := config.Load(args[0], os.Environ(), h.sets)
+		RunE: h.configured(func(ctx context.Context, path string, config experiment.Config) error {
+			forecast, err := h.lab.Check(ctx, config, h.data.OpenOffline)
 			if err != nil {
-				return err
-			}
-			forecast, err := h.lab.Check(ctx, experiment, h.data.OpenOffline)
-			if err != nil {
-				return fmt.Errorf("%s: %w", args[0], err)
+				return fmt.Errorf("%s: %w", path, err)
 			}
 			return h.printer.Forecast(forecast)
 		}),

@@ -10,12 +10,11 @@ import (
 	"go.uber.org/fx"
 	"go.uber.org/zap"
 
-	"github.com/percept-vision/percept/adapters/cpu"
+	"github.com/percept-vision/percept/adapters/devices"
 	"github.com/percept-vision/percept/adapters/labdata"
 	"github.com/percept-vision/percept/adapters/pluginhost"
 	"github.com/percept-vision/percept/adapters/terminal"
 	"github.com/percept-vision/percept/core/experiment"
-	"github.com/percept-vision/percept/core/suggest"
 	"github.com/percept-vision/percept/plugins/builtin"
 	"github.com/percept-vision/percept/ports"
 )
@@ -23,8 +22,7 @@ import (
 // host holds the flags that commands share and, while one runs, the parts that fx has connected.
 type host struct {
 	json    bool
-	device  string
-	cpu     cpu.Options
+	device  devices.Choice
 	sets    []string
 	weights string
 	// started tells a command's own errors from mistakes in the command line.
@@ -34,12 +32,6 @@ type host struct {
 	data    labdata.Library
 	logger  *zap.Logger
 	printer terminal.Printer
-}
-
-func (h *host) deviceFlags(command *cobra.Command) {
-	command.Flags().StringVar(&h.device, "device", "auto", "where to compute: auto, cpu or cuda")
-	command.Flags().IntVar(&h.cpu.Threads, "threads", 0, "CPU threads; 0 uses every core")
-	command.Flags().StringVar(&h.cpu.Kernels, "kernels", "auto", "CPU instruction set: auto, avx512, avx2 or portable")
 }
 
 func (h *host) setFlag(command *cobra.Command, what string) {
@@ -52,7 +44,7 @@ func (h *host) wired(work func(ctx context.Context, args []string) error) func(*
 		h.started, h.printer = true, terminal.Printer{Out: os.Stdout, JSON: h.json}
 		app := fx.New(
 			fx.NopLogger,
-			fx.Supply(terminal.NewLogger(os.Stderr)),
+			fx.Supply(command, terminal.NewLogger(os.Stderr)),
 			fx.Provide(h.newCompute, newPlugins, newLab, func(logger *zap.Logger) labdata.Library { return labdata.Library{Logger: logger} }),
 			fx.Populate(&h.lab, &h.data, &h.logger),
 		)
@@ -62,22 +54,6 @@ func (h *host) wired(work func(ctx context.Context, args []string) error) func(*
 		err := work(command.Context(), args)
 		return errors.Join(err, app.Stop(context.WithoutCancel(command.Context())))
 	}
-}
-
-func (h *host) newCompute(lifecycle fx.Lifecycle) (ports.Compute, error) {
-	switch h.device {
-	case "auto", "cpu":
-	case "cuda":
-		return nil, ports.BadInput("this build has no CUDA adapter: use --device cpu")
-	default:
-		return nil, suggest.Unknown("device", h.device, []string{"auto", "cpu", "cuda"})
-	}
-	device, err := cpu.New(h.cpu)
-	if err != nil {
-		return nil, err
-	}
-	lifecycle.Append(fx.StopHook(device.Close))
-	return device, nil
 }
 
 func newPlugins(lifecycle fx.Lifecycle, logger *zap.Logger) (ports.Plugins, error) {

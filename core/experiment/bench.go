@@ -34,6 +34,8 @@ type Throughput struct {
 	ImagesPerSecond float64      `json:"images_per_second"`
 	// MemoryBytes is what the step takes on the device.
 	MemoryBytes int64 `json:"memory_bytes"`
+	// Profile sums each kind of kernel over the timed steps, if the device was opened to time them.
+	Profile []ports.KernelTime `json:"profile,omitempty"`
 }
 
 // Bench times a backbone on random data, uploads and downloads included. Training is a real run's
@@ -86,7 +88,10 @@ func (l Lab) Bench(ctx context.Context, request BenchRequest, around func(timed 
 	if err := repeat(1); err != nil {
 		return Throughput{}, err
 	}
-	err = around(func() error { return repeat(request.Steps) })
+	kernels, err := profiled(l.Compute, func() error {
+		return around(func() error { return repeat(request.Steps) })
+	})
+	measured.Profile = kernels
 	return measured, err
 }
 

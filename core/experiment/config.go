@@ -14,12 +14,14 @@ const Classification = "classification"
 
 // Config describes one experiment. Its tags give each key's name and limits.
 type Config struct {
-	Version  int        `yaml:"version"`
-	Kind     string     `yaml:"kind"`
-	Name     string     `yaml:"name"`
-	Seed     uint64     `yaml:"seed"`
-	Data     DataConfig `yaml:"data"`
-	Backbone Plugin     `yaml:"backbone"`
+	Version   int             `yaml:"version"`
+	Kind      string          `yaml:"kind"`
+	Name      string          `yaml:"name"`
+	Seed      uint64          `yaml:"seed"`
+	Device    string          `yaml:"device" validate:"oneof=auto cpu cuda"`
+	Precision ports.Precision `yaml:"precision" validate:"oneof=float32 tf32"`
+	Data      DataConfig      `yaml:"data"`
+	Backbone  Plugin          `yaml:"backbone"`
 	// Losses is keyed by the plugin's name.
 	Losses     map[string]LossConfig `yaml:"losses" validate:"dive"`
 	Teacher    Plugin                `yaml:"teacher"`
@@ -67,8 +69,10 @@ const (
 // Defaults holds the value of each key that a config leaves out.
 func Defaults() Config {
 	return Config{
-		Version: ConfigVersion,
-		Kind:    Classification,
+		Version:   ConfigVersion,
+		Kind:      Classification,
+		Device:    ports.DeviceAuto,
+		Precision: ports.Float32,
 		Training: train.Settings{
 			Epochs: 10, Batch: 40, Select: results.OnValidation, Validation: 0.1,
 			Optimizer: train.Optimizer{Name: train.AdamW, Rate: 1e-3, Momentum: 0.9, Beta2: 0.999, Epsilon: 1e-8},

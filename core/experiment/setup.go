@@ -32,6 +32,7 @@ func (l Lab) prepare(ctx context.Context, config Config, open Opener) (_ *setup,
 	if s.config, err = l.resolve(ctx, config); err != nil {
 		return nil, err
 	}
+	s.config.Precision = l.Compute.Device().Precision
 	if s.data, err = open(ctx, config.Data.Name, config.Data.Folder); err != nil {
 		return nil, err
 	}

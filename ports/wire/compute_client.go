@@ -47,7 +47,8 @@ func OpenCompute(ctx context.Context, link ComputeLink, settings ports.DeviceSet
 	c := &Compute{link: link, end: end}
 	var err error
 	if c.stream, err = wirev1.NewComputeClient(link.Conn).Session(lifetime, grpc.MaxCallRecvMsgSize(MaxRequestBytes)); err != nil {
-		c.fail(err)
+		end()
+		return nil, c.fail(err)
 	}
 	reply, err := c.call(ctx, &wirev1.ComputeCall{Call: &wirev1.ComputeCall_Open_{
 		Open: &wirev1.ComputeCall_Open{Precision: string(settings.Precision), Profile: settings.Profile},

@@ -59,7 +59,7 @@ func TestWrongInputExitsWithStatus2(t *testing.T) {
 		"run":                           "percept run --help",
 		"run absent.yaml":               "absent.yaml",
 		"run tiny.yaml --ot x":          "--ot",
-		"run tiny.yaml --device cuda":   "no CUDA adapter",
+		"run tiny.yaml --device cuda":   "percept-cuda is not in",
 		"run tiny.yaml --threads -1":    "threads",
 		"run tiny.yaml --kernels sse":   "sse",
 		"run tiny.yaml --out tiny.yaml": "tiny.yaml",

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+	"go.uber.org/fx"
+	"go.uber.org/zap"
+
+	"github.com/percept-vision/percept/adapters/config"
+	"github.com/percept-vision/percept/adapters/devices"
+	"github.com/percept-vision/percept/core/experiment"
+	"github.com/percept-vision/percept/ports"
+)
+
+const deviceFlag, precisionFlag = "device", "precision"
+
+func (h *host) deviceFlags(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringVar(&h.device.Name, deviceFlag, ports.DeviceAuto, "where to compute: auto, cpu or cuda")
+	flags.StringVar((*string)(&h.device.Precision), precisionFlag, string(ports.Float32), "of a GPU's matrix products: float32 or tf32")
+	flags.IntVar(&h.device.CPU.Threads, "threads", 0, "compute on this many CPU threads (default: every core)")
+	flags.StringVar(&h.device.CPU.Kernels, "kernels", "auto", "compute with this CPU instruction set: auto, avx512, avx2 or portable")
+}
+
+// newCompute gives no device to a command that has no use for one.
+func (h *host) newCompute(command *cobra.Command, lifecycle fx.Lifecycle, logger *zap.Logger) (ports.Compute, error) {
+	if command.Flags().Lookup(deviceFlag) == nil {
+		return nil, nil
+	}
+	device, err := devices.Open(command.Context(), h.device, logger)
+	if err != nil {
+		return nil, err
+	}
+	lifecycle.Append(fx.StopHook(device.Close))
+	return device, nil
+}
+
+// configured is wired for a command whose argument is a config, which names the device unless a flag does.
+func (h *host) configured(work func(ctx context.Context, path string, loaded experiment.Config) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		h.started = true
+		loaded, err := config.Load(args[0], os.Environ(), h.sets)
+		if err != nil {
+			return err
+		}
+		if !command.Flags().Changed(deviceFlag) {
+			h.device.Name = loaded.Device
+		}
+		if !command.Flags().Changed(precisionFlag) {
+			h.device.Precision = loaded.Precision
+		}
+		loaded.Device = h.device.Name
+		return h.wired(func(ctx context.Context, _ []string) error { return work(ctx, args[0], loaded) })(command, args)
+	}
+}
