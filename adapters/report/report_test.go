@@ -53,7 +53,7 @@ func madeUpRun(text string) results.Run {
 		}
 		run.Gratings.Conditions = append(run.Gratings.Conditions, c)
 	}
-	figure := stimuli.NewFigure(picture.Picture{Width: 2, Height: 1, Channels: 1, Pixels: []uint8{0, 255}}, 112, stimuli.LightFigure)
+	figure := stimuli.NewFigure(picture.Picture{Width: 2, Height: 1, Channels: 1, Pixels: []uint8{0, 255}}, 112)
 	run.Samples = []results.Sample{{Caption: text, Stimulus: stimuli.Conditions()[2].Draw(figure), Edges: new(picture.New(112, 112, 1)), Truth: text, Answer: "b"}}
 	return run
 }

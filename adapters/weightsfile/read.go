@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
-	"slices"
 	"strconv"
 
 	"github.com/nlpodyssey/safetensors"
@@ -79,7 +77,7 @@ func decode(data []byte) (ports.Weights, error) {
 		if _, err := binary.Decode(raw, binary.LittleEndian, values); err != nil {
 			return ports.Weights{}, err
 		}
-		if slices.ContainsFunc(values, func(x float32) bool { return math.IsNaN(float64(x)) || math.IsInf(float64(x), 0) }) {
+		if !(ports.Array{Values: values}).Finite() {
 			return ports.Weights{}, fmt.Errorf("the tensor %q holds NaN or infinity, so the model's answers would mean nothing", name)
 		}
 		weights.Tensors[name] = ports.Array{Shape: convert[int](info.Shape), Values: values}

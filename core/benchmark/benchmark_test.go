@@ -2,7 +2,10 @@ package benchmark
 
 import (
 	"context"
+	"errors"
 	"math"
+	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/percept-vision/percept/core/picture"
@@ -36,7 +39,7 @@ func (m memoriser) Observe(_ context.Context, pictures []picture.Picture, _ ...s
 func TestEachStimulusCountsInItsOwnConditionAndPosition(t *testing.T) {
 	data, observer := rig.Blocks{0, 1, 1}, memoriser{map[string]int{}, 1}
 	learn := func(index int, grating stimuli.Grating) {
-		figure := stimuli.NewFigure(rig.Must(data.Picture(index))(t), observer.Size(), stimuli.LightFigure)
+		figure := stimuli.NewFigure(rig.Must(data.Picture(index))(t), observer.Size())
 		observer.known[string(grating.Draw(figure).Pixels)] = data[index]
 	}
 	learn(0, stimuli.Grating{Interval: 6, Direction: stimuli.UpperLeft})
@@ -52,6 +55,42 @@ func TestEachStimulusCountsInItsOwnConditionAndPosition(t *testing.T) {
 	}
 	if len(battery.Conditions) != 24 || shown != 3*48 || battery.Published.Mean != 1.0/72 || battery.Moved.Mean != 2.0/72 || battery.Difference.Mean != 1.0/72 {
 		t.Errorf("%d shown: %+v", shown, battery)
+	}
+	if dark := rig.Must(Gratings(t.Context(), observer, inverted{data}, func(int) {}))(t); !reflect.DeepEqual(dark, battery) {
+		t.Errorf("dark figures give %+v", dark)
+	}
+}
+
+type inverted struct{ ports.Dataset }
+
+func (d inverted) Picture(index int) (picture.Picture, error) {
+	p, err := d.Dataset.Picture(index)
+	for i := range p.Pixels {
+		p.Pixels[i] = 255 - p.Pixels[i]
+	}
+	return p, err
+}
+
+// guesser draws nothing, and gives the class of each source's block in the first textures only.
+type guesser struct{ memoriser }
+
+func (g guesser) ObserveFigures(_ context.Context, sources []picture.Picture, _ []ports.Textures, note ports.FigureNote) (err error) {
+	for i, source := range sources {
+		logits := make([]float32, 3)
+		logits[slices.Index(source.Pixels, 255)/320] = g.logit
+		err = errors.Join(err, note(i, 0, logits))
+	}
+	return err
+}
+
+func TestAnObserverThatDrawsIsGivenTheSourcesAcrossChunks(t *testing.T) {
+	data := rig.Cycle(figureChunk + 3)
+	battery := rig.Must(Gratings(t.Context(), guesser{memoriser{logit: 1}}, data, func(int) {}))(t)
+	if first := battery.Conditions[0]; first.Published.Correct != len(data) || first.Moved.Correct != 0 {
+		t.Errorf("%+v", first)
+	}
+	if _, err := Gratings(t.Context(), guesser{memoriser{logit: float32(math.NaN())}}, data[:1], func(int) {}); !ports.IsBadInput(err) {
+		t.Error(err)
 	}
 }
 

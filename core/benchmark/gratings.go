@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/core/stimuli"
 	"github.com/percept-vision/percept/ports"
@@ -25,23 +24,18 @@ func Gratings(ctx context.Context, observer ports.Observer, data ports.Dataset, 
 	if err := checkData(observer, data); err != nil {
 		return results.Gratings{}, err
 	}
-	conditions, each := stimuli.Conditions(), GratingsPerPicture()
-	byCondition, byPicture := make([][offsets]int, len(conditions)), make([][offsets]int, data.Len())
-	var figure stimuli.Figure
-	draw := func(index int) (picture.Picture, error) {
-		if index%each == 0 {
-			source, err := data.Picture(index / each)
-			if err != nil {
-				return picture.Picture{}, err
-			}
-			figure = stimuli.NewFigure(source, observer.Size(), stimuli.LightFigure)
+	conditions := stimuli.Conditions()
+	var textures []ports.Textures
+	for _, grating := range conditions {
+		for offset := range offsets {
+			textures = append(textures, grating.Moved(offset).Textures(observer.Size()))
 		}
-		return conditions[index%each/offsets].Moved(index % offsets).Draw(figure), nil
 	}
-	err := Respond(ctx, observer, data.Len()*each, false, draw, func(index int, response Response) error {
-		if response.Class == data.Label(index/each) {
-			byCondition[index%each/offsets][index%offsets]++
-			byPicture[index/each][index%offsets]++
+	byCondition, byPicture := make([][offsets]int, len(conditions)), make([][offsets]int, data.Len())
+	err := respondToFigures(ctx, observer, data, textures, func(index, drawn int, logits []float32) error {
+		if Answer(logits) == data.Label(index) {
+			byCondition[drawn/offsets][drawn%offsets]++
+			byPicture[index][drawn%offsets]++
 		}
 		advance(1)
 		return nil

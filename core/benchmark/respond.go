@@ -40,11 +40,8 @@ func respond(ctx context.Context, observer ports.Observer, pictures []picture.Pi
 		return nil, err
 	}
 	for i, name := range names {
-		if !slices.Equal(observed[name].Shape, shapes[i]) {
-			return nil, fmt.Errorf("the model's %s have shape %v, not %v", name, observed[name].Shape, shapes[i])
-		}
-		if !observed[name].Finite() {
-			return nil, ports.BadInput("the model's %s are not finite: its weights are damaged, or its training diverged", name)
+		if err := checkOutput(name, observed[name], shapes[i]); err != nil {
+			return nil, err
 		}
 	}
 	responses := make([]Response, len(pictures))
@@ -62,29 +59,44 @@ func respond(ctx context.Context, observer ports.Observer, pictures []picture.Pi
 	return responses, nil
 }
 
+func checkOutput(name string, output ports.Array, shape []int) error {
+	if !slices.Equal(output.Shape, shape) {
+		return fmt.Errorf("the model's %s have shape %v, not %v", name, output.Shape, shape)
+	}
+	if !output.Finite() {
+		return ports.BadInput("the model's %s are not finite: its weights are damaged, or its training diverged", name)
+	}
+	return nil
+}
+
 // Respond shows count pictures a chunk at a time. It asks for them, and hands over the
 // responses, in order.
 func Respond(ctx context.Context, observer ports.Observer, count int, withEdges bool,
 	show func(index int) (picture.Picture, error), note func(index int, response Response) error,
 ) error {
-	for next := 0; next < count; {
-		start := next
-		var pictures []picture.Picture
-		for bytes := 0; next < min(start+Chunk, count) && bytes < chunkBytes; next++ {
-			p, err := show(next)
-			if err != nil {
-				return err
-			}
-			pictures, bytes = append(pictures, p), bytes+len(p.Pixels)
-		}
+	return inChunks(count, Chunk, show, func(start int, pictures []picture.Picture) error {
 		responses, err := respond(ctx, observer, pictures, withEdges)
+		for i := 0; i < len(responses) && err == nil; i++ {
+			err = note(start+i, responses[i])
+		}
+		return err
+	})
+}
+
+// inChunks reads count pictures in order, and hands them over with at most so many at a time.
+func inChunks(count, most int, read func(index int) (picture.Picture, error), use func(start int, pictures []picture.Picture) error) error {
+	var pictures []picture.Picture
+	for index, bytes := 0, 0; index < count; index++ {
+		p, err := read(index)
 		if err != nil {
 			return err
 		}
-		for i, response := range responses {
-			if err := note(start+i, response); err != nil {
+		if pictures, bytes = append(pictures, p), bytes+len(p.Pixels); len(pictures) == most || bytes >= chunkBytes || index == count-1 {
+			if err := use(index+1-len(pictures), pictures); err != nil {
 				return err
 			}
+			clear(pictures)
+			pictures, bytes = pictures[:0], 0
 		}
 	}
 	return nil

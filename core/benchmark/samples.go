@@ -32,7 +32,7 @@ func Samples(ctx context.Context, observer ports.Observer, data ports.Dataset, w
 		}
 		add("Clean", source)
 		if withGratings {
-			grating, figure := conditions[row*directions+row%directions], stimuli.NewFigure(source, size, stimuli.LightFigure)
+			grating, figure := conditions[row*directions+row%directions], stimuli.NewFigure(stimuli.LightOnDark(source), size)
 			caption := fmt.Sprintf("I = %d, %s", grating.Interval, grating.Direction)
 			add(caption, grating.Draw(figure))
 			add(caption+", moved", grating.Moved(1).Draw(figure))

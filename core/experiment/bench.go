@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/percept-vision/percept/core/model"
+	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/suggest"
 	"github.com/percept-vision/percept/core/train"
 	"github.com/percept-vision/percept/ports"
@@ -38,10 +39,10 @@ type Throughput struct {
 	Profile []ports.KernelTime `json:"profile,omitempty"`
 }
 
-// Bench times a backbone on random data, uploads and downloads included. Training is a real run's
-// step: cross-entropy, plus 0.01 × hed if there is an edge map, and SGD with momentum and weight
-// decay. Inference gives the logits and any edge map. After one step to warm up, the timed ones
-// run inside around, which may profile them.
+// Bench times a backbone on random pictures, with their upload and preparation and the results'
+// download. Training is a real run's step: cross-entropy, plus 0.01 × hed if there is an edge map,
+// and SGD with momentum and weight decay. Inference gives the logits and any edge map. After one
+// step to warm up, the timed ones run inside around, which may profile them.
 func (l Lab) Bench(ctx context.Context, request BenchRequest, around func(timed func() error) error) (Throughput, error) {
 	if err := request.check(); err != nil {
 		return Throughput{}, err
@@ -69,7 +70,7 @@ func (l Lab) Bench(ctx context.Context, request BenchRequest, around func(timed 
 	defer work.close()
 
 	request.Options = m.Spec().Options
-	measured := Throughput{BenchRequest: request, Size: m.Input().Size, Device: l.Compute.Device(), MemoryBytes: work.bytes}
+	measured := Throughput{BenchRequest: request, Size: m.Input().Size, Device: l.Compute.Device()}
 	task := l.Progress.Start("Timing", (1+request.Steps)*request.Batch)
 	defer task.End()
 	batch := randomBatch(m, request.Batch)
@@ -88,6 +89,7 @@ func (l Lab) Bench(ctx context.Context, request BenchRequest, around func(timed 
 	if err := repeat(1); err != nil {
 		return Throughput{}, err
 	}
+	measured.MemoryBytes = work.bytes()
 	kernels, err := profiled(l.Compute, func() error {
 		return around(func() error { return repeat(request.Steps) })
 	})
@@ -111,9 +113,9 @@ func (r BenchRequest) check() error {
 }
 
 type workload struct {
-	step  func(train.Batch) error
+	step  func(*train.Batch) error
 	close func()
-	bytes int64
+	bytes func() int64
 }
 
 func (l Lab) benchTraining(ctx context.Context, m *model.Model, batch int) (workload, error) {
@@ -132,7 +134,7 @@ func (l Lab) benchTraining(ctx context.Context, m *model.Model, batch int) (work
 		stepper.Close()
 		return workload{}, err
 	}
-	return workload{close: stepper.Close, bytes: compiled.Bytes(), step: func(batch train.Batch) error {
+	return workload{close: stepper.Close, bytes: compiled.Bytes, step: func(batch *train.Batch) error {
 		_, err := stepper.Step(ctx, batch, optimizer.Rate)
 		return err
 	}}, nil
@@ -147,25 +149,33 @@ func benchInference(ctx context.Context, m *model.Model, batch int) (workload, e
 	if err != nil {
 		return workload{}, err
 	}
-	return workload{close: program.Close, bytes: program.Bytes(), step: func(batch train.Batch) error {
-		_, err := program.Run(ctx, map[string][]float32{ports.InputImage: batch.Images})
+	return workload{close: program.Close, bytes: program.Bytes, step: func(batch *train.Batch) error {
+		if err := program.FeedPictures(ctx, &batch.Pictures, nil); err != nil {
+			return err
+		}
+		_, err := program.Run(ctx, nil)
 		return err
 	}}, nil
 }
 
-// randomBatch has Gaussian pictures, and an edge at one pixel in ten.
-func randomBatch(m *model.Model, count int) train.Batch {
-	random, input := rand.New(rand.NewPCG(0, 0)), m.Input()
-	fill := func(length int, draw func() float64) []float32 {
-		values := make([]float32, length)
-		for i := range values {
-			values[i] = float32(draw())
+// randomBatch has grey noise of MNIST's size, half of it mirrored, and an edge at one pixel in ten.
+func randomBatch(m *model.Model, count int) *train.Batch {
+	const side = 28
+	random, size := rand.New(rand.NewPCG(0, 0)), m.Input().Size
+	noise := func(side int, level func() int) picture.Picture {
+		p := picture.New(side, side, 1)
+		for i := range p.Pixels {
+			p.Pixels[i] = uint8(level())
 		}
-		return values
+		return p
 	}
-	return train.Batch{
-		Images:  fill(count*input.Len(), random.NormFloat64),
-		Classes: fill(count, func() float64 { return float64(random.IntN(benchClasses)) }),
-		Edges:   fill(count*input.Size*input.Size, func() float64 { return float64(random.IntN(10) / 9) }),
+	batch, pictures := &train.Batch{}, make([]picture.Picture, count)
+	batch.Edges.Reset(size, size, 1)
+	for i := range pictures {
+		pictures[i] = noise(side, func() int { return random.IntN(256) })
+		batch.Edges.Add(noise(size, func() int { return random.IntN(10) / 9 * 255 }))
+		batch.Flips, batch.Classes = append(batch.Flips, uint8(i%2)), append(batch.Classes, float32(random.IntN(benchClasses)))
 	}
+	model.NewPacker(m.Input()).Pack(&batch.Pictures, pictures)
+	return batch
 }

@@ -3,7 +3,6 @@ package model
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/percept-vision/percept/core/picture"
@@ -11,13 +10,16 @@ import (
 )
 
 // batchSizes make up any number of pictures with no padding and few compilations.
-var batchSizes = []int{32, 8, 1}
+var batchSizes = []int{fullBatch, 8, 1}
 
-// Observer is a ports.Observer that runs a model as its variables stand.
+const fullBatch = 32
+
+// Observer is a ports.Observer and a ports.FigureObserver that runs a model as its variables stand.
 type Observer struct {
 	model    *Model
 	programs map[request]*Program
-	images   []float32
+	packer   *Packer
+	stack    picture.Stack
 }
 
 type request struct {
@@ -27,7 +29,7 @@ type request struct {
 
 // NewObserver returns an observer of the model, which must outlive it.
 func NewObserver(m *Model) *Observer {
-	return &Observer{model: m, programs: map[request]*Program{}}
+	return &Observer{model: m, programs: map[request]*Program{}, packer: NewPacker(m.input)}
 }
 
 // Classes implements ports.Observer.
@@ -63,20 +65,27 @@ func (o *Observer) Observe(ctx context.Context, pictures []picture.Picture, name
 }
 
 func (o *Observer) run(ctx context.Context, pictures []picture.Picture, names []string) (map[string]ports.Array, error) {
-	key := request{len(pictures), strings.Join(names, "\n")}
+	program, err := o.program(ctx, len(pictures), names...)
+	if err != nil {
+		return nil, err
+	}
+	o.packer.Pack(&o.stack, pictures)
+	if err := program.FeedPictures(ctx, &o.stack, nil); err != nil {
+		return nil, err
+	}
+	return program.Run(ctx, nil)
+}
+
+func (o *Observer) program(ctx context.Context, batch int, names ...string) (*Program, error) {
+	key := request{batch, strings.Join(names, "\n")}
 	if o.programs[key] == nil {
-		program, err := o.model.Inference(ctx, key.batch, names...)
+		program, err := o.model.Inference(ctx, batch, names...)
 		if err != nil {
 			return nil, err
 		}
 		o.programs[key] = program
 	}
-	input := o.model.input
-	o.images = slices.Grow(o.images[:0], key.batch*input.Len())[:key.batch*input.Len()]
-	for i, p := range pictures {
-		input.Write(o.images[i*input.Len():], p, false)
-	}
-	return o.programs[key].Run(ctx, map[string][]float32{ports.InputImage: o.images})
+	return o.programs[key], nil
 }
 
 // Close frees the compiled programs. The observer compiles them again if it is used again.

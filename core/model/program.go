@@ -8,6 +8,7 @@ import (
 
 	"github.com/percept-vision/percept/core/compile"
 	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/suggest"
 	"github.com/percept-vision/percept/ports"
 )
@@ -26,18 +27,19 @@ type Program struct {
 	bindings   ports.Bindings
 	outputs    map[string]ports.Array
 	ownBytes   int64
+	input      picture.Preparation
+	// feeders are the programs that write this one's inputs, and fed names those inputs.
+	feeders map[feederKey]*Program
+	fed     map[string]bool
 }
 
 // Compile binds a program to the model. Variables that the model lacks are kept in state.
 func (m *Model) Compile(ctx context.Context, program graph.Program, state State) (*Program, error) {
-	executable, err := m.compute.Compile(ctx, program)
+	p, err := newProgram(ctx, m.compute, program)
 	if err != nil {
 		return nil, err
 	}
-	p := &Program{
-		compute: m.compute, executable: executable, outputs: map[string]ports.Array{},
-		bindings: ports.Bindings{Inputs: State{}, Outputs: State{}, Variables: maps.Clone(m.variables)},
-	}
+	p.input, p.bindings.Variables = m.input, maps.Clone(m.variables)
 	if err := p.bind(program, state); err != nil {
 		p.Close()
 		return nil, err
@@ -45,8 +47,29 @@ func (m *Model) Compile(ctx context.Context, program graph.Program, state State)
 	return p, nil
 }
 
+const bytesPerValue = 4
+
+// newProgram compiles a program and gives it tensors for its inputs.
+func newProgram(ctx context.Context, compute ports.Compute, program graph.Program) (*Program, error) {
+	executable, err := compute.Compile(ctx, program)
+	if err != nil {
+		return nil, err
+	}
+	p := &Program{
+		compute: compute, executable: executable, bindings: ports.Bindings{Inputs: State{}, Outputs: State{}},
+		outputs: map[string]ports.Array{}, feeders: map[feederKey]*Program{}, fed: map[string]bool{},
+	}
+	for name, node := range program.Inputs() {
+		p.ownBytes += bytesPerValue * int64(node.Shape.Size())
+		if p.bindings.Inputs[name], err = compute.Allocate(node.Shape); err != nil {
+			p.Close()
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
 func (p *Program) bind(program graph.Program, state State) (err error) {
-	const bytesPerValue = 4
 	for name, node := range program.Variables() {
 		p.ownBytes += bytesPerValue * int64(node.Shape.Size())
 		if p.bindings.Variables[name] != 0 {
@@ -58,12 +81,6 @@ func (p *Program) bind(program graph.Program, state State) (err error) {
 			}
 		}
 		p.bindings.Variables[name] = state[name]
-	}
-	for name, node := range program.Inputs() {
-		p.ownBytes += bytesPerValue * int64(node.Shape.Size())
-		if p.bindings.Inputs[name], err = p.compute.Allocate(node.Shape); err != nil {
-			return err
-		}
 	}
 	for name, node := range program.Outputs {
 		p.ownBytes += bytesPerValue * int64(node.Shape.Size())
@@ -96,10 +113,13 @@ func (m *Model) Inference(ctx context.Context, batch int, names ...string) (*Pro
 	return m.Compile(ctx, wanted, State{})
 }
 
-// Run uploads the inputs that the program reads, runs it and downloads its outputs. The next run
-// overwrites them.
+// Run uploads the inputs that the program reads, unless they were left out for having been fed on
+// the device. Then it runs the program and downloads its outputs. The next run overwrites them.
 func (p *Program) Run(ctx context.Context, inputs map[string][]float32) (map[string]ports.Array, error) {
 	for name, tensor := range p.bindings.Inputs {
+		if inputs[name] == nil && p.fed[name] {
+			continue
+		}
 		if err := p.compute.Upload(tensor, inputs[name]); err != nil {
 			return nil, fmt.Errorf("input %q: %w", name, err)
 		}
@@ -120,6 +140,9 @@ func (p *Program) Bytes() int64 { return p.ownBytes + p.executable.WorkingBytes(
 
 // Close frees all but the variables.
 func (p *Program) Close() {
+	for _, feeder := range p.feeders {
+		feeder.Close()
+	}
 	p.executable.Close()
 	free(p.compute, p.bindings.Inputs)
 	free(p.compute, p.bindings.Outputs)

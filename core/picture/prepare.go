@@ -3,6 +3,8 @@ package picture
 import (
 	"fmt"
 	"math"
+
+	"github.com/percept-vision/percept/core/graph"
 )
 
 // MaxSize is the longest side that a model's input may have.
@@ -20,7 +22,8 @@ func (p Preparation) Check() error {
 			p.Channels, len(p.Mean), len(p.Deviation))
 	}
 	for channel, deviation := range p.Deviation {
-		extreme := math.Abs(float64(p.standardise(channel, 0))) + math.Abs(float64(p.standardise(channel, 255)))
+		mean := float64(float32(p.Mean[channel]))
+		extreme := (math.Abs(mean) + math.Abs(1-mean)) / float64(float32(deviation))
 		if !(deviation > 0 && deviation <= math.MaxFloat32 && extreme <= math.MaxFloat32) {
 			return fmt.Errorf("the input's mean must be finite and its deviation above 0, but they are %g and %g",
 				p.Mean[channel], deviation)
@@ -29,40 +32,15 @@ func (p Preparation) Check() error {
 	return nil
 }
 
-// Len is the number of values in one prepared picture.
-func (p Preparation) Len() int { return p.Size * p.Size * p.Channels }
-
-// Write prepares a picture, mirrored if flip is set, into the first Len values, as
-// [Size, Size, Channels]. The preparation must have passed Check. It is safe for concurrent use.
-func (p Preparation) Write(values []float32, source Picture, flip bool) {
-	if p.Channels == 1 {
-		source = source.Grey()
+// Apply prepares pictures in a graph, bit for bit as Pillow and PyTorch do. Their levels are
+// [N, H, W, C], with neither side above Size, and grey unless the preparation has three channels.
+// Flips is nil, or has a 1 for each picture to mirror and a 0 for the others.
+func (p Preparation) Apply(levels, flips *graph.Node) *graph.Node {
+	if levels.Shape[1] == p.Size && levels.Shape[2] == p.Size {
+		levels = mirror(levels, 2, flips)
+	} else {
+		levels = enlarge(levels.Permute(0, 3, 1, 2), p.Size, flips).Permute(0, 2, 3, 1)
 	}
-	buffers := resizers.Get().(*resizer)
-	defer resizers.Put(buffers)
-	source = buffers.resize(source, p.Size, p.Size)
-
-	var table [256]float32
-	for channel := range p.Channels {
-		for level := range table {
-			table[level] = p.standardise(channel, level)
-		}
-		first, step := channel, p.Channels
-		if flip {
-			first, step = first+(p.Size-1)*step, -step
-		}
-		for y := range p.Size {
-			// A grey source feeds every channel.
-			in := source.Pixels[y*p.Size*source.Channels+channel%source.Channels:]
-			out := values[y*p.Size*p.Channels:]
-			for x := range p.Size {
-				out[first+x*step] = table[in[x*source.Channels]]
-			}
-		}
-	}
-}
-
-// standardise works in float32, as PyTorch does.
-func (p Preparation) standardise(channel, level int) float32 {
-	return (float32(level)/255 - float32(p.Mean[channel])) / float32(p.Deviation[channel])
+	g := levels.Graph()
+	return levels.Div(g.Scalar(255)).Sub(g.Constant(p.Mean, p.Channels)).Div(g.Constant(p.Deviation, p.Channels))
 }

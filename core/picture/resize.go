@@ -1,9 +1,6 @@
 package picture
 
-import (
-	"slices"
-	"sync"
-)
+import "slices"
 
 // Resize returns the picture at another size, bit for bit as Pillow's bicubic resize gives it.
 // A picture that has the size already is returned as it is, sharing its pixels.
@@ -13,8 +10,6 @@ func (p Picture) Resize(width, height int) Picture {
 
 // resizer holds the buffers of a resize, whose result is valid until its next use.
 type resizer struct{ across, down []uint8 }
-
-var resizers = sync.Pool{New: func() any { return new(resizer) }}
 
 // resize rounds to 8 bits between its two passes, so their order shows in the result. It is that of
 // Pillow 13: across first, unless the height shrinks by over twice as much as the width.

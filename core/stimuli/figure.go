@@ -1,37 +1,25 @@
 // Package stimuli draws illusions from ordinary pictures.
 package stimuli
 
-import "github.com/percept-vision/percept/core/picture"
-
-// Polarity says which pixels of a picture are its figure.
-type Polarity bool
-
-// The polarities.
-const (
-	// LightFigure is a figure above mid-grey, such as an MNIST digit.
-	LightFigure Polarity = false
-	// DarkFigure is a figure below mid-grey, such as a silhouette.
-	DarkFigure Polarity = true
+import (
+	"github.com/percept-vision/percept/core/picture"
+	"github.com/percept-vision/percept/ports"
 )
 
 // Figure divides a square into figure and ground. One serves every grating, and it is safe for
 // concurrent use.
 type Figure struct {
-	size int
-	// inside is 255 in the figure and 0 in the ground.
-	inside []uint8
+	// Mask is grey: 255 in the figure and 0 in the ground.
+	Mask picture.Picture
 }
 
-// NewFigure resizes a picture bilinearly to size × size and splits it at mid-grey. The arithmetic
-// is in whole numbers, so every processor finds the same figure.
-func NewFigure(source picture.Picture, size int, polarity Polarity) Figure {
+// NewFigure resizes a picture bilinearly to size × size. The figure is where it is above mid-grey.
+// The arithmetic is in whole numbers, so every processor finds the same figure.
+func NewFigure(source picture.Picture, size int) Figure {
 	source = source.Grey()
-	figure := Figure{size, make([]uint8, size*size)}
+	mask := picture.New(size, size, 1)
 	// Each axis weighs in units of 1/(2 size), so mid-grey is 127.5 (2 size)².
-	midGrey, sign := 510*int64(size)*int64(size), int64(1)
-	if polarity == DarkFigure {
-		sign = -1
-	}
+	midGrey := 510 * int64(size) * int64(size)
 	columns, blended := neighbours(source.Width, size), make([]int64, source.Width)
 	for y, row := range neighbours(source.Height, size) {
 		above, below := source.Pixels[row.before*source.Width:], source.Pixels[row.after*source.Width:]
@@ -39,12 +27,21 @@ func NewFigure(source picture.Picture, size int, polarity Polarity) Figure {
 			blended[x] = row.blend(int64(above[x]), int64(below[x]))
 		}
 		for x, column := range columns {
-			if sign*(column.blend(blended[column.before], blended[column.after])-midGrey) > 0 {
-				figure.inside[y*size+x] = 255
+			if column.blend(blended[column.before], blended[column.after]) > midGrey {
+				mask.Pixels[y*size+x] = 255
 			}
 		}
 	}
-	return figure
+	return Figure{mask}
+}
+
+// Fill returns a grey picture with one texture inside the figure and the other outside it.
+func (f Figure) Fill(textures ports.Textures) picture.Picture {
+	filled := picture.New(f.Mask.Width, f.Mask.Height, 1)
+	for i, inside := range f.Mask.Pixels {
+		filled.Pixels[i] = inside&textures.Inside.Pixels[i] | ^inside&textures.Outside.Pixels[i]
+	}
+	return filled
 }
 
 // pair is the two source pixels on either side of a new pixel's centre.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/percept-vision/percept/core/picture"
+	"github.com/percept-vision/percept/ports"
 )
 
 // PublishedSize is the side of Fan and Zeng's gratings. Scores at another size are not comparable
@@ -56,32 +57,28 @@ func (g Grating) Moved(pixels int) Grating {
 	return g
 }
 
-// Draw returns a grey picture of the figure's size. With the phase
+// Textures returns the lines in a figure and in its ground, at size × size. With the phase
 //
 //	p = (a·row + b·column − Offset) mod Interval,
 //
 // a pixel is white where p = 0 in the figure or p = Interval/2 in the ground.
-func (g Grating) Draw(figure Figure) picture.Picture {
-	size, steps := figure.size, phaseSteps[g.Direction]
-	drawn := picture.New(size, size, 1)
+func (g Grating) Textures(size int) ports.Textures {
+	return ports.Textures{Inside: g.lines(size), Outside: g.Moved(g.Interval / 2).lines(size)}
+}
+
+func (g Grating) lines(size int) picture.Picture {
+	lines, steps := picture.New(size, size, 1), phaseSteps[g.Direction]
 	for y := range size {
-		row, inside := drawn.Pixels[y*size:][:size], figure.inside[y*size:][:size]
-		// Only the pixels on a line are visited.
-		line := func(phase int, invert uint8) {
-			first := ((phase+g.Offset-steps[0]*y)%g.Interval + g.Interval) % g.Interval
-			stride := g.Interval
-			if steps[1] == 0 { // the phase is the same all along the row
-				if first != 0 {
-					return
-				}
-				stride = 1
-			}
-			for x := first; x < size; x += stride {
-				row[x] = inside[x] ^ invert
+		for x := range size {
+			if (steps[0]*y+steps[1]*x-g.Offset)%g.Interval == 0 {
+				lines.Pixels[y*size+x] = 255
 			}
 		}
-		line(0, 0)
-		line(g.Interval/2, 255)
 	}
-	return drawn
+	return lines
+}
+
+// Draw returns a grey picture of the figure's size.
+func (g Grating) Draw(figure Figure) picture.Picture {
+	return figure.Fill(g.Textures(figure.Mask.Width))
 }

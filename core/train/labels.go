@@ -29,16 +29,17 @@ type Labels struct {
 	packed   map[fingerprint][]byte
 	deflater *flate.Writer
 	inflater io.Reader
-	pixels   []uint8
+	deflated bytes.Reader
+	keys     []fingerprint
 }
 
-type fingerprint [sha256.Size]byte
+type fingerprint struct {
+	width, height int
+	pixels        [sha256.Size]byte
+}
 
 func fingerprintOf(p picture.Picture) fingerprint {
-	hash := sha256.New()
-	fmt.Fprintln(hash, p.Width, p.Height, p.Channels)
-	hash.Write(p.Pixels)
-	return fingerprint(hash.Sum(nil))
+	return fingerprint{p.Width, p.Height, sha256.Sum256(p.Pixels)}
 }
 
 // NewLabels returns an empty cache for the named teacher.
@@ -46,19 +47,19 @@ func NewLabels(name string, teacher ports.Teacher, options ports.Options, size i
 	deflater, _ := flate.NewWriter(nil, flate.BestSpeed) // fails only for an unknown level
 	return &Labels{
 		name: name, teacher: teacher, options: options, size: size, packed: map[fingerprint][]byte{},
-		deflater: deflater, inflater: flate.NewReader(nil), pixels: make([]uint8, size*size),
+		deflater: deflater, inflater: flate.NewReader(nil),
 	}
 }
 
-// write gives each picture's label in [0, 1], mirrored where its draw says so.
-func (l *Labels) write(ctx context.Context, values []float32, pictures []picture.Picture, draws []draw) error {
-	keys := make([]fingerprint, len(pictures))
+// write fills a stack with the pictures' labels.
+func (l *Labels) write(ctx context.Context, stack *picture.Stack, pictures []picture.Picture) error {
+	l.keys = resized(l.keys, len(pictures))
 	var missing []picture.Picture
 	var missingKeys []fingerprint
 	weight := 0
 	for i, p := range pictures {
-		if keys[i] = fingerprintOf(p); l.packed[keys[i]] == nil {
-			missing, missingKeys, weight = append(missing, p), append(missingKeys, keys[i]), weight+len(p.Pixels)
+		if l.keys[i] = fingerprintOf(p); l.packed[l.keys[i]] == nil {
+			missing, missingKeys, weight = append(missing, p), append(missingKeys, l.keys[i]), weight+len(p.Pixels)
 		}
 		if len(missing) > 0 && (i == len(pictures)-1 || len(missing) == chunkPictures || weight >= chunkBytes) {
 			if err := l.fetch(ctx, missing, missingKeys); err != nil {
@@ -67,15 +68,17 @@ func (l *Labels) write(ctx context.Context, values []float32, pictures []picture
 			missing, missingKeys, weight = nil, nil, 0
 		}
 	}
-	unit := picture.Preparation{Size: l.size, Channels: 1, Mean: []float64{0}, Deviation: []float64{1}}
-	for i, key := range keys {
-		if err := l.inflater.(flate.Resetter).Reset(bytes.NewReader(l.packed[key]), nil); err != nil {
+	area := l.size * l.size
+	stack.Reset(l.size, l.size, 1)
+	stack.Pixels = resized(stack.Pixels, len(pictures)*area)
+	for i, key := range l.keys {
+		l.deflated.Reset(l.packed[key])
+		if err := l.inflater.(flate.Resetter).Reset(&l.deflated, nil); err != nil {
 			return err
 		}
-		if _, err := io.ReadFull(l.inflater, l.pixels); err != nil {
+		if _, err := io.ReadFull(l.inflater, stack.Pixels[i*area:][:area]); err != nil {
 			return err
 		}
-		unit.Write(values[i*unit.Len():], picture.Picture{Width: l.size, Height: l.size, Channels: 1, Pixels: l.pixels}, draws[i].flip)
 	}
 	return nil
 }
@@ -90,7 +93,7 @@ func (l *Labels) fetch(ctx context.Context, pictures []picture.Picture, keys []f
 	}
 	var packed bytes.Buffer
 	for i, label := range labels {
-		if label.Width != l.size || label.Height != l.size || len(label.Pixels) != len(l.pixels) {
+		if label.Width != l.size || label.Height != l.size || len(label.Pixels) != l.size*l.size {
 			return fmt.Errorf("teacher %s gave a label that is not a grey picture of %d × %d", l.name, l.size, l.size)
 		}
 		packed.Reset()

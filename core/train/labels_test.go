@@ -18,13 +18,13 @@ func TestOutlinesOfDigitsAreCachedExactlyAndCompactly(t *testing.T) {
 	for i := range count {
 		pictures = append(pictures, rig.Must(digits.Picture(i))(t))
 	}
-	labels, values := NewLabels("outline", teacher, nil, size), make([]float32, count*size*size)
-	if err := labels.write(t.Context(), values, pictures, make([]draw, count)); err != nil {
+	labels, stack := NewLabels("outline", teacher, nil, size), new(picture.Stack)
+	if err := labels.write(t.Context(), stack, pictures); err != nil {
 		t.Fatal(err)
 	}
 	for i, label := range rig.Must(teacher.Label(t.Context(), ports.TeacherRequest{Pictures: pictures, Size: size}))(t) {
 		for at, level := range label.Pixels {
-			if values[i*size*size+at] != float32(level)/255 {
+			if stack.Pixels[i*size*size+at] != level {
 				t.Fatalf("label %d differs at %d", i, at)
 			}
 		}

@@ -5,15 +5,16 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/picture"
 )
 
 // batches yields every batch of every epoch. A goroutine fills one buffer while the caller uses
 // the other, so a batch lasts until the next is asked for.
-func (s *Session) batches(ctx context.Context, withEdges bool) iter.Seq2[Batch, error] {
-	return func(yield func(Batch, error) bool) {
+func (s *Session) batches(ctx context.Context, withEdges bool) iter.Seq2[*Batch, error] {
+	return func(yield func(*Batch, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
-		ready := make(chan Batch)
+		ready := make(chan *Batch)
 		var err error
 		go func() {
 			defer close(ready)
@@ -30,17 +31,18 @@ func (s *Session) batches(ctx context.Context, withEdges bool) iter.Seq2[Batch, 
 			}
 		}
 		if err != nil {
-			yield(Batch{}, err)
+			yield(nil, err)
 		}
 	}
 }
 
 // load relies on ready having no buffer: once one batch is taken, the one before is free.
-func (s *Session) load(ctx context.Context, withEdges bool, ready chan<- Batch) error {
-	var filling, inUse Batch
+func (s *Session) load(ctx context.Context, withEdges bool, ready chan<- *Batch) error {
+	l := loader{Session: s, withEdges: withEdges, packer: model.NewPacker(s.Model.Input())}
+	filling, inUse := new(Batch), new(Batch)
 	for epoch := range s.Epochs {
 		for draws := range slices.Chunk(shuffle(s.Seed, epoch, s.Data.Len(), s.Flip), s.Batch) {
-			if err := s.fill(ctx, &filling, draws, withEdges); err != nil {
+			if err := l.fill(ctx, filling, draws); err != nil {
 				return err
 			}
 			select {
@@ -54,22 +56,28 @@ func (s *Session) load(ctx context.Context, withEdges bool, ready chan<- Batch) 
 	return nil
 }
 
-func (s *Session) fill(ctx context.Context, batch *Batch, draws []draw, withEdges bool) (err error) {
-	input := s.Model.Input()
-	batch.Images, batch.Classes = resized(batch.Images, len(draws)*input.Len()), resized(batch.Classes, len(draws))
-	pictures := make([]picture.Picture, len(draws))
-	for i, draw := range draws {
-		if pictures[i], err = s.Data.Picture(draw.index); err != nil {
-			return err
-		}
-		input.Write(batch.Images[i*input.Len():], pictures[i], draw.flip)
-		batch.Classes[i] = float32(s.Data.Label(draw.index))
-	}
-	if !withEdges {
-		return nil
-	}
-	batch.Edges = resized(batch.Edges, len(draws)*input.Size*input.Size)
-	return s.Labels.write(ctx, batch.Edges, pictures, draws)
+// loader is what the goroutine keeps from one batch to the next.
+type loader struct {
+	*Session
+	withEdges bool
+	packer    *model.Packer
+	pictures  []picture.Picture
 }
 
-func resized(buffer []float32, length int) []float32 { return slices.Grow(buffer[:0], length)[:length] }
+func (l *loader) fill(ctx context.Context, batch *Batch, draws []draw) (err error) {
+	count := len(draws)
+	l.pictures, batch.Flips, batch.Classes = resized(l.pictures, count), resized(batch.Flips, count), resized(batch.Classes, count)
+	for i, draw := range draws {
+		if l.pictures[i], err = l.Data.Picture(draw.index); err != nil {
+			return err
+		}
+		batch.Flips[i], batch.Classes[i] = draw.flip, float32(l.Data.Label(draw.index))
+	}
+	l.packer.Pack(&batch.Pictures, l.pictures)
+	if !l.withEdges {
+		return nil
+	}
+	return l.Labels.write(ctx, &batch.Edges, l.pictures)
+}
+
+func resized[T any](buffer []T, length int) []T { return slices.Grow(buffer[:0], length)[:length] }

@@ -21,14 +21,17 @@ func stream(seed uint64, purpose string, epoch int) *rand.Rand {
 // draw is one picture's turn in an epoch.
 type draw struct {
 	index int
-	flip  bool
+	// flip is 1 to mirror it, and otherwise 0.
+	flip uint8
 }
 
 // shuffle gives an epoch's order. Each picture is mirrored with probability 0.5 if flip is set.
 func shuffle(seed uint64, epoch, count int, flip bool) []draw {
 	draws, coins := make([]draw, count), stream(seed, "flip", epoch)
 	for i, index := range stream(seed, "order", epoch).Perm(count) {
-		draws[i] = draw{index, flip && coins.IntN(2) == 1}
+		if draws[i].index = index; flip {
+			draws[i].flip = uint8(coins.IntN(2))
+		}
 	}
 	return draws
 }

@@ -38,9 +38,9 @@ type Session struct {
 	edgeLosses []string
 }
 
-// Step is one finished step.
+// Step is one finished step. Its batch lasts until the next.
 type Step struct {
-	Batch
+	*Batch
 	Outcome
 	// Taken counts the steps so far, this one too.
 	Taken int

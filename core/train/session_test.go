@@ -35,6 +35,10 @@ func itself(p picture.Picture) picture.Picture { return p }
 // newSession has 22 pictures in batches of 8, which it does not standardise.
 func newSession(t *testing.T, teacher ports.Teacher) *Session {
 	compute, plugins := rig.Start(t)
+	return newSessionOn(t, compute, plugins, teacher)
+}
+
+func newSessionOn(t *testing.T, compute ports.Compute, plugins ports.Plugins, teacher ports.Teacher) *Session {
 	data := rig.Cycle(22)
 	spec := model.Spec{Backbone: "icpnet", Options: rig.Tiny(), Classes: data.Classes(), Mean: []float64{0}, Deviation: []float64{1}}
 	s := &Session{
@@ -75,21 +79,15 @@ func TestEachEpochShowsEveryPictureOnceWithItsOwnLabels(t *testing.T) {
 			t.Fatal(err)
 		}
 		sizes = append(sizes, len(step.Classes))
-		channels := s.Model.Input().Channels
+		if !slices.Equal(step.Edges.Pixels, step.Pictures.Pixels) {
+			t.Fatal("a label does not match its picture")
+		}
 		for i, class := range step.Classes {
-			edges := step.Edges[i*1024:][:1024]
-			for at, edge := range edges {
-				if step.Images[(i*1024+at)*channels] != edge {
-					t.Fatal("a label does not match its picture")
-				}
-			}
-			index := int(255*(edges[1023]+edges[1023-31]) + 0.5)
+			index := int(step.Pictures.Pixels[i*1024+1023])
 			if order = append(order, index); int(class) != index%3 {
 				t.Fatalf("picture %d has class %v", index, class)
 			}
-			if slices.Index(edges, 1)%32 > 16 {
-				flips++
-			}
+			flips += int(step.Flips[i])
 		}
 	}
 	if !slices.Equal(sizes, slices.Repeat([]int{8, 8, 6}, 3)) || teacher.asked != 22 || flips < 20 || flips > 46 {
@@ -128,12 +126,63 @@ func TestTheBestEpochIsKeptAsItAppearsAndRestored(t *testing.T) {
 	}
 }
 
-func TestDropoutChangesWithTheStepAndTheSeed(t *testing.T) {
-	s := newSession(t, &painter{paint: itself})
-	var batch Batch
-	if err := s.fill(t.Context(), &batch, []draw{{index: 0}, {index: 1}}, true); err != nil {
+func load(t *testing.T, s *Session, draws ...draw) *Batch {
+	batch, l := new(Batch), loader{Session: s, withEdges: true, packer: model.NewPacker(s.Model.Input())}
+	if err := l.fill(t.Context(), batch, draws); err != nil {
 		t.Fatal(err)
 	}
+	return batch
+}
+
+func TestAFlipMirrorsThePictureAndItsLabel(t *testing.T) {
+	s := newSession(t, &painter{paint: itself})
+	batch := load(t, s, draw{index: 0}, draw{index: 1, flip: 1})
+	var mirrored []float32
+	for _, p := range []picture.Picture{rig.Must(s.Data.Picture(0))(t), rig.Must(s.Data.Picture(1))(t).Flip()} {
+		for _, level := range p.Pixels {
+			mirrored = append(mirrored, float32(level)/255)
+		}
+	}
+	raw, prepared := NewStepper(s.Model, s.Losses, s.Optimizer, 1), NewStepper(s.Model, s.Losses, s.Optimizer, 1)
+	defer raw.Close()
+	defer prepared.Close()
+	given := map[string][]float32{ports.InputImage: mirrored, ports.TargetEdges: mirrored, ports.TargetClass: batch.Classes}
+	if got, want := rig.Must(raw.Step(t.Context(), batch, 0))(t), rig.Must(prepared.Update(t.Context(), given, 0))(t); !reflect.DeepEqual(got, want) {
+		t.Errorf("%+v, want %+v", got, want)
+	}
+}
+
+// small has its pictures at 12 × 12.
+type small struct{ ports.Dataset }
+
+func (d small) Picture(index int) (picture.Picture, error) {
+	p, err := d.Dataset.Picture(index)
+	return p.Resize(12, 12), err
+}
+
+func TestAStepMovesRawPicturesInAndAFewNumbersOut(t *testing.T) {
+	compute, plugins := rig.Start(t)
+	meter := &rig.Meter{Compute: compute}
+	s := newSessionOn(t, meter, plugins, &painter{paint: func(p picture.Picture) picture.Picture { return p.Resize(32, 32) }})
+	s.Data = small{s.Data}
+	rig.Must(s.Open(t.Context()))(t)
+	meter.Up, meter.Down = 0, 0
+	for step, err := range s.Steps(t.Context()) {
+		// A sample has a picture and a label, each with its flip, and a class and two dropout keys.
+		const sample, settings, logits, losses = 12*12 + 1 + 32*32 + 1 + 3*4, 3 * 4, 3 * 4, 3 * 4
+		if count := len(step.Classes); err != nil || meter.Up != count*sample+settings || meter.Down != count*logits+losses {
+			t.Fatalf("step %d: %+v, %v", step.Taken, meter, err)
+		}
+		meter.Up, meter.Down = 0, 0
+	}
+	if meter.Programs != 2*3 {
+		t.Errorf("%d programs for two sizes of batch", meter.Programs)
+	}
+}
+
+func TestDropoutChangesWithTheStepAndTheSeed(t *testing.T) {
+	s := newSession(t, &painter{paint: itself})
+	batch := load(t, s, draw{index: 0}, draw{index: 1})
 	twoLosses := func(seed uint64) [2]float64 {
 		stepper := NewStepper(s.Model, s.Losses, s.Optimizer, seed)
 		defer stepper.Close()

@@ -2,10 +2,12 @@ package train
 
 import (
 	"context"
+	"maps"
 	"math"
 
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/core/model"
+	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -13,20 +15,21 @@ const divergenceRemedy = "try a lower rate or smaller loss weights"
 
 // Batch is the data of one step.
 type Batch struct {
-	// Images is [N, Size, Size, Channels], prepared.
-	Images []float32
-	// Classes is [N].
+	// Pictures are packed by a model.Packer.
+	Pictures picture.Stack
+	// Flips is 1 where a picture and its edge label are to be mirrored, and otherwise 0.
+	Flips   []uint8
 	Classes []float32
-	// Edges is [N, Size, Size] in [0, 1]. It may be nil if no loss reads it.
-	Edges []float32
+	// Edges has the teacher's labels. It may be empty if no loss reads them.
+	Edges picture.Stack
 }
 
 // Outcome is what a step measured, before it changed the parameters.
 type Outcome struct {
 	// Loss is the weighted sum of Losses.
-	Loss   float64
+	Loss float64
+	// Losses and Logits last until the next step.
 	Losses map[string]float64
-	// Logits lasts until the next step.
 	Logits ports.Array
 }
 
@@ -39,6 +42,9 @@ type Stepper struct {
 	taken     int
 	state     model.State
 	programs  map[int]*Compiled
+	// These are written afresh in each step.
+	inputs   map[string][]float32
+	measured map[string]float64
 }
 
 // Compiled is the training step for one batch size.
@@ -50,7 +56,10 @@ type Compiled struct {
 
 // NewStepper returns a stepper at step 0. The seed keys the dropout.
 func NewStepper(m *model.Model, losses []Loss, optimizer Optimizer, seed uint64) *Stepper {
-	return &Stepper{model: m, losses: losses, optimizer: optimizer, seed: seed, state: model.State{}, programs: map[int]*Compiled{}}
+	return &Stepper{
+		model: m, losses: losses, optimizer: optimizer, seed: seed, state: model.State{}, programs: map[int]*Compiled{},
+		inputs: map[string][]float32{}, measured: map[string]float64{},
+	}
 }
 
 // Compile prepares the step for a batch size, unless that has been done. Step calls it as needed.
@@ -78,27 +87,43 @@ func (s *Stepper) Compile(ctx context.Context, batch int) (*Compiled, error) {
 	return s.programs[batch], nil
 }
 
-// Step runs forward, backward and the update, at the given learning rate.
-func (s *Stepper) Step(ctx context.Context, batch Batch, rate float64) (Outcome, error) {
+// Step prepares a batch on the device, and runs Update on it.
+func (s *Stepper) Step(ctx context.Context, batch *Batch, rate float64) (Outcome, error) {
 	compiled, err := s.Compile(ctx, len(batch.Classes))
+	if err == nil {
+		err = compiled.FeedPictures(ctx, &batch.Pictures, batch.Flips)
+	}
+	if err == nil && len(compiled.EdgeLosses) > 0 {
+		err = compiled.FeedEdges(ctx, &batch.Edges, batch.Flips)
+	}
 	if err != nil {
 		return Outcome{}, err
 	}
-	keys := make([]float32, 2*len(batch.Classes))
-	graph.NoiseKeys(keys, s.seed, uint64(s.taken))
-	inputs := map[string][]float32{
-		ports.InputImage: batch.Images, ports.TargetClass: batch.Classes, ports.TargetEdges: batch.Edges, graph.NoiseInput: keys,
+	return s.Update(ctx, map[string][]float32{ports.TargetClass: batch.Classes}, rate)
+}
+
+// Update runs forward, backward and the update, at the given learning rate. It is given
+// ports.TargetClass, and any image and target that is not on the device yet, prepared.
+func (s *Stepper) Update(ctx context.Context, given map[string][]float32, rate float64) (Outcome, error) {
+	count := len(given[ports.TargetClass])
+	compiled, err := s.Compile(ctx, count)
+	if err != nil {
+		return Outcome{}, err
 	}
+	s.inputs[ports.InputImage], s.inputs[ports.TargetEdges] = nil, nil
+	maps.Copy(s.inputs, given)
+	s.inputs[graph.NoiseInput] = resized(s.inputs[graph.NoiseInput], 2*count)
+	graph.NoiseKeys(s.inputs[graph.NoiseInput], s.seed, uint64(s.taken))
 	for name, value := range s.optimizer.Settings(s.taken, rate) {
-		inputs[name] = []float32{float32(value)}
+		s.inputs[name] = append(s.inputs[name][:0], float32(value))
 	}
-	outputs, err := compiled.Run(ctx, inputs)
+	outputs, err := compiled.Run(ctx, s.inputs)
 	if err != nil {
 		return Outcome{}, err
 	}
 	s.taken++
 
-	outcome := Outcome{Loss: float64(outputs[ports.OutputLoss].Values[0]), Losses: map[string]float64{}, Logits: outputs[ports.OutputLogits]}
+	outcome := Outcome{Loss: float64(outputs[ports.OutputLoss].Values[0]), Losses: s.measured, Logits: outputs[ports.OutputLogits]}
 	for _, loss := range s.losses {
 		outcome.Losses[loss.Name] = float64(outputs[LossOutput(loss.Name)].Values[0])
 	}

@@ -12,7 +12,7 @@ type tally struct {
 	losses            map[string]float64
 }
 
-func (t *tally) add(batch Batch, outcome Outcome) {
+func (t *tally) add(batch *Batch, outcome Outcome) {
 	if t.losses == nil {
 		t.losses = map[string]float64{}
 	}

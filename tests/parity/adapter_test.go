@@ -51,7 +51,7 @@ func (s subject) checkAdapter(t *testing.T, device ports.Compute) {
 	stepper, got := train.NewStepper(m, s.losses, s.optimizer, 0), map[string][]float64{}
 	defer stepper.Close()
 	for step := range s.Steps {
-		got[fmt.Sprint(stepLoss, step)] = []float64{must(stepper.Step(ctx, s.batch(step), s.Rate))(t).Loss}
+		got[fmt.Sprint(stepLoss, step)] = []float64{must(stepper.Update(ctx, s.inputs(step), s.Rate))(t).Loss}
 	}
 	s.recordChange(got, widenArrays(must(m.Weights())(t).Tensors))
 	s.compare(t, got, adapterBound, stepLoss, change)

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/percept-vision/percept/core/graph"
-	"github.com/percept-vision/percept/core/train"
+	"github.com/percept-vision/percept/ports"
 )
 
 // This file repeats the functions of the same names in bench/parity_fixture.py.
@@ -48,11 +48,11 @@ func perturbed(name string, shape graph.Shape) []float32 {
 	return uniform(name, shape.Size(), 0, 0.25)
 }
 
-func (f *fixture) batch(step int) train.Batch {
+func (f *fixture) inputs(step int) map[string][]float32 {
 	pixels, edgeLevels := f.Batch*f.Size*f.Size, []float32{0, 0, 0, 0, 0, 0.125, 0.5, 1}
-	return train.Batch{
-		Images:  uniform(fmt.Sprint("image/", step), pixels, 0, 2),
-		Classes: choices(fmt.Sprint("class/", step), f.Batch, classes, func(c int) float32 { return float32(c) }),
-		Edges:   choices(fmt.Sprint("edges/", step), pixels, len(edgeLevels), func(c int) float32 { return edgeLevels[c] }),
+	return map[string][]float32{
+		ports.InputImage:  uniform(fmt.Sprint("image/", step), pixels, 0, 2),
+		ports.TargetClass: choices(fmt.Sprint("class/", step), f.Batch, classes, func(c int) float32 { return float32(c) }),
+		ports.TargetEdges: choices(fmt.Sprint("edges/", step), pixels, len(edgeLevels), func(c int) float32 { return edgeLevels[c] }),
 	}
 }

@@ -66,11 +66,6 @@ func (s subject) gradients(t *testing.T) graph.Program {
 	return objective.Program
 }
 
-func (s subject) inputs(step int) map[string][]float32 {
-	batch := s.batch(step)
-	return map[string][]float32{ports.InputImage: batch.Images, ports.TargetClass: batch.Classes, ports.TargetEdges: batch.Edges}
-}
-
 // recordChange takes off the first values, beside which the change of a parameter is too small to see.
 func (s subject) recordChange(got map[string][]float64, trained map[string][]float64) {
 	for name, first := range s.parameters {

@@ -27,7 +27,7 @@ SIZES = [
 
 
 def noise(width: int, height: int, channels: int) -> Image.Image:
-    """The same pixels as noise() in picture_test.go."""
+    """The same pixels as Source in tests/rig/pillow.go."""
     index = np.arange(width * height * channels, dtype=np.uint64)
     pixels = ((index * index * 2654435761) >> 13).astype(np.uint8).tobytes()
     return Image.frombytes("L" if channels == 1 else "RGB", (width, height), pixels)

@@ -1,0 +1,69 @@
+package model
+
+import (
+	"context"
+
+	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/core/picture"
+	"github.com/percept-vision/percept/core/stimuli"
+	"github.com/percept-vision/percept/ports"
+)
+
+// ObserveFigures implements ports.FigureObserver. Each batch is full: a few sources, each in a group
+// of textures. The group stays on the device while all the sources pass.
+func (o *Observer) ObserveFigures(ctx context.Context, sources []picture.Picture, textures []ports.Textures, note ports.FigureNote) error {
+	if len(sources) == 0 || len(textures) == 0 {
+		return nil
+	}
+	program, err := o.program(ctx, fullBatch, ports.OutputLogits)
+	if err != nil {
+		return err
+	}
+	group := fullBatch
+	for len(textures)%group != 0 {
+		group /= 2
+	}
+	few, stack := fullBatch/group, &o.stack
+	o.packer.packFigures(stack, sources)
+	area := stack.Width * stack.Height
+	// Black pictures make up the last batch.
+	stack.Pixels = append(stack.Pixels, make([]uint8, (few-1)*area)...)
+	feeder, err := program.figureFeeder(ctx, few, stack.Height, stack.Width, group)
+	if err != nil {
+		return err
+	}
+	var inside, outside []uint8
+	for firstPair := 0; firstPair < len(textures); firstPair += group {
+		inside, outside = inside[:0], outside[:0]
+		for _, pair := range textures[firstPair:][:group] {
+			inside, outside = append(inside, pair.Inside.Pixels...), append(outside, pair.Outside.Pixels...)
+		}
+		raw := map[string][]uint8{rawInside: inside, rawOutside: outside}
+		for first := 0; first < len(sources); first += few {
+			raw[rawLevels] = stack.Pixels[first*area:][:few*area]
+			if err := program.runFeeder(ctx, feeder, ports.InputImage, raw); err != nil {
+				return err
+			}
+			clear(raw)
+			outputs, err := program.Run(ctx, nil)
+			for i := 0; i < min(few, len(sources)-first)*group && err == nil; i++ {
+				err = note(first+i/group, firstPair+i%group, outputs[ports.OutputLogits].Row(i))
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (p *Program) figureFeeder(ctx context.Context, sources, height, width, textures int) (*Program, error) {
+	key := feederKey{input: ports.InputImage, shape: [4]int{sources, height, width, 1}, textures: textures}
+	return p.feeder(ctx, key, func(g *graph.Graph) *graph.Node {
+		// No input has a row for each stimulus, so none is batched.
+		input := func(name string, shape ...int) *graph.Node { return g.Apply(graph.Input{Name: name}, shape) }
+		size := p.input.Size
+		return p.input.Apply(stimuli.FillFigures(
+			input(rawLevels, sources, height, width), input(rawInside, textures, size, size), input(rawOutside, textures, size, size)), nil)
+	})
+}
