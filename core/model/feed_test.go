@@ -102,14 +102,15 @@ func checkPillow(t *testing.T, compute ports.Compute, cases []rig.PillowCase) {
 func checkRandomSizes(t *testing.T, compute ports.Compute, trials int) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for range trials {
-		size := 1 + random.IntN(90)
-		m, width, height := echoing(compute, size, 1+2*random.IntN(2)), 1+random.IntN(size), 1+random.IntN(size)
+		size := 1 + random.IntN(120)
+		side := func() int { return 1 + random.IntN(min(size, longestRawSide)) }
+		m, width, height := echoing(compute, size, 1+2*random.IntN(2)), side(), side()
 		var pictures []picture.Picture
 		for _, width := range []int{width, width, width + 1} {
 			pictures = append(pictures, speckled(random, width, height, 1+2*random.IntN(2)))
 		}
 		flips := []uint8{1, 0, 1}
-		for count, side := range map[int]int{2: width, 3: size} {
+		for count, movedWidth := range map[int]int{2: width, 3: size} {
 			got, moved := prepare(t, m, pictures[:count], flips[:count])
 			for i, want := range pictures[:count] {
 				if m.input.Channels == 1 {
@@ -118,7 +119,7 @@ func checkRandomSizes(t *testing.T, compute ports.Compute, trials int) {
 				if want = want.Resize(size, size); flips[i] == 1 {
 					want = want.Flip()
 				}
-				if moved.Width != side || !slices.Equal(got.Row(i), standardised(m.input, want)) {
+				if moved.Width != movedWidth || !slices.Equal(got.Row(i), standardised(m.input, want)) {
 					t.Fatalf("%d × %d to %d, moved at width %d: picture %d differs", width, height, size, moved.Width, i)
 				}
 			}

@@ -10,8 +10,9 @@ import (
 const (
 	// mostRawSizes bounds the compiled programs, as each size needs its own.
 	mostRawSizes = 3
-	// mostWeights bounds the matrix that enlarges one axis, most of which is zeros.
-	mostWeights = 1 << 16
+	// longestRawSide bounds the products that enlarge, which mostly add zeros. From 200 pixels to
+	// 224, they take a CPU twice as long as picture.Resize.
+	longestRawSide = 64
 )
 
 // Packer stacks pictures for a device. They go raw if they have one size that the device can
@@ -56,7 +57,7 @@ func (p *Packer) size(pictures []picture.Picture) (width, height int, raw bool) 
 		return full, full, false
 	}
 	if own != [2]int{full, full} && !slices.Contains(p.rawSizes, own) {
-		if side := max(own[0], own[1]); side > full || side*full > mostWeights || full > stimuli.MostEnlarged || len(p.rawSizes) == mostRawSizes {
+		if max(own[0], own[1]) > min(full, longestRawSide) || full > stimuli.MostEnlarged || len(p.rawSizes) == mostRawSizes {
 			return full, full, false
 		}
 		p.rawSizes = append(p.rawSizes, own)
