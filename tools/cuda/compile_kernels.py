@@ -10,9 +10,12 @@ import ctypes
 import os
 import re
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
+KERNELS_PER_MODULE = 100
 OPTIONS = [
     "--fmad=false",
     "--std=c++17",
@@ -26,12 +29,29 @@ USAGE = re.compile(
 )
 
 
-def compile_file(nvrtc: ctypes.CDLL, architecture: str, path: Path) -> tuple[bool, str]:
-    """Returns whether the file compiled cleanly, and the log."""
+def regroup(folder: Path) -> list[str]:
+    """Returns each kernel once, in large modules, since a module costs as much as ten kernels."""
+    by_prelude: defaultdict[str, set[str]] = defaultdict(set)
+    for path in folder.glob("*.cu"):
+        prelude, *kernels = re.split(r'\n(?=extern "C" __global__)', path.read_text())
+        by_prelude[prelude].update(kernels)
+    return [
+        "\n".join([prelude, *sorted(kernels)[first : first + KERNELS_PER_MODULE]])
+        for prelude, kernels in by_prelude.items()
+        for first in range(0, len(kernels), KERNELS_PER_MODULE)
+    ]
+
+
+def compile_module(library: Path, architecture: str, source: str) -> tuple[bool, str]:
+    """Returns whether the source compiled cleanly, and the log."""
+    # NVRTC looks for its built-ins by name, and finds them once they are loaded.
+    for builtins in library.parent.glob("libnvrtc-builtins.so.*"):
+        ctypes.CDLL(str(builtins))
+    nvrtc = ctypes.CDLL(str(library))
     program, size = ctypes.c_void_p(), ctypes.c_size_t()
     options = [o.encode() for o in [f"--gpu-architecture={architecture}", *OPTIONS]]
     statuses = [
-        nvrtc.nvrtcCreateProgram(ctypes.byref(program), path.read_bytes(), bytes(path), 0, None, None),
+        nvrtc.nvrtcCreateProgram(ctypes.byref(program), source.encode(), b"kernels.cu", 0, None, None),
         nvrtc.nvrtcCompileProgram(program, len(options), (ctypes.c_char_p * len(options))(*options)),
         nvrtc.nvrtcGetProgramLogSize(program, ctypes.byref(size)),
     ]
@@ -41,13 +61,8 @@ def compile_file(nvrtc: ctypes.CDLL, architecture: str, path: Path) -> tuple[boo
 
 
 def main(library: Path, architecture: str, folder: Path) -> int:
-    # NVRTC looks for its built-ins by name, and finds them once they are loaded.
-    for builtins in library.parent.glob("libnvrtc-builtins.so.*"):
-        ctypes.CDLL(str(builtins))
-    nvrtc = ctypes.CDLL(str(library))
-    paths = sorted(folder.glob("*.cu"))
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        results = list(pool.map(lambda path: compile_file(nvrtc, architecture, path), paths))
+    with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        results = list(pool.map(partial(compile_module, library, architecture), regroup(folder)))
     failures = [log for clean, log in results if not clean]
     kernels = {usage for _, log in results for usage in USAGE.findall(log)}
     for log in failures[:5]:
@@ -58,7 +73,7 @@ def main(library: Path, architecture: str, folder: Path) -> int:
     registers = max((int(usage[3]) for usage in kernels), default=0)
     print(
         f"{library.name} {architecture}: {len(kernels)} kernels, at most {registers} registers;"
-        f" {len(failures)} of {len(paths)} sources failed"
+        f" {len(failures)} of {len(results)} modules failed"
     )
     return 1 if failures or not kernels else 0
 
