@@ -11,17 +11,17 @@ backbone:
 
 losses:
   cross-entropy: {weight: 1}
-  hed: {weight: 0.02}
+  hed: {weight: 0.005}
 
 teacher:
   name: outline
 
 training:
   epochs: 1
-  batch: 20
-  validation: 0.05
-  optimizer: {name: adamw, rate: 2e-3, weight_decay: 0.01}
-  schedule: {name: one-cycle}
+  batch: 16
+  validation: 0.02
+  optimizer: {name: adamw, rate: 2e-3, beta2: 0.95, weight_decay: 0.01}
+  schedule: {name: one-cycle, warmup: 0.1}
 
 evaluation:
   per_condition: 200
