@@ -30,8 +30,8 @@ func TestFilesReadAsPillowReadsThem(t *testing.T) {
 				t.Fatalf("read %d × %d, want %v; known by name: %v; error: %v", got.Width, got.Height, want.Bounds(), isImage, err)
 			}
 			tolerance := 0
-			if name := strings.ToLower(path); strings.Contains(name, ".jp") {
-				tolerance = 2 // JPEG leaves the rounding to the decoder
+			if name := strings.ToLower(path); strings.Contains(name, ".jp") || strings.Contains(name, "lossy") {
+				tolerance = 2 // these formats leave the rounding to the decoder
 			} else if strings.Contains(name, "-ink") {
 				tolerance = 1
 			}

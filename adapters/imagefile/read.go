@@ -27,8 +27,8 @@ const MaxPixels = 64_000_000
 const Formats = "PNG, JPEG, TIFF, BMP, GIF or WebP"
 
 var (
-	readable   = []string{".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".bmp", ".gif", ".webp"}
-	unreadable = []string{".pbm", ".pgm", ".ppm", ".heic", ".heif", ".avif", ".jp2", ".jxl"}
+	readable   = []string{".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".bmp", ".gif", ".webp"}
+	unreadable = []string{".pbm", ".pgm", ".ppm", ".pnm", ".tga", ".heic", ".heif", ".avif", ".jp2", ".jxl"}
 )
 
 // IsImage tells pictures from stray files by their names. A picture in a format that cannot be read
@@ -41,7 +41,7 @@ func IsImage(path string) (bool, error) {
 	return slices.Contains(readable, extension), nil
 }
 
-// Read loads a picture as grey or RGB, upright by its EXIF orientation if it is a JPEG.
+// Read loads a picture as grey or RGB, upright by its orientation tag if it is a JPEG or a TIFF.
 func Read(path string) (picture.Picture, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -73,6 +73,11 @@ func decode(file io.ReadSeeker) (picture.Picture, error) {
 		return picture.Picture{}, err
 	}
 	decoded, err := imaging.Decode(file, imaging.AutoOrientation(format == "jpeg"))
+	if err == nil && format == "tiff" {
+		decoded, err = finishTIFF(decoded, file)
+	} else if err == nil && format == "webp" {
+		finishWebP(decoded)
+	}
 	if err != nil {
 		return picture.Picture{}, err
 	}
