@@ -46,6 +46,28 @@ evaluation: {gratings: off}
 	}
 }
 
+func TestAnOverrideAddsToTheDefaultLoss(t *testing.T) {
+	usual, added := experiment.LossConfig{Weight: 1}, experiment.LossConfig{Weight: 0.5}
+	for losses, want := range map[string]map[string]experiment.LossConfig{
+		"":                 {"cross-entropy": usual, "hed": added},
+		"losses:":          {"cross-entropy": usual, "hed": added},
+		"losses: {mine: }": {"mine": usual, "hed": added},
+	} {
+		got := rig.Must(Load(save(t, t.TempDir(), least+losses), nil, []string{"losses.hed.weight=0.5"}))(t)
+		if !reflect.DeepEqual(got.Losses, want) {
+			t.Errorf("%q gave %v, want %v", losses, got.Losses, want)
+		}
+	}
+}
+
+func TestPaddedNumbersAreDecimal(t *testing.T) {
+	path := save(t, t.TempDir(), least+"name: '007'\ntraining: {epochs: 010, batch: 008}\n")
+	got := rig.Must(Load(path, []string{"PERCEPT_DATA_TEST_LIMIT=0100"}, []string{"seed=042", "data.train_limit=00"}))(t)
+	if got.Name != "007" || got.Training.Epochs != 10 || got.Training.Batch != 8 || got.Seed != 42 || got.Data.TestLimit != 100 {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestFlagsOverrideTheEnvironmentWhichOverridesTheFile(t *testing.T) {
 	path := save(t, t.TempDir(), least+"losses: {cross-entropy: , my_loss: , hed: {weight: 3}}\ntraining: {epochs: 1, batch: 2}\n")
 	t.Chdir(t.TempDir())

@@ -33,6 +33,10 @@ func Load(path string, environment, sets []string) (experiment.Config, error) {
 	if err := mergeFile(layers, path); err != nil {
 		return experiment.Config{}, ports.BadInput("%s: %w", path, err)
 	}
+	// Set before the overrides, so that a loss which they name joins this one and does not replace it.
+	if len(layers.GetStringMap("losses")) == 0 {
+		layers.SetDefault("losses."+experiment.CrossEntropy+".weight", 1.0)
+	}
 	if err := mergeOverrides(layers, environment, sets); err != nil {
 		return experiment.Config{}, ports.BadInput("%w", err)
 	}
@@ -90,8 +94,7 @@ func read(path string) (document any, err error) {
 		return nil, fmt.Errorf("a config has at most %d bytes", MaxBytes)
 	}
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
-		var next any
-		switch err := decoder.Decode(&next); {
+		switch next, err := nextValue(decoder); {
 		case errors.Is(err, io.EOF):
 			return document, nil
 		case err != nil:

@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"io"
 	"reflect"
 	"slices"
 	"strings"
@@ -50,7 +51,7 @@ func override(layers *viper.Viper, key, text string) (err error) {
 	var value any
 	if kind := at.kind.Kind(); kind == reflect.String || kind == reflect.Interface {
 		value = text
-	} else if err := yaml.Unmarshal([]byte(text), &value); err != nil {
+	} else if value, err = nextValue(yaml.NewDecoder(strings.NewReader(text))); err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
 	if value, err = c.conform(at, value); err != nil {

@@ -119,7 +119,7 @@ type workload struct {
 }
 
 func (l Lab) benchTraining(ctx context.Context, m *model.Model, batch int) (workload, error) {
-	configs := map[string]LossConfig{crossEntropy: {Weight: 1}}
+	configs := map[string]LossConfig{CrossEntropy: {Weight: 1}}
 	if m.Has(ports.OutputEdges) {
 		configs[hed] = LossConfig{Weight: 0.01}
 	}

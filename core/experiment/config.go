@@ -62,7 +62,8 @@ type EvaluationConfig struct {
 
 // The losses of the ICPNet paper.
 const (
-	crossEntropy = "cross-entropy"
+	// CrossEntropy is also the loss of a config that names none.
+	CrossEntropy = "cross-entropy"
 	hed          = "hed"
 )
 

@@ -37,9 +37,7 @@ func (l Lab) resolve(ctx context.Context, c Config) (_ Config, err error) {
 	if c.Backbone.Options, err = l.Plugins.Resolve(ctx, ports.KindBackbone, c.Backbone.Name, c.Backbone.Options); err != nil {
 		return c, fmt.Errorf("backbone: %w", err)
 	}
-	if c.Losses = maps.Clone(c.Losses); len(c.Losses) == 0 {
-		c.Losses = map[string]LossConfig{crossEntropy: {Weight: 1}}
-	}
+	c.Losses = maps.Clone(c.Losses)
 	for _, name := range slices.Sorted(maps.Keys(c.Losses)) {
 		loss := c.Losses[name]
 		if loss.Options, err = l.Plugins.Resolve(ctx, ports.KindLoss, name, loss.Options); err != nil {

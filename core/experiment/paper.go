@@ -16,7 +16,7 @@ func paperRecipe(data Data) recipe {
 	r := recipe{data: "MNIST", test: allPictures, Config: Config{
 		Data:     DataConfig{Mean: []float64{0.1307}, Deviation: []float64{0.3081}},
 		Backbone: Plugin{Name: "icpnet", Options: ports.Options{"width": 64, "size": 224, "dropout": 0.2}},
-		Losses:   map[string]LossConfig{crossEntropy: {Weight: 1}, hed: {Weight: 0.01, Options: ports.Options{"eta": 0.2, "balance": 1}}},
+		Losses:   map[string]LossConfig{CrossEntropy: {Weight: 1}, hed: {Weight: 0.01, Options: ports.Options{"eta": 0.2, "balance": 1}}},
 		Teacher:  Plugin{Name: "LVP-Net"},
 		Training: train.Settings{
 			Epochs: 100, Batch: 40, Flip: true, Select: results.OnTest,
