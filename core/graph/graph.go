@@ -91,6 +91,10 @@ func (g *Graph) Apply(op Op, shape Shape, inputs ...*Node) *Node {
 	}
 	node := &Node{ID: len(g.nodes), Op: op, Inputs: append([]*Node(nil), inputs...), Shape: shape.Clone(), graph: g}
 	g.claimName(node)
+	if random, ok := op.(Random); ok {
+		// A copied site must not be given out again.
+		g.nextNoise = max(g.nextNoise, random.Site)
+	}
 	g.nodes[key] = node
 	return node
 }

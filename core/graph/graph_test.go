@@ -46,6 +46,22 @@ func TestImportedNoiseIsIndependent(t *testing.T) {
 	}
 }
 
+func TestARewrittenGraphGivesFreshNoise(t *testing.T) {
+	g := New()
+	copied := Program{Outputs: map[string]*Node{"noise": New().Uniform(2, 3)}}.Rewrite(g, func(*Graph, *Node, []*Node) *Node { return nil })
+	if g.Uniform(2, 3) == copied.Outputs["noise"] {
+		t.Error("new random numbers repeat the copied ones")
+	}
+}
+
+func TestAnAxisNamedTwiceIsNormalisedOnce(t *testing.T) {
+	x := New().Input("x", 2, 40, 3)
+	_, once := Normalize{Axes: []int{1}, Epsilon: 1}.Moments(x)
+	if _, twice := (Normalize{Axes: []int{1, 1}, Epsilon: 1}).Moments(x); twice != once {
+		t.Error("the moments differ")
+	}
+}
+
 func TestNoiseIsUniformAndUncorrelated(t *testing.T) {
 	const n = 1 << 14
 	var streams [][]float64

@@ -78,9 +78,9 @@ func (op Normalize) Moments(x *Node) (mean, scale *Node) {
 	const samplesPerAxis = 4
 	sample := Gather{Strides: x.Shape.Strides()}
 	shape := x.Shape.Clone()
-	for _, axis := range op.Axes {
+	for axis := range shape {
 		// Skipping along the last axis would save no memory traffic.
-		if step := x.Shape[axis] / samplesPerAxis; step > 1 && axis < len(shape)-1 {
+		if step := x.Shape[axis] / samplesPerAxis; step > 1 && axis < len(shape)-1 && slices.Contains(op.Axes, axis) {
 			shape[axis] = samplesPerAxis
 			sample.Offset += step / 2 * sample.Strides[axis]
 			sample.Strides[axis] *= step
