@@ -26,6 +26,7 @@ const (
 	GELU
 	GELUGrad // GELU's slope at a, times b
 	Floor
+	Mask // a where b > 0, and 0 elsewhere even if a is not finite
 	FuncCount
 )
 
@@ -65,6 +66,9 @@ func init() {
 		Greater: {"greater", 2, func(a, b, _ float64) float64 { return indicator(a > b) }, nil},
 		Equal:   {"equal", 2, func(a, b, _ float64) float64 { return indicator(a == b) }, nil},
 		Floor:   {"floor", 1, unary(math.Floor), nil},
+		Mask: {"mask", 2, mask, func(x []*Node, _, g *Node) []*Node {
+			return []*Node{g.Map(Mask, x[1]), g.graph.Full(0, x[1].Shape...)}
+		}},
 		Abs: {"abs", 1, unary(math.Abs), func(x []*Node, _, g *Node) []*Node {
 			zero := g.graph.Scalar(0)
 			return []*Node{g.Mul(x[0].Greater(zero).Sub(zero.Greater(x[0])))}
@@ -94,8 +98,16 @@ func (f Func) Arity() int { return funcs[f].arity }
 func (f Func) Eval(a, b, c float64) float64 { return funcs[f].eval(a, b, c) }
 
 // route sends the gradient to the first input where it won, and otherwise to the second.
+// A product would give the loser NaN for an infinite gradient, as in the root of a ReLU.
 func route(grad, firstWon *Node) []*Node {
-	return []*Node{grad.Mul(firstWon), grad.Mul(firstWon.Complement())}
+	return []*Node{grad.Map(Mask, firstWon), grad.Map(Mask, firstWon.Complement())}
+}
+
+func mask(a, b, _ float64) float64 {
+	if b > 0 {
+		return a
+	}
+	return 0
 }
 
 func indicator(holds bool) float64 {

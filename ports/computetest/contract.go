@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/percept-vision/percept/core/autodiff"
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/ports"
 )
@@ -16,7 +17,7 @@ import (
 // specialValues checks each function across its range, and that none hides a NaN: a run must
 // be able to see that it has diverged.
 func specialValues(t *testing.T, device ports.Compute) {
-	x := []float64{math.NaN(), 0, 1e-30, 1e-6, 1 - 0x1p-20, 1, 1 + 0x1p-20, 1e4, -1e4, 1e30, -1e30, 87, -87, 200, -200}
+	x := []float64{math.NaN(), 0, math.Inf(1), math.Inf(-1), 0x1p-149, 1e-40, 0x1p-126, 1e-30, 1e-6, 1 - 0x1p-20, 1, 1 + 0x1p-20, 1e4, -1e4, 1e30, -1e30, 87, -87, 200, -200}
 	for step := -640; step <= 640; step++ {
 		x = append(x, float64(step)/64)
 	}
@@ -47,6 +48,25 @@ func specialValues(t *testing.T, device ports.Compute) {
 	for _, name := range []string{"largest", "maximum, second"} {
 		if got := session.Read(name)[0]; !math.IsNaN(float64(got)) {
 			t.Errorf("%s of a NaN is %g", name, got)
+		}
+	}
+}
+
+// cutOffGradients checks that what a limit cuts off gets no gradient, even an infinite one.
+func cutOffGradients(t *testing.T, device ports.Compute) {
+	x := graph.New().Input("x", 1, 4)
+	program := graph.Program{Outputs: map[string]*graph.Node{}}
+	for name, limited := range map[string]*graph.Node{"relu": x.ReLU(), "clamp": x.Clamp(0, 20)} {
+		grads, err := autodiff.Gradients(limited.Sqrt().Sum(1), []*graph.Node{x})
+		must(t, err)
+		program.Outputs[name] = grads[0]
+	}
+	session := Start(t, device, program, map[string][]float64{"x": {-2, 4, -0.5, 16}})
+	defer session.Close()
+	session.Run()
+	for name := range program.Outputs {
+		if got, want := session.Read(name), []float32{0, 0.25, 0, 0.125}; !slices.Equal(got, want) {
+			t.Errorf("the gradient of the root of a %s is %v, want %v", name, got, want)
 		}
 	}
 }

@@ -36,6 +36,7 @@ func Run(t *testing.T, device ports.Compute) {
 		})
 	}
 	t.Run("special values", func(t *testing.T) { specialValues(t, device) })
+	t.Run("cut-off gradients", func(t *testing.T) { cutOffGradients(t, device) })
 	t.Run("contract", func(t *testing.T) { contract(t, device) })
 }
 

@@ -1128,6 +1128,23 @@ l72:
 	VMOVUPS      (CX)(BX*1), Y0
 	VMOVUPS      32(CX)(BX*1), Y1
 	VMOVUPS      64(CX)(BX*1), Y2
+	VBROADCASTSS bits00800000<>+0(SB), Y3
+	VBROADCASTSS bits4afffffe<>+0(SB), Y4
+	VCMPPS       $0x19, Y3, Y0, Y0
+	VANDPS       Y4, Y0, Y0
+	VCMPPS       $0x19, Y3, Y1, Y1
+	VANDPS       Y4, Y1, Y1
+	VCMPPS       $0x19, Y3, Y2, Y2
+	VANDPS       Y4, Y2, Y2
+	VMOVUPS      (CX)(BX*1), Y3
+	VMOVUPS      32(CX)(BX*1), Y4
+	VMOVUPS      64(CX)(BX*1), Y5
+	VMOVUPS      (CX)(BX*1), Y6
+	VMOVUPS      32(CX)(BX*1), Y7
+	VMOVUPS      64(CX)(BX*1), Y8
+	VFMADD213PS  Y6, Y3, Y0
+	VFMADD213PS  Y7, Y4, Y1
+	VFMADD213PS  Y8, Y5, Y2
 	VBROADCASTSS bits3f3504f3<>+0(SB), Y3
 	VPSUBD       Y3, Y0, Y0
 	VPSUBD       Y3, Y1, Y1
@@ -1138,6 +1155,20 @@ l72:
 	VCVTDQ2PS    Y3, Y3
 	VCVTDQ2PS    Y4, Y4
 	VCVTDQ2PS    Y5, Y5
+	VMOVUPS      (CX)(BX*1), Y6
+	VMOVUPS      32(CX)(BX*1), Y7
+	VMOVUPS      64(CX)(BX*1), Y8
+	VBROADCASTSS bits00800000<>+0(SB), Y9
+	VBROADCASTSS bits41b80000<>+0(SB), Y10
+	VCMPPS       $0x19, Y9, Y6, Y6
+	VANDPS       Y10, Y6, Y6
+	VCMPPS       $0x19, Y9, Y7, Y7
+	VANDPS       Y10, Y7, Y7
+	VCMPPS       $0x19, Y9, Y8, Y8
+	VANDPS       Y10, Y8, Y8
+	VSUBPS       Y6, Y3, Y3
+	VSUBPS       Y7, Y4, Y4
+	VSUBPS       Y8, Y5, Y5
 	VBROADCASTSS bits007fffff<>+0(SB), Y6
 	VANDPS       Y6, Y0, Y0
 	VANDPS       Y6, Y1, Y1
@@ -1245,10 +1276,23 @@ l73:
 
 l74:
 	VMOVUPS      (CX)(BX*1), Y0
+	VBROADCASTSS bits00800000<>+0(SB), Y1
+	VBROADCASTSS bits4afffffe<>+0(SB), Y2
+	VCMPPS       $0x19, Y1, Y0, Y0
+	VANDPS       Y2, Y0, Y0
+	VMOVUPS      (CX)(BX*1), Y1
+	VMOVUPS      (CX)(BX*1), Y2
+	VFMADD213PS  Y2, Y1, Y0
 	VBROADCASTSS bits3f3504f3<>+0(SB), Y1
 	VPSUBD       Y1, Y0, Y0
 	VPSRAD       $0x17, Y0, Y1
 	VCVTDQ2PS    Y1, Y1
+	VMOVUPS      (CX)(BX*1), Y2
+	VBROADCASTSS bits00800000<>+0(SB), Y3
+	VBROADCASTSS bits41b80000<>+0(SB), Y4
+	VCMPPS       $0x19, Y3, Y2, Y2
+	VANDPS       Y4, Y2, Y2
+	VSUBPS       Y2, Y1, Y1
 	VBROADCASTSS bits007fffff<>+0(SB), Y2
 	VANDPS       Y2, Y0, Y0
 	VBROADCASTSS bits3f3504f3<>+0(SB), Y2
@@ -1303,10 +1347,23 @@ l75:
 	NEGQ         DX
 	VMOVUPS      32(SI)(DX*4), Y0
 	VMASKMOVPS   (CX)(BX*1), Y0, Y1
+	VBROADCASTSS bits00800000<>+0(SB), Y2
+	VBROADCASTSS bits4afffffe<>+0(SB), Y3
+	VCMPPS       $0x19, Y2, Y1, Y1
+	VANDPS       Y3, Y1, Y1
+	VMASKMOVPS   (CX)(BX*1), Y0, Y2
+	VMASKMOVPS   (CX)(BX*1), Y0, Y3
+	VFMADD213PS  Y3, Y2, Y1
 	VBROADCASTSS bits3f3504f3<>+0(SB), Y2
 	VPSUBD       Y2, Y1, Y1
 	VPSRAD       $0x17, Y1, Y2
 	VCVTDQ2PS    Y2, Y2
+	VMASKMOVPS   (CX)(BX*1), Y0, Y3
+	VBROADCASTSS bits00800000<>+0(SB), Y4
+	VBROADCASTSS bits41b80000<>+0(SB), Y5
+	VCMPPS       $0x19, Y4, Y3, Y3
+	VANDPS       Y5, Y3, Y3
+	VSUBPS       Y3, Y2, Y2
 	VBROADCASTSS bits007fffff<>+0(SB), Y3
 	VANDPS       Y3, Y1, Y1
 	VBROADCASTSS bits3f3504f3<>+0(SB), Y3
@@ -1354,8 +1411,17 @@ l71:
 	VZEROUPPER
 	RET
 
+DATA bits00800000<>+0(SB)/4, $0x00800000
+GLOBL bits00800000<>(SB), RODATA|NOPTR, $4
+
+DATA bits4afffffe<>+0(SB)/4, $0x4afffffe
+GLOBL bits4afffffe<>(SB), RODATA|NOPTR, $4
+
 DATA bits3f3504f3<>+0(SB)/4, $0x3f3504f3
 GLOBL bits3f3504f3<>(SB), RODATA|NOPTR, $4
+
+DATA bits41b80000<>+0(SB)/4, $0x41b80000
+GLOBL bits41b80000<>(SB), RODATA|NOPTR, $4
 
 DATA bits007fffff<>+0(SB)/4, $0x007fffff
 GLOBL bits007fffff<>(SB), RODATA|NOPTR, $4
@@ -2233,6 +2299,75 @@ l91:
 	VZEROUPPER
 	RET
 
+// func avx2MapMask(dst *float32, a *float32, b *float32, c *float32, n int)
+// Requires: AVX
+TEXT ·avx2MapMask(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ c+24(FP), BX
+	MOVQ n+32(FP), BX
+	XORQ SI, SI
+	CMPQ BX, $0x00000018
+	JL   l98
+
+l97:
+	VMOVUPS      (DX)(SI*1), Y0
+	VMOVUPS      32(DX)(SI*1), Y1
+	VMOVUPS      64(DX)(SI*1), Y2
+	VBROADCASTSS bits00000000<>+0(SB), Y3
+	VMOVUPS      (CX)(SI*1), Y4
+	VMOVUPS      32(CX)(SI*1), Y5
+	VMOVUPS      64(CX)(SI*1), Y6
+	VCMPPS       $0x1e, Y3, Y0, Y0
+	VANDPS       Y4, Y0, Y0
+	VCMPPS       $0x1e, Y3, Y1, Y1
+	VANDPS       Y5, Y1, Y1
+	VCMPPS       $0x1e, Y3, Y2, Y2
+	VANDPS       Y6, Y2, Y2
+	VMOVUPS      Y0, (AX)(SI*1)
+	VMOVUPS      Y1, 32(AX)(SI*1)
+	VMOVUPS      Y2, 64(AX)(SI*1)
+	ADDQ         $0x00000060, SI
+	SUBQ         $0x00000018, BX
+	CMPQ         BX, $0x00000018
+	JGE          l97
+
+l98:
+	TESTQ BX, BX
+	JZ    l96
+	CMPQ  BX, $0x00000008
+	JL    l100
+
+l99:
+	VMOVUPS      (DX)(SI*1), Y0
+	VBROADCASTSS bits00000000<>+0(SB), Y1
+	VMOVUPS      (CX)(SI*1), Y2
+	VCMPPS       $0x1e, Y1, Y0, Y0
+	VANDPS       Y2, Y0, Y0
+	VMOVUPS      Y0, (AX)(SI*1)
+	ADDQ         $0x00000020, SI
+	SUBQ         $0x00000008, BX
+	CMPQ         BX, $0x00000008
+	JGE          l99
+
+l100:
+	TESTQ        BX, BX
+	JZ           l96
+	LEAQ         firstLanes<>+0(SB), DI
+	NEGQ         BX
+	VMOVUPS      32(DI)(BX*4), Y0
+	VMASKMOVPS   (DX)(SI*1), Y0, Y1
+	VBROADCASTSS bits00000000<>+0(SB), Y2
+	VMASKMOVPS   (CX)(SI*1), Y0, Y3
+	VCMPPS       $0x1e, Y2, Y1, Y1
+	VANDPS       Y3, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (AX)(SI*1)
+
+l96:
+	VZEROUPPER
+	RET
+
 // func avx2Spread(dst *float32, src *float32, rows int, cols int)
 // Requires: AVX
 TEXT ·avx2Spread(SB), NOSPLIT, $0-32
@@ -2240,25 +2375,25 @@ TEXT ·avx2Spread(SB), NOSPLIT, $0-32
 	MOVQ src+8(FP), CX
 	MOVQ cols+24(FP), DX
 	CMPQ DX, $0x00000010
-	JNE  l97
+	JNE  l102
 	MOVQ rows+16(FP), BX
 
-l98:
+l103:
 	VBROADCASTSS (CX), Y0
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y0, 32(AX)
 	LEAQ         (AX)(DX*4), AX
 	ADDQ         $0x04, CX
 	DECQ         BX
-	JG           l98
-	JMP          l96
+	JG           l103
+	JMP          l101
 
-l97:
+l102:
 	CMPQ DX, $0x00000020
-	JNE  l99
+	JNE  l104
 	MOVQ rows+16(FP), BX
 
-l100:
+l105:
 	VBROADCASTSS (CX), Y0
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y0, 32(AX)
@@ -2267,15 +2402,15 @@ l100:
 	LEAQ         (AX)(DX*4), AX
 	ADDQ         $0x04, CX
 	DECQ         BX
-	JG           l100
-	JMP          l96
+	JG           l105
+	JMP          l101
 
-l99:
+l104:
 	CMPQ DX, $0x00000040
-	JNE  l101
+	JNE  l106
 	MOVQ rows+16(FP), BX
 
-l102:
+l107:
 	VBROADCASTSS (CX), Y0
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y0, 32(AX)
@@ -2288,20 +2423,20 @@ l102:
 	LEAQ         (AX)(DX*4), AX
 	ADDQ         $0x04, CX
 	DECQ         BX
-	JG           l102
-	JMP          l96
+	JG           l107
+	JMP          l101
 
-l101:
+l106:
 	MOVQ rows+16(FP), BX
 
-l103:
+l108:
 	VBROADCASTSS (CX), Y0
 	MOVQ         DX, SI
 	XORQ         DI, DI
 	CMPQ         SI, $0x00000020
-	JL           l106
+	JL           l111
 
-l105:
+l110:
 	VMOVUPS Y0, (AX)(DI*1)
 	VMOVUPS Y0, 32(AX)(DI*1)
 	VMOVUPS Y0, 64(AX)(DI*1)
@@ -2309,36 +2444,36 @@ l105:
 	ADDQ    $0x00000080, DI
 	SUBQ    $0x00000020, SI
 	CMPQ    SI, $0x00000020
-	JGE     l105
+	JGE     l110
 
-l106:
+l111:
 	TESTQ SI, SI
-	JZ    l104
+	JZ    l109
 	CMPQ  SI, $0x00000008
-	JL    l108
+	JL    l113
 
-l107:
+l112:
 	VMOVUPS Y0, (AX)(DI*1)
 	ADDQ    $0x00000020, DI
 	SUBQ    $0x00000008, SI
 	CMPQ    SI, $0x00000008
-	JGE     l107
+	JGE     l112
 
-l108:
+l113:
 	TESTQ   SI, SI
-	JZ      l104
+	JZ      l109
 	LEAQ    firstLanes<>+0(SB), R8
 	NEGQ    SI
 	VMOVUPS 32(R8)(SI*4), Y1
 	VMOVUPS Y0, (AX)(DI*1)
 
-l104:
+l109:
 	LEAQ (AX)(DX*4), AX
 	ADDQ $0x04, CX
 	DECQ BX
-	JG   l103
+	JG   l108
 
-l96:
+l101:
 	VZEROUPPER
 	RET
 
@@ -2351,10 +2486,10 @@ TEXT ·avx2RowSum(SB), NOSPLIT, $0-40
 	MOVQ   cols+32(FP), BX
 	VXORPS Y0, Y0, Y0
 	CMPQ   BX, $0x00000010
-	JNE    l110
+	JNE    l115
 	MOVQ   rows+24(FP), SI
 
-l111:
+l116:
 	VMOVAPS      Y0, Y1
 	VMOVUPS      (CX), Y2
 	VMOVUPS      32(CX), Y3
@@ -2373,15 +2508,15 @@ l111:
 	LEAQ         (DX)(BX*4), DX
 	ADDQ         $0x04, AX
 	DECQ         SI
-	JG           l111
-	JMP          l109
+	JG           l116
+	JMP          l114
 
-l110:
+l115:
 	CMPQ BX, $0x00000020
-	JNE  l112
+	JNE  l117
 	MOVQ rows+24(FP), SI
 
-l113:
+l118:
 	VMOVAPS      Y0, Y1
 	VMOVUPS      (CX), Y2
 	VMOVUPS      32(CX), Y3
@@ -2404,15 +2539,15 @@ l113:
 	LEAQ         (DX)(BX*4), DX
 	ADDQ         $0x04, AX
 	DECQ         SI
-	JG           l113
-	JMP          l109
+	JG           l118
+	JMP          l114
 
-l112:
+l117:
 	CMPQ BX, $0x00000040
-	JNE  l114
+	JNE  l119
 	MOVQ rows+24(FP), SI
 
-l115:
+l120:
 	VMOVAPS      Y0, Y1
 	VMOVUPS      (CX), Y2
 	VMOVUPS      32(CX), Y3
@@ -2443,20 +2578,20 @@ l115:
 	LEAQ         (DX)(BX*4), DX
 	ADDQ         $0x04, AX
 	DECQ         SI
-	JG           l115
-	JMP          l109
+	JG           l120
+	JMP          l114
 
-l114:
+l119:
 	MOVQ rows+24(FP), SI
 
-l116:
+l121:
 	VMOVAPS Y0, Y1
 	MOVQ    BX, DI
 	XORQ    R8, R8
 	CMPQ    DI, $0x00000020
-	JL      l119
+	JL      l124
 
-l118:
+l123:
 	VMOVUPS (CX)(R8*1), Y2
 	VMOVUPS 32(CX)(R8*1), Y3
 	VMOVUPS 64(CX)(R8*1), Y4
@@ -2468,32 +2603,32 @@ l118:
 	ADDQ    $0x00000080, R8
 	SUBQ    $0x00000020, DI
 	CMPQ    DI, $0x00000020
-	JGE     l118
+	JGE     l123
 
-l119:
+l124:
 	TESTQ DI, DI
-	JZ    l117
+	JZ    l122
 	CMPQ  DI, $0x00000008
-	JL    l121
+	JL    l126
 
-l120:
+l125:
 	VMOVUPS (CX)(R8*1), Y2
 	VADDPS  Y2, Y1, Y1
 	ADDQ    $0x00000020, R8
 	SUBQ    $0x00000008, DI
 	CMPQ    DI, $0x00000008
-	JGE     l120
+	JGE     l125
 
-l121:
+l126:
 	TESTQ      DI, DI
-	JZ         l117
+	JZ         l122
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y2
 	VMASKMOVPS (CX)(R8*1), Y2, Y2
 	VADDPS     Y2, Y1, Y1
 
-l117:
+l122:
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPS       X2, X1, X1
 	VMOVHLPS     X1, X1, X2
@@ -2507,9 +2642,9 @@ l117:
 	LEAQ         (DX)(BX*4), DX
 	ADDQ         $0x04, AX
 	DECQ         SI
-	JG           l116
+	JG           l121
 
-l109:
+l114:
 	VZEROUPPER
 	RET
 
@@ -2522,10 +2657,10 @@ TEXT ·avx2RowDot(SB), NOSPLIT, $0-40
 	MOVQ   cols+32(FP), BX
 	VXORPS Y0, Y0, Y0
 	CMPQ   BX, $0x00000010
-	JNE    l123
+	JNE    l128
 	MOVQ   rows+24(FP), SI
 
-l124:
+l129:
 	VMOVAPS      Y0, Y1
 	VMOVUPS      (CX), Y2
 	VMOVUPS      (DX), Y3
@@ -2548,15 +2683,15 @@ l124:
 	LEAQ         (DX)(BX*4), DX
 	ADDQ         $0x04, AX
 	DECQ         SI
-	JG           l124
-	JMP          l122
+	JG           l129
+	JMP          l127
 
-l123:
+l128:
 	CMPQ BX, $0x00000020
-	JNE  l125
+	JNE  l130
 	MOVQ rows+24(FP), SI
 
-l126:
+l131:
 	VMOVAPS      Y0, Y1
 	VMOVUPS      (CX), Y2
 	VMOVUPS      (DX), Y3
@@ -2587,15 +2722,15 @@ l126:
 	LEAQ         (DX)(BX*4), DX
 	ADDQ         $0x04, AX
 	DECQ         SI
-	JG           l126
-	JMP          l122
+	JG           l131
+	JMP          l127
 
-l125:
+l130:
 	CMPQ BX, $0x00000040
-	JNE  l127
+	JNE  l132
 	MOVQ rows+24(FP), SI
 
-l128:
+l133:
 	VMOVAPS      Y0, Y1
 	VMOVUPS      (CX), Y2
 	VMOVUPS      (DX), Y3
@@ -2642,20 +2777,20 @@ l128:
 	LEAQ         (DX)(BX*4), DX
 	ADDQ         $0x04, AX
 	DECQ         SI
-	JG           l128
-	JMP          l122
+	JG           l133
+	JMP          l127
 
-l127:
+l132:
 	MOVQ rows+24(FP), SI
 
-l129:
+l134:
 	VMOVAPS Y0, Y1
 	MOVQ    BX, DI
 	XORQ    R8, R8
 	CMPQ    DI, $0x00000020
-	JL      l132
+	JL      l137
 
-l131:
+l136:
 	VMOVUPS (CX)(R8*1), Y2
 	VMOVUPS (DX)(R8*1), Y3
 	VMULPS  Y3, Y2, Y2
@@ -2675,15 +2810,15 @@ l131:
 	ADDQ    $0x00000080, R8
 	SUBQ    $0x00000020, DI
 	CMPQ    DI, $0x00000020
-	JGE     l131
+	JGE     l136
 
-l132:
+l137:
 	TESTQ DI, DI
-	JZ    l130
+	JZ    l135
 	CMPQ  DI, $0x00000008
-	JL    l134
+	JL    l139
 
-l133:
+l138:
 	VMOVUPS (CX)(R8*1), Y2
 	VMOVUPS (DX)(R8*1), Y3
 	VMULPS  Y3, Y2, Y2
@@ -2691,11 +2826,11 @@ l133:
 	ADDQ    $0x00000020, R8
 	SUBQ    $0x00000008, DI
 	CMPQ    DI, $0x00000008
-	JGE     l133
+	JGE     l138
 
-l134:
+l139:
 	TESTQ      DI, DI
-	JZ         l130
+	JZ         l135
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y2
@@ -2704,7 +2839,7 @@ l134:
 	VMULPS     Y2, Y3, Y3
 	VADDPS     Y3, Y1, Y1
 
-l130:
+l135:
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPS       X2, X1, X1
 	VMOVHLPS     X1, X1, X2
@@ -2718,9 +2853,9 @@ l130:
 	LEAQ         (DX)(BX*4), DX
 	ADDQ         $0x04, AX
 	DECQ         SI
-	JG           l129
+	JG           l134
 
-l122:
+l127:
 	VZEROUPPER
 	RET
 
@@ -2734,10 +2869,10 @@ TEXT ·avx2RowMax(SB), NOSPLIT, $0-40
 	VXORPS       Y0, Y0, Y0
 	VBROADCASTSS bitsff800000<>+0(SB), Y0
 	CMPQ         BX, $0x00000010
-	JNE          l136
+	JNE          l141
 	MOVQ         rows+24(FP), SI
 
-l137:
+l142:
 	VMOVAPS      Y0, Y1
 	VMOVUPS      (CX), Y2
 	VMOVUPS      32(CX), Y3
@@ -2768,15 +2903,15 @@ l137:
 	LEAQ         (DX)(BX*4), DX
 	ADDQ         $0x04, AX
 	DECQ         SI
-	JG           l137
-	JMP          l135
+	JG           l142
+	JMP          l140
 
-l136:
+l141:
 	CMPQ BX, $0x00000020
-	JNE  l138
+	JNE  l143
 	MOVQ rows+24(FP), SI
 
-l139:
+l144:
 	VMOVAPS      Y0, Y1
 	VMOVUPS      (CX), Y2
 	VMOVUPS      32(CX), Y3
@@ -2815,15 +2950,15 @@ l139:
 	LEAQ         (DX)(BX*4), DX
 	ADDQ         $0x04, AX
 	DECQ         SI
-	JG           l139
-	JMP          l135
+	JG           l144
+	JMP          l140
 
-l138:
+l143:
 	CMPQ BX, $0x00000040
-	JNE  l140
+	JNE  l145
 	MOVQ rows+24(FP), SI
 
-l141:
+l146:
 	VMOVAPS      Y0, Y1
 	VMOVUPS      (CX), Y2
 	VMOVUPS      32(CX), Y3
@@ -2878,20 +3013,20 @@ l141:
 	LEAQ         (DX)(BX*4), DX
 	ADDQ         $0x04, AX
 	DECQ         SI
-	JG           l141
-	JMP          l135
+	JG           l146
+	JMP          l140
 
-l140:
+l145:
 	MOVQ rows+24(FP), SI
 
-l142:
+l147:
 	VMOVAPS Y0, Y1
 	MOVQ    BX, DI
 	XORQ    R8, R8
 	CMPQ    DI, $0x00000020
-	JL      l145
+	JL      l150
 
-l144:
+l149:
 	VMOVUPS (CX)(R8*1), Y2
 	VMOVUPS 32(CX)(R8*1), Y3
 	VMOVUPS 64(CX)(R8*1), Y4
@@ -2911,15 +3046,15 @@ l144:
 	ADDQ    $0x00000080, R8
 	SUBQ    $0x00000020, DI
 	CMPQ    DI, $0x00000020
-	JGE     l144
+	JGE     l149
 
-l145:
+l150:
 	TESTQ DI, DI
-	JZ    l143
+	JZ    l148
 	CMPQ  DI, $0x00000008
-	JL    l147
+	JL    l152
 
-l146:
+l151:
 	VMOVUPS (CX)(R8*1), Y2
 	VMAXPS  Y1, Y2, Y3
 	VMAXPS  Y2, Y1, Y1
@@ -2927,11 +3062,11 @@ l146:
 	ADDQ    $0x00000020, R8
 	SUBQ    $0x00000008, DI
 	CMPQ    DI, $0x00000008
-	JGE     l146
+	JGE     l151
 
-l147:
+l152:
 	TESTQ      DI, DI
-	JZ         l143
+	JZ         l148
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y2
@@ -2941,7 +3076,7 @@ l147:
 	VMAXPS     Y2, Y1, Y1
 	VORPS      Y3, Y1, Y1
 
-l143:
+l148:
 	VEXTRACTF128 $0x01, Y1, X2
 	VMAXPS       X1, X2, X3
 	VMAXPS       X2, X1, X1
@@ -2963,9 +3098,9 @@ l143:
 	LEAQ         (DX)(BX*4), DX
 	ADDQ         $0x04, AX
 	DECQ         SI
-	JG           l142
+	JG           l147
 
-l135:
+l140:
 	VZEROUPPER
 	RET
 
@@ -2980,10 +3115,10 @@ TEXT ·avx2CopyRows(SB), NOSPLIT, $0-48
 	MOVQ dstStride+32(FP), BX
 	MOVQ srcStride+40(FP), SI
 	CMPQ DX, $0x00000010
-	JNE  l149
+	JNE  l154
 	MOVQ rows+16(FP), DX
 
-l150:
+l155:
 	VMOVUPS (CX), Y0
 	VMOVUPS Y0, (AX)
 	VMOVUPS 32(CX), Y0
@@ -2991,15 +3126,15 @@ l150:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l150
-	JMP     l148
+	JG      l155
+	JMP     l153
 
-l149:
+l154:
 	CMPQ DX, $0x00000020
-	JNE  l151
+	JNE  l156
 	MOVQ rows+16(FP), DX
 
-l152:
+l157:
 	VMOVUPS (CX), Y0
 	VMOVUPS Y0, (AX)
 	VMOVUPS 32(CX), Y0
@@ -3011,15 +3146,15 @@ l152:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l152
-	JMP     l148
+	JG      l157
+	JMP     l153
 
-l151:
+l156:
 	CMPQ DX, $0x00000040
-	JNE  l153
+	JNE  l158
 	MOVQ rows+16(FP), DX
 
-l154:
+l159:
 	VMOVUPS (CX), Y0
 	VMOVUPS Y0, (AX)
 	VMOVUPS 32(CX), Y0
@@ -3039,19 +3174,19 @@ l154:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l154
-	JMP     l148
+	JG      l159
+	JMP     l153
 
-l153:
+l158:
 	MOVQ rows+16(FP), DI
 
-l155:
+l160:
 	MOVQ DX, R8
 	XORQ R9, R9
 	CMPQ R8, $0x00000020
-	JL   l158
+	JL   l163
 
-l157:
+l162:
 	VMOVUPS (CX)(R9*1), Y0
 	VMOVUPS Y0, (AX)(R9*1)
 	VMOVUPS 32(CX)(R9*1), Y0
@@ -3063,38 +3198,38 @@ l157:
 	ADDQ    $0x00000080, R9
 	SUBQ    $0x00000020, R8
 	CMPQ    R8, $0x00000020
-	JGE     l157
+	JGE     l162
 
-l158:
+l163:
 	TESTQ R8, R8
-	JZ    l156
+	JZ    l161
 	CMPQ  R8, $0x00000008
-	JL    l160
+	JL    l165
 
-l159:
+l164:
 	VMOVUPS (CX)(R9*1), Y0
 	VMOVUPS Y0, (AX)(R9*1)
 	ADDQ    $0x00000020, R9
 	SUBQ    $0x00000008, R8
 	CMPQ    R8, $0x00000008
-	JGE     l159
+	JGE     l164
 
-l160:
+l165:
 	TESTQ      R8, R8
-	JZ         l156
+	JZ         l161
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R8
 	VMOVUPS    32(R10)(R8*4), Y0
 	VMASKMOVPS (CX)(R9*1), Y0, Y1
 	VMASKMOVPS Y1, Y0, (AX)(R9*1)
 
-l156:
+l161:
 	ADDQ BX, AX
 	ADDQ SI, CX
 	DECQ DI
-	JG   l155
+	JG   l160
 
-l148:
+l153:
 	VZEROUPPER
 	RET
 
@@ -3109,10 +3244,10 @@ TEXT ·avx2AddRows(SB), NOSPLIT, $0-48
 	MOVQ dstStride+32(FP), BX
 	MOVQ srcStride+40(FP), SI
 	CMPQ DX, $0x00000010
-	JNE  l162
+	JNE  l167
 	MOVQ rows+16(FP), DX
 
-l163:
+l168:
 	VMOVUPS (CX), Y0
 	VMOVUPS (AX), Y1
 	VADDPS  Y1, Y0, Y0
@@ -3124,15 +3259,15 @@ l163:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l163
-	JMP     l161
+	JG      l168
+	JMP     l166
 
-l162:
+l167:
 	CMPQ DX, $0x00000020
-	JNE  l164
+	JNE  l169
 	MOVQ rows+16(FP), DX
 
-l165:
+l170:
 	VMOVUPS (CX), Y0
 	VMOVUPS (AX), Y1
 	VADDPS  Y1, Y0, Y0
@@ -3152,15 +3287,15 @@ l165:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l165
-	JMP     l161
+	JG      l170
+	JMP     l166
 
-l164:
+l169:
 	CMPQ DX, $0x00000040
-	JNE  l166
+	JNE  l171
 	MOVQ rows+16(FP), DX
 
-l167:
+l172:
 	VMOVUPS (CX), Y0
 	VMOVUPS (AX), Y1
 	VADDPS  Y1, Y0, Y0
@@ -3196,19 +3331,19 @@ l167:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l167
-	JMP     l161
+	JG      l172
+	JMP     l166
 
-l166:
+l171:
 	MOVQ rows+16(FP), DI
 
-l168:
+l173:
 	MOVQ DX, R8
 	XORQ R9, R9
 	CMPQ R8, $0x00000020
-	JL   l171
+	JL   l176
 
-l170:
+l175:
 	VMOVUPS (CX)(R9*1), Y0
 	VMOVUPS (AX)(R9*1), Y1
 	VADDPS  Y1, Y0, Y0
@@ -3228,15 +3363,15 @@ l170:
 	ADDQ    $0x00000080, R9
 	SUBQ    $0x00000020, R8
 	CMPQ    R8, $0x00000020
-	JGE     l170
+	JGE     l175
 
-l171:
+l176:
 	TESTQ R8, R8
-	JZ    l169
+	JZ    l174
 	CMPQ  R8, $0x00000008
-	JL    l173
+	JL    l178
 
-l172:
+l177:
 	VMOVUPS (CX)(R9*1), Y0
 	VMOVUPS (AX)(R9*1), Y1
 	VADDPS  Y1, Y0, Y0
@@ -3244,11 +3379,11 @@ l172:
 	ADDQ    $0x00000020, R9
 	SUBQ    $0x00000008, R8
 	CMPQ    R8, $0x00000008
-	JGE     l172
+	JGE     l177
 
-l173:
+l178:
 	TESTQ      R8, R8
-	JZ         l169
+	JZ         l174
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R8
 	VMOVUPS    32(R10)(R8*4), Y0
@@ -3257,13 +3392,13 @@ l173:
 	VADDPS     Y2, Y1, Y1
 	VMASKMOVPS Y1, Y0, (AX)(R9*1)
 
-l169:
+l174:
 	ADDQ BX, AX
 	ADDQ SI, CX
 	DECQ DI
-	JG   l168
+	JG   l173
 
-l161:
+l166:
 	VZEROUPPER
 	RET
 
@@ -3281,7 +3416,7 @@ TEXT ·avx2Product1x1(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l174:
+l179:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	ADDQ       cRow+56(FP), DI
@@ -3290,9 +3425,9 @@ l174:
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
 	CMPQ       R9, $0x00000004
-	JL         l176
+	JL         l181
 
-l175:
+l180:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R8), Y1
@@ -3317,13 +3452,13 @@ l175:
 	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l175
+	JGE          l180
 
-l176:
+l181:
 	CMPQ R9, $0x00000001
-	JL   l178
+	JL   l183
 
-l177:
+l182:
 	VMOVUPS      (R8), Y1
 	VBROADCASTSS (DI), Y2
 	VFMADD231PS  Y1, Y2, Y0
@@ -3331,39 +3466,39 @@ l177:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l177
+	JGE          l182
 
-l178:
+l183:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000000, DI
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l179
+	JNE     l184
 	CMPQ    DI, $0x00000008
-	JNE     l181
+	JNE     l186
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l182
+	JMP     l187
 
-l181:
+l186:
 	LEAQ       firstLanes<>+0(SB), R8
 	NEGQ       DI
 	VMOVUPS    32(R8)(DI*4), Y1
 	VMASKMOVPS Y0, Y1, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l182:
-	JMP l180
+l187:
+	JMP l185
 
-l179:
+l184:
 	CMPQ    DI, $0x00000008
-	JNE     l183
+	JNE     l188
 	VMOVUPS (BX), Y1
 	VADDPS  Y1, Y0, Y0
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l184
+	JMP     l189
 
-l183:
+l188:
 	LEAQ       firstLanes<>+0(SB), R8
 	NEGQ       DI
 	VMOVUPS    32(R8)(DI*4), Y1
@@ -3372,12 +3507,12 @@ l183:
 	VMASKMOVPS Y0, Y1, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l184:
-l180:
+l189:
+l185:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l174
+	JG   l179
 	VZEROUPPER
 	RET
 
@@ -3395,7 +3530,7 @@ TEXT ·avx2Product1x2(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l185:
+l190:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	ADDQ       cRow+56(FP), DI
@@ -3405,9 +3540,9 @@ l185:
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
 	CMPQ       R9, $0x00000004
-	JL         l187
+	JL         l192
 
-l186:
+l191:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R8), Y2
@@ -3440,13 +3575,13 @@ l186:
 	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l186
+	JGE          l191
 
-l187:
+l192:
 	CMPQ R9, $0x00000001
-	JL   l189
+	JL   l194
 
-l188:
+l193:
 	VMOVUPS      (R8), Y2
 	VMOVUPS      32(R8), Y3
 	VBROADCASTSS (DI), Y4
@@ -3456,21 +3591,21 @@ l188:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l188
+	JGE          l193
 
-l189:
+l194:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000008, DI
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l190
+	JNE     l195
 	CMPQ    DI, $0x00000008
-	JNE     l192
+	JNE     l197
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l193
+	JMP     l198
 
-l192:
+l197:
 	LEAQ       firstLanes<>+0(SB), R8
 	NEGQ       DI
 	VMOVUPS    32(R8)(DI*4), Y2
@@ -3478,12 +3613,12 @@ l192:
 	VMASKMOVPS Y1, Y2, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l193:
-	JMP l191
+l198:
+	JMP l196
 
-l190:
+l195:
 	CMPQ    DI, $0x00000008
-	JNE     l194
+	JNE     l199
 	VMOVUPS (BX), Y2
 	VADDPS  Y2, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -3491,9 +3626,9 @@ l190:
 	VADDPS  Y0, Y1, Y1
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l195
+	JMP     l200
 
-l194:
+l199:
 	LEAQ       firstLanes<>+0(SB), R8
 	NEGQ       DI
 	VMOVUPS    32(R8)(DI*4), Y2
@@ -3505,12 +3640,12 @@ l194:
 	VMASKMOVPS Y1, Y2, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l195:
-l191:
+l200:
+l196:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l185
+	JG   l190
 	VZEROUPPER
 	RET
 
@@ -3529,7 +3664,7 @@ TEXT ·avx2Product2x1(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l196:
+l201:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -3541,9 +3676,9 @@ l196:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l198
+	JL         l203
 
-l197:
+l202:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Y2
@@ -3576,13 +3711,13 @@ l197:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l197
+	JGE          l202
 
-l198:
+l203:
 	CMPQ R10, $0x00000001
-	JL   l200
+	JL   l205
 
-l199:
+l204:
 	VMOVUPS      (R9), Y2
 	VBROADCASTSS (R8), Y3
 	VFMADD231PS  Y2, Y3, Y0
@@ -3592,22 +3727,22 @@ l199:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l199
+	JGE          l204
 
-l200:
+l205:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000000, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l201
+	JNE     l206
 	CMPQ    R8, $0x00000008
-	JNE     l203
+	JNE     l208
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y1, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l204
+	JMP     l209
 
-l203:
+l208:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y2
@@ -3616,12 +3751,12 @@ l203:
 	VMASKMOVPS Y1, Y2, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l204:
-	JMP l202
+l209:
+	JMP l207
 
-l201:
+l206:
 	CMPQ    R8, $0x00000008
-	JNE     l205
+	JNE     l210
 	VMOVUPS (BX), Y2
 	VADDPS  Y2, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -3630,9 +3765,9 @@ l201:
 	VADDPS  Y0, Y1, Y1
 	VMOVUPS Y1, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l206
+	JMP     l211
 
-l205:
+l210:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y2
@@ -3645,13 +3780,13 @@ l205:
 	VMASKMOVPS Y1, Y2, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l206:
-l202:
+l211:
+l207:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l196
+	JG     l201
 	VZEROUPPER
 	RET
 
@@ -3670,7 +3805,7 @@ TEXT ·avx2Product2x2(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l207:
+l212:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -3684,9 +3819,9 @@ l207:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l209
+	JL         l214
 
-l208:
+l213:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Y4
@@ -3731,13 +3866,13 @@ l208:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l208
+	JGE          l213
 
-l209:
+l214:
 	CMPQ R10, $0x00000001
-	JL   l211
+	JL   l216
 
-l210:
+l215:
 	VMOVUPS      (R9), Y4
 	VMOVUPS      32(R9), Y5
 	VBROADCASTSS (R8), Y6
@@ -3750,24 +3885,24 @@ l210:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l210
+	JGE          l215
 
-l211:
+l216:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000008, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l212
+	JNE     l217
 	CMPQ    R8, $0x00000008
-	JNE     l214
+	JNE     l219
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y3, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l215
+	JMP     l220
 
-l214:
+l219:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y4
@@ -3778,12 +3913,12 @@ l214:
 	VMASKMOVPS Y3, Y4, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l215:
-	JMP l213
+l220:
+	JMP l218
 
-l212:
+l217:
 	CMPQ    R8, $0x00000008
-	JNE     l216
+	JNE     l221
 	VMOVUPS (BX), Y4
 	VADDPS  Y4, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -3798,9 +3933,9 @@ l212:
 	VADDPS  Y0, Y3, Y3
 	VMOVUPS Y3, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l217
+	JMP     l222
 
-l216:
+l221:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y4
@@ -3819,13 +3954,13 @@ l216:
 	VMASKMOVPS Y3, Y4, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l217:
-l213:
+l222:
+l218:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l207
+	JG     l212
 	VZEROUPPER
 	RET
 
@@ -3844,7 +3979,7 @@ TEXT ·avx2Product3x1(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l218:
+l223:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -3859,9 +3994,9 @@ l218:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l220
+	JL         l225
 
-l219:
+l224:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Y3
@@ -3902,13 +4037,13 @@ l219:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l219
+	JGE          l224
 
-l220:
+l225:
 	CMPQ R10, $0x00000001
-	JL   l222
+	JL   l227
 
-l221:
+l226:
 	VMOVUPS      (R9), Y3
 	VBROADCASTSS (R8), Y4
 	VFMADD231PS  Y3, Y4, Y0
@@ -3920,24 +4055,24 @@ l221:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l221
+	JGE          l226
 
-l222:
+l227:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000000, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l223
+	JNE     l228
 	CMPQ    R8, $0x00000008
-	JNE     l225
+	JNE     l230
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y1, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y2, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l226
+	JMP     l231
 
-l225:
+l230:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y3
@@ -3948,12 +4083,12 @@ l225:
 	VMASKMOVPS Y2, Y3, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l226:
-	JMP l224
+l231:
+	JMP l229
 
-l223:
+l228:
 	CMPQ    R8, $0x00000008
-	JNE     l227
+	JNE     l232
 	VMOVUPS (BX), Y3
 	VADDPS  Y3, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -3966,9 +4101,9 @@ l223:
 	VADDPS  Y0, Y2, Y2
 	VMOVUPS Y2, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l228
+	JMP     l233
 
-l227:
+l232:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y3
@@ -3985,13 +4120,13 @@ l227:
 	VMASKMOVPS Y2, Y3, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l228:
-l224:
+l233:
+l229:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l218
+	JG     l223
 	VZEROUPPER
 	RET
 
@@ -4010,7 +4145,7 @@ TEXT ·avx2Product3x2(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l229:
+l234:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -4028,9 +4163,9 @@ l229:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l231
+	JL         l236
 
-l230:
+l235:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Y6
@@ -4087,13 +4222,13 @@ l230:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l230
+	JGE          l235
 
-l231:
+l236:
 	CMPQ R10, $0x00000001
-	JL   l233
+	JL   l238
 
-l232:
+l237:
 	VMOVUPS      (R9), Y6
 	VMOVUPS      32(R9), Y7
 	VBROADCASTSS (R8), Y8
@@ -4109,15 +4244,15 @@ l232:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l232
+	JGE          l237
 
-l233:
+l238:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000008, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l234
+	JNE     l239
 	CMPQ    R8, $0x00000008
-	JNE     l236
+	JNE     l241
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
@@ -4127,9 +4262,9 @@ l233:
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y5, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l237
+	JMP     l242
 
-l236:
+l241:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y6
@@ -4143,12 +4278,12 @@ l236:
 	VMASKMOVPS Y5, Y6, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l237:
-	JMP l235
+l242:
+	JMP l240
 
-l234:
+l239:
 	CMPQ    R8, $0x00000008
-	JNE     l238
+	JNE     l243
 	VMOVUPS (BX), Y6
 	VADDPS  Y6, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -4170,9 +4305,9 @@ l234:
 	VADDPS  Y0, Y5, Y5
 	VMOVUPS Y5, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l239
+	JMP     l244
 
-l238:
+l243:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y6
@@ -4198,13 +4333,13 @@ l238:
 	VMASKMOVPS Y5, Y6, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l239:
-l235:
+l244:
+l240:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l229
+	JG     l234
 	VZEROUPPER
 	RET
 
@@ -4225,7 +4360,7 @@ TEXT ·avx2Product4x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l240:
+l245:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -4243,9 +4378,9 @@ l240:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l242
+	JL         l247
 
-l241:
+l246:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Y4
@@ -4294,13 +4429,13 @@ l241:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l241
+	JGE          l246
 
-l242:
+l247:
 	CMPQ R11, $0x00000001
-	JL   l244
+	JL   l249
 
-l243:
+l248:
 	VMOVUPS      (R10), Y4
 	VBROADCASTSS (R9), Y5
 	VFMADD231PS  Y4, Y5, Y0
@@ -4314,15 +4449,15 @@ l243:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l243
+	JGE          l248
 
-l244:
+l249:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000000, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l245
+	JNE     l250
 	CMPQ    R9, $0x00000008
-	JNE     l247
+	JNE     l252
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y1, (BX)
@@ -4331,9 +4466,9 @@ l244:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y3, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l248
+	JMP     l253
 
-l247:
+l252:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y4
@@ -4346,12 +4481,12 @@ l247:
 	VMASKMOVPS Y3, Y4, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l248:
-	JMP l246
+l253:
+	JMP l251
 
-l245:
+l250:
 	CMPQ    R9, $0x00000008
-	JNE     l249
+	JNE     l254
 	VMOVUPS (BX), Y4
 	VADDPS  Y4, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -4368,9 +4503,9 @@ l245:
 	VADDPS  Y0, Y3, Y3
 	VMOVUPS Y3, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l250
+	JMP     l255
 
-l249:
+l254:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y4
@@ -4391,13 +4526,13 @@ l249:
 	VMASKMOVPS Y3, Y4, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l250:
-l246:
+l255:
+l251:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l240
+	JG     l245
 	VZEROUPPER
 	RET
 
@@ -4418,7 +4553,7 @@ TEXT ·avx2Product4x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l251:
+l256:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -4440,9 +4575,9 @@ l251:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l253
+	JL         l258
 
-l252:
+l257:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Y8
@@ -4511,13 +4646,13 @@ l252:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l252
+	JGE          l257
 
-l253:
+l258:
 	CMPQ R11, $0x00000001
-	JL   l255
+	JL   l260
 
-l254:
+l259:
 	VMOVUPS      (R10), Y8
 	VMOVUPS      32(R10), Y9
 	VBROADCASTSS (R9), Y10
@@ -4536,15 +4671,15 @@ l254:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l254
+	JGE          l259
 
-l255:
+l260:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000008, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l256
+	JNE     l261
 	CMPQ    R9, $0x00000008
-	JNE     l258
+	JNE     l263
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
@@ -4557,9 +4692,9 @@ l255:
 	VMOVUPS Y6, (BX)
 	VMOVUPS Y7, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l259
+	JMP     l264
 
-l258:
+l263:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y8
@@ -4576,12 +4711,12 @@ l258:
 	VMASKMOVPS Y7, Y8, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l259:
-	JMP l257
+l264:
+	JMP l262
 
-l256:
+l261:
 	CMPQ    R9, $0x00000008
-	JNE     l260
+	JNE     l265
 	VMOVUPS (BX), Y8
 	VADDPS  Y8, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -4610,9 +4745,9 @@ l256:
 	VADDPS  Y0, Y7, Y7
 	VMOVUPS Y7, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l261
+	JMP     l266
 
-l260:
+l265:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y8
@@ -4645,13 +4780,13 @@ l260:
 	VMASKMOVPS Y7, Y8, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l261:
-l257:
+l266:
+l262:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l251
+	JG     l256
 	VZEROUPPER
 	RET
 
@@ -4672,7 +4807,7 @@ TEXT ·avx2Product5x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l262:
+l267:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -4693,9 +4828,9 @@ l262:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l264
+	JL         l269
 
-l263:
+l268:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Y5
@@ -4752,13 +4887,13 @@ l263:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l263
+	JGE          l268
 
-l264:
+l269:
 	CMPQ R11, $0x00000001
-	JL   l266
+	JL   l271
 
-l265:
+l270:
 	VMOVUPS      (R10), Y5
 	VBROADCASTSS (R9), Y6
 	VFMADD231PS  Y5, Y6, Y0
@@ -4774,15 +4909,15 @@ l265:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l265
+	JGE          l270
 
-l266:
+l271:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000000, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l267
+	JNE     l272
 	CMPQ    R9, $0x00000008
-	JNE     l269
+	JNE     l274
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y1, (BX)
@@ -4793,9 +4928,9 @@ l266:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y4, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l270
+	JMP     l275
 
-l269:
+l274:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y5
@@ -4810,12 +4945,12 @@ l269:
 	VMASKMOVPS Y4, Y5, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l270:
-	JMP l268
+l275:
+	JMP l273
 
-l267:
+l272:
 	CMPQ    R9, $0x00000008
-	JNE     l271
+	JNE     l276
 	VMOVUPS (BX), Y5
 	VADDPS  Y5, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -4836,9 +4971,9 @@ l267:
 	VADDPS  Y0, Y4, Y4
 	VMOVUPS Y4, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l272
+	JMP     l277
 
-l271:
+l276:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y5
@@ -4863,13 +4998,13 @@ l271:
 	VMASKMOVPS Y4, Y5, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l272:
-l268:
+l277:
+l273:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l262
+	JG     l267
 	VZEROUPPER
 	RET
 
@@ -4890,7 +5025,7 @@ TEXT ·avx2Product5x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l273:
+l278:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -4916,9 +5051,9 @@ l273:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l275
+	JL         l280
 
-l274:
+l279:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Y10
@@ -4999,13 +5134,13 @@ l274:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l274
+	JGE          l279
 
-l275:
+l280:
 	CMPQ R11, $0x00000001
-	JL   l277
+	JL   l282
 
-l276:
+l281:
 	VMOVUPS      (R10), Y10
 	VMOVUPS      32(R10), Y11
 	VBROADCASTSS (R9), Y12
@@ -5027,15 +5162,15 @@ l276:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l276
+	JGE          l281
 
-l277:
+l282:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000008, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l278
+	JNE     l283
 	CMPQ    R9, $0x00000008
-	JNE     l280
+	JNE     l285
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
@@ -5051,9 +5186,9 @@ l277:
 	VMOVUPS Y8, (BX)
 	VMOVUPS Y9, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l281
+	JMP     l286
 
-l280:
+l285:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y10
@@ -5073,12 +5208,12 @@ l280:
 	VMASKMOVPS Y9, Y10, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l281:
-	JMP l279
+l286:
+	JMP l284
 
-l278:
+l283:
 	CMPQ    R9, $0x00000008
-	JNE     l282
+	JNE     l287
 	VMOVUPS (BX), Y10
 	VADDPS  Y10, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -5114,9 +5249,9 @@ l278:
 	VADDPS  Y0, Y9, Y9
 	VMOVUPS Y9, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l283
+	JMP     l288
 
-l282:
+l287:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y10
@@ -5156,13 +5291,13 @@ l282:
 	VMASKMOVPS Y9, Y10, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l283:
-l279:
+l288:
+l284:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l273
+	JG     l278
 	VZEROUPPER
 	RET
 
@@ -5185,7 +5320,7 @@ TEXT ·avx2Product6x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l284:
+l289:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	ADDQ       cRow+56(FP), R10
@@ -5209,9 +5344,9 @@ l284:
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
 	CMPQ       R12, $0x00000004
-	JL         l286
+	JL         l291
 
-l285:
+l290:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R11), Y6
@@ -5276,13 +5411,13 @@ l285:
 	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l285
+	JGE          l290
 
-l286:
+l291:
 	CMPQ R12, $0x00000001
-	JL   l288
+	JL   l293
 
-l287:
+l292:
 	VMOVUPS      (R11), Y6
 	VBROADCASTSS (R10), Y7
 	VFMADD231PS  Y6, Y7, Y0
@@ -5300,15 +5435,15 @@ l287:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l287
+	JGE          l292
 
-l288:
+l293:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000000, R10
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l289
+	JNE     l294
 	CMPQ    R10, $0x00000008
-	JNE     l291
+	JNE     l296
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y1, (BX)
@@ -5321,9 +5456,9 @@ l288:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y5, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l292
+	JMP     l297
 
-l291:
+l296:
 	LEAQ       firstLanes<>+0(SB), R11
 	NEGQ       R10
 	VMOVUPS    32(R11)(R10*4), Y6
@@ -5340,12 +5475,12 @@ l291:
 	VMASKMOVPS Y5, Y6, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l292:
-	JMP l290
+l297:
+	JMP l295
 
-l289:
+l294:
 	CMPQ    R10, $0x00000008
-	JNE     l293
+	JNE     l298
 	VMOVUPS (BX), Y6
 	VADDPS  Y6, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -5370,9 +5505,9 @@ l289:
 	VADDPS  Y0, Y5, Y5
 	VMOVUPS Y5, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l294
+	JMP     l299
 
-l293:
+l298:
 	LEAQ       firstLanes<>+0(SB), R11
 	NEGQ       R10
 	VMOVUPS    32(R11)(R10*4), Y6
@@ -5401,13 +5536,13 @@ l293:
 	VMASKMOVPS Y5, Y6, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l294:
-l290:
+l299:
+l295:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l284
+	JG     l289
 	VZEROUPPER
 	RET
 
@@ -5430,7 +5565,7 @@ TEXT ·avx2Product6x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l295:
+l300:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	ADDQ       cRow+56(FP), R10
@@ -5460,9 +5595,9 @@ l295:
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
 	CMPQ       R12, $0x00000004
-	JL         l297
+	JL         l302
 
-l296:
+l301:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R11), Y12
@@ -5555,13 +5690,13 @@ l296:
 	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l296
+	JGE          l301
 
-l297:
+l302:
 	CMPQ R12, $0x00000001
-	JL   l299
+	JL   l304
 
-l298:
+l303:
 	VMOVUPS      (R11), Y12
 	VMOVUPS      32(R11), Y13
 	VBROADCASTSS (R10), Y14
@@ -5586,15 +5721,15 @@ l298:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l298
+	JGE          l303
 
-l299:
+l304:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000008, R10
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l300
+	JNE     l305
 	CMPQ    R10, $0x00000008
-	JNE     l302
+	JNE     l307
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
@@ -5613,9 +5748,9 @@ l299:
 	VMOVUPS Y10, (BX)
 	VMOVUPS Y11, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l303
+	JMP     l308
 
-l302:
+l307:
 	LEAQ       firstLanes<>+0(SB), R11
 	NEGQ       R10
 	VMOVUPS    32(R11)(R10*4), Y12
@@ -5638,12 +5773,12 @@ l302:
 	VMASKMOVPS Y11, Y12, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l303:
-	JMP l301
+l308:
+	JMP l306
 
-l300:
+l305:
 	CMPQ    R10, $0x00000008
-	JNE     l304
+	JNE     l309
 	VMOVUPS (BX), Y12
 	VADDPS  Y12, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -5686,9 +5821,9 @@ l300:
 	VADDPS  Y0, Y11, Y11
 	VMOVUPS Y11, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l305
+	JMP     l310
 
-l304:
+l309:
 	LEAQ       firstLanes<>+0(SB), R11
 	NEGQ       R10
 	VMOVUPS    32(R11)(R10*4), Y12
@@ -5735,13 +5870,13 @@ l304:
 	VMASKMOVPS Y11, Y12, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l305:
-l301:
+l310:
+l306:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l295
+	JG     l300
 	VZEROUPPER
 	RET
 
@@ -5759,21 +5894,21 @@ TEXT ·avx2Stencil1(SB), NOSPLIT, $0-97
 	MOVQ dst+0(FP), DX
 	MOVQ tiles+24(FP), BX
 
-l306:
+l311:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	MOVQ   u+8(FP), SI
 	MOVQ   x+16(FP), DI
 	MOVQ   outer+32(FP), R8
 	CMPQ   R8, $0x00000001
-	JL     l308
+	JL     l313
 
-l307:
+l312:
 	MOVQ SI, R9
 	MOVQ DI, R10
 	MOVQ inner+40(FP), R11
 
-l309:
+l314:
 	VMOVUPS     (R9), Y2
 	VFMADD231PS (R10), Y2, Y0
 	VMOVUPS     32(R9), Y2
@@ -5781,22 +5916,22 @@ l309:
 	ADDQ        AX, R9
 	ADDQ        CX, R10
 	DECQ        R11
-	JG          l309
+	JG          l314
 	ADDQ        uOuter+64(FP), SI
 	ADDQ        xOuter+80(FP), DI
 	SUBQ        $0x00000001, R8
 	CMPQ        R8, $0x00000001
-	JGE         l307
+	JGE         l312
 
-l308:
+l313:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l310
+	JNE     l315
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l311
+	JMP     l316
 
-l310:
+l315:
 	VMOVUPS (DX), Y2
 	VADDPS  Y2, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -5805,11 +5940,11 @@ l310:
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l311:
+l316:
 	MOVQ xStride+56(FP), SI
 	ADDQ SI, x+16(FP)
 	DECQ BX
-	JG   l306
+	JG   l311
 	VZEROUPPER
 	RET
 
@@ -5828,7 +5963,7 @@ TEXT ·avx2Stencil2(SB), NOSPLIT, $0-97
 	MOVQ xStride+56(FP), BX
 	MOVQ tiles+24(FP), SI
 
-l312:
+l317:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -5837,14 +5972,14 @@ l312:
 	MOVQ   x+16(FP), R8
 	MOVQ   outer+32(FP), R9
 	CMPQ   R9, $0x00000001
-	JL     l314
+	JL     l319
 
-l313:
+l318:
 	MOVQ DI, R10
 	MOVQ R8, R11
 	MOVQ inner+40(FP), R12
 
-l315:
+l320:
 	VMOVUPS     (R10), Y4
 	VFMADD231PS (R11), Y4, Y0
 	VFMADD231PS (R11)(BX*1), Y4, Y2
@@ -5854,25 +5989,25 @@ l315:
 	ADDQ        AX, R10
 	ADDQ        CX, R11
 	DECQ        R12
-	JG          l315
+	JG          l320
 	ADDQ        uOuter+64(FP), DI
 	ADDQ        xOuter+80(FP), R8
 	SUBQ        $0x00000001, R9
 	CMPQ        R9, $0x00000001
-	JGE         l313
+	JGE         l318
 
-l314:
+l319:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l316
+	JNE     l321
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Y2, (DX)
 	VMOVUPS Y3, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l317
+	JMP     l322
 
-l316:
+l321:
 	VMOVUPS (DX), Y4
 	VADDPS  Y4, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -5888,12 +6023,12 @@ l316:
 	VMOVUPS Y3, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l317:
+l322:
 	MOVQ   xStride+56(FP), DI
 	IMUL3Q $0x00000002, DI, DI
 	ADDQ   DI, x+16(FP)
 	DECQ   SI
-	JG     l312
+	JG     l317
 	VZEROUPPER
 	RET
 
@@ -5912,7 +6047,7 @@ TEXT ·avx2Stencil3(SB), NOSPLIT, $0-97
 	MOVQ xStride+56(FP), BX
 	MOVQ tiles+24(FP), SI
 
-l318:
+l323:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -5923,14 +6058,14 @@ l318:
 	MOVQ   x+16(FP), R8
 	MOVQ   outer+32(FP), R9
 	CMPQ   R9, $0x00000001
-	JL     l320
+	JL     l325
 
-l319:
+l324:
 	MOVQ DI, R10
 	MOVQ R8, R11
 	MOVQ inner+40(FP), R12
 
-l321:
+l326:
 	VMOVUPS     (R10), Y6
 	VFMADD231PS (R11), Y6, Y0
 	VFMADD231PS (R11)(BX*1), Y6, Y2
@@ -5942,16 +6077,16 @@ l321:
 	ADDQ        AX, R10
 	ADDQ        CX, R11
 	DECQ        R12
-	JG          l321
+	JG          l326
 	ADDQ        uOuter+64(FP), DI
 	ADDQ        xOuter+80(FP), R8
 	SUBQ        $0x00000001, R9
 	CMPQ        R9, $0x00000001
-	JGE         l319
+	JGE         l324
 
-l320:
+l325:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l322
+	JNE     l327
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
@@ -5961,9 +6096,9 @@ l320:
 	VMOVUPS Y4, (DX)
 	VMOVUPS Y5, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l323
+	JMP     l328
 
-l322:
+l327:
 	VMOVUPS (DX), Y6
 	VADDPS  Y6, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -5986,12 +6121,12 @@ l322:
 	VMOVUPS Y5, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l323:
+l328:
 	MOVQ   xStride+56(FP), DI
 	IMUL3Q $0x00000003, DI, DI
 	ADDQ   DI, x+16(FP)
 	DECQ   SI
-	JG     l318
+	JG     l323
 	VZEROUPPER
 	RET
 
@@ -6012,7 +6147,7 @@ TEXT ·avx2Stencil4(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, SI, SI
 	MOVQ   tiles+24(FP), DI
 
-l324:
+l329:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -6025,14 +6160,14 @@ l324:
 	MOVQ   x+16(FP), R9
 	MOVQ   outer+32(FP), R10
 	CMPQ   R10, $0x00000001
-	JL     l326
+	JL     l331
 
-l325:
+l330:
 	MOVQ R8, R11
 	MOVQ R9, R12
 	MOVQ inner+40(FP), R13
 
-l327:
+l332:
 	VMOVUPS     (R11), Y8
 	VFMADD231PS (R12), Y8, Y0
 	VFMADD231PS (R12)(BX*1), Y8, Y2
@@ -6046,16 +6181,16 @@ l327:
 	ADDQ        AX, R11
 	ADDQ        CX, R12
 	DECQ        R13
-	JG          l327
+	JG          l332
 	ADDQ        uOuter+64(FP), R8
 	ADDQ        xOuter+80(FP), R9
 	SUBQ        $0x00000001, R10
 	CMPQ        R10, $0x00000001
-	JGE         l325
+	JGE         l330
 
-l326:
+l331:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l328
+	JNE     l333
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
@@ -6068,9 +6203,9 @@ l326:
 	VMOVUPS Y6, (DX)
 	VMOVUPS Y7, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l329
+	JMP     l334
 
-l328:
+l333:
 	VMOVUPS (DX), Y8
 	VADDPS  Y8, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -6100,12 +6235,12 @@ l328:
 	VMOVUPS Y7, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l329:
+l334:
 	MOVQ   xStride+56(FP), R8
 	IMUL3Q $0x00000004, R8, R8
 	ADDQ   R8, x+16(FP)
 	DECQ   DI
-	JG     l324
+	JG     l329
 	VZEROUPPER
 	RET
 
@@ -6126,7 +6261,7 @@ TEXT ·avx2Stencil5(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, SI, SI
 	MOVQ   tiles+24(FP), DI
 
-l330:
+l335:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -6141,14 +6276,14 @@ l330:
 	MOVQ   x+16(FP), R9
 	MOVQ   outer+32(FP), R10
 	CMPQ   R10, $0x00000001
-	JL     l332
+	JL     l337
 
-l331:
+l336:
 	MOVQ R8, R11
 	MOVQ R9, R12
 	MOVQ inner+40(FP), R13
 
-l333:
+l338:
 	VMOVUPS     (R11), Y10
 	VFMADD231PS (R12), Y10, Y0
 	VFMADD231PS (R12)(BX*1), Y10, Y2
@@ -6164,16 +6299,16 @@ l333:
 	ADDQ        AX, R11
 	ADDQ        CX, R12
 	DECQ        R13
-	JG          l333
+	JG          l338
 	ADDQ        uOuter+64(FP), R8
 	ADDQ        xOuter+80(FP), R9
 	SUBQ        $0x00000001, R10
 	CMPQ        R10, $0x00000001
-	JGE         l331
+	JGE         l336
 
-l332:
+l337:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l334
+	JNE     l339
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
@@ -6189,9 +6324,9 @@ l332:
 	VMOVUPS Y8, (DX)
 	VMOVUPS Y9, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l335
+	JMP     l340
 
-l334:
+l339:
 	VMOVUPS (DX), Y10
 	VADDPS  Y10, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -6228,12 +6363,12 @@ l334:
 	VMOVUPS Y9, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l335:
+l340:
 	MOVQ   xStride+56(FP), R8
 	IMUL3Q $0x00000005, R8, R8
 	ADDQ   R8, x+16(FP)
 	DECQ   DI
-	JG     l330
+	JG     l335
 	VZEROUPPER
 	RET
 
@@ -6256,7 +6391,7 @@ TEXT ·avx2Stencil6(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, DI, DI
 	MOVQ   tiles+24(FP), R8
 
-l336:
+l341:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -6273,14 +6408,14 @@ l336:
 	MOVQ   x+16(FP), R10
 	MOVQ   outer+32(FP), R11
 	CMPQ   R11, $0x00000001
-	JL     l338
+	JL     l343
 
-l337:
+l342:
 	MOVQ R9, R12
 	MOVQ R10, R13
 	MOVQ inner+40(FP), R14
 
-l339:
+l344:
 	VMOVUPS     (R12), Y12
 	VFMADD231PS (R13), Y12, Y0
 	VFMADD231PS (R13)(BX*1), Y12, Y2
@@ -6298,16 +6433,16 @@ l339:
 	ADDQ        AX, R12
 	ADDQ        CX, R13
 	DECQ        R14
-	JG          l339
+	JG          l344
 	ADDQ        uOuter+64(FP), R9
 	ADDQ        xOuter+80(FP), R10
 	SUBQ        $0x00000001, R11
 	CMPQ        R11, $0x00000001
-	JGE         l337
+	JGE         l342
 
-l338:
+l343:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l340
+	JNE     l345
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
@@ -6326,9 +6461,9 @@ l338:
 	VMOVUPS Y10, (DX)
 	VMOVUPS Y11, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l341
+	JMP     l346
 
-l340:
+l345:
 	VMOVUPS (DX), Y12
 	VADDPS  Y12, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -6372,12 +6507,12 @@ l340:
 	VMOVUPS Y11, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l341:
+l346:
 	MOVQ   xStride+56(FP), R9
 	IMUL3Q $0x00000006, R9, R9
 	ADDQ   R9, x+16(FP)
 	DECQ   R8
-	JG     l336
+	JG     l341
 	VZEROUPPER
 	RET
 
@@ -6400,7 +6535,7 @@ TEXT ·avx2Stencil7(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, DI, DI
 	MOVQ   tiles+24(FP), R8
 
-l342:
+l347:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -6419,14 +6554,14 @@ l342:
 	MOVQ   x+16(FP), R10
 	MOVQ   outer+32(FP), R11
 	CMPQ   R11, $0x00000001
-	JL     l344
+	JL     l349
 
-l343:
+l348:
 	MOVQ R9, R12
 	MOVQ R10, R13
 	MOVQ inner+40(FP), R14
 
-l345:
+l350:
 	VMOVUPS     (R12), Y14
 	VFMADD231PS (R13), Y14, Y0
 	VFMADD231PS (R13)(BX*1), Y14, Y2
@@ -6446,16 +6581,16 @@ l345:
 	ADDQ        AX, R12
 	ADDQ        CX, R13
 	DECQ        R14
-	JG          l345
+	JG          l350
 	ADDQ        uOuter+64(FP), R9
 	ADDQ        xOuter+80(FP), R10
 	SUBQ        $0x00000001, R11
 	CMPQ        R11, $0x00000001
-	JGE         l343
+	JGE         l348
 
-l344:
+l349:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l346
+	JNE     l351
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
@@ -6477,9 +6612,9 @@ l344:
 	VMOVUPS Y12, (DX)
 	VMOVUPS Y13, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l347
+	JMP     l352
 
-l346:
+l351:
 	VMOVUPS (DX), Y14
 	VADDPS  Y14, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -6530,12 +6665,12 @@ l346:
 	VMOVUPS Y13, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l347:
+l352:
 	MOVQ   xStride+56(FP), R9
 	IMUL3Q $0x00000007, R9, R9
 	ADDQ   R9, x+16(FP)
 	DECQ   R8
-	JG     l342
+	JG     l347
 	VZEROUPPER
 	RET
 
@@ -6551,16 +6686,16 @@ TEXT ·avx2Mix1(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l348
+	JNE  l353
 	MOVQ repeats+40(FP), SI
 
-l350:
+l355:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l353
+	JL   l358
 
-l352:
+l357:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -6568,21 +6703,21 @@ l352:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l354:
+l359:
 	VMULPS  (R11), Y0, Y1
 	VMOVUPS Y1, (R10)
 	ADDQ    DX, R10
 	ADDQ    $0x00000200, R11
 	DECQ    R9
-	JG      l354
+	JG      l359
 	ADDQ    $0x00000020, R8
 	SUBQ    $0x00000008, DI
 	CMPQ    DI, $0x00000008
-	JGE     l352
+	JGE     l357
 
-l353:
+l358:
 	TESTQ      DI, DI
-	JZ         l351
+	JZ         l356
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -6593,31 +6728,31 @@ l353:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l355:
+l360:
 	VMULPS     (R9), Y1, Y2
 	VMASKMOVPS Y2, Y0, (R8)
 	ADDQ       DX, R8
 	ADDQ       $0x00000200, R9
 	DECQ       DI
-	JG         l355
+	JG         l360
 
-l351:
+l356:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l350
-	JMP  l349
+	JG   l355
+	JMP  l354
 
-l348:
+l353:
 	MOVQ repeats+40(FP), SI
 
-l356:
+l361:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l359
+	JL   l364
 
-l358:
+l363:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -6625,7 +6760,7 @@ l358:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l360:
+l365:
 	VMULPS  (R11), Y0, Y1
 	VMOVUPS (R10), Y2
 	VADDPS  Y2, Y1, Y1
@@ -6633,15 +6768,15 @@ l360:
 	ADDQ    DX, R10
 	ADDQ    $0x00000200, R11
 	DECQ    R9
-	JG      l360
+	JG      l365
 	ADDQ    $0x00000020, R8
 	SUBQ    $0x00000008, DI
 	CMPQ    DI, $0x00000008
-	JGE     l358
+	JGE     l363
 
-l359:
+l364:
 	TESTQ      DI, DI
-	JZ         l357
+	JZ         l362
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -6652,7 +6787,7 @@ l359:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l361:
+l366:
 	VMULPS     (R9), Y1, Y2
 	VMASKMOVPS (R8), Y0, Y3
 	VADDPS     Y3, Y2, Y2
@@ -6660,15 +6795,15 @@ l361:
 	ADDQ       DX, R8
 	ADDQ       $0x00000200, R9
 	DECQ       DI
-	JG         l361
+	JG         l366
 
-l357:
+l362:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l356
+	JG   l361
 
-l349:
+l354:
 	VZEROUPPER
 	RET
 
@@ -6684,16 +6819,16 @@ TEXT ·avx2Mix2(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l362
+	JNE  l367
 	MOVQ repeats+40(FP), SI
 
-l364:
+l369:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l367
+	JL   l372
 
-l366:
+l371:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -6703,22 +6838,22 @@ l366:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l368:
+l373:
 	VMULPS      (R11), Y0, Y2
 	VFMADD231PS 64(R11), Y1, Y2
 	VMOVUPS     Y2, (R10)
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l368
+	JG          l373
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l366
+	JGE         l371
 
-l367:
+l372:
 	TESTQ      DI, DI
-	JZ         l365
+	JZ         l370
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -6731,32 +6866,32 @@ l367:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l369:
+l374:
 	VMULPS      (R9), Y1, Y3
 	VFMADD231PS 64(R9), Y2, Y3
 	VMASKMOVPS  Y3, Y0, (R8)
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l369
+	JG          l374
 
-l365:
+l370:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l364
-	JMP  l363
+	JG   l369
+	JMP  l368
 
-l362:
+l367:
 	MOVQ repeats+40(FP), SI
 
-l370:
+l375:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l373
+	JL   l378
 
-l372:
+l377:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -6766,7 +6901,7 @@ l372:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l374:
+l379:
 	VMULPS      (R11), Y0, Y2
 	VFMADD231PS 64(R11), Y1, Y2
 	VMOVUPS     (R10), Y3
@@ -6775,15 +6910,15 @@ l374:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l374
+	JG          l379
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l372
+	JGE         l377
 
-l373:
+l378:
 	TESTQ      DI, DI
-	JZ         l371
+	JZ         l376
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -6796,7 +6931,7 @@ l373:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l375:
+l380:
 	VMULPS      (R9), Y1, Y3
 	VFMADD231PS 64(R9), Y2, Y3
 	VMASKMOVPS  (R8), Y0, Y4
@@ -6805,15 +6940,15 @@ l375:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l375
+	JG          l380
 
-l371:
+l376:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l370
+	JG   l375
 
-l363:
+l368:
 	VZEROUPPER
 	RET
 
@@ -6829,16 +6964,16 @@ TEXT ·avx2Mix3(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l376
+	JNE  l381
 	MOVQ repeats+40(FP), SI
 
-l378:
+l383:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l381
+	JL   l386
 
-l380:
+l385:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -6850,7 +6985,7 @@ l380:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l382:
+l387:
 	VMULPS      (R11), Y0, Y3
 	VFMADD231PS 64(R11), Y1, Y3
 	VFMADD231PS 128(R11), Y2, Y3
@@ -6858,15 +6993,15 @@ l382:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l382
+	JG          l387
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l380
+	JGE         l385
 
-l381:
+l386:
 	TESTQ      DI, DI
-	JZ         l379
+	JZ         l384
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -6881,7 +7016,7 @@ l381:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l383:
+l388:
 	VMULPS      (R9), Y1, Y4
 	VFMADD231PS 64(R9), Y2, Y4
 	VFMADD231PS 128(R9), Y3, Y4
@@ -6889,25 +7024,25 @@ l383:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l383
+	JG          l388
 
-l379:
+l384:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l378
-	JMP  l377
+	JG   l383
+	JMP  l382
 
-l376:
+l381:
 	MOVQ repeats+40(FP), SI
 
-l384:
+l389:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l387
+	JL   l392
 
-l386:
+l391:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -6919,7 +7054,7 @@ l386:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l388:
+l393:
 	VMULPS      (R11), Y0, Y3
 	VFMADD231PS 64(R11), Y1, Y3
 	VFMADD231PS 128(R11), Y2, Y3
@@ -6929,15 +7064,15 @@ l388:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l388
+	JG          l393
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l386
+	JGE         l391
 
-l387:
+l392:
 	TESTQ      DI, DI
-	JZ         l385
+	JZ         l390
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -6952,7 +7087,7 @@ l387:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l389:
+l394:
 	VMULPS      (R9), Y1, Y4
 	VFMADD231PS 64(R9), Y2, Y4
 	VFMADD231PS 128(R9), Y3, Y4
@@ -6962,15 +7097,15 @@ l389:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l389
+	JG          l394
 
-l385:
+l390:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l384
+	JG   l389
 
-l377:
+l382:
 	VZEROUPPER
 	RET
 
@@ -6986,16 +7121,16 @@ TEXT ·avx2Mix4(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l390
+	JNE  l395
 	MOVQ repeats+40(FP), SI
 
-l392:
+l397:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l395
+	JL   l400
 
-l394:
+l399:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7009,7 +7144,7 @@ l394:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l396:
+l401:
 	VMULPS      (R11), Y0, Y4
 	VFMADD231PS 64(R11), Y1, Y4
 	VFMADD231PS 128(R11), Y2, Y4
@@ -7018,15 +7153,15 @@ l396:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l396
+	JG          l401
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l394
+	JGE         l399
 
-l395:
+l400:
 	TESTQ      DI, DI
-	JZ         l393
+	JZ         l398
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7043,7 +7178,7 @@ l395:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l397:
+l402:
 	VMULPS      (R9), Y1, Y5
 	VFMADD231PS 64(R9), Y2, Y5
 	VFMADD231PS 128(R9), Y3, Y5
@@ -7052,25 +7187,25 @@ l397:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l397
+	JG          l402
 
-l393:
+l398:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l392
-	JMP  l391
+	JG   l397
+	JMP  l396
 
-l390:
+l395:
 	MOVQ repeats+40(FP), SI
 
-l398:
+l403:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l401
+	JL   l406
 
-l400:
+l405:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7084,7 +7219,7 @@ l400:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l402:
+l407:
 	VMULPS      (R11), Y0, Y4
 	VFMADD231PS 64(R11), Y1, Y4
 	VFMADD231PS 128(R11), Y2, Y4
@@ -7095,15 +7230,15 @@ l402:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l402
+	JG          l407
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l400
+	JGE         l405
 
-l401:
+l406:
 	TESTQ      DI, DI
-	JZ         l399
+	JZ         l404
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7120,7 +7255,7 @@ l401:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l403:
+l408:
 	VMULPS      (R9), Y1, Y5
 	VFMADD231PS 64(R9), Y2, Y5
 	VFMADD231PS 128(R9), Y3, Y5
@@ -7131,15 +7266,15 @@ l403:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l403
+	JG          l408
 
-l399:
+l404:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l398
+	JG   l403
 
-l391:
+l396:
 	VZEROUPPER
 	RET
 
@@ -7155,16 +7290,16 @@ TEXT ·avx2Mix5(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l404
+	JNE  l409
 	MOVQ repeats+40(FP), SI
 
-l406:
+l411:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l409
+	JL   l414
 
-l408:
+l413:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7180,7 +7315,7 @@ l408:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l410:
+l415:
 	VMULPS      (R11), Y0, Y5
 	VFMADD231PS 64(R11), Y1, Y5
 	VFMADD231PS 128(R11), Y2, Y5
@@ -7190,15 +7325,15 @@ l410:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l410
+	JG          l415
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l408
+	JGE         l413
 
-l409:
+l414:
 	TESTQ      DI, DI
-	JZ         l407
+	JZ         l412
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7217,7 +7352,7 @@ l409:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l411:
+l416:
 	VMULPS      (R9), Y1, Y6
 	VFMADD231PS 64(R9), Y2, Y6
 	VFMADD231PS 128(R9), Y3, Y6
@@ -7227,25 +7362,25 @@ l411:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l411
+	JG          l416
 
-l407:
+l412:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l406
-	JMP  l405
+	JG   l411
+	JMP  l410
 
-l404:
+l409:
 	MOVQ repeats+40(FP), SI
 
-l412:
+l417:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l415
+	JL   l420
 
-l414:
+l419:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7261,7 +7396,7 @@ l414:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l416:
+l421:
 	VMULPS      (R11), Y0, Y5
 	VFMADD231PS 64(R11), Y1, Y5
 	VFMADD231PS 128(R11), Y2, Y5
@@ -7273,15 +7408,15 @@ l416:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l416
+	JG          l421
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l414
+	JGE         l419
 
-l415:
+l420:
 	TESTQ      DI, DI
-	JZ         l413
+	JZ         l418
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7300,7 +7435,7 @@ l415:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l417:
+l422:
 	VMULPS      (R9), Y1, Y6
 	VFMADD231PS 64(R9), Y2, Y6
 	VFMADD231PS 128(R9), Y3, Y6
@@ -7312,15 +7447,15 @@ l417:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l417
+	JG          l422
 
-l413:
+l418:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l412
+	JG   l417
 
-l405:
+l410:
 	VZEROUPPER
 	RET
 
@@ -7336,16 +7471,16 @@ TEXT ·avx2Mix6(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l418
+	JNE  l423
 	MOVQ repeats+40(FP), SI
 
-l420:
+l425:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l423
+	JL   l428
 
-l422:
+l427:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7363,7 +7498,7 @@ l422:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l424:
+l429:
 	VMULPS      (R11), Y0, Y6
 	VFMADD231PS 64(R11), Y1, Y6
 	VFMADD231PS 128(R11), Y2, Y6
@@ -7374,15 +7509,15 @@ l424:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l424
+	JG          l429
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l422
+	JGE         l427
 
-l423:
+l428:
 	TESTQ      DI, DI
-	JZ         l421
+	JZ         l426
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7403,7 +7538,7 @@ l423:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l425:
+l430:
 	VMULPS      (R9), Y1, Y7
 	VFMADD231PS 64(R9), Y2, Y7
 	VFMADD231PS 128(R9), Y3, Y7
@@ -7414,25 +7549,25 @@ l425:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l425
+	JG          l430
 
-l421:
+l426:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l420
-	JMP  l419
+	JG   l425
+	JMP  l424
 
-l418:
+l423:
 	MOVQ repeats+40(FP), SI
 
-l426:
+l431:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l429
+	JL   l434
 
-l428:
+l433:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7450,7 +7585,7 @@ l428:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l430:
+l435:
 	VMULPS      (R11), Y0, Y6
 	VFMADD231PS 64(R11), Y1, Y6
 	VFMADD231PS 128(R11), Y2, Y6
@@ -7463,15 +7598,15 @@ l430:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l430
+	JG          l435
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l428
+	JGE         l433
 
-l429:
+l434:
 	TESTQ      DI, DI
-	JZ         l427
+	JZ         l432
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7492,7 +7627,7 @@ l429:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l431:
+l436:
 	VMULPS      (R9), Y1, Y7
 	VFMADD231PS 64(R9), Y2, Y7
 	VFMADD231PS 128(R9), Y3, Y7
@@ -7505,15 +7640,15 @@ l431:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l431
+	JG          l436
 
-l427:
+l432:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l426
+	JG   l431
 
-l419:
+l424:
 	VZEROUPPER
 	RET
 
@@ -7529,16 +7664,16 @@ TEXT ·avx2Mix7(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l432
+	JNE  l437
 	MOVQ repeats+40(FP), SI
 
-l434:
+l439:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l437
+	JL   l442
 
-l436:
+l441:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7558,7 +7693,7 @@ l436:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l438:
+l443:
 	VMULPS      (R11), Y0, Y7
 	VFMADD231PS 64(R11), Y1, Y7
 	VFMADD231PS 128(R11), Y2, Y7
@@ -7570,15 +7705,15 @@ l438:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l438
+	JG          l443
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l436
+	JGE         l441
 
-l437:
+l442:
 	TESTQ      DI, DI
-	JZ         l435
+	JZ         l440
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7601,7 +7736,7 @@ l437:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l439:
+l444:
 	VMULPS      (R9), Y1, Y8
 	VFMADD231PS 64(R9), Y2, Y8
 	VFMADD231PS 128(R9), Y3, Y8
@@ -7613,25 +7748,25 @@ l439:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l439
+	JG          l444
 
-l435:
+l440:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l434
-	JMP  l433
+	JG   l439
+	JMP  l438
 
-l432:
+l437:
 	MOVQ repeats+40(FP), SI
 
-l440:
+l445:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l443
+	JL   l448
 
-l442:
+l447:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7651,7 +7786,7 @@ l442:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l444:
+l449:
 	VMULPS      (R11), Y0, Y7
 	VFMADD231PS 64(R11), Y1, Y7
 	VFMADD231PS 128(R11), Y2, Y7
@@ -7665,15 +7800,15 @@ l444:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l444
+	JG          l449
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l442
+	JGE         l447
 
-l443:
+l448:
 	TESTQ      DI, DI
-	JZ         l441
+	JZ         l446
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7696,7 +7831,7 @@ l443:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l445:
+l450:
 	VMULPS      (R9), Y1, Y8
 	VFMADD231PS 64(R9), Y2, Y8
 	VFMADD231PS 128(R9), Y3, Y8
@@ -7710,15 +7845,15 @@ l445:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l445
+	JG          l450
 
-l441:
+l446:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l440
+	JG   l445
 
-l433:
+l438:
 	VZEROUPPER
 	RET
 
@@ -7734,16 +7869,16 @@ TEXT ·avx2Mix8(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l446
+	JNE  l451
 	MOVQ repeats+40(FP), SI
 
-l448:
+l453:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l451
+	JL   l456
 
-l450:
+l455:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7765,7 +7900,7 @@ l450:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l452:
+l457:
 	VMULPS      (R11), Y0, Y8
 	VFMADD231PS 64(R11), Y1, Y8
 	VFMADD231PS 128(R11), Y2, Y8
@@ -7778,15 +7913,15 @@ l452:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l452
+	JG          l457
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l450
+	JGE         l455
 
-l451:
+l456:
 	TESTQ      DI, DI
-	JZ         l449
+	JZ         l454
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7811,7 +7946,7 @@ l451:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l453:
+l458:
 	VMULPS      (R9), Y1, Y9
 	VFMADD231PS 64(R9), Y2, Y9
 	VFMADD231PS 128(R9), Y3, Y9
@@ -7824,25 +7959,25 @@ l453:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l453
+	JG          l458
 
-l449:
+l454:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l448
-	JMP  l447
+	JG   l453
+	JMP  l452
 
-l446:
+l451:
 	MOVQ repeats+40(FP), SI
 
-l454:
+l459:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l457
+	JL   l462
 
-l456:
+l461:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7864,7 +7999,7 @@ l456:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l458:
+l463:
 	VMULPS      (R11), Y0, Y8
 	VFMADD231PS 64(R11), Y1, Y8
 	VFMADD231PS 128(R11), Y2, Y8
@@ -7879,15 +8014,15 @@ l458:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l458
+	JG          l463
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l456
+	JGE         l461
 
-l457:
+l462:
 	TESTQ      DI, DI
-	JZ         l455
+	JZ         l460
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7912,7 +8047,7 @@ l457:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l459:
+l464:
 	VMULPS      (R9), Y1, Y9
 	VFMADD231PS 64(R9), Y2, Y9
 	VFMADD231PS 128(R9), Y3, Y9
@@ -7927,15 +8062,15 @@ l459:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l459
+	JG          l464
 
-l455:
+l460:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l454
+	JG   l459
 
-l447:
+l452:
 	VZEROUPPER
 	RET
 
@@ -7953,9 +8088,9 @@ TEXT ·avx2Noise(SB), NOSPLIT, $0-24
 	MOVQ         n+8(FP), CX
 	XORQ         DX, DX
 	CMPQ         CX, $0x00000020
-	JL           l462
+	JL           l467
 
-l461:
+l466:
 	VBROADCASTSS bits00000008<>+0(SB), Y2
 	VMOVAPS      Y0, Y3
 	VPADDD       Y2, Y0, Y0
@@ -8057,15 +8192,15 @@ l461:
 	ADDQ         $0x00000080, DX
 	SUBQ         $0x00000020, CX
 	CMPQ         CX, $0x00000020
-	JGE          l461
+	JGE          l466
 
-l462:
+l467:
 	TESTQ CX, CX
-	JZ    l460
+	JZ    l465
 	CMPQ  CX, $0x00000008
-	JL    l464
+	JL    l469
 
-l463:
+l468:
 	VBROADCASTSS bits00000008<>+0(SB), Y2
 	VMOVAPS      Y0, Y3
 	VPADDD       Y2, Y0, Y0
@@ -8098,11 +8233,11 @@ l463:
 	ADDQ         $0x00000020, DX
 	SUBQ         $0x00000008, CX
 	CMPQ         CX, $0x00000008
-	JGE          l463
+	JGE          l468
 
-l464:
+l469:
 	TESTQ        CX, CX
-	JZ           l460
+	JZ           l465
 	LEAQ         firstLanes<>+0(SB), BX
 	NEGQ         CX
 	VMOVUPS      32(BX)(CX*4), Y2
@@ -8136,7 +8271,7 @@ l464:
 	VMULPS       Y1, Y0, Y0
 	VMASKMOVPS   Y0, Y2, (AX)(DX*1)
 
-l460:
+l465:
 	VZEROUPPER
 	RET
 
@@ -8155,59 +8290,6 @@ GLOBL bits33800000<>(SB), RODATA|NOPTR, $4
 // func avx512MapIdentity(dst *float32, a *float32, b *float32, c *float32, n int)
 // Requires: AVX, AVX512F, BMI2
 TEXT ·avx512MapIdentity(SB), NOSPLIT, $0-40
-	MOVQ dst+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ c+24(FP), DX
-	MOVQ n+32(FP), DX
-	XORQ BX, BX
-	CMPQ DX, $0x00000040
-	JL   l467
-
-l466:
-	VMOVUPS (CX)(BX*1), Z0
-	VMOVUPS 64(CX)(BX*1), Z1
-	VMOVUPS 128(CX)(BX*1), Z2
-	VMOVUPS 192(CX)(BX*1), Z3
-	VMOVUPS Z0, (AX)(BX*1)
-	VMOVUPS Z1, 64(AX)(BX*1)
-	VMOVUPS Z2, 128(AX)(BX*1)
-	VMOVUPS Z3, 192(AX)(BX*1)
-	ADDQ    $0x00000100, BX
-	SUBQ    $0x00000040, DX
-	CMPQ    DX, $0x00000040
-	JGE     l466
-
-l467:
-	TESTQ DX, DX
-	JZ    l465
-	CMPQ  DX, $0x00000010
-	JL    l469
-
-l468:
-	VMOVUPS (CX)(BX*1), Z0
-	VMOVUPS Z0, (AX)(BX*1)
-	ADDQ    $0x00000040, BX
-	SUBQ    $0x00000010, DX
-	CMPQ    DX, $0x00000010
-	JGE     l468
-
-l469:
-	TESTQ     DX, DX
-	JZ        l465
-	MOVQ      $-1, SI
-	BZHIQ     DX, SI, SI
-	KMOVW     SI, K1
-	VMOVUPS.Z (CX)(BX*1), K1, Z0
-	VMOVUPS   Z0, K1, (AX)(BX*1)
-
-l465:
-	VZEROUPPER
-	RET
-
-// func avx512MapDetach(dst *float32, a *float32, b *float32, c *float32, n int)
-// Requires: AVX, AVX512F, BMI2
-TEXT ·avx512MapDetach(SB), NOSPLIT, $0-40
 	MOVQ dst+0(FP), AX
 	MOVQ a+8(FP), CX
 	MOVQ b+16(FP), DX
@@ -8258,6 +8340,59 @@ l470:
 	VZEROUPPER
 	RET
 
+// func avx512MapDetach(dst *float32, a *float32, b *float32, c *float32, n int)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·avx512MapDetach(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ c+24(FP), DX
+	MOVQ n+32(FP), DX
+	XORQ BX, BX
+	CMPQ DX, $0x00000040
+	JL   l477
+
+l476:
+	VMOVUPS (CX)(BX*1), Z0
+	VMOVUPS 64(CX)(BX*1), Z1
+	VMOVUPS 128(CX)(BX*1), Z2
+	VMOVUPS 192(CX)(BX*1), Z3
+	VMOVUPS Z0, (AX)(BX*1)
+	VMOVUPS Z1, 64(AX)(BX*1)
+	VMOVUPS Z2, 128(AX)(BX*1)
+	VMOVUPS Z3, 192(AX)(BX*1)
+	ADDQ    $0x00000100, BX
+	SUBQ    $0x00000040, DX
+	CMPQ    DX, $0x00000040
+	JGE     l476
+
+l477:
+	TESTQ DX, DX
+	JZ    l475
+	CMPQ  DX, $0x00000010
+	JL    l479
+
+l478:
+	VMOVUPS (CX)(BX*1), Z0
+	VMOVUPS Z0, (AX)(BX*1)
+	ADDQ    $0x00000040, BX
+	SUBQ    $0x00000010, DX
+	CMPQ    DX, $0x00000010
+	JGE     l478
+
+l479:
+	TESTQ     DX, DX
+	JZ        l475
+	MOVQ      $-1, SI
+	BZHIQ     DX, SI, SI
+	KMOVW     SI, K1
+	VMOVUPS.Z (CX)(BX*1), K1, Z0
+	VMOVUPS   Z0, K1, (AX)(BX*1)
+
+l475:
+	VZEROUPPER
+	RET
+
 // func avx512MapAdd(dst *float32, a *float32, b *float32, c *float32, n int)
 // Requires: AVX, AVX512F, BMI2
 TEXT ·avx512MapAdd(SB), NOSPLIT, $0-40
@@ -8268,9 +8403,9 @@ TEXT ·avx512MapAdd(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l477
+	JL   l482
 
-l476:
+l481:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	VMOVUPS 128(CX)(SI*1), Z2
@@ -8290,15 +8425,15 @@ l476:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l476
+	JGE     l481
 
-l477:
+l482:
 	TESTQ BX, BX
-	JZ    l475
+	JZ    l480
 	CMPQ  BX, $0x00000010
-	JL    l479
+	JL    l484
 
-l478:
+l483:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS (DX)(SI*1), Z1
 	VADDPS  Z1, Z0, Z0
@@ -8306,11 +8441,11 @@ l478:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l478
+	JGE     l483
 
-l479:
+l484:
 	TESTQ     BX, BX
-	JZ        l475
+	JZ        l480
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8319,7 +8454,7 @@ l479:
 	VADDPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-l475:
+l480:
 	VZEROUPPER
 	RET
 
@@ -8333,9 +8468,9 @@ TEXT ·avx512MapSub(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l482
+	JL   l487
 
-l481:
+l486:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	VMOVUPS 128(CX)(SI*1), Z2
@@ -8355,15 +8490,15 @@ l481:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l481
+	JGE     l486
 
-l482:
+l487:
 	TESTQ BX, BX
-	JZ    l480
+	JZ    l485
 	CMPQ  BX, $0x00000010
-	JL    l484
+	JL    l489
 
-l483:
+l488:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS (DX)(SI*1), Z1
 	VSUBPS  Z1, Z0, Z0
@@ -8371,11 +8506,11 @@ l483:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l483
+	JGE     l488
 
-l484:
+l489:
 	TESTQ     BX, BX
-	JZ        l480
+	JZ        l485
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8384,7 +8519,7 @@ l484:
 	VSUBPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-l480:
+l485:
 	VZEROUPPER
 	RET
 
@@ -8398,9 +8533,9 @@ TEXT ·avx512MapMul(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l487
+	JL   l492
 
-l486:
+l491:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	VMOVUPS 128(CX)(SI*1), Z2
@@ -8420,15 +8555,15 @@ l486:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l486
+	JGE     l491
 
-l487:
+l492:
 	TESTQ BX, BX
-	JZ    l485
+	JZ    l490
 	CMPQ  BX, $0x00000010
-	JL    l489
+	JL    l494
 
-l488:
+l493:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS (DX)(SI*1), Z1
 	VMULPS  Z1, Z0, Z0
@@ -8436,11 +8571,11 @@ l488:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l488
+	JGE     l493
 
-l489:
+l494:
 	TESTQ     BX, BX
-	JZ        l485
+	JZ        l490
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8449,7 +8584,7 @@ l489:
 	VMULPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-l485:
+l490:
 	VZEROUPPER
 	RET
 
@@ -8463,9 +8598,9 @@ TEXT ·avx512MapDiv(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l492
+	JL   l497
 
-l491:
+l496:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	VMOVUPS 128(CX)(SI*1), Z2
@@ -8485,15 +8620,15 @@ l491:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l491
+	JGE     l496
 
-l492:
+l497:
 	TESTQ BX, BX
-	JZ    l490
+	JZ    l495
 	CMPQ  BX, $0x00000010
-	JL    l494
+	JL    l499
 
-l493:
+l498:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS (DX)(SI*1), Z1
 	VDIVPS  Z1, Z0, Z0
@@ -8501,11 +8636,11 @@ l493:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l493
+	JGE     l498
 
-l494:
+l499:
 	TESTQ     BX, BX
-	JZ        l490
+	JZ        l495
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8514,7 +8649,7 @@ l494:
 	VDIVPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-l490:
+l495:
 	VZEROUPPER
 	RET
 
@@ -8528,9 +8663,9 @@ TEXT ·avx512MapMuladd(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), SI
 	XORQ DI, DI
 	CMPQ SI, $0x00000040
-	JL   l497
+	JL   l502
 
-l496:
+l501:
 	VMOVUPS     (CX)(DI*1), Z0
 	VMOVUPS     64(CX)(DI*1), Z1
 	VMOVUPS     128(CX)(DI*1), Z2
@@ -8554,15 +8689,15 @@ l496:
 	ADDQ        $0x00000100, DI
 	SUBQ        $0x00000040, SI
 	CMPQ        SI, $0x00000040
-	JGE         l496
+	JGE         l501
 
-l497:
+l502:
 	TESTQ SI, SI
-	JZ    l495
+	JZ    l500
 	CMPQ  SI, $0x00000010
-	JL    l499
+	JL    l504
 
-l498:
+l503:
 	VMOVUPS     (CX)(DI*1), Z0
 	VMOVUPS     (DX)(DI*1), Z1
 	VMOVUPS     (BX)(DI*1), Z2
@@ -8571,11 +8706,11 @@ l498:
 	ADDQ        $0x00000040, DI
 	SUBQ        $0x00000010, SI
 	CMPQ        SI, $0x00000010
-	JGE         l498
+	JGE         l503
 
-l499:
+l504:
 	TESTQ       SI, SI
-	JZ          l495
+	JZ          l500
 	MOVQ        $-1, R8
 	BZHIQ       SI, R8, R8
 	KMOVW       R8, K1
@@ -8585,7 +8720,7 @@ l499:
 	VFMADD213PS Z2, Z1, Z0
 	VMOVUPS     Z0, K1, (AX)(DI*1)
 
-l495:
+l500:
 	VZEROUPPER
 	RET
 
@@ -8599,9 +8734,9 @@ TEXT ·avx512MapMaximum(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l502
+	JL   l507
 
-l501:
+l506:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	VMOVUPS 128(CX)(SI*1), Z2
@@ -8629,15 +8764,15 @@ l501:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l501
+	JGE     l506
 
-l502:
+l507:
 	TESTQ BX, BX
-	JZ    l500
+	JZ    l505
 	CMPQ  BX, $0x00000010
-	JL    l504
+	JL    l509
 
-l503:
+l508:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS (DX)(SI*1), Z1
 	VMAXPS  Z1, Z0, Z2
@@ -8647,11 +8782,11 @@ l503:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l503
+	JGE     l508
 
-l504:
+l509:
 	TESTQ     BX, BX
-	JZ        l500
+	JZ        l505
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8662,7 +8797,7 @@ l504:
 	VORPS     Z0, Z2, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-l500:
+l505:
 	VZEROUPPER
 	RET
 
@@ -8676,9 +8811,9 @@ TEXT ·avx512MapMinimum(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l507
+	JL   l512
 
-l506:
+l511:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	VMOVUPS 128(CX)(SI*1), Z2
@@ -8706,15 +8841,15 @@ l506:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l506
+	JGE     l511
 
-l507:
+l512:
 	TESTQ BX, BX
-	JZ    l505
+	JZ    l510
 	CMPQ  BX, $0x00000010
-	JL    l509
+	JL    l514
 
-l508:
+l513:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS (DX)(SI*1), Z1
 	VMINPS  Z1, Z0, Z2
@@ -8724,11 +8859,11 @@ l508:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l508
+	JGE     l513
 
-l509:
+l514:
 	TESTQ     BX, BX
-	JZ        l505
+	JZ        l510
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8739,7 +8874,7 @@ l509:
 	VORPS     Z0, Z2, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-l505:
+l510:
 	VZEROUPPER
 	RET
 
@@ -8753,9 +8888,9 @@ TEXT ·avx512MapGreater(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l512
+	JL   l517
 
-l511:
+l516:
 	VMOVUPS      (CX)(SI*1), Z0
 	VMOVUPS      64(CX)(SI*1), Z1
 	VMOVUPS      128(CX)(SI*1), Z2
@@ -8780,15 +8915,15 @@ l511:
 	ADDQ         $0x00000100, SI
 	SUBQ         $0x00000040, BX
 	CMPQ         BX, $0x00000040
-	JGE          l511
+	JGE          l516
 
-l512:
+l517:
 	TESTQ BX, BX
-	JZ    l510
+	JZ    l515
 	CMPQ  BX, $0x00000010
-	JL    l514
+	JL    l519
 
-l513:
+l518:
 	VMOVUPS      (CX)(SI*1), Z0
 	VMOVUPS      (DX)(SI*1), Z1
 	VBROADCASTSS bits3f800000<>+0(SB), Z2
@@ -8798,11 +8933,11 @@ l513:
 	ADDQ         $0x00000040, SI
 	SUBQ         $0x00000010, BX
 	CMPQ         BX, $0x00000010
-	JGE          l513
+	JGE          l518
 
-l514:
+l519:
 	TESTQ        BX, BX
-	JZ           l510
+	JZ           l515
 	MOVQ         $-1, DI
 	BZHIQ        BX, DI, DI
 	KMOVW        DI, K1
@@ -8813,7 +8948,7 @@ l514:
 	VMOVAPS.Z    Z2, K2, Z0
 	VMOVUPS      Z0, K1, (AX)(SI*1)
 
-l510:
+l515:
 	VZEROUPPER
 	RET
 
@@ -8827,9 +8962,9 @@ TEXT ·avx512MapEqual(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l517
+	JL   l522
 
-l516:
+l521:
 	VMOVUPS      (CX)(SI*1), Z0
 	VMOVUPS      64(CX)(SI*1), Z1
 	VMOVUPS      128(CX)(SI*1), Z2
@@ -8854,15 +8989,15 @@ l516:
 	ADDQ         $0x00000100, SI
 	SUBQ         $0x00000040, BX
 	CMPQ         BX, $0x00000040
-	JGE          l516
+	JGE          l521
 
-l517:
+l522:
 	TESTQ BX, BX
-	JZ    l515
+	JZ    l520
 	CMPQ  BX, $0x00000010
-	JL    l519
+	JL    l524
 
-l518:
+l523:
 	VMOVUPS      (CX)(SI*1), Z0
 	VMOVUPS      (DX)(SI*1), Z1
 	VBROADCASTSS bits3f800000<>+0(SB), Z2
@@ -8872,11 +9007,11 @@ l518:
 	ADDQ         $0x00000040, SI
 	SUBQ         $0x00000010, BX
 	CMPQ         BX, $0x00000010
-	JGE          l518
+	JGE          l523
 
-l519:
+l524:
 	TESTQ        BX, BX
-	JZ           l515
+	JZ           l520
 	MOVQ         $-1, DI
 	BZHIQ        BX, DI, DI
 	KMOVW        DI, K1
@@ -8887,7 +9022,7 @@ l519:
 	VMOVAPS.Z    Z2, K2, Z0
 	VMOVUPS      Z0, K1, (AX)(SI*1)
 
-l515:
+l520:
 	VZEROUPPER
 	RET
 
@@ -8901,9 +9036,9 @@ TEXT ·avx512MapAbs(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l522
+	JL   l527
 
-l521:
+l526:
 	VMOVUPS      (CX)(BX*1), Z0
 	VMOVUPS      64(CX)(BX*1), Z1
 	VMOVUPS      128(CX)(BX*1), Z2
@@ -8920,15 +9055,15 @@ l521:
 	ADDQ         $0x00000100, BX
 	SUBQ         $0x00000040, DX
 	CMPQ         DX, $0x00000040
-	JGE          l521
+	JGE          l526
 
-l522:
+l527:
 	TESTQ DX, DX
-	JZ    l520
+	JZ    l525
 	CMPQ  DX, $0x00000010
-	JL    l524
+	JL    l529
 
-l523:
+l528:
 	VMOVUPS      (CX)(BX*1), Z0
 	VBROADCASTSS bits7fffffff<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z0
@@ -8936,11 +9071,11 @@ l523:
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x00000010, DX
 	CMPQ         DX, $0x00000010
-	JGE          l523
+	JGE          l528
 
-l524:
+l529:
 	TESTQ        DX, DX
-	JZ           l520
+	JZ           l525
 	MOVQ         $-1, SI
 	BZHIQ        DX, SI, SI
 	KMOVW        SI, K1
@@ -8949,7 +9084,7 @@ l524:
 	VANDPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*1)
 
-l520:
+l525:
 	VZEROUPPER
 	RET
 
@@ -8963,9 +9098,9 @@ TEXT ·avx512MapSqrt(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l527
+	JL   l532
 
-l526:
+l531:
 	VMOVUPS (CX)(BX*1), Z0
 	VMOVUPS 64(CX)(BX*1), Z1
 	VMOVUPS 128(CX)(BX*1), Z2
@@ -8981,26 +9116,26 @@ l526:
 	ADDQ    $0x00000100, BX
 	SUBQ    $0x00000040, DX
 	CMPQ    DX, $0x00000040
-	JGE     l526
+	JGE     l531
 
-l527:
+l532:
 	TESTQ DX, DX
-	JZ    l525
+	JZ    l530
 	CMPQ  DX, $0x00000010
-	JL    l529
+	JL    l534
 
-l528:
+l533:
 	VMOVUPS (CX)(BX*1), Z0
 	VSQRTPS Z0, Z0
 	VMOVUPS Z0, (AX)(BX*1)
 	ADDQ    $0x00000040, BX
 	SUBQ    $0x00000010, DX
 	CMPQ    DX, $0x00000010
-	JGE     l528
+	JGE     l533
 
-l529:
+l534:
 	TESTQ     DX, DX
-	JZ        l525
+	JZ        l530
 	MOVQ      $-1, SI
 	BZHIQ     DX, SI, SI
 	KMOVW     SI, K1
@@ -9008,7 +9143,7 @@ l529:
 	VSQRTPS   Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(BX*1)
 
-l525:
+l530:
 	VZEROUPPER
 	RET
 
@@ -9022,9 +9157,9 @@ TEXT ·avx512MapExp(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l532
+	JL   l537
 
-l531:
+l536:
 	VMOVUPS      (CX)(BX*1), Z0
 	VMOVUPS      64(CX)(BX*1), Z1
 	VMOVUPS      128(CX)(BX*1), Z2
@@ -9117,15 +9252,15 @@ l531:
 	ADDQ         $0x00000100, BX
 	SUBQ         $0x00000040, DX
 	CMPQ         DX, $0x00000040
-	JGE          l531
+	JGE          l536
 
-l532:
+l537:
 	TESTQ DX, DX
-	JZ    l530
+	JZ    l535
 	CMPQ  DX, $0x00000010
-	JL    l534
+	JL    l539
 
-l533:
+l538:
 	VMOVUPS      (CX)(BX*1), Z0
 	VBROADCASTSS bits42b20000<>+0(SB), Z1
 	VBROADCASTSS bitsc2b00000<>+0(SB), Z2
@@ -9161,11 +9296,11 @@ l533:
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x00000010, DX
 	CMPQ         DX, $0x00000010
-	JGE          l533
+	JGE          l538
 
-l534:
+l539:
 	TESTQ        DX, DX
-	JZ           l530
+	JZ           l535
 	MOVQ         $-1, SI
 	BZHIQ        DX, SI, SI
 	KMOVW        SI, K1
@@ -9202,7 +9337,7 @@ l534:
 	VMULPS       Z1, Z2, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*1)
 
-l530:
+l535:
 	VZEROUPPER
 	RET
 
@@ -9216,13 +9351,35 @@ TEXT ·avx512MapLog(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l537
+	JL   l542
 
-l536:
+l541:
 	VMOVUPS      (CX)(BX*1), Z0
 	VMOVUPS      64(CX)(BX*1), Z1
 	VMOVUPS      128(CX)(BX*1), Z2
 	VMOVUPS      192(CX)(BX*1), Z3
+	VBROADCASTSS bits00800000<>+0(SB), Z4
+	VBROADCASTSS bits4afffffe<>+0(SB), Z5
+	VCMPPS       $0x19, Z4, Z0, K1
+	VMOVAPS.Z    Z5, K1, Z0
+	VCMPPS       $0x19, Z4, Z1, K1
+	VMOVAPS.Z    Z5, K1, Z1
+	VCMPPS       $0x19, Z4, Z2, K1
+	VMOVAPS.Z    Z5, K1, Z2
+	VCMPPS       $0x19, Z4, Z3, K1
+	VMOVAPS.Z    Z5, K1, Z3
+	VMOVUPS      (CX)(BX*1), Z4
+	VMOVUPS      64(CX)(BX*1), Z5
+	VMOVUPS      128(CX)(BX*1), Z6
+	VMOVUPS      192(CX)(BX*1), Z7
+	VMOVUPS      (CX)(BX*1), Z8
+	VMOVUPS      64(CX)(BX*1), Z9
+	VMOVUPS      128(CX)(BX*1), Z10
+	VMOVUPS      192(CX)(BX*1), Z11
+	VFMADD213PS  Z8, Z4, Z0
+	VFMADD213PS  Z9, Z5, Z1
+	VFMADD213PS  Z10, Z6, Z2
+	VFMADD213PS  Z11, Z7, Z3
 	VBROADCASTSS bits3f3504f3<>+0(SB), Z4
 	VPSUBD       Z4, Z0, Z0
 	VPSUBD       Z4, Z1, Z1
@@ -9236,6 +9393,24 @@ l536:
 	VCVTDQ2PS    Z5, Z5
 	VCVTDQ2PS    Z6, Z6
 	VCVTDQ2PS    Z7, Z7
+	VMOVUPS      (CX)(BX*1), Z8
+	VMOVUPS      64(CX)(BX*1), Z9
+	VMOVUPS      128(CX)(BX*1), Z10
+	VMOVUPS      192(CX)(BX*1), Z11
+	VBROADCASTSS bits00800000<>+0(SB), Z12
+	VBROADCASTSS bits41b80000<>+0(SB), Z13
+	VCMPPS       $0x19, Z12, Z8, K1
+	VMOVAPS.Z    Z13, K1, Z8
+	VCMPPS       $0x19, Z12, Z9, K1
+	VMOVAPS.Z    Z13, K1, Z9
+	VCMPPS       $0x19, Z12, Z10, K1
+	VMOVAPS.Z    Z13, K1, Z10
+	VCMPPS       $0x19, Z12, Z11, K1
+	VMOVAPS.Z    Z13, K1, Z11
+	VSUBPS       Z8, Z4, Z4
+	VSUBPS       Z9, Z5, Z5
+	VSUBPS       Z10, Z6, Z6
+	VSUBPS       Z11, Z7, Z7
 	VBROADCASTSS bits007fffff<>+0(SB), Z8
 	VANDPS       Z8, Z0, Z0
 	VANDPS       Z8, Z1, Z1
@@ -9359,20 +9534,33 @@ l536:
 	ADDQ         $0x00000100, BX
 	SUBQ         $0x00000040, DX
 	CMPQ         DX, $0x00000040
-	JGE          l536
+	JGE          l541
 
-l537:
+l542:
 	TESTQ DX, DX
-	JZ    l535
+	JZ    l540
 	CMPQ  DX, $0x00000010
-	JL    l539
+	JL    l544
 
-l538:
+l543:
 	VMOVUPS      (CX)(BX*1), Z0
+	VBROADCASTSS bits00800000<>+0(SB), Z1
+	VBROADCASTSS bits4afffffe<>+0(SB), Z2
+	VCMPPS       $0x19, Z1, Z0, K1
+	VMOVAPS.Z    Z2, K1, Z0
+	VMOVUPS      (CX)(BX*1), Z1
+	VMOVUPS      (CX)(BX*1), Z2
+	VFMADD213PS  Z2, Z1, Z0
 	VBROADCASTSS bits3f3504f3<>+0(SB), Z1
 	VPSUBD       Z1, Z0, Z0
 	VPSRAD       $0x17, Z0, Z1
 	VCVTDQ2PS    Z1, Z1
+	VMOVUPS      (CX)(BX*1), Z2
+	VBROADCASTSS bits00800000<>+0(SB), Z3
+	VBROADCASTSS bits41b80000<>+0(SB), Z4
+	VCMPPS       $0x19, Z3, Z2, K1
+	VMOVAPS.Z    Z4, K1, Z2
+	VSUBPS       Z2, Z1, Z1
 	VBROADCASTSS bits007fffff<>+0(SB), Z2
 	VANDPS       Z2, Z0, Z0
 	VBROADCASTSS bits3f3504f3<>+0(SB), Z2
@@ -9418,19 +9606,32 @@ l538:
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x00000010, DX
 	CMPQ         DX, $0x00000010
-	JGE          l538
+	JGE          l543
 
-l539:
+l544:
 	TESTQ        DX, DX
-	JZ           l535
+	JZ           l540
 	MOVQ         $-1, SI
 	BZHIQ        DX, SI, SI
 	KMOVW        SI, K1
 	VMOVUPS.Z    (CX)(BX*1), K1, Z0
+	VBROADCASTSS bits00800000<>+0(SB), Z1
+	VBROADCASTSS bits4afffffe<>+0(SB), Z2
+	VCMPPS       $0x19, Z1, Z0, K2
+	VMOVAPS.Z    Z2, K2, Z0
+	VMOVUPS.Z    (CX)(BX*1), K1, Z1
+	VMOVUPS.Z    (CX)(BX*1), K1, Z2
+	VFMADD213PS  Z2, Z1, Z0
 	VBROADCASTSS bits3f3504f3<>+0(SB), Z1
 	VPSUBD       Z1, Z0, Z0
 	VPSRAD       $0x17, Z0, Z1
 	VCVTDQ2PS    Z1, Z1
+	VMOVUPS.Z    (CX)(BX*1), K1, Z2
+	VBROADCASTSS bits00800000<>+0(SB), Z3
+	VBROADCASTSS bits41b80000<>+0(SB), Z4
+	VCMPPS       $0x19, Z3, Z2, K2
+	VMOVAPS.Z    Z4, K2, Z2
+	VSUBPS       Z2, Z1, Z1
 	VBROADCASTSS bits007fffff<>+0(SB), Z2
 	VANDPS       Z2, Z0, Z0
 	VBROADCASTSS bits3f3504f3<>+0(SB), Z2
@@ -9474,7 +9675,7 @@ l539:
 	VADDPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*1)
 
-l535:
+l540:
 	VZEROUPPER
 	RET
 
@@ -9488,9 +9689,9 @@ TEXT ·avx512MapSigmoid(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l542
+	JL   l547
 
-l541:
+l546:
 	VMOVUPS      (CX)(BX*1), Z0
 	VMOVUPS      64(CX)(BX*1), Z1
 	VMOVUPS      128(CX)(BX*1), Z2
@@ -9597,15 +9798,15 @@ l541:
 	ADDQ         $0x00000100, BX
 	SUBQ         $0x00000040, DX
 	CMPQ         DX, $0x00000040
-	JGE          l541
+	JGE          l546
 
-l542:
+l547:
 	TESTQ DX, DX
-	JZ    l540
+	JZ    l545
 	CMPQ  DX, $0x00000010
-	JL    l544
+	JL    l549
 
-l543:
+l548:
 	VMOVUPS      (CX)(BX*1), Z0
 	VBROADCASTSS bits80000000<>+0(SB), Z1
 	VXORPS       Z1, Z0, Z0
@@ -9646,11 +9847,11 @@ l543:
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x00000010, DX
 	CMPQ         DX, $0x00000010
-	JGE          l543
+	JGE          l548
 
-l544:
+l549:
 	TESTQ        DX, DX
-	JZ           l540
+	JZ           l545
 	MOVQ         $-1, SI
 	BZHIQ        DX, SI, SI
 	KMOVW        SI, K1
@@ -9692,7 +9893,7 @@ l544:
 	VDIVPS       Z0, Z1, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*1)
 
-l540:
+l545:
 	VZEROUPPER
 	RET
 
@@ -9706,9 +9907,9 @@ TEXT ·avx512MapGelu(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l547
+	JL   l552
 
-l546:
+l551:
 	VMOVUPS      (CX)(BX*1), Z0
 	VMOVUPS      64(CX)(BX*1), Z1
 	VMOVUPS      128(CX)(BX*1), Z2
@@ -9859,15 +10060,15 @@ l546:
 	ADDQ         $0x00000100, BX
 	SUBQ         $0x00000040, DX
 	CMPQ         DX, $0x00000040
-	JGE          l546
+	JGE          l551
 
-l547:
+l552:
 	TESTQ DX, DX
-	JZ    l545
+	JZ    l550
 	CMPQ  DX, $0x00000010
-	JL    l549
+	JL    l554
 
-l548:
+l553:
 	VMOVUPS      (CX)(BX*1), Z0
 	VMULPS       Z0, Z0, Z0
 	VBROADCASTSS bitsbf38aa3b<>+0(SB), Z1
@@ -9922,11 +10123,11 @@ l548:
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x00000010, DX
 	CMPQ         DX, $0x00000010
-	JGE          l548
+	JGE          l553
 
-l549:
+l554:
 	TESTQ        DX, DX
-	JZ           l545
+	JZ           l550
 	MOVQ         $-1, SI
 	BZHIQ        DX, SI, SI
 	KMOVW        SI, K1
@@ -9982,7 +10183,7 @@ l549:
 	VSUBPS       Z0, Z1, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*1)
 
-l545:
+l550:
 	VZEROUPPER
 	RET
 
@@ -9996,9 +10197,9 @@ TEXT ·avx512MapGelugrad(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l552
+	JL   l557
 
-l551:
+l556:
 	VMOVUPS      (CX)(SI*1), Z0
 	VMOVUPS      64(CX)(SI*1), Z1
 	VMOVUPS      128(CX)(SI*1), Z2
@@ -10164,15 +10365,15 @@ l551:
 	ADDQ         $0x00000100, SI
 	SUBQ         $0x00000040, BX
 	CMPQ         BX, $0x00000040
-	JGE          l551
+	JGE          l556
 
-l552:
+l557:
 	TESTQ BX, BX
-	JZ    l550
+	JZ    l555
 	CMPQ  BX, $0x00000010
-	JL    l554
+	JL    l559
 
-l553:
+l558:
 	VMOVUPS      (CX)(SI*1), Z0
 	VMULPS       Z0, Z0, Z0
 	VBROADCASTSS bitsbf38aa3b<>+0(SB), Z1
@@ -10233,11 +10434,11 @@ l553:
 	ADDQ         $0x00000040, SI
 	SUBQ         $0x00000010, BX
 	CMPQ         BX, $0x00000010
-	JGE          l553
+	JGE          l558
 
-l554:
+l559:
 	TESTQ        BX, BX
-	JZ           l550
+	JZ           l555
 	MOVQ         $-1, DI
 	BZHIQ        BX, DI, DI
 	KMOVW        DI, K1
@@ -10299,7 +10500,7 @@ l554:
 	VMULPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)(SI*1)
 
-l550:
+l555:
 	VZEROUPPER
 	RET
 
@@ -10313,9 +10514,9 @@ TEXT ·avx512MapFloor(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l557
+	JL   l562
 
-l556:
+l561:
 	VMOVUPS     (CX)(BX*1), Z0
 	VMOVUPS     64(CX)(BX*1), Z1
 	VMOVUPS     128(CX)(BX*1), Z2
@@ -10331,26 +10532,26 @@ l556:
 	ADDQ        $0x00000100, BX
 	SUBQ        $0x00000040, DX
 	CMPQ        DX, $0x00000040
-	JGE         l556
+	JGE         l561
 
-l557:
+l562:
 	TESTQ DX, DX
-	JZ    l555
+	JZ    l560
 	CMPQ  DX, $0x00000010
-	JL    l559
+	JL    l564
 
-l558:
+l563:
 	VMOVUPS     (CX)(BX*1), Z0
 	VRNDSCALEPS $0x09, Z0, Z0
 	VMOVUPS     Z0, (AX)(BX*1)
 	ADDQ        $0x00000040, BX
 	SUBQ        $0x00000010, DX
 	CMPQ        DX, $0x00000010
-	JGE         l558
+	JGE         l563
 
-l559:
+l564:
 	TESTQ       DX, DX
-	JZ          l555
+	JZ          l560
 	MOVQ        $-1, SI
 	BZHIQ       DX, SI, SI
 	KMOVW       SI, K1
@@ -10358,7 +10559,81 @@ l559:
 	VRNDSCALEPS $0x09, Z0, Z0
 	VMOVUPS     Z0, K1, (AX)(BX*1)
 
-l555:
+l560:
+	VZEROUPPER
+	RET
+
+// func avx512MapMask(dst *float32, a *float32, b *float32, c *float32, n int)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·avx512MapMask(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ c+24(FP), BX
+	MOVQ n+32(FP), BX
+	XORQ SI, SI
+	CMPQ BX, $0x00000040
+	JL   l567
+
+l566:
+	VMOVUPS      (DX)(SI*1), Z0
+	VMOVUPS      64(DX)(SI*1), Z1
+	VMOVUPS      128(DX)(SI*1), Z2
+	VMOVUPS      192(DX)(SI*1), Z3
+	VBROADCASTSS bits00000000<>+0(SB), Z4
+	VMOVUPS      (CX)(SI*1), Z5
+	VMOVUPS      64(CX)(SI*1), Z6
+	VMOVUPS      128(CX)(SI*1), Z7
+	VMOVUPS      192(CX)(SI*1), Z8
+	VCMPPS       $0x1e, Z4, Z0, K1
+	VMOVAPS.Z    Z5, K1, Z0
+	VCMPPS       $0x1e, Z4, Z1, K1
+	VMOVAPS.Z    Z6, K1, Z1
+	VCMPPS       $0x1e, Z4, Z2, K1
+	VMOVAPS.Z    Z7, K1, Z2
+	VCMPPS       $0x1e, Z4, Z3, K1
+	VMOVAPS.Z    Z8, K1, Z3
+	VMOVUPS      Z0, (AX)(SI*1)
+	VMOVUPS      Z1, 64(AX)(SI*1)
+	VMOVUPS      Z2, 128(AX)(SI*1)
+	VMOVUPS      Z3, 192(AX)(SI*1)
+	ADDQ         $0x00000100, SI
+	SUBQ         $0x00000040, BX
+	CMPQ         BX, $0x00000040
+	JGE          l566
+
+l567:
+	TESTQ BX, BX
+	JZ    l565
+	CMPQ  BX, $0x00000010
+	JL    l569
+
+l568:
+	VMOVUPS      (DX)(SI*1), Z0
+	VBROADCASTSS bits00000000<>+0(SB), Z1
+	VMOVUPS      (CX)(SI*1), Z2
+	VCMPPS       $0x1e, Z1, Z0, K1
+	VMOVAPS.Z    Z2, K1, Z0
+	VMOVUPS      Z0, (AX)(SI*1)
+	ADDQ         $0x00000040, SI
+	SUBQ         $0x00000010, BX
+	CMPQ         BX, $0x00000010
+	JGE          l568
+
+l569:
+	TESTQ        BX, BX
+	JZ           l565
+	MOVQ         $-1, DI
+	BZHIQ        BX, DI, DI
+	KMOVW        DI, K1
+	VMOVUPS.Z    (DX)(SI*1), K1, Z0
+	VBROADCASTSS bits00000000<>+0(SB), Z1
+	VMOVUPS.Z    (CX)(SI*1), K1, Z2
+	VCMPPS       $0x1e, Z1, Z0, K2
+	VMOVAPS.Z    Z2, K2, Z0
+	VMOVUPS      Z0, K1, (AX)(SI*1)
+
+l565:
 	VZEROUPPER
 	RET
 
@@ -10369,39 +10644,39 @@ TEXT ·avx512Spread(SB), NOSPLIT, $0-32
 	MOVQ src+8(FP), CX
 	MOVQ cols+24(FP), DX
 	CMPQ DX, $0x00000010
-	JNE  l561
+	JNE  l571
 	MOVQ rows+16(FP), BX
 
-l562:
+l572:
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, (AX)
 	LEAQ         (AX)(DX*4), AX
 	ADDQ         $0x04, CX
 	DECQ         BX
-	JG           l562
-	JMP          l560
+	JG           l572
+	JMP          l570
 
-l561:
+l571:
 	CMPQ DX, $0x00000020
-	JNE  l563
+	JNE  l573
 	MOVQ rows+16(FP), BX
 
-l564:
+l574:
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z0, 64(AX)
 	LEAQ         (AX)(DX*4), AX
 	ADDQ         $0x04, CX
 	DECQ         BX
-	JG           l564
-	JMP          l560
+	JG           l574
+	JMP          l570
 
-l563:
+l573:
 	CMPQ DX, $0x00000040
-	JNE  l565
+	JNE  l575
 	MOVQ rows+16(FP), BX
 
-l566:
+l576:
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z0, 64(AX)
@@ -10410,20 +10685,20 @@ l566:
 	LEAQ         (AX)(DX*4), AX
 	ADDQ         $0x04, CX
 	DECQ         BX
-	JG           l566
-	JMP          l560
+	JG           l576
+	JMP          l570
 
-l565:
+l575:
 	MOVQ rows+16(FP), BX
 
-l567:
+l577:
 	VBROADCASTSS (CX), Z0
 	MOVQ         DX, SI
 	XORQ         DI, DI
 	CMPQ         SI, $0x00000040
-	JL           l570
+	JL           l580
 
-l569:
+l579:
 	VMOVUPS Z0, (AX)(DI*1)
 	VMOVUPS Z0, 64(AX)(DI*1)
 	VMOVUPS Z0, 128(AX)(DI*1)
@@ -10431,36 +10706,36 @@ l569:
 	ADDQ    $0x00000100, DI
 	SUBQ    $0x00000040, SI
 	CMPQ    SI, $0x00000040
-	JGE     l569
+	JGE     l579
 
-l570:
+l580:
 	TESTQ SI, SI
-	JZ    l568
+	JZ    l578
 	CMPQ  SI, $0x00000010
-	JL    l572
+	JL    l582
 
-l571:
+l581:
 	VMOVUPS Z0, (AX)(DI*1)
 	ADDQ    $0x00000040, DI
 	SUBQ    $0x00000010, SI
 	CMPQ    SI, $0x00000010
-	JGE     l571
+	JGE     l581
 
-l572:
+l582:
 	TESTQ   SI, SI
-	JZ      l568
+	JZ      l578
 	MOVQ    $-1, R8
 	BZHIQ   SI, R8, R8
 	KMOVW   R8, K1
 	VMOVUPS Z0, (AX)(DI*1)
 
-l568:
+l578:
 	LEAQ (AX)(DX*4), AX
 	ADDQ $0x04, CX
 	DECQ BX
-	JG   l567
+	JG   l577
 
-l560:
+l570:
 	VZEROUPPER
 	RET
 
@@ -10473,10 +10748,10 @@ TEXT ·avx512RowSum(SB), NOSPLIT, $0-40
 	MOVQ   cols+32(FP), BX
 	VXORPS Z0, Z0, Z0
 	CMPQ   BX, $0x00000010
-	JNE    l574
+	JNE    l584
 	MOVQ   rows+24(FP), SI
 
-l575:
+l585:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VADDPS        Z2, Z1, Z1
@@ -10495,15 +10770,15 @@ l575:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l575
-	JMP           l573
+	JG            l585
+	JMP           l583
 
-l574:
+l584:
 	CMPQ BX, $0x00000020
-	JNE  l576
+	JNE  l586
 	MOVQ rows+24(FP), SI
 
-l577:
+l587:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       64(CX), Z3
@@ -10524,15 +10799,15 @@ l577:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l577
-	JMP           l573
+	JG            l587
+	JMP           l583
 
-l576:
+l586:
 	CMPQ BX, $0x00000040
-	JNE  l578
+	JNE  l588
 	MOVQ rows+24(FP), SI
 
-l579:
+l589:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       64(CX), Z3
@@ -10557,20 +10832,20 @@ l579:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l579
-	JMP           l573
+	JG            l589
+	JMP           l583
 
-l578:
+l588:
 	MOVQ rows+24(FP), SI
 
-l580:
+l590:
 	VMOVAPS Z0, Z1
 	MOVQ    BX, DI
 	XORQ    R8, R8
 	CMPQ    DI, $0x00000040
-	JL      l583
+	JL      l593
 
-l582:
+l592:
 	VMOVUPS (CX)(R8*1), Z2
 	VMOVUPS 64(CX)(R8*1), Z3
 	VMOVUPS 128(CX)(R8*1), Z4
@@ -10582,32 +10857,32 @@ l582:
 	ADDQ    $0x00000100, R8
 	SUBQ    $0x00000040, DI
 	CMPQ    DI, $0x00000040
-	JGE     l582
+	JGE     l592
 
-l583:
+l593:
 	TESTQ DI, DI
-	JZ    l581
+	JZ    l591
 	CMPQ  DI, $0x00000010
-	JL    l585
+	JL    l595
 
-l584:
+l594:
 	VMOVUPS (CX)(R8*1), Z2
 	VADDPS  Z2, Z1, Z1
 	ADDQ    $0x00000040, R8
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     l584
+	JGE     l594
 
-l585:
+l595:
 	TESTQ     DI, DI
-	JZ        l581
+	JZ        l591
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
 	VMOVUPS.Z (CX)(R8*1), K1, Z2
 	VADDPS    Z2, Z1, Z1
 
-l581:
+l591:
 	VEXTRACTF32X8 $0x01, Z1, Y2
 	VADDPS        Y2, Y1, Y1
 	VEXTRACTF128  $0x01, Y1, X2
@@ -10623,9 +10898,9 @@ l581:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l580
+	JG            l590
 
-l573:
+l583:
 	VZEROUPPER
 	RET
 
@@ -10638,10 +10913,10 @@ TEXT ·avx512RowDot(SB), NOSPLIT, $0-40
 	MOVQ   cols+32(FP), BX
 	VXORPS Z0, Z0, Z0
 	CMPQ   BX, $0x00000010
-	JNE    l587
+	JNE    l597
 	MOVQ   rows+24(FP), SI
 
-l588:
+l598:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       (DX), Z3
@@ -10662,15 +10937,15 @@ l588:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l588
-	JMP           l586
+	JG            l598
+	JMP           l596
 
-l587:
+l597:
 	CMPQ BX, $0x00000020
-	JNE  l589
+	JNE  l599
 	MOVQ rows+24(FP), SI
 
-l590:
+l600:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       (DX), Z3
@@ -10695,15 +10970,15 @@ l590:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l590
-	JMP           l586
+	JG            l600
+	JMP           l596
 
-l589:
+l599:
 	CMPQ BX, $0x00000040
-	JNE  l591
+	JNE  l601
 	MOVQ rows+24(FP), SI
 
-l592:
+l602:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       (DX), Z3
@@ -10736,20 +11011,20 @@ l592:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l592
-	JMP           l586
+	JG            l602
+	JMP           l596
 
-l591:
+l601:
 	MOVQ rows+24(FP), SI
 
-l593:
+l603:
 	VMOVAPS Z0, Z1
 	MOVQ    BX, DI
 	XORQ    R8, R8
 	CMPQ    DI, $0x00000040
-	JL      l596
+	JL      l606
 
-l595:
+l605:
 	VMOVUPS (CX)(R8*1), Z2
 	VMOVUPS (DX)(R8*1), Z3
 	VMULPS  Z3, Z2, Z2
@@ -10769,15 +11044,15 @@ l595:
 	ADDQ    $0x00000100, R8
 	SUBQ    $0x00000040, DI
 	CMPQ    DI, $0x00000040
-	JGE     l595
+	JGE     l605
 
-l596:
+l606:
 	TESTQ DI, DI
-	JZ    l594
+	JZ    l604
 	CMPQ  DI, $0x00000010
-	JL    l598
+	JL    l608
 
-l597:
+l607:
 	VMOVUPS (CX)(R8*1), Z2
 	VMOVUPS (DX)(R8*1), Z3
 	VMULPS  Z3, Z2, Z2
@@ -10785,11 +11060,11 @@ l597:
 	ADDQ    $0x00000040, R8
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     l597
+	JGE     l607
 
-l598:
+l608:
 	TESTQ     DI, DI
-	JZ        l594
+	JZ        l604
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -10798,7 +11073,7 @@ l598:
 	VMULPS    Z3, Z2, Z2
 	VADDPS    Z2, Z1, Z1
 
-l594:
+l604:
 	VEXTRACTF32X8 $0x01, Z1, Y2
 	VADDPS        Y2, Y1, Y1
 	VEXTRACTF128  $0x01, Y1, X2
@@ -10814,9 +11089,9 @@ l594:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l593
+	JG            l603
 
-l586:
+l596:
 	VZEROUPPER
 	RET
 
@@ -10830,10 +11105,10 @@ TEXT ·avx512RowMax(SB), NOSPLIT, $0-40
 	VXORPS       Z0, Z0, Z0
 	VBROADCASTSS bitsff800000<>+0(SB), Z0
 	CMPQ         BX, $0x00000010
-	JNE          l600
+	JNE          l610
 	MOVQ         rows+24(FP), SI
 
-l601:
+l611:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMAXPS        Z1, Z2, Z3
@@ -10864,15 +11139,15 @@ l601:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l601
-	JMP           l599
+	JG            l611
+	JMP           l609
 
-l600:
+l610:
 	CMPQ BX, $0x00000020
-	JNE  l602
+	JNE  l612
 	MOVQ rows+24(FP), SI
 
-l603:
+l613:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       64(CX), Z3
@@ -10907,15 +11182,15 @@ l603:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l603
-	JMP           l599
+	JG            l613
+	JMP           l609
 
-l602:
+l612:
 	CMPQ BX, $0x00000040
-	JNE  l604
+	JNE  l614
 	MOVQ rows+24(FP), SI
 
-l605:
+l615:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       64(CX), Z3
@@ -10958,20 +11233,20 @@ l605:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l605
-	JMP           l599
+	JG            l615
+	JMP           l609
 
-l604:
+l614:
 	MOVQ rows+24(FP), SI
 
-l606:
+l616:
 	VMOVAPS Z0, Z2
 	MOVQ    BX, DI
 	XORQ    R8, R8
 	CMPQ    DI, $0x00000040
-	JL      l609
+	JL      l619
 
-l608:
+l618:
 	VMOVUPS (CX)(R8*1), Z3
 	VMOVUPS 64(CX)(R8*1), Z4
 	VMOVUPS 128(CX)(R8*1), Z5
@@ -10991,15 +11266,15 @@ l608:
 	ADDQ    $0x00000100, R8
 	SUBQ    $0x00000040, DI
 	CMPQ    DI, $0x00000040
-	JGE     l608
+	JGE     l618
 
-l609:
+l619:
 	TESTQ DI, DI
-	JZ    l607
+	JZ    l617
 	CMPQ  DI, $0x00000010
-	JL    l611
+	JL    l621
 
-l610:
+l620:
 	VMOVUPS (CX)(R8*1), Z3
 	VMAXPS  Z2, Z3, Z4
 	VMAXPS  Z3, Z2, Z2
@@ -11007,11 +11282,11 @@ l610:
 	ADDQ    $0x00000040, R8
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     l610
+	JGE     l620
 
-l611:
+l621:
 	TESTQ     DI, DI
-	JZ        l607
+	JZ        l617
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -11021,7 +11296,7 @@ l611:
 	VMAXPS    Z1, Z2, Z2
 	VORPS     Z3, Z2, Z2
 
-l607:
+l617:
 	VEXTRACTF32X8 $0x01, Z2, Y3
 	VMAXPS        Y2, Y3, Y4
 	VMAXPS        Y3, Y2, Y2
@@ -11047,9 +11322,9 @@ l607:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l606
+	JG            l616
 
-l599:
+l609:
 	VZEROUPPER
 	RET
 
@@ -11064,24 +11339,24 @@ TEXT ·avx512CopyRows(SB), NOSPLIT, $0-48
 	MOVQ dstStride+32(FP), BX
 	MOVQ srcStride+40(FP), SI
 	CMPQ DX, $0x00000010
-	JNE  l613
+	JNE  l623
 	MOVQ rows+16(FP), DX
 
-l614:
+l624:
 	VMOVUPS (CX), Z0
 	VMOVUPS Z0, (AX)
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l614
-	JMP     l612
+	JG      l624
+	JMP     l622
 
-l613:
+l623:
 	CMPQ DX, $0x00000020
-	JNE  l615
+	JNE  l625
 	MOVQ rows+16(FP), DX
 
-l616:
+l626:
 	VMOVUPS (CX), Z0
 	VMOVUPS Z0, (AX)
 	VMOVUPS 64(CX), Z0
@@ -11089,15 +11364,15 @@ l616:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l616
-	JMP     l612
+	JG      l626
+	JMP     l622
 
-l615:
+l625:
 	CMPQ DX, $0x00000040
-	JNE  l617
+	JNE  l627
 	MOVQ rows+16(FP), DX
 
-l618:
+l628:
 	VMOVUPS (CX), Z0
 	VMOVUPS Z0, (AX)
 	VMOVUPS 64(CX), Z0
@@ -11109,19 +11384,19 @@ l618:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l618
-	JMP     l612
+	JG      l628
+	JMP     l622
 
-l617:
+l627:
 	MOVQ rows+16(FP), DI
 
-l619:
+l629:
 	MOVQ DX, R8
 	XORQ R9, R9
 	CMPQ R8, $0x00000040
-	JL   l622
+	JL   l632
 
-l621:
+l631:
 	VMOVUPS (CX)(R9*1), Z0
 	VMOVUPS Z0, (AX)(R9*1)
 	VMOVUPS 64(CX)(R9*1), Z0
@@ -11133,38 +11408,38 @@ l621:
 	ADDQ    $0x00000100, R9
 	SUBQ    $0x00000040, R8
 	CMPQ    R8, $0x00000040
-	JGE     l621
+	JGE     l631
 
-l622:
+l632:
 	TESTQ R8, R8
-	JZ    l620
+	JZ    l630
 	CMPQ  R8, $0x00000010
-	JL    l624
+	JL    l634
 
-l623:
+l633:
 	VMOVUPS (CX)(R9*1), Z0
 	VMOVUPS Z0, (AX)(R9*1)
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000010, R8
 	CMPQ    R8, $0x00000010
-	JGE     l623
+	JGE     l633
 
-l624:
+l634:
 	TESTQ     R8, R8
-	JZ        l620
+	JZ        l630
 	MOVQ      $-1, R10
 	BZHIQ     R8, R10, R10
 	KMOVW     R10, K1
 	VMOVUPS.Z (CX)(R9*1), K1, Z0
 	VMOVUPS   Z0, K1, (AX)(R9*1)
 
-l620:
+l630:
 	ADDQ BX, AX
 	ADDQ SI, CX
 	DECQ DI
-	JG   l619
+	JG   l629
 
-l612:
+l622:
 	VZEROUPPER
 	RET
 
@@ -11179,10 +11454,10 @@ TEXT ·avx512AddRows(SB), NOSPLIT, $0-48
 	MOVQ dstStride+32(FP), BX
 	MOVQ srcStride+40(FP), SI
 	CMPQ DX, $0x00000010
-	JNE  l626
+	JNE  l636
 	MOVQ rows+16(FP), DX
 
-l627:
+l637:
 	VMOVUPS (CX), Z0
 	VMOVUPS (AX), Z1
 	VADDPS  Z1, Z0, Z0
@@ -11190,15 +11465,15 @@ l627:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l627
-	JMP     l625
+	JG      l637
+	JMP     l635
 
-l626:
+l636:
 	CMPQ DX, $0x00000020
-	JNE  l628
+	JNE  l638
 	MOVQ rows+16(FP), DX
 
-l629:
+l639:
 	VMOVUPS (CX), Z0
 	VMOVUPS (AX), Z1
 	VADDPS  Z1, Z0, Z0
@@ -11210,15 +11485,15 @@ l629:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l629
-	JMP     l625
+	JG      l639
+	JMP     l635
 
-l628:
+l638:
 	CMPQ DX, $0x00000040
-	JNE  l630
+	JNE  l640
 	MOVQ rows+16(FP), DX
 
-l631:
+l641:
 	VMOVUPS (CX), Z0
 	VMOVUPS (AX), Z1
 	VADDPS  Z1, Z0, Z0
@@ -11238,19 +11513,19 @@ l631:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l631
-	JMP     l625
+	JG      l641
+	JMP     l635
 
-l630:
+l640:
 	MOVQ rows+16(FP), DI
 
-l632:
+l642:
 	MOVQ DX, R8
 	XORQ R9, R9
 	CMPQ R8, $0x00000040
-	JL   l635
+	JL   l645
 
-l634:
+l644:
 	VMOVUPS (CX)(R9*1), Z0
 	VMOVUPS (AX)(R9*1), Z1
 	VADDPS  Z1, Z0, Z0
@@ -11270,15 +11545,15 @@ l634:
 	ADDQ    $0x00000100, R9
 	SUBQ    $0x00000040, R8
 	CMPQ    R8, $0x00000040
-	JGE     l634
+	JGE     l644
 
-l635:
+l645:
 	TESTQ R8, R8
-	JZ    l633
+	JZ    l643
 	CMPQ  R8, $0x00000010
-	JL    l637
+	JL    l647
 
-l636:
+l646:
 	VMOVUPS (CX)(R9*1), Z0
 	VMOVUPS (AX)(R9*1), Z1
 	VADDPS  Z1, Z0, Z0
@@ -11286,11 +11561,11 @@ l636:
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000010, R8
 	CMPQ    R8, $0x00000010
-	JGE     l636
+	JGE     l646
 
-l637:
+l647:
 	TESTQ     R8, R8
-	JZ        l633
+	JZ        l643
 	MOVQ      $-1, R10
 	BZHIQ     R8, R10, R10
 	KMOVW     R10, K1
@@ -11299,13 +11574,13 @@ l637:
 	VADDPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(R9*1)
 
-l633:
+l643:
 	ADDQ BX, AX
 	ADDQ SI, CX
 	DECQ DI
-	JG   l632
+	JG   l642
 
-l625:
+l635:
 	VZEROUPPER
 	RET
 
@@ -11323,7 +11598,7 @@ TEXT ·avx512Product1x1(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l638:
+l648:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	ADDQ       cRow+56(FP), DI
@@ -11332,9 +11607,9 @@ l638:
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
 	CMPQ       R9, $0x00000004
-	JL         l640
+	JL         l650
 
-l639:
+l649:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R8), Z1
@@ -11359,13 +11634,13 @@ l639:
 	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l639
+	JGE          l649
 
-l640:
+l650:
 	CMPQ R9, $0x00000001
-	JL   l642
+	JL   l652
 
-l641:
+l651:
 	VMOVUPS      (R8), Z1
 	VBROADCASTSS (DI), Z2
 	VFMADD231PS  Z1, Z2, Z0
@@ -11373,39 +11648,39 @@ l641:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l641
+	JGE          l651
 
-l642:
+l652:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000000, DI
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l643
+	JNE     l653
 	CMPQ    DI, $0x00000010
-	JNE     l645
+	JNE     l655
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l646
+	JMP     l656
 
-l645:
+l655:
 	MOVQ    $-1, R8
 	BZHIQ   DI, R8, R8
 	KMOVW   R8, K1
 	VMOVUPS Z0, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l646:
-	JMP l644
+l656:
+	JMP l654
 
-l643:
+l653:
 	CMPQ    DI, $0x00000010
-	JNE     l647
+	JNE     l657
 	VMOVUPS (BX), Z1
 	VADDPS  Z1, Z0, Z0
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l648
+	JMP     l658
 
-l647:
+l657:
 	MOVQ      $-1, R8
 	BZHIQ     DI, R8, R8
 	KMOVW     R8, K1
@@ -11414,12 +11689,12 @@ l647:
 	VMOVUPS   Z0, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l648:
-l644:
+l658:
+l654:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l638
+	JG   l648
 	VZEROUPPER
 	RET
 
@@ -11437,7 +11712,7 @@ TEXT ·avx512Product1x2(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l649:
+l659:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	PREFETCHT0 64(DI)
@@ -11448,9 +11723,9 @@ l649:
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
 	CMPQ       R9, $0x00000004
-	JL         l651
+	JL         l661
 
-l650:
+l660:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R8), Z2
@@ -11483,13 +11758,13 @@ l650:
 	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l650
+	JGE          l660
 
-l651:
+l661:
 	CMPQ R9, $0x00000001
-	JL   l653
+	JL   l663
 
-l652:
+l662:
 	VMOVUPS      (R8), Z2
 	VMOVUPS      64(R8), Z3
 	VBROADCASTSS (DI), Z4
@@ -11499,21 +11774,21 @@ l652:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l652
+	JGE          l662
 
-l653:
+l663:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000010, DI
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l654
+	JNE     l664
 	CMPQ    DI, $0x00000010
-	JNE     l656
+	JNE     l666
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l657
+	JMP     l667
 
-l656:
+l666:
 	MOVQ    $-1, R8
 	BZHIQ   DI, R8, R8
 	KMOVW   R8, K1
@@ -11521,12 +11796,12 @@ l656:
 	VMOVUPS Z1, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l657:
-	JMP l655
+l667:
+	JMP l665
 
-l654:
+l664:
 	CMPQ    DI, $0x00000010
-	JNE     l658
+	JNE     l668
 	VMOVUPS (BX), Z2
 	VADDPS  Z2, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -11534,9 +11809,9 @@ l654:
 	VADDPS  Z0, Z1, Z1
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l659
+	JMP     l669
 
-l658:
+l668:
 	MOVQ      $-1, R8
 	BZHIQ     DI, R8, R8
 	KMOVW     R8, K1
@@ -11548,12 +11823,12 @@ l658:
 	VMOVUPS   Z1, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l659:
-l655:
+l669:
+l665:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l649
+	JG   l659
 	VZEROUPPER
 	RET
 
@@ -11571,7 +11846,7 @@ TEXT ·avx512Product1x3(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l660:
+l670:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	PREFETCHT0 64(DI)
@@ -11584,9 +11859,9 @@ l660:
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
 	CMPQ       R9, $0x00000004
-	JL         l662
+	JL         l672
 
-l661:
+l671:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R8), Z3
@@ -11627,13 +11902,13 @@ l661:
 	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l661
+	JGE          l671
 
-l662:
+l672:
 	CMPQ R9, $0x00000001
-	JL   l664
+	JL   l674
 
-l663:
+l673:
 	VMOVUPS      (R8), Z3
 	VMOVUPS      64(R8), Z4
 	VMOVUPS      128(R8), Z5
@@ -11645,22 +11920,22 @@ l663:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l663
+	JGE          l673
 
-l664:
+l674:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000020, DI
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l665
+	JNE     l675
 	CMPQ    DI, $0x00000010
-	JNE     l667
+	JNE     l677
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l668
+	JMP     l678
 
-l667:
+l677:
 	MOVQ    $-1, R8
 	BZHIQ   DI, R8, R8
 	KMOVW   R8, K1
@@ -11669,12 +11944,12 @@ l667:
 	VMOVUPS Z2, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l668:
-	JMP l666
+l678:
+	JMP l676
 
-l665:
+l675:
 	CMPQ    DI, $0x00000010
-	JNE     l669
+	JNE     l679
 	VMOVUPS (BX), Z3
 	VADDPS  Z3, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -11685,9 +11960,9 @@ l665:
 	VADDPS  Z0, Z2, Z2
 	VMOVUPS Z2, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l670
+	JMP     l680
 
-l669:
+l679:
 	MOVQ      $-1, R8
 	BZHIQ     DI, R8, R8
 	KMOVW     R8, K1
@@ -11702,12 +11977,12 @@ l669:
 	VMOVUPS   Z2, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l670:
-l666:
+l680:
+l676:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l660
+	JG   l670
 	VZEROUPPER
 	RET
 
@@ -11725,7 +12000,7 @@ TEXT ·avx512Product1x4(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l671:
+l681:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	PREFETCHT0 64(DI)
@@ -11740,9 +12015,9 @@ l671:
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
 	CMPQ       R9, $0x00000004
-	JL         l673
+	JL         l683
 
-l672:
+l682:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R8), Z4
@@ -11791,13 +12066,13 @@ l672:
 	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l672
+	JGE          l682
 
-l673:
+l683:
 	CMPQ R9, $0x00000001
-	JL   l675
+	JL   l685
 
-l674:
+l684:
 	VMOVUPS      (R8), Z4
 	VMOVUPS      64(R8), Z5
 	VMOVUPS      128(R8), Z6
@@ -11811,23 +12086,23 @@ l674:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l674
+	JGE          l684
 
-l675:
+l685:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000030, DI
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l676
+	JNE     l686
 	CMPQ    DI, $0x00000010
-	JNE     l678
+	JNE     l688
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
 	VMOVUPS Z3, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l679
+	JMP     l689
 
-l678:
+l688:
 	MOVQ    $-1, R8
 	BZHIQ   DI, R8, R8
 	KMOVW   R8, K1
@@ -11837,12 +12112,12 @@ l678:
 	VMOVUPS Z3, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l679:
-	JMP l677
+l689:
+	JMP l687
 
-l676:
+l686:
 	CMPQ    DI, $0x00000010
-	JNE     l680
+	JNE     l690
 	VMOVUPS (BX), Z4
 	VADDPS  Z4, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -11856,9 +12131,9 @@ l676:
 	VADDPS  Z0, Z3, Z3
 	VMOVUPS Z3, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l681
+	JMP     l691
 
-l680:
+l690:
 	MOVQ      $-1, R8
 	BZHIQ     DI, R8, R8
 	KMOVW     R8, K1
@@ -11876,12 +12151,12 @@ l680:
 	VMOVUPS   Z3, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l681:
-l677:
+l691:
+l687:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l671
+	JG   l681
 	VZEROUPPER
 	RET
 
@@ -11900,7 +12175,7 @@ TEXT ·avx512Product2x1(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l682:
+l692:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -11912,9 +12187,9 @@ l682:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l684
+	JL         l694
 
-l683:
+l693:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Z2
@@ -11947,13 +12222,13 @@ l683:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l683
+	JGE          l693
 
-l684:
+l694:
 	CMPQ R10, $0x00000001
-	JL   l686
+	JL   l696
 
-l685:
+l695:
 	VMOVUPS      (R9), Z2
 	VBROADCASTSS (R8), Z3
 	VFMADD231PS  Z2, Z3, Z0
@@ -11963,22 +12238,22 @@ l685:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l685
+	JGE          l695
 
-l686:
+l696:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000000, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l687
+	JNE     l697
 	CMPQ    R8, $0x00000010
-	JNE     l689
+	JNE     l699
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l690
+	JMP     l700
 
-l689:
+l699:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -11987,12 +12262,12 @@ l689:
 	VMOVUPS Z1, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l690:
-	JMP l688
+l700:
+	JMP l698
 
-l687:
+l697:
 	CMPQ    R8, $0x00000010
-	JNE     l691
+	JNE     l701
 	VMOVUPS (BX), Z2
 	VADDPS  Z2, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -12001,9 +12276,9 @@ l687:
 	VADDPS  Z0, Z1, Z1
 	VMOVUPS Z1, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l692
+	JMP     l702
 
-l691:
+l701:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -12016,13 +12291,13 @@ l691:
 	VMOVUPS   Z1, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l692:
-l688:
+l702:
+l698:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l682
+	JG     l692
 	VZEROUPPER
 	RET
 
@@ -12041,7 +12316,7 @@ TEXT ·avx512Product2x2(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l693:
+l703:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -12057,9 +12332,9 @@ l693:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l695
+	JL         l705
 
-l694:
+l704:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Z4
@@ -12104,13 +12379,13 @@ l694:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l694
+	JGE          l704
 
-l695:
+l705:
 	CMPQ R10, $0x00000001
-	JL   l697
+	JL   l707
 
-l696:
+l706:
 	VMOVUPS      (R9), Z4
 	VMOVUPS      64(R9), Z5
 	VBROADCASTSS (R8), Z6
@@ -12123,24 +12398,24 @@ l696:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l696
+	JGE          l706
 
-l697:
+l707:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000010, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l698
+	JNE     l708
 	CMPQ    R8, $0x00000010
-	JNE     l700
+	JNE     l710
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z2, (BX)
 	VMOVUPS Z3, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l701
+	JMP     l711
 
-l700:
+l710:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -12151,12 +12426,12 @@ l700:
 	VMOVUPS Z3, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l701:
-	JMP l699
+l711:
+	JMP l709
 
-l698:
+l708:
 	CMPQ    R8, $0x00000010
-	JNE     l702
+	JNE     l712
 	VMOVUPS (BX), Z4
 	VADDPS  Z4, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -12171,9 +12446,9 @@ l698:
 	VADDPS  Z0, Z3, Z3
 	VMOVUPS Z3, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l703
+	JMP     l713
 
-l702:
+l712:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -12192,13 +12467,13 @@ l702:
 	VMOVUPS   Z3, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l703:
-l699:
+l713:
+l709:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l693
+	JG     l703
 	VZEROUPPER
 	RET
 
@@ -12217,7 +12492,7 @@ TEXT ·avx512Product2x3(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l704:
+l714:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -12237,9 +12512,9 @@ l704:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l706
+	JL         l716
 
-l705:
+l715:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Z6
@@ -12296,13 +12571,13 @@ l705:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l705
+	JGE          l715
 
-l706:
+l716:
 	CMPQ R10, $0x00000001
-	JL   l708
+	JL   l718
 
-l707:
+l717:
 	VMOVUPS      (R9), Z6
 	VMOVUPS      64(R9), Z7
 	VMOVUPS      128(R9), Z8
@@ -12318,15 +12593,15 @@ l707:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l707
+	JGE          l717
 
-l708:
+l718:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000020, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l709
+	JNE     l719
 	CMPQ    R8, $0x00000010
-	JNE     l711
+	JNE     l721
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -12335,9 +12610,9 @@ l708:
 	VMOVUPS Z4, 64(BX)
 	VMOVUPS Z5, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l712
+	JMP     l722
 
-l711:
+l721:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -12350,12 +12625,12 @@ l711:
 	VMOVUPS Z5, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l712:
-	JMP l710
+l722:
+	JMP l720
 
-l709:
+l719:
 	CMPQ    R8, $0x00000010
-	JNE     l713
+	JNE     l723
 	VMOVUPS (BX), Z6
 	VADDPS  Z6, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -12376,9 +12651,9 @@ l709:
 	VADDPS  Z0, Z5, Z5
 	VMOVUPS Z5, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l714
+	JMP     l724
 
-l713:
+l723:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -12403,13 +12678,13 @@ l713:
 	VMOVUPS   Z5, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l714:
-l710:
+l724:
+l720:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l704
+	JG     l714
 	VZEROUPPER
 	RET
 
@@ -12428,7 +12703,7 @@ TEXT ·avx512Product2x4(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l715:
+l725:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -12452,9 +12727,9 @@ l715:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l717
+	JL         l727
 
-l716:
+l726:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Z8
@@ -12523,13 +12798,13 @@ l716:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l716
+	JGE          l726
 
-l717:
+l727:
 	CMPQ R10, $0x00000001
-	JL   l719
+	JL   l729
 
-l718:
+l728:
 	VMOVUPS      (R9), Z8
 	VMOVUPS      64(R9), Z9
 	VMOVUPS      128(R9), Z10
@@ -12548,15 +12823,15 @@ l718:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l718
+	JGE          l728
 
-l719:
+l729:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000030, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l720
+	JNE     l730
 	CMPQ    R8, $0x00000010
-	JNE     l722
+	JNE     l732
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -12567,9 +12842,9 @@ l719:
 	VMOVUPS Z6, 128(BX)
 	VMOVUPS Z7, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l723
+	JMP     l733
 
-l722:
+l732:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -12584,12 +12859,12 @@ l722:
 	VMOVUPS Z7, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l723:
-	JMP l721
+l733:
+	JMP l731
 
-l720:
+l730:
 	CMPQ    R8, $0x00000010
-	JNE     l724
+	JNE     l734
 	VMOVUPS (BX), Z8
 	VADDPS  Z8, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -12616,9 +12891,9 @@ l720:
 	VADDPS  Z0, Z7, Z7
 	VMOVUPS Z7, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l725
+	JMP     l735
 
-l724:
+l734:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -12649,13 +12924,13 @@ l724:
 	VMOVUPS   Z7, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l725:
-l721:
+l735:
+l731:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l715
+	JG     l725
 	VZEROUPPER
 	RET
 
@@ -12674,7 +12949,7 @@ TEXT ·avx512Product3x1(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l726:
+l736:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -12689,9 +12964,9 @@ l726:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l728
+	JL         l738
 
-l727:
+l737:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Z3
@@ -12732,13 +13007,13 @@ l727:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l727
+	JGE          l737
 
-l728:
+l738:
 	CMPQ R10, $0x00000001
-	JL   l730
+	JL   l740
 
-l729:
+l739:
 	VMOVUPS      (R9), Z3
 	VBROADCASTSS (R8), Z4
 	VFMADD231PS  Z3, Z4, Z0
@@ -12750,24 +13025,24 @@ l729:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l729
+	JGE          l739
 
-l730:
+l740:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000000, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l731
+	JNE     l741
 	CMPQ    R8, $0x00000010
-	JNE     l733
+	JNE     l743
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z2, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l734
+	JMP     l744
 
-l733:
+l743:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -12778,12 +13053,12 @@ l733:
 	VMOVUPS Z2, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l734:
-	JMP l732
+l744:
+	JMP l742
 
-l731:
+l741:
 	CMPQ    R8, $0x00000010
-	JNE     l735
+	JNE     l745
 	VMOVUPS (BX), Z3
 	VADDPS  Z3, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -12796,9 +13071,9 @@ l731:
 	VADDPS  Z0, Z2, Z2
 	VMOVUPS Z2, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l736
+	JMP     l746
 
-l735:
+l745:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -12815,13 +13090,13 @@ l735:
 	VMOVUPS   Z2, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l736:
-l732:
+l746:
+l742:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l726
+	JG     l736
 	VZEROUPPER
 	RET
 
@@ -12840,7 +13115,7 @@ TEXT ·avx512Product3x2(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l737:
+l747:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -12861,9 +13136,9 @@ l737:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l739
+	JL         l749
 
-l738:
+l748:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Z6
@@ -12920,13 +13195,13 @@ l738:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l738
+	JGE          l748
 
-l739:
+l749:
 	CMPQ R10, $0x00000001
-	JL   l741
+	JL   l751
 
-l740:
+l750:
 	VMOVUPS      (R9), Z6
 	VMOVUPS      64(R9), Z7
 	VBROADCASTSS (R8), Z8
@@ -12942,15 +13217,15 @@ l740:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l740
+	JGE          l750
 
-l741:
+l751:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000010, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l742
+	JNE     l752
 	CMPQ    R8, $0x00000010
-	JNE     l744
+	JNE     l754
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
@@ -12960,9 +13235,9 @@ l741:
 	VMOVUPS Z4, (BX)
 	VMOVUPS Z5, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l745
+	JMP     l755
 
-l744:
+l754:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -12976,12 +13251,12 @@ l744:
 	VMOVUPS Z5, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l745:
-	JMP l743
+l755:
+	JMP l753
 
-l742:
+l752:
 	CMPQ    R8, $0x00000010
-	JNE     l746
+	JNE     l756
 	VMOVUPS (BX), Z6
 	VADDPS  Z6, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -13003,9 +13278,9 @@ l742:
 	VADDPS  Z0, Z5, Z5
 	VMOVUPS Z5, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l747
+	JMP     l757
 
-l746:
+l756:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -13031,13 +13306,13 @@ l746:
 	VMOVUPS   Z5, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l747:
-l743:
+l757:
+l753:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l737
+	JG     l747
 	VZEROUPPER
 	RET
 
@@ -13056,7 +13331,7 @@ TEXT ·avx512Product3x3(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l748:
+l758:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -13083,9 +13358,9 @@ l748:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l750
+	JL         l760
 
-l749:
+l759:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Z9
@@ -13158,13 +13433,13 @@ l749:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l749
+	JGE          l759
 
-l750:
+l760:
 	CMPQ R10, $0x00000001
-	JL   l752
+	JL   l762
 
-l751:
+l761:
 	VMOVUPS      (R9), Z9
 	VMOVUPS      64(R9), Z10
 	VMOVUPS      128(R9), Z11
@@ -13184,15 +13459,15 @@ l751:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l751
+	JGE          l761
 
-l752:
+l762:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000020, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l753
+	JNE     l763
 	CMPQ    R8, $0x00000010
-	JNE     l755
+	JNE     l765
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -13205,9 +13480,9 @@ l752:
 	VMOVUPS Z7, 64(BX)
 	VMOVUPS Z8, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l756
+	JMP     l766
 
-l755:
+l765:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -13224,12 +13499,12 @@ l755:
 	VMOVUPS Z8, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l756:
-	JMP l754
+l766:
+	JMP l764
 
-l753:
+l763:
 	CMPQ    R8, $0x00000010
-	JNE     l757
+	JNE     l767
 	VMOVUPS (BX), Z9
 	VADDPS  Z9, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -13260,9 +13535,9 @@ l753:
 	VADDPS  Z0, Z8, Z8
 	VMOVUPS Z8, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l758
+	JMP     l768
 
-l757:
+l767:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -13297,13 +13572,13 @@ l757:
 	VMOVUPS   Z8, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l758:
-l754:
+l768:
+l764:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l748
+	JG     l758
 	VZEROUPPER
 	RET
 
@@ -13322,7 +13597,7 @@ TEXT ·avx512Product3x4(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l759:
+l769:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -13355,9 +13630,9 @@ l759:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l761
+	JL         l771
 
-l760:
+l770:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Z12
@@ -13446,13 +13721,13 @@ l760:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l760
+	JGE          l770
 
-l761:
+l771:
 	CMPQ R10, $0x00000001
-	JL   l763
+	JL   l773
 
-l762:
+l772:
 	VMOVUPS      (R9), Z12
 	VMOVUPS      64(R9), Z13
 	VMOVUPS      128(R9), Z14
@@ -13476,15 +13751,15 @@ l762:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l762
+	JGE          l772
 
-l763:
+l773:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000030, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l764
+	JNE     l774
 	CMPQ    R8, $0x00000010
-	JNE     l766
+	JNE     l776
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -13500,9 +13775,9 @@ l763:
 	VMOVUPS Z10, 128(BX)
 	VMOVUPS Z11, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l767
+	JMP     l777
 
-l766:
+l776:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -13522,12 +13797,12 @@ l766:
 	VMOVUPS Z11, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l767:
-	JMP l765
+l777:
+	JMP l775
 
-l764:
+l774:
 	CMPQ    R8, $0x00000010
-	JNE     l768
+	JNE     l778
 	VMOVUPS (BX), Z12
 	VADDPS  Z12, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -13567,9 +13842,9 @@ l764:
 	VADDPS  Z0, Z11, Z11
 	VMOVUPS Z11, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l769
+	JMP     l779
 
-l768:
+l778:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -13613,13 +13888,13 @@ l768:
 	VMOVUPS   Z11, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l769:
-l765:
+l779:
+l775:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l759
+	JG     l769
 	VZEROUPPER
 	RET
 
@@ -13640,7 +13915,7 @@ TEXT ·avx512Product4x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l770:
+l780:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -13658,9 +13933,9 @@ l770:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l772
+	JL         l782
 
-l771:
+l781:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Z4
@@ -13709,13 +13984,13 @@ l771:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l771
+	JGE          l781
 
-l772:
+l782:
 	CMPQ R11, $0x00000001
-	JL   l774
+	JL   l784
 
-l773:
+l783:
 	VMOVUPS      (R10), Z4
 	VBROADCASTSS (R9), Z5
 	VFMADD231PS  Z4, Z5, Z0
@@ -13729,15 +14004,15 @@ l773:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l773
+	JGE          l783
 
-l774:
+l784:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000000, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l775
+	JNE     l785
 	CMPQ    R9, $0x00000010
-	JNE     l777
+	JNE     l787
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
@@ -13746,9 +14021,9 @@ l774:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z3, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l778
+	JMP     l788
 
-l777:
+l787:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -13761,12 +14036,12 @@ l777:
 	VMOVUPS Z3, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l778:
-	JMP l776
+l788:
+	JMP l786
 
-l775:
+l785:
 	CMPQ    R9, $0x00000010
-	JNE     l779
+	JNE     l789
 	VMOVUPS (BX), Z4
 	VADDPS  Z4, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -13783,9 +14058,9 @@ l775:
 	VADDPS  Z0, Z3, Z3
 	VMOVUPS Z3, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l780
+	JMP     l790
 
-l779:
+l789:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -13806,13 +14081,13 @@ l779:
 	VMOVUPS   Z3, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l780:
-l776:
+l790:
+l786:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l770
+	JG     l780
 	VZEROUPPER
 	RET
 
@@ -13833,7 +14108,7 @@ TEXT ·avx512Product4x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l781:
+l791:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -13859,9 +14134,9 @@ l781:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l783
+	JL         l793
 
-l782:
+l792:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Z8
@@ -13930,13 +14205,13 @@ l782:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l782
+	JGE          l792
 
-l783:
+l793:
 	CMPQ R11, $0x00000001
-	JL   l785
+	JL   l795
 
-l784:
+l794:
 	VMOVUPS      (R10), Z8
 	VMOVUPS      64(R10), Z9
 	VBROADCASTSS (R9), Z10
@@ -13955,15 +14230,15 @@ l784:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l784
+	JGE          l794
 
-l785:
+l795:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000010, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l786
+	JNE     l796
 	CMPQ    R9, $0x00000010
-	JNE     l788
+	JNE     l798
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
@@ -13976,9 +14251,9 @@ l785:
 	VMOVUPS Z6, (BX)
 	VMOVUPS Z7, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l789
+	JMP     l799
 
-l788:
+l798:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -13995,12 +14270,12 @@ l788:
 	VMOVUPS Z7, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l789:
-	JMP l787
+l799:
+	JMP l797
 
-l786:
+l796:
 	CMPQ    R9, $0x00000010
-	JNE     l790
+	JNE     l800
 	VMOVUPS (BX), Z8
 	VADDPS  Z8, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -14029,9 +14304,9 @@ l786:
 	VADDPS  Z0, Z7, Z7
 	VMOVUPS Z7, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l791
+	JMP     l801
 
-l790:
+l800:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -14064,13 +14339,13 @@ l790:
 	VMOVUPS   Z7, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l791:
-l787:
+l801:
+l797:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l781
+	JG     l791
 	VZEROUPPER
 	RET
 
@@ -14091,7 +14366,7 @@ TEXT ·avx512Product4x3(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l792:
+l802:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -14125,9 +14400,9 @@ l792:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l794
+	JL         l804
 
-l793:
+l803:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Z12
@@ -14216,13 +14491,13 @@ l793:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l793
+	JGE          l803
 
-l794:
+l804:
 	CMPQ R11, $0x00000001
-	JL   l796
+	JL   l806
 
-l795:
+l805:
 	VMOVUPS      (R10), Z12
 	VMOVUPS      64(R10), Z13
 	VMOVUPS      128(R10), Z14
@@ -14246,15 +14521,15 @@ l795:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l795
+	JGE          l805
 
-l796:
+l806:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000020, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l797
+	JNE     l807
 	CMPQ    R9, $0x00000010
-	JNE     l799
+	JNE     l809
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -14271,9 +14546,9 @@ l796:
 	VMOVUPS Z10, 64(BX)
 	VMOVUPS Z11, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l800
+	JMP     l810
 
-l799:
+l809:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -14294,12 +14569,12 @@ l799:
 	VMOVUPS Z11, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l800:
-	JMP l798
+l810:
+	JMP l808
 
-l797:
+l807:
 	CMPQ    R9, $0x00000010
-	JNE     l801
+	JNE     l811
 	VMOVUPS (BX), Z12
 	VADDPS  Z12, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -14340,9 +14615,9 @@ l797:
 	VADDPS  Z0, Z11, Z11
 	VMOVUPS Z11, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l802
+	JMP     l812
 
-l801:
+l811:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -14387,13 +14662,13 @@ l801:
 	VMOVUPS   Z11, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l802:
-l798:
+l812:
+l808:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l792
+	JG     l802
 	VZEROUPPER
 	RET
 
@@ -14414,7 +14689,7 @@ TEXT ·avx512Product4x4(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l803:
+l813:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -14456,9 +14731,9 @@ l803:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l805
+	JL         l815
 
-l804:
+l814:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Z16
@@ -14567,13 +14842,13 @@ l804:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l804
+	JGE          l814
 
-l805:
+l815:
 	CMPQ R11, $0x00000001
-	JL   l807
+	JL   l817
 
-l806:
+l816:
 	VMOVUPS      (R10), Z16
 	VMOVUPS      64(R10), Z17
 	VMOVUPS      128(R10), Z18
@@ -14602,15 +14877,15 @@ l806:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l806
+	JGE          l816
 
-l807:
+l817:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000030, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l808
+	JNE     l818
 	CMPQ    R9, $0x00000010
-	JNE     l810
+	JNE     l820
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -14631,9 +14906,9 @@ l807:
 	VMOVUPS Z14, 128(BX)
 	VMOVUPS Z15, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l811
+	JMP     l821
 
-l810:
+l820:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -14658,12 +14933,12 @@ l810:
 	VMOVUPS Z15, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l811:
-	JMP l809
+l821:
+	JMP l819
 
-l808:
+l818:
 	CMPQ    R9, $0x00000010
-	JNE     l812
+	JNE     l822
 	VMOVUPS (BX), Z16
 	VADDPS  Z16, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -14716,9 +14991,9 @@ l808:
 	VADDPS  Z0, Z15, Z15
 	VMOVUPS Z15, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l813
+	JMP     l823
 
-l812:
+l822:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -14775,13 +15050,13 @@ l812:
 	VMOVUPS   Z15, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l813:
-l809:
+l823:
+l819:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l803
+	JG     l813
 	VZEROUPPER
 	RET
 
@@ -14802,7 +15077,7 @@ TEXT ·avx512Product5x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l814:
+l824:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -14823,9 +15098,9 @@ l814:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l816
+	JL         l826
 
-l815:
+l825:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Z5
@@ -14882,13 +15157,13 @@ l815:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l815
+	JGE          l825
 
-l816:
+l826:
 	CMPQ R11, $0x00000001
-	JL   l818
+	JL   l828
 
-l817:
+l827:
 	VMOVUPS      (R10), Z5
 	VBROADCASTSS (R9), Z6
 	VFMADD231PS  Z5, Z6, Z0
@@ -14904,15 +15179,15 @@ l817:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l817
+	JGE          l827
 
-l818:
+l828:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000000, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l819
+	JNE     l829
 	CMPQ    R9, $0x00000010
-	JNE     l821
+	JNE     l831
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
@@ -14923,9 +15198,9 @@ l818:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z4, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l822
+	JMP     l832
 
-l821:
+l831:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -14940,12 +15215,12 @@ l821:
 	VMOVUPS Z4, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l822:
-	JMP l820
+l832:
+	JMP l830
 
-l819:
+l829:
 	CMPQ    R9, $0x00000010
-	JNE     l823
+	JNE     l833
 	VMOVUPS (BX), Z5
 	VADDPS  Z5, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -14966,9 +15241,9 @@ l819:
 	VADDPS  Z0, Z4, Z4
 	VMOVUPS Z4, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l824
+	JMP     l834
 
-l823:
+l833:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -14993,13 +15268,13 @@ l823:
 	VMOVUPS   Z4, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l824:
-l820:
+l834:
+l830:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l814
+	JG     l824
 	VZEROUPPER
 	RET
 
@@ -15020,7 +15295,7 @@ TEXT ·avx512Product5x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l825:
+l835:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -15051,9 +15326,9 @@ l825:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l827
+	JL         l837
 
-l826:
+l836:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Z10
@@ -15134,13 +15409,13 @@ l826:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l826
+	JGE          l836
 
-l827:
+l837:
 	CMPQ R11, $0x00000001
-	JL   l829
+	JL   l839
 
-l828:
+l838:
 	VMOVUPS      (R10), Z10
 	VMOVUPS      64(R10), Z11
 	VBROADCASTSS (R9), Z12
@@ -15162,15 +15437,15 @@ l828:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l828
+	JGE          l838
 
-l829:
+l839:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000010, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l830
+	JNE     l840
 	CMPQ    R9, $0x00000010
-	JNE     l832
+	JNE     l842
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
@@ -15186,9 +15461,9 @@ l829:
 	VMOVUPS Z8, (BX)
 	VMOVUPS Z9, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l833
+	JMP     l843
 
-l832:
+l842:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -15208,12 +15483,12 @@ l832:
 	VMOVUPS Z9, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l833:
-	JMP l831
+l843:
+	JMP l841
 
-l830:
+l840:
 	CMPQ    R9, $0x00000010
-	JNE     l834
+	JNE     l844
 	VMOVUPS (BX), Z10
 	VADDPS  Z10, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -15249,9 +15524,9 @@ l830:
 	VADDPS  Z0, Z9, Z9
 	VMOVUPS Z9, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l835
+	JMP     l845
 
-l834:
+l844:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -15291,13 +15566,13 @@ l834:
 	VMOVUPS   Z9, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l835:
-l831:
+l845:
+l841:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l825
+	JG     l835
 	VZEROUPPER
 	RET
 
@@ -15318,7 +15593,7 @@ TEXT ·avx512Product5x3(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l836:
+l846:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -15359,9 +15634,9 @@ l836:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l838
+	JL         l848
 
-l837:
+l847:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Z15
@@ -15466,13 +15741,13 @@ l837:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l837
+	JGE          l847
 
-l838:
+l848:
 	CMPQ R11, $0x00000001
-	JL   l840
+	JL   l850
 
-l839:
+l849:
 	VMOVUPS      (R10), Z15
 	VMOVUPS      64(R10), Z16
 	VMOVUPS      128(R10), Z17
@@ -15500,15 +15775,15 @@ l839:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l839
+	JGE          l849
 
-l840:
+l850:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000020, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l841
+	JNE     l851
 	CMPQ    R9, $0x00000010
-	JNE     l843
+	JNE     l853
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -15529,9 +15804,9 @@ l840:
 	VMOVUPS Z13, 64(BX)
 	VMOVUPS Z14, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l844
+	JMP     l854
 
-l843:
+l853:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -15556,12 +15831,12 @@ l843:
 	VMOVUPS Z14, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l844:
-	JMP l842
+l854:
+	JMP l852
 
-l841:
+l851:
 	CMPQ    R9, $0x00000010
-	JNE     l845
+	JNE     l855
 	VMOVUPS (BX), Z15
 	VADDPS  Z15, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -15612,9 +15887,9 @@ l841:
 	VADDPS  Z0, Z14, Z14
 	VMOVUPS Z14, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l846
+	JMP     l856
 
-l845:
+l855:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -15669,13 +15944,13 @@ l845:
 	VMOVUPS   Z14, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l846:
-l842:
+l856:
+l852:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l836
+	JG     l846
 	VZEROUPPER
 	RET
 
@@ -15696,7 +15971,7 @@ TEXT ·avx512Product5x4(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l847:
+l857:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -15747,9 +16022,9 @@ l847:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l849
+	JL         l859
 
-l848:
+l858:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Z20
@@ -15878,13 +16153,13 @@ l848:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l848
+	JGE          l858
 
-l849:
+l859:
 	CMPQ R11, $0x00000001
-	JL   l851
+	JL   l861
 
-l850:
+l860:
 	VMOVUPS      (R10), Z20
 	VMOVUPS      64(R10), Z21
 	VMOVUPS      128(R10), Z22
@@ -15918,15 +16193,15 @@ l850:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l850
+	JGE          l860
 
-l851:
+l861:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000030, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l852
+	JNE     l862
 	CMPQ    R9, $0x00000010
-	JNE     l854
+	JNE     l864
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -15952,9 +16227,9 @@ l851:
 	VMOVUPS Z18, 128(BX)
 	VMOVUPS Z19, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l855
+	JMP     l865
 
-l854:
+l864:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -15984,12 +16259,12 @@ l854:
 	VMOVUPS Z19, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l855:
-	JMP l853
+l865:
+	JMP l863
 
-l852:
+l862:
 	CMPQ    R9, $0x00000010
-	JNE     l856
+	JNE     l866
 	VMOVUPS (BX), Z20
 	VADDPS  Z20, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -16055,9 +16330,9 @@ l852:
 	VADDPS  Z0, Z19, Z19
 	VMOVUPS Z19, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l857
+	JMP     l867
 
-l856:
+l866:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -16127,13 +16402,13 @@ l856:
 	VMOVUPS   Z19, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l857:
-l853:
+l867:
+l863:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l847
+	JG     l857
 	VZEROUPPER
 	RET
 
@@ -16156,7 +16431,7 @@ TEXT ·avx512Product6x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l858:
+l868:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	ADDQ       cRow+56(FP), R10
@@ -16180,9 +16455,9 @@ l858:
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
 	CMPQ       R12, $0x00000004
-	JL         l860
+	JL         l870
 
-l859:
+l869:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R11), Z6
@@ -16247,13 +16522,13 @@ l859:
 	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l859
+	JGE          l869
 
-l860:
+l870:
 	CMPQ R12, $0x00000001
-	JL   l862
+	JL   l872
 
-l861:
+l871:
 	VMOVUPS      (R11), Z6
 	VBROADCASTSS (R10), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -16271,15 +16546,15 @@ l861:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l861
+	JGE          l871
 
-l862:
+l872:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000000, R10
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l863
+	JNE     l873
 	CMPQ    R10, $0x00000010
-	JNE     l865
+	JNE     l875
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
@@ -16292,9 +16567,9 @@ l862:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z5, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l866
+	JMP     l876
 
-l865:
+l875:
 	MOVQ    $-1, R11
 	BZHIQ   R10, R11, R11
 	KMOVW   R11, K1
@@ -16311,12 +16586,12 @@ l865:
 	VMOVUPS Z5, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l866:
-	JMP l864
+l876:
+	JMP l874
 
-l863:
+l873:
 	CMPQ    R10, $0x00000010
-	JNE     l867
+	JNE     l877
 	VMOVUPS (BX), Z6
 	VADDPS  Z6, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -16341,9 +16616,9 @@ l863:
 	VADDPS  Z0, Z5, Z5
 	VMOVUPS Z5, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l868
+	JMP     l878
 
-l867:
+l877:
 	MOVQ      $-1, R11
 	BZHIQ     R10, R11, R11
 	KMOVW     R11, K1
@@ -16372,13 +16647,13 @@ l867:
 	VMOVUPS   Z5, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l868:
-l864:
+l878:
+l874:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l858
+	JG     l868
 	VZEROUPPER
 	RET
 
@@ -16401,7 +16676,7 @@ TEXT ·avx512Product6x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l869:
+l879:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	PREFETCHT0 64(R10)
@@ -16437,9 +16712,9 @@ l869:
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
 	CMPQ       R12, $0x00000004
-	JL         l871
+	JL         l881
 
-l870:
+l880:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R11), Z12
@@ -16532,13 +16807,13 @@ l870:
 	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l870
+	JGE          l880
 
-l871:
+l881:
 	CMPQ R12, $0x00000001
-	JL   l873
+	JL   l883
 
-l872:
+l882:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      64(R11), Z13
 	VBROADCASTSS (R10), Z14
@@ -16563,15 +16838,15 @@ l872:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l872
+	JGE          l882
 
-l873:
+l883:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000010, R10
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l874
+	JNE     l884
 	CMPQ    R10, $0x00000010
-	JNE     l876
+	JNE     l886
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
@@ -16590,9 +16865,9 @@ l873:
 	VMOVUPS Z10, (BX)
 	VMOVUPS Z11, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l877
+	JMP     l887
 
-l876:
+l886:
 	MOVQ    $-1, R11
 	BZHIQ   R10, R11, R11
 	KMOVW   R11, K1
@@ -16615,12 +16890,12 @@ l876:
 	VMOVUPS Z11, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l877:
-	JMP l875
+l887:
+	JMP l885
 
-l874:
+l884:
 	CMPQ    R10, $0x00000010
-	JNE     l878
+	JNE     l888
 	VMOVUPS (BX), Z12
 	VADDPS  Z12, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -16663,9 +16938,9 @@ l874:
 	VADDPS  Z0, Z11, Z11
 	VMOVUPS Z11, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l879
+	JMP     l889
 
-l878:
+l888:
 	MOVQ      $-1, R11
 	BZHIQ     R10, R11, R11
 	KMOVW     R11, K1
@@ -16712,13 +16987,13 @@ l878:
 	VMOVUPS   Z11, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l879:
-l875:
+l889:
+l885:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l869
+	JG     l879
 	VZEROUPPER
 	RET
 
@@ -16741,7 +17016,7 @@ TEXT ·avx512Product6x3(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l880:
+l890:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	PREFETCHT0 64(R10)
@@ -16789,9 +17064,9 @@ l880:
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
 	CMPQ       R12, $0x00000004
-	JL         l882
+	JL         l892
 
-l881:
+l891:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R11), Z18
@@ -16912,13 +17187,13 @@ l881:
 	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l881
+	JGE          l891
 
-l882:
+l892:
 	CMPQ R12, $0x00000001
-	JL   l884
+	JL   l894
 
-l883:
+l893:
 	VMOVUPS      (R11), Z18
 	VMOVUPS      64(R11), Z19
 	VMOVUPS      128(R11), Z20
@@ -16950,15 +17225,15 @@ l883:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l883
+	JGE          l893
 
-l884:
+l894:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000020, R10
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l885
+	JNE     l895
 	CMPQ    R10, $0x00000010
-	JNE     l887
+	JNE     l897
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -16983,9 +17258,9 @@ l884:
 	VMOVUPS Z16, 64(BX)
 	VMOVUPS Z17, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l888
+	JMP     l898
 
-l887:
+l897:
 	MOVQ    $-1, R11
 	BZHIQ   R10, R11, R11
 	KMOVW   R11, K1
@@ -17014,12 +17289,12 @@ l887:
 	VMOVUPS Z17, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l888:
-	JMP l886
+l898:
+	JMP l896
 
-l885:
+l895:
 	CMPQ    R10, $0x00000010
-	JNE     l889
+	JNE     l899
 	VMOVUPS (BX), Z18
 	VADDPS  Z18, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -17080,9 +17355,9 @@ l885:
 	VADDPS  Z0, Z17, Z17
 	VMOVUPS Z17, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l890
+	JMP     l900
 
-l889:
+l899:
 	MOVQ      $-1, R11
 	BZHIQ     R10, R11, R11
 	KMOVW     R11, K1
@@ -17147,13 +17422,13 @@ l889:
 	VMOVUPS   Z17, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l890:
-l886:
+l900:
+l896:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l880
+	JG     l890
 	VZEROUPPER
 	RET
 
@@ -17176,7 +17451,7 @@ TEXT ·avx512Product6x4(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l891:
+l901:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	PREFETCHT0 64(R10)
@@ -17236,9 +17511,9 @@ l891:
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
 	CMPQ       R12, $0x00000004
-	JL         l893
+	JL         l903
 
-l892:
+l902:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R11), Z24
@@ -17387,13 +17662,13 @@ l892:
 	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l892
+	JGE          l902
 
-l893:
+l903:
 	CMPQ R12, $0x00000001
-	JL   l895
+	JL   l905
 
-l894:
+l904:
 	VMOVUPS      (R11), Z24
 	VMOVUPS      64(R11), Z25
 	VMOVUPS      128(R11), Z26
@@ -17432,15 +17707,15 @@ l894:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l894
+	JGE          l904
 
-l895:
+l905:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000030, R10
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l896
+	JNE     l906
 	CMPQ    R10, $0x00000010
-	JNE     l898
+	JNE     l908
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -17471,9 +17746,9 @@ l895:
 	VMOVUPS Z22, 128(BX)
 	VMOVUPS Z23, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l899
+	JMP     l909
 
-l898:
+l908:
 	MOVQ    $-1, R11
 	BZHIQ   R10, R11, R11
 	KMOVW   R11, K1
@@ -17508,12 +17783,12 @@ l898:
 	VMOVUPS Z23, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l899:
-	JMP l897
+l909:
+	JMP l907
 
-l896:
+l906:
 	CMPQ    R10, $0x00000010
-	JNE     l900
+	JNE     l910
 	VMOVUPS (BX), Z24
 	VADDPS  Z24, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -17592,9 +17867,9 @@ l896:
 	VADDPS  Z0, Z23, Z23
 	VMOVUPS Z23, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l901
+	JMP     l911
 
-l900:
+l910:
 	MOVQ      $-1, R11
 	BZHIQ     R10, R11, R11
 	KMOVW     R11, K1
@@ -17677,13 +17952,13 @@ l900:
 	VMOVUPS   Z23, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l901:
-l897:
+l911:
+l907:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l891
+	JG     l901
 	VZEROUPPER
 	RET
 
@@ -17701,50 +17976,50 @@ TEXT ·avx512Stencil1(SB), NOSPLIT, $0-97
 	MOVQ dst+0(FP), DX
 	MOVQ tiles+24(FP), BX
 
-l902:
+l912:
 	VXORPS Z0, Z0, Z0
 	MOVQ   u+8(FP), SI
 	MOVQ   x+16(FP), DI
 	MOVQ   outer+32(FP), R8
 	CMPQ   R8, $0x00000001
-	JL     l904
+	JL     l914
 
-l903:
+l913:
 	MOVQ SI, R9
 	MOVQ DI, R10
 	MOVQ inner+40(FP), R11
 
-l905:
+l915:
 	VMOVUPS     (R9), Z1
 	VFMADD231PS (R10), Z1, Z0
 	ADDQ        AX, R9
 	ADDQ        CX, R10
 	DECQ        R11
-	JG          l905
+	JG          l915
 	ADDQ        uOuter+64(FP), SI
 	ADDQ        xOuter+80(FP), DI
 	SUBQ        $0x00000001, R8
 	CMPQ        R8, $0x00000001
-	JGE         l903
+	JGE         l913
 
-l904:
+l914:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l906
+	JNE     l916
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l907
+	JMP     l917
 
-l906:
+l916:
 	VMOVUPS (DX), Z1
 	VADDPS  Z1, Z0, Z0
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l907:
+l917:
 	MOVQ xStride+56(FP), SI
 	ADDQ SI, x+16(FP)
 	DECQ BX
-	JG   l902
+	JG   l912
 	VZEROUPPER
 	RET
 
@@ -17763,44 +18038,44 @@ TEXT ·avx512Stencil2(SB), NOSPLIT, $0-97
 	MOVQ xStride+56(FP), BX
 	MOVQ tiles+24(FP), SI
 
-l908:
+l918:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	MOVQ   u+8(FP), DI
 	MOVQ   x+16(FP), R8
 	MOVQ   outer+32(FP), R9
 	CMPQ   R9, $0x00000001
-	JL     l910
+	JL     l920
 
-l909:
+l919:
 	MOVQ DI, R10
 	MOVQ R8, R11
 	MOVQ inner+40(FP), R12
 
-l911:
+l921:
 	VMOVUPS     (R10), Z2
 	VFMADD231PS (R11), Z2, Z0
 	VFMADD231PS (R11)(BX*1), Z2, Z1
 	ADDQ        AX, R10
 	ADDQ        CX, R11
 	DECQ        R12
-	JG          l911
+	JG          l921
 	ADDQ        uOuter+64(FP), DI
 	ADDQ        xOuter+80(FP), R8
 	SUBQ        $0x00000001, R9
 	CMPQ        R9, $0x00000001
-	JGE         l909
+	JGE         l919
 
-l910:
+l920:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l912
+	JNE     l922
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z1, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l913
+	JMP     l923
 
-l912:
+l922:
 	VMOVUPS (DX), Z2
 	VADDPS  Z2, Z0, Z0
 	VMOVUPS Z0, (DX)
@@ -17810,12 +18085,12 @@ l912:
 	VMOVUPS Z1, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l913:
+l923:
 	MOVQ   xStride+56(FP), DI
 	IMUL3Q $0x00000002, DI, DI
 	ADDQ   DI, x+16(FP)
 	DECQ   SI
-	JG     l908
+	JG     l918
 	VZEROUPPER
 	RET
 
@@ -17834,7 +18109,7 @@ TEXT ·avx512Stencil3(SB), NOSPLIT, $0-97
 	MOVQ xStride+56(FP), BX
 	MOVQ tiles+24(FP), SI
 
-l914:
+l924:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -17842,14 +18117,14 @@ l914:
 	MOVQ   x+16(FP), R8
 	MOVQ   outer+32(FP), R9
 	CMPQ   R9, $0x00000001
-	JL     l916
+	JL     l926
 
-l915:
+l925:
 	MOVQ DI, R10
 	MOVQ R8, R11
 	MOVQ inner+40(FP), R12
 
-l917:
+l927:
 	VMOVUPS     (R10), Z3
 	VFMADD231PS (R11), Z3, Z0
 	VFMADD231PS (R11)(BX*1), Z3, Z1
@@ -17857,25 +18132,25 @@ l917:
 	ADDQ        AX, R10
 	ADDQ        CX, R11
 	DECQ        R12
-	JG          l917
+	JG          l927
 	ADDQ        uOuter+64(FP), DI
 	ADDQ        xOuter+80(FP), R8
 	SUBQ        $0x00000001, R9
 	CMPQ        R9, $0x00000001
-	JGE         l915
+	JGE         l925
 
-l916:
+l926:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l918
+	JNE     l928
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z1, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z2, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l919
+	JMP     l929
 
-l918:
+l928:
 	VMOVUPS (DX), Z3
 	VADDPS  Z3, Z0, Z0
 	VMOVUPS Z0, (DX)
@@ -17889,12 +18164,12 @@ l918:
 	VMOVUPS Z2, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l919:
+l929:
 	MOVQ   xStride+56(FP), DI
 	IMUL3Q $0x00000003, DI, DI
 	ADDQ   DI, x+16(FP)
 	DECQ   SI
-	JG     l914
+	JG     l924
 	VZEROUPPER
 	RET
 
@@ -17915,7 +18190,7 @@ TEXT ·avx512Stencil4(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, SI, SI
 	MOVQ   tiles+24(FP), DI
 
-l920:
+l930:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -17924,14 +18199,14 @@ l920:
 	MOVQ   x+16(FP), R9
 	MOVQ   outer+32(FP), R10
 	CMPQ   R10, $0x00000001
-	JL     l922
+	JL     l932
 
-l921:
+l931:
 	MOVQ R8, R11
 	MOVQ R9, R12
 	MOVQ inner+40(FP), R13
 
-l923:
+l933:
 	VMOVUPS     (R11), Z4
 	VFMADD231PS (R12), Z4, Z0
 	VFMADD231PS (R12)(BX*1), Z4, Z1
@@ -17940,16 +18215,16 @@ l923:
 	ADDQ        AX, R11
 	ADDQ        CX, R12
 	DECQ        R13
-	JG          l923
+	JG          l933
 	ADDQ        uOuter+64(FP), R8
 	ADDQ        xOuter+80(FP), R9
 	SUBQ        $0x00000001, R10
 	CMPQ        R10, $0x00000001
-	JGE         l921
+	JGE         l931
 
-l922:
+l932:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l924
+	JNE     l934
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z1, (DX)
@@ -17958,9 +18233,9 @@ l922:
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z3, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l925
+	JMP     l935
 
-l924:
+l934:
 	VMOVUPS (DX), Z4
 	VADDPS  Z4, Z0, Z0
 	VMOVUPS Z0, (DX)
@@ -17978,12 +18253,12 @@ l924:
 	VMOVUPS Z3, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l925:
+l935:
 	MOVQ   xStride+56(FP), R8
 	IMUL3Q $0x00000004, R8, R8
 	ADDQ   R8, x+16(FP)
 	DECQ   DI
-	JG     l920
+	JG     l930
 	VZEROUPPER
 	RET
 
@@ -18004,7 +18279,7 @@ TEXT ·avx512Stencil5(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, SI, SI
 	MOVQ   tiles+24(FP), DI
 
-l926:
+l936:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -18014,14 +18289,14 @@ l926:
 	MOVQ   x+16(FP), R9
 	MOVQ   outer+32(FP), R10
 	CMPQ   R10, $0x00000001
-	JL     l928
+	JL     l938
 
-l927:
+l937:
 	MOVQ R8, R11
 	MOVQ R9, R12
 	MOVQ inner+40(FP), R13
 
-l929:
+l939:
 	VMOVUPS     (R11), Z5
 	VFMADD231PS (R12), Z5, Z0
 	VFMADD231PS (R12)(BX*1), Z5, Z1
@@ -18031,16 +18306,16 @@ l929:
 	ADDQ        AX, R11
 	ADDQ        CX, R12
 	DECQ        R13
-	JG          l929
+	JG          l939
 	ADDQ        uOuter+64(FP), R8
 	ADDQ        xOuter+80(FP), R9
 	SUBQ        $0x00000001, R10
 	CMPQ        R10, $0x00000001
-	JGE         l927
+	JGE         l937
 
-l928:
+l938:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l930
+	JNE     l940
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z1, (DX)
@@ -18051,9 +18326,9 @@ l928:
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z4, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l931
+	JMP     l941
 
-l930:
+l940:
 	VMOVUPS (DX), Z5
 	VADDPS  Z5, Z0, Z0
 	VMOVUPS Z0, (DX)
@@ -18075,12 +18350,12 @@ l930:
 	VMOVUPS Z4, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l931:
+l941:
 	MOVQ   xStride+56(FP), R8
 	IMUL3Q $0x00000005, R8, R8
 	ADDQ   R8, x+16(FP)
 	DECQ   DI
-	JG     l926
+	JG     l936
 	VZEROUPPER
 	RET
 
@@ -18103,7 +18378,7 @@ TEXT ·avx512Stencil6(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, DI, DI
 	MOVQ   tiles+24(FP), R8
 
-l932:
+l942:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -18114,14 +18389,14 @@ l932:
 	MOVQ   x+16(FP), R10
 	MOVQ   outer+32(FP), R11
 	CMPQ   R11, $0x00000001
-	JL     l934
+	JL     l944
 
-l933:
+l943:
 	MOVQ R9, R12
 	MOVQ R10, R13
 	MOVQ inner+40(FP), R14
 
-l935:
+l945:
 	VMOVUPS     (R12), Z6
 	VFMADD231PS (R13), Z6, Z0
 	VFMADD231PS (R13)(BX*1), Z6, Z1
@@ -18132,16 +18407,16 @@ l935:
 	ADDQ        AX, R12
 	ADDQ        CX, R13
 	DECQ        R14
-	JG          l935
+	JG          l945
 	ADDQ        uOuter+64(FP), R9
 	ADDQ        xOuter+80(FP), R10
 	SUBQ        $0x00000001, R11
 	CMPQ        R11, $0x00000001
-	JGE         l933
+	JGE         l943
 
-l934:
+l944:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l936
+	JNE     l946
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z1, (DX)
@@ -18154,9 +18429,9 @@ l934:
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z5, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l937
+	JMP     l947
 
-l936:
+l946:
 	VMOVUPS (DX), Z6
 	VADDPS  Z6, Z0, Z0
 	VMOVUPS Z0, (DX)
@@ -18182,12 +18457,12 @@ l936:
 	VMOVUPS Z5, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l937:
+l947:
 	MOVQ   xStride+56(FP), R9
 	IMUL3Q $0x00000006, R9, R9
 	ADDQ   R9, x+16(FP)
 	DECQ   R8
-	JG     l932
+	JG     l942
 	VZEROUPPER
 	RET
 
@@ -18210,7 +18485,7 @@ TEXT ·avx512Stencil7(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, DI, DI
 	MOVQ   tiles+24(FP), R8
 
-l938:
+l948:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -18222,14 +18497,14 @@ l938:
 	MOVQ   x+16(FP), R10
 	MOVQ   outer+32(FP), R11
 	CMPQ   R11, $0x00000001
-	JL     l940
+	JL     l950
 
-l939:
+l949:
 	MOVQ R9, R12
 	MOVQ R10, R13
 	MOVQ inner+40(FP), R14
 
-l941:
+l951:
 	VMOVUPS     (R12), Z7
 	VFMADD231PS (R13), Z7, Z0
 	VFMADD231PS (R13)(BX*1), Z7, Z1
@@ -18241,16 +18516,16 @@ l941:
 	ADDQ        AX, R12
 	ADDQ        CX, R13
 	DECQ        R14
-	JG          l941
+	JG          l951
 	ADDQ        uOuter+64(FP), R9
 	ADDQ        xOuter+80(FP), R10
 	SUBQ        $0x00000001, R11
 	CMPQ        R11, $0x00000001
-	JGE         l939
+	JGE         l949
 
-l940:
+l950:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l942
+	JNE     l952
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z1, (DX)
@@ -18265,9 +18540,9 @@ l940:
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z6, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l943
+	JMP     l953
 
-l942:
+l952:
 	VMOVUPS (DX), Z7
 	VADDPS  Z7, Z0, Z0
 	VMOVUPS Z0, (DX)
@@ -18297,12 +18572,12 @@ l942:
 	VMOVUPS Z6, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l943:
+l953:
 	MOVQ   xStride+56(FP), R9
 	IMUL3Q $0x00000007, R9, R9
 	ADDQ   R9, x+16(FP)
 	DECQ   R8
-	JG     l938
+	JG     l948
 	VZEROUPPER
 	RET
 
@@ -18318,16 +18593,16 @@ TEXT ·avx512Mix1(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l944
+	JNE  l954
 	MOVQ repeats+40(FP), SI
 
-l946:
+l956:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l949
+	JL   l959
 
-l948:
+l958:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18335,21 +18610,21 @@ l948:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l950:
+l960:
 	VMULPS  (R11), Z0, Z1
 	VMOVUPS Z1, (R10)
 	ADDQ    DX, R10
 	ADDQ    $0x00000200, R11
 	DECQ    R9
-	JG      l950
+	JG      l960
 	ADDQ    $0x00000040, R8
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     l948
+	JGE     l958
 
-l949:
+l959:
 	TESTQ     DI, DI
-	JZ        l947
+	JZ        l957
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18360,31 +18635,31 @@ l949:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l951:
+l961:
 	VMULPS  (R9), Z0, Z1
 	VMOVUPS Z1, K1, (R8)
 	ADDQ    DX, R8
 	ADDQ    $0x00000200, R9
 	DECQ    DI
-	JG      l951
+	JG      l961
 
-l947:
+l957:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l946
-	JMP  l945
+	JG   l956
+	JMP  l955
 
-l944:
+l954:
 	MOVQ repeats+40(FP), SI
 
-l952:
+l962:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l955
+	JL   l965
 
-l954:
+l964:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18392,7 +18667,7 @@ l954:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l956:
+l966:
 	VMULPS  (R11), Z0, Z1
 	VMOVUPS (R10), Z2
 	VADDPS  Z2, Z1, Z1
@@ -18400,15 +18675,15 @@ l956:
 	ADDQ    DX, R10
 	ADDQ    $0x00000200, R11
 	DECQ    R9
-	JG      l956
+	JG      l966
 	ADDQ    $0x00000040, R8
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     l954
+	JGE     l964
 
-l955:
+l965:
 	TESTQ     DI, DI
-	JZ        l953
+	JZ        l963
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18419,7 +18694,7 @@ l955:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l957:
+l967:
 	VMULPS    (R9), Z0, Z1
 	VMOVUPS.Z (R8), K1, Z2
 	VADDPS    Z2, Z1, Z1
@@ -18427,15 +18702,15 @@ l957:
 	ADDQ      DX, R8
 	ADDQ      $0x00000200, R9
 	DECQ      DI
-	JG        l957
+	JG        l967
 
-l953:
+l963:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l952
+	JG   l962
 
-l945:
+l955:
 	VZEROUPPER
 	RET
 
@@ -18451,16 +18726,16 @@ TEXT ·avx512Mix2(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l958
+	JNE  l968
 	MOVQ repeats+40(FP), SI
 
-l960:
+l970:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l963
+	JL   l973
 
-l962:
+l972:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18470,22 +18745,22 @@ l962:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l964:
+l974:
 	VMULPS      (R11), Z0, Z2
 	VFMADD231PS 64(R11), Z1, Z2
 	VMOVUPS     Z2, (R10)
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l964
+	JG          l974
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l962
+	JGE         l972
 
-l963:
+l973:
 	TESTQ     DI, DI
-	JZ        l961
+	JZ        l971
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18498,32 +18773,32 @@ l963:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l965:
+l975:
 	VMULPS      (R9), Z0, Z2
 	VFMADD231PS 64(R9), Z1, Z2
 	VMOVUPS     Z2, K1, (R8)
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l965
+	JG          l975
 
-l961:
+l971:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l960
-	JMP  l959
+	JG   l970
+	JMP  l969
 
-l958:
+l968:
 	MOVQ repeats+40(FP), SI
 
-l966:
+l976:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l969
+	JL   l979
 
-l968:
+l978:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18533,7 +18808,7 @@ l968:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l970:
+l980:
 	VMULPS      (R11), Z0, Z2
 	VFMADD231PS 64(R11), Z1, Z2
 	VMOVUPS     (R10), Z3
@@ -18542,15 +18817,15 @@ l970:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l970
+	JG          l980
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l968
+	JGE         l978
 
-l969:
+l979:
 	TESTQ     DI, DI
-	JZ        l967
+	JZ        l977
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18563,7 +18838,7 @@ l969:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l971:
+l981:
 	VMULPS      (R9), Z0, Z2
 	VFMADD231PS 64(R9), Z1, Z2
 	VMOVUPS.Z   (R8), K1, Z3
@@ -18572,15 +18847,15 @@ l971:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l971
+	JG          l981
 
-l967:
+l977:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l966
+	JG   l976
 
-l959:
+l969:
 	VZEROUPPER
 	RET
 
@@ -18596,16 +18871,16 @@ TEXT ·avx512Mix3(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l972
+	JNE  l982
 	MOVQ repeats+40(FP), SI
 
-l974:
+l984:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l977
+	JL   l987
 
-l976:
+l986:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18617,7 +18892,7 @@ l976:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l978:
+l988:
 	VMULPS      (R11), Z0, Z3
 	VFMADD231PS 64(R11), Z1, Z3
 	VFMADD231PS 128(R11), Z2, Z3
@@ -18625,15 +18900,15 @@ l978:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l978
+	JG          l988
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l976
+	JGE         l986
 
-l977:
+l987:
 	TESTQ     DI, DI
-	JZ        l975
+	JZ        l985
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18648,7 +18923,7 @@ l977:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l979:
+l989:
 	VMULPS      (R9), Z0, Z3
 	VFMADD231PS 64(R9), Z1, Z3
 	VFMADD231PS 128(R9), Z2, Z3
@@ -18656,25 +18931,25 @@ l979:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l979
+	JG          l989
 
-l975:
+l985:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l974
-	JMP  l973
+	JG   l984
+	JMP  l983
 
-l972:
+l982:
 	MOVQ repeats+40(FP), SI
 
-l980:
+l990:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l983
+	JL   l993
 
-l982:
+l992:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18686,7 +18961,7 @@ l982:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l984:
+l994:
 	VMULPS      (R11), Z0, Z3
 	VFMADD231PS 64(R11), Z1, Z3
 	VFMADD231PS 128(R11), Z2, Z3
@@ -18696,15 +18971,15 @@ l984:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l984
+	JG          l994
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l982
+	JGE         l992
 
-l983:
+l993:
 	TESTQ     DI, DI
-	JZ        l981
+	JZ        l991
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18719,7 +18994,7 @@ l983:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l985:
+l995:
 	VMULPS      (R9), Z0, Z3
 	VFMADD231PS 64(R9), Z1, Z3
 	VFMADD231PS 128(R9), Z2, Z3
@@ -18729,15 +19004,15 @@ l985:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l985
+	JG          l995
 
-l981:
+l991:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l980
+	JG   l990
 
-l973:
+l983:
 	VZEROUPPER
 	RET
 
@@ -18753,16 +19028,16 @@ TEXT ·avx512Mix4(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l986
+	JNE  l996
 	MOVQ repeats+40(FP), SI
 
-l988:
+l998:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l991
+	JL   l1001
 
-l990:
+l1000:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18776,7 +19051,7 @@ l990:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l992:
+l1002:
 	VMULPS      (R11), Z0, Z4
 	VFMADD231PS 64(R11), Z1, Z4
 	VFMADD231PS 128(R11), Z2, Z4
@@ -18785,15 +19060,15 @@ l992:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l992
+	JG          l1002
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l990
+	JGE         l1000
 
-l991:
+l1001:
 	TESTQ     DI, DI
-	JZ        l989
+	JZ        l999
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18810,7 +19085,7 @@ l991:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l993:
+l1003:
 	VMULPS      (R9), Z0, Z4
 	VFMADD231PS 64(R9), Z1, Z4
 	VFMADD231PS 128(R9), Z2, Z4
@@ -18819,25 +19094,25 @@ l993:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l993
+	JG          l1003
 
-l989:
+l999:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l988
-	JMP  l987
+	JG   l998
+	JMP  l997
 
-l986:
+l996:
 	MOVQ repeats+40(FP), SI
 
-l994:
+l1004:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l997
+	JL   l1007
 
-l996:
+l1006:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18851,7 +19126,7 @@ l996:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l998:
+l1008:
 	VMULPS      (R11), Z0, Z4
 	VFMADD231PS 64(R11), Z1, Z4
 	VFMADD231PS 128(R11), Z2, Z4
@@ -18862,15 +19137,15 @@ l998:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l998
+	JG          l1008
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l996
+	JGE         l1006
 
-l997:
+l1007:
 	TESTQ     DI, DI
-	JZ        l995
+	JZ        l1005
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18887,7 +19162,7 @@ l997:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l999:
+l1009:
 	VMULPS      (R9), Z0, Z4
 	VFMADD231PS 64(R9), Z1, Z4
 	VFMADD231PS 128(R9), Z2, Z4
@@ -18898,15 +19173,15 @@ l999:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l999
+	JG          l1009
 
-l995:
+l1005:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l994
+	JG   l1004
 
-l987:
+l997:
 	VZEROUPPER
 	RET
 
@@ -18922,16 +19197,16 @@ TEXT ·avx512Mix5(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l1000
+	JNE  l1010
 	MOVQ repeats+40(FP), SI
 
-l1002:
+l1012:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1005
+	JL   l1015
 
-l1004:
+l1014:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18947,7 +19222,7 @@ l1004:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1006:
+l1016:
 	VMULPS      (R11), Z0, Z5
 	VFMADD231PS 64(R11), Z1, Z5
 	VFMADD231PS 128(R11), Z2, Z5
@@ -18957,15 +19232,15 @@ l1006:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1006
+	JG          l1016
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1004
+	JGE         l1014
 
-l1005:
+l1015:
 	TESTQ     DI, DI
-	JZ        l1003
+	JZ        l1013
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18984,7 +19259,7 @@ l1005:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1007:
+l1017:
 	VMULPS      (R9), Z0, Z5
 	VFMADD231PS 64(R9), Z1, Z5
 	VFMADD231PS 128(R9), Z2, Z5
@@ -18994,25 +19269,25 @@ l1007:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1007
+	JG          l1017
 
-l1003:
+l1013:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1002
-	JMP  l1001
+	JG   l1012
+	JMP  l1011
 
-l1000:
+l1010:
 	MOVQ repeats+40(FP), SI
 
-l1008:
+l1018:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1011
+	JL   l1021
 
-l1010:
+l1020:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19028,7 +19303,7 @@ l1010:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1012:
+l1022:
 	VMULPS      (R11), Z0, Z5
 	VFMADD231PS 64(R11), Z1, Z5
 	VFMADD231PS 128(R11), Z2, Z5
@@ -19040,15 +19315,15 @@ l1012:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1012
+	JG          l1022
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1010
+	JGE         l1020
 
-l1011:
+l1021:
 	TESTQ     DI, DI
-	JZ        l1009
+	JZ        l1019
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19067,7 +19342,7 @@ l1011:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1013:
+l1023:
 	VMULPS      (R9), Z0, Z5
 	VFMADD231PS 64(R9), Z1, Z5
 	VFMADD231PS 128(R9), Z2, Z5
@@ -19079,15 +19354,15 @@ l1013:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1013
+	JG          l1023
 
-l1009:
+l1019:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1008
+	JG   l1018
 
-l1001:
+l1011:
 	VZEROUPPER
 	RET
 
@@ -19103,16 +19378,16 @@ TEXT ·avx512Mix6(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l1014
+	JNE  l1024
 	MOVQ repeats+40(FP), SI
 
-l1016:
+l1026:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1019
+	JL   l1029
 
-l1018:
+l1028:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19130,7 +19405,7 @@ l1018:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1020:
+l1030:
 	VMULPS      (R11), Z0, Z6
 	VFMADD231PS 64(R11), Z1, Z6
 	VFMADD231PS 128(R11), Z2, Z6
@@ -19141,15 +19416,15 @@ l1020:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1020
+	JG          l1030
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1018
+	JGE         l1028
 
-l1019:
+l1029:
 	TESTQ     DI, DI
-	JZ        l1017
+	JZ        l1027
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19170,7 +19445,7 @@ l1019:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1021:
+l1031:
 	VMULPS      (R9), Z0, Z6
 	VFMADD231PS 64(R9), Z1, Z6
 	VFMADD231PS 128(R9), Z2, Z6
@@ -19181,25 +19456,25 @@ l1021:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1021
+	JG          l1031
 
-l1017:
+l1027:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1016
-	JMP  l1015
+	JG   l1026
+	JMP  l1025
 
-l1014:
+l1024:
 	MOVQ repeats+40(FP), SI
 
-l1022:
+l1032:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1025
+	JL   l1035
 
-l1024:
+l1034:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19217,7 +19492,7 @@ l1024:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1026:
+l1036:
 	VMULPS      (R11), Z0, Z6
 	VFMADD231PS 64(R11), Z1, Z6
 	VFMADD231PS 128(R11), Z2, Z6
@@ -19230,15 +19505,15 @@ l1026:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1026
+	JG          l1036
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1024
+	JGE         l1034
 
-l1025:
+l1035:
 	TESTQ     DI, DI
-	JZ        l1023
+	JZ        l1033
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19259,7 +19534,7 @@ l1025:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1027:
+l1037:
 	VMULPS      (R9), Z0, Z6
 	VFMADD231PS 64(R9), Z1, Z6
 	VFMADD231PS 128(R9), Z2, Z6
@@ -19272,15 +19547,15 @@ l1027:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1027
+	JG          l1037
 
-l1023:
+l1033:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1022
+	JG   l1032
 
-l1015:
+l1025:
 	VZEROUPPER
 	RET
 
@@ -19296,16 +19571,16 @@ TEXT ·avx512Mix7(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l1028
+	JNE  l1038
 	MOVQ repeats+40(FP), SI
 
-l1030:
+l1040:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1033
+	JL   l1043
 
-l1032:
+l1042:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19325,7 +19600,7 @@ l1032:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1034:
+l1044:
 	VMULPS      (R11), Z0, Z7
 	VFMADD231PS 64(R11), Z1, Z7
 	VFMADD231PS 128(R11), Z2, Z7
@@ -19337,15 +19612,15 @@ l1034:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1034
+	JG          l1044
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1032
+	JGE         l1042
 
-l1033:
+l1043:
 	TESTQ     DI, DI
-	JZ        l1031
+	JZ        l1041
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19368,7 +19643,7 @@ l1033:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1035:
+l1045:
 	VMULPS      (R9), Z0, Z7
 	VFMADD231PS 64(R9), Z1, Z7
 	VFMADD231PS 128(R9), Z2, Z7
@@ -19380,25 +19655,25 @@ l1035:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1035
+	JG          l1045
 
-l1031:
+l1041:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1030
-	JMP  l1029
+	JG   l1040
+	JMP  l1039
 
-l1028:
+l1038:
 	MOVQ repeats+40(FP), SI
 
-l1036:
+l1046:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1039
+	JL   l1049
 
-l1038:
+l1048:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19418,7 +19693,7 @@ l1038:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1040:
+l1050:
 	VMULPS      (R11), Z0, Z7
 	VFMADD231PS 64(R11), Z1, Z7
 	VFMADD231PS 128(R11), Z2, Z7
@@ -19432,15 +19707,15 @@ l1040:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1040
+	JG          l1050
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1038
+	JGE         l1048
 
-l1039:
+l1049:
 	TESTQ     DI, DI
-	JZ        l1037
+	JZ        l1047
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19463,7 +19738,7 @@ l1039:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1041:
+l1051:
 	VMULPS      (R9), Z0, Z7
 	VFMADD231PS 64(R9), Z1, Z7
 	VFMADD231PS 128(R9), Z2, Z7
@@ -19477,15 +19752,15 @@ l1041:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1041
+	JG          l1051
 
-l1037:
+l1047:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1036
+	JG   l1046
 
-l1029:
+l1039:
 	VZEROUPPER
 	RET
 
@@ -19501,16 +19776,16 @@ TEXT ·avx512Mix8(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l1042
+	JNE  l1052
 	MOVQ repeats+40(FP), SI
 
-l1044:
+l1054:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1047
+	JL   l1057
 
-l1046:
+l1056:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19532,7 +19807,7 @@ l1046:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1048:
+l1058:
 	VMULPS      (R11), Z0, Z8
 	VFMADD231PS 64(R11), Z1, Z8
 	VFMADD231PS 128(R11), Z2, Z8
@@ -19545,15 +19820,15 @@ l1048:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1048
+	JG          l1058
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1046
+	JGE         l1056
 
-l1047:
+l1057:
 	TESTQ     DI, DI
-	JZ        l1045
+	JZ        l1055
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19578,7 +19853,7 @@ l1047:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1049:
+l1059:
 	VMULPS      (R9), Z0, Z8
 	VFMADD231PS 64(R9), Z1, Z8
 	VFMADD231PS 128(R9), Z2, Z8
@@ -19591,25 +19866,25 @@ l1049:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1049
+	JG          l1059
 
-l1045:
+l1055:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1044
-	JMP  l1043
+	JG   l1054
+	JMP  l1053
 
-l1042:
+l1052:
 	MOVQ repeats+40(FP), SI
 
-l1050:
+l1060:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1053
+	JL   l1063
 
-l1052:
+l1062:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19631,7 +19906,7 @@ l1052:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1054:
+l1064:
 	VMULPS      (R11), Z0, Z8
 	VFMADD231PS 64(R11), Z1, Z8
 	VFMADD231PS 128(R11), Z2, Z8
@@ -19646,15 +19921,15 @@ l1054:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1054
+	JG          l1064
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1052
+	JGE         l1062
 
-l1053:
+l1063:
 	TESTQ     DI, DI
-	JZ        l1051
+	JZ        l1061
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19679,7 +19954,7 @@ l1053:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1055:
+l1065:
 	VMULPS      (R9), Z0, Z8
 	VFMADD231PS 64(R9), Z1, Z8
 	VFMADD231PS 128(R9), Z2, Z8
@@ -19694,15 +19969,15 @@ l1055:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1055
+	JG          l1065
 
-l1051:
+l1061:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1050
+	JG   l1060
 
-l1043:
+l1053:
 	VZEROUPPER
 	RET
 
@@ -19720,9 +19995,9 @@ TEXT ·avx512Noise(SB), NOSPLIT, $0-24
 	MOVQ         n+8(FP), CX
 	XORQ         DX, DX
 	CMPQ         CX, $0x00000040
-	JL           l1058
+	JL           l1068
 
-l1057:
+l1067:
 	VBROADCASTSS bits00000010<>+0(SB), Z2
 	VMOVAPS      Z0, Z3
 	VPADDD       Z2, Z0, Z0
@@ -19824,15 +20099,15 @@ l1057:
 	ADDQ         $0x00000100, DX
 	SUBQ         $0x00000040, CX
 	CMPQ         CX, $0x00000040
-	JGE          l1057
+	JGE          l1067
 
-l1058:
+l1068:
 	TESTQ CX, CX
-	JZ    l1056
+	JZ    l1066
 	CMPQ  CX, $0x00000010
-	JL    l1060
+	JL    l1070
 
-l1059:
+l1069:
 	VBROADCASTSS bits00000010<>+0(SB), Z2
 	VMOVAPS      Z0, Z3
 	VPADDD       Z2, Z0, Z0
@@ -19865,11 +20140,11 @@ l1059:
 	ADDQ         $0x00000040, DX
 	SUBQ         $0x00000010, CX
 	CMPQ         CX, $0x00000010
-	JGE          l1059
+	JGE          l1069
 
-l1060:
+l1070:
 	TESTQ        CX, CX
-	JZ           l1056
+	JZ           l1066
 	MOVQ         $-1, BX
 	BZHIQ        CX, BX, BX
 	KMOVW        BX, K1
@@ -19903,7 +20178,7 @@ l1060:
 	VMULPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)(DX*1)
 
-l1056:
+l1066:
 	VZEROUPPER
 	RET
 

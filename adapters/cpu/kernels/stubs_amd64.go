@@ -60,6 +60,9 @@ func avx2MapGelugrad(dst *float32, a *float32, b *float32, c *float32, n int)
 func avx2MapFloor(dst *float32, a *float32, b *float32, c *float32, n int)
 
 //go:noescape
+func avx2MapMask(dst *float32, a *float32, b *float32, c *float32, n int)
+
+//go:noescape
 func avx2Spread(dst *float32, src *float32, rows int, cols int)
 
 //go:noescape
@@ -217,6 +220,9 @@ func avx512MapGelugrad(dst *float32, a *float32, b *float32, c *float32, n int)
 
 //go:noescape
 func avx512MapFloor(dst *float32, a *float32, b *float32, c *float32, n int)
+
+//go:noescape
+func avx512MapMask(dst *float32, a *float32, b *float32, c *float32, n int)
 
 //go:noescape
 func avx512Spread(dst *float32, src *float32, rows int, cols int)

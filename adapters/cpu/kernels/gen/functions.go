@@ -32,6 +32,8 @@ func (b bundle) formula(f graph.Func, arg func(n int) value) value {
 		return b.where(arg(0), isGreater, arg(1), b.number(1))
 	case graph.Equal:
 		return b.where(arg(0), isEqual, arg(1), b.number(1))
+	case graph.Mask:
+		return b.where(arg(1), isGreater, b.number(0), arg(0))
 	case graph.Abs:
 		return b.abs(arg(0))
 	case graph.Floor:
@@ -122,8 +124,12 @@ func (b bundle) tailOverBell(x value) value {
 // log splits x into 2^e × m with m near 1, and sums the series of 2 artanh((m-1)/(m+1)).
 func (b bundle) log(x func() value) value {
 	rootHalf := math.Float32bits(1 / math.Sqrt2)
-	shifted := b.apply(VPSUBD, x(), b.bits(rootHalf))
+	// A subnormal x has no exponent to read, so it is scaled up first.
+	ifSubnormal := func(then float64) value { return b.where(x(), notAtLeast, b.number(0x1p-126), b.number(then)) }
+	normal := b.mulAdd(ifSubnormal(1<<mantissaBits-1), x(), x())
+	shifted := b.apply(VPSUBD, normal, b.bits(rootHalf))
 	exponent := b.apply(VCVTDQ2PS, b.shift(VPSRAD, shifted, mantissaBits))
+	exponent = b.apply(VSUBPS, exponent, ifSubnormal(mantissaBits))
 	m := b.apply(VPADDD, b.apply(VANDPS, shifted, b.bits(1<<mantissaBits-1)), b.bits(rootHalf))
 	s := b.apply(VDIVPS, b.apply(VSUBPS, m, b.number(1)), b.apply(VADDPS, m, b.number(1)))
 	series := b.polynomial(b.apply(VMULPS, s, s), 2.0/9, 2.0/7, 2.0/5, 2.0/3, 2)

@@ -55,6 +55,7 @@ DEVICE float map_maximum(float a, float b) { return a > b || a != a ? a : b; }
 DEVICE float map_minimum(float a, float b) { return a < b || a != a ? a : b; }
 DEVICE float map_greater(float a, float b) { return a > b ? 1.0f : 0.0f; }
 DEVICE float map_equal(float a, float b) { return a == b ? 1.0f : 0.0f; }
+DEVICE float map_mask(float a, float b) { return b > 0.0f ? a : 0.0f; }
 DEVICE float map_abs(float a) { return fabsf(a); }
 DEVICE float map_floor(float a) { return floorf(a); }
 DEVICE float map_sqrt(float a) { return sqrtf(a); }
