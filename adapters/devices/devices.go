@@ -42,7 +42,7 @@ func Open(ctx context.Context, choice Choice, logger *zap.Logger) (Device, error
 	switch {
 	case err == nil:
 		if choice.Name == ports.DeviceAuto {
-			logger.Info(fmt.Sprintf("computing on %v, because percept-cuda found a GPU", gpu.Device()))
+			logger.Info(fmt.Sprintf("computing on %v, because percept-cuda started", gpu.Device()))
 		}
 		return gpu, nil
 	case ctx.Err() != nil:

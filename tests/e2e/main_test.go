@@ -14,9 +14,17 @@ import (
 	"github.com/percept-vision/percept/tests/rig"
 )
 
+// prebuilt names a folder with percept and percept-cuda, for a machine that has no Go.
+var prebuilt = os.Getenv("PERCEPT_E2E_PROGRAMS")
+
 var program string
 
 func TestMain(m *testing.M) {
+	if prebuilt != "" {
+		program = filepath.Join(prebuilt, "percept")
+		m.Run()
+		return
+	}
 	folder, err := os.MkdirTemp("", "percept-e2e")
 	if err != nil {
 		panic(err)
@@ -44,6 +52,8 @@ evaluation: {per_condition: 4}
 type desk struct {
 	*testing.T
 	folder string
+	// environment is added to the program's.
+	environment []string
 }
 
 // listSources tells Go's test cache, which watches the folders that a test lists, what the program
@@ -57,7 +67,7 @@ var listSources = sync.OnceFunc(func() {
 func newDesk(t *testing.T) desk {
 	t.Parallel()
 	listSources()
-	d := desk{t, t.TempDir()}
+	d := desk{T: t, folder: t.TempDir()}
 	d.write("tiny.yaml", []byte(tiny))
 	return d
 }
@@ -88,6 +98,7 @@ func (d desk) start(arguments string) *launch {
 	l := &launch{Cmd: exec.CommandContext(d.Context(), program, strings.Fields(arguments)...)}
 	l.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "PERCEPT_") })
 	l.Env = append(l.Env, "HOME="+d.folder, "XDG_CACHE_HOME="+d.folder, "XDG_CONFIG_HOME="+d.folder)
+	l.Env = append(l.Env, d.environment...)
 	l.Dir, l.Stdout, l.Stderr = d.folder, &l.stdout, &l.stderr
 	if err := l.Start(); err != nil {
 		d.Fatal(err)

@@ -27,16 +27,21 @@ func (d desk) await(what string, happened func() bool) {
 func (d desk) startLong(sets, file string) (*launch, map[int]string) {
 	l := d.start("run tiny.yaml --out a --set training.epochs=100000 " + sets)
 	d.await(file, func() bool { return d.has(file) })
+	children := d.children(l)
+	if len(children) != 4 {
+		d.Fatal("the children are", children)
+	}
+	return l, children
+}
+
+func (d desk) children(l *launch) map[int]string {
 	children := map[int]string{}
 	for _, path := range rig.Must(filepath.Glob("/proc/[0-9]*"))(d.T) {
 		if status, _ := os.ReadFile(path + "/status"); strings.Contains(string(status), fmt.Sprintf("PPid:\t%d\n", l.Process.Pid)) {
 			children[rig.Must(strconv.Atoi(filepath.Base(path)))(d.T)] = string(rig.Must(os.ReadFile(path + "/cmdline"))(d.T))
 		}
 	}
-	if len(children) != 4 {
-		d.Fatal("the children are", children)
-	}
-	return l, children
+	return children
 }
 
 func (d desk) awaitEnd(children map[int]string) {
