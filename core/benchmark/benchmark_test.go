@@ -56,6 +56,7 @@ func TestEachStimulusCountsInItsOwnConditionAndPosition(t *testing.T) {
 	if len(battery.Conditions) != 24 || shown != 3*48 || battery.Published.Mean != 1.0/72 || battery.Moved.Mean != 2.0/72 || battery.Difference.Mean != 1.0/72 {
 		t.Errorf("%d shown: %+v", shown, battery)
 	}
+	battery.DarkFigures = data.Len()
 	if dark := rig.Must(Gratings(t.Context(), observer, inverted{data}, func(int) {}))(t); !reflect.DeepEqual(dark, battery) {
 		t.Errorf("dark figures give %+v", dark)
 	}
@@ -101,8 +102,16 @@ func TestThePairedIntervalEqualsSciPys(t *testing.T) {
 	if got := estimate(right, 24, -1, change); math.Abs(got.Low+0.5380335584995346)+math.Abs(got.High+0.07307755261157656) > 1e-9 {
 		t.Errorf("%+v", got)
 	}
-	if got := estimate(right[:1], 24, -1, change); got != (results.Estimate{Mean: -0.5, Low: -1, High: 1}) {
+	if got := estimate(right[:1], 24, -1, change); got.Mean != -0.5 || math.Abs(got.Low+0.9875) > 1e-12 || math.Abs(got.High-0.9625) > 1e-12 {
 		t.Errorf("one picture gives %+v", got)
+	}
+}
+
+func TestPicturesThatAgreeStillLeaveDoubt(t *testing.T) {
+	// Clopper and Pearson's bound for none of two.
+	got := estimate(make([][offsets]int, 2), 24, 0, func(right [offsets]int) int { return right[0] })
+	if got.Low != 0 || math.Abs(got.High-0.841886) > 1e-6 {
+		t.Errorf("%+v", got)
 	}
 }
 

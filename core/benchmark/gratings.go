@@ -32,7 +32,7 @@ func Gratings(ctx context.Context, observer ports.Observer, data ports.Dataset, 
 		}
 	}
 	byCondition, byPicture := make([][offsets]int, len(conditions)), make([][offsets]int, data.Len())
-	err := respondToFigures(ctx, observer, data, textures, func(index, drawn int, logits []float32) error {
+	dark, err := respondToFigures(ctx, observer, data, textures, func(index, drawn int, logits []float32) error {
 		if Answer(logits) == data.Label(index) {
 			byCondition[drawn/offsets][drawn%offsets]++
 			byPicture[index][drawn%offsets]++
@@ -45,10 +45,11 @@ func Gratings(ctx context.Context, observer ports.Observer, data ports.Dataset, 
 	}
 
 	battery := results.Gratings{
-		Pictures:   data.Len(),
-		Published:  estimate(byPicture, len(conditions), 0, func(right [offsets]int) int { return right[0] }),
-		Moved:      estimate(byPicture, len(conditions), 0, func(right [offsets]int) int { return right[1] }),
-		Difference: estimate(byPicture, len(conditions), -1, func(right [offsets]int) int { return right[1] - right[0] }),
+		Pictures:    data.Len(),
+		DarkFigures: dark,
+		Published:   estimate(byPicture, len(conditions), 0, func(right [offsets]int) int { return right[0] }),
+		Moved:       estimate(byPicture, len(conditions), 0, func(right [offsets]int) int { return right[1] }),
+		Difference:  estimate(byPicture, len(conditions), -1, func(right [offsets]int) int { return right[1] - right[0] }),
 	}
 	for i, grating := range conditions {
 		battery.Conditions = append(battery.Conditions, results.Condition{
@@ -67,10 +68,12 @@ func estimate(byPicture [][offsets]int, conditions int, least float64, count fun
 		sum, squares = sum+count(right), squares+count(right)*count(right)
 	}
 	n, scale := float64(len(byPicture)), float64(conditions)
-	mean, reach := float64(sum)/(n*scale), math.Inf(1)
-	if n > 1 {
-		variance := max(0, float64(squares)-float64(sum)*float64(sum)/n) / (n - 1)
-		reach = distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * math.Sqrt(variance/n) / scale
+	mean, scatter := float64(sum)/(n*scale), float64(squares)-float64(sum)*float64(sum)/n
+	if scatter <= 0 {
+		// Pictures that all agree show no spread, but a share this large could differ unseen.
+		unseen := 1 - math.Pow(0.025, 1/n)
+		return results.Estimate{Mean: mean, Low: mean - unseen*(mean-least), High: mean + unseen*(1-mean)}
 	}
+	reach := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * math.Sqrt(scatter/(n-1)/n) / scale
 	return results.Estimate{Mean: mean, Low: max(least, mean-reach), High: min(1, mean+reach)}
 }

@@ -35,7 +35,7 @@ func (l Lab) Evaluate(ctx context.Context, observer ports.Observer, data Data, c
 	if data.MNIST {
 		benchmark.AddMNISTFigures(&battery)
 	}
-	warnings := append(sizeWarnings(observer.Size()), offsetWarnings(battery)...)
+	warnings := append(append(sizeWarnings(observer.Size()), polarityWarnings(battery)...), offsetWarnings(battery)...)
 	return Evaluation{Score: clean, Gratings: &battery, Warnings: warnings}, nil
 }
 

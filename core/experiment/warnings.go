@@ -21,6 +21,14 @@ func sizeWarnings(size int) []string {
 	return []string{fmt.Sprintf("The gratings are %d pixels wide, not %d, so their scores are not comparable with published ones.", size, stimuli.PublishedSize)}
 }
 
+func polarityWarnings(battery results.Gratings) []string {
+	if battery.DarkFigures == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("In %d of %d pictures the ground is light, so the dark part is the gratings' figure. The clean score takes them as they are.",
+		battery.DarkFigures, battery.Pictures)}
+}
+
 func offsetWarnings(battery results.Gratings) []string {
 	change := battery.Difference
 	if change.Low <= 0 && change.High >= 0 {

@@ -22,8 +22,10 @@ type Estimate struct {
 // Gratings is the outcome of the abutting grating battery.
 type Gratings struct {
 	// Pictures is the number of test pictures drawn in each condition.
-	Pictures   int         `json:"pictures"`
-	Conditions []Condition `json:"conditions"`
+	Pictures int `json:"pictures"`
+	// DarkFigures counts those that are dark on a light ground.
+	DarkFigures int         `json:"dark_figures,omitempty"`
+	Conditions  []Condition `json:"conditions"`
 	// Published and Moved average the conditions. Every condition shows the same pictures, so the
 	// intervals count each picture once.
 	Published Estimate `json:"published"`

@@ -3,9 +3,22 @@ package stimuli
 import "github.com/percept-vision/percept/core/picture"
 
 // LightOnDark returns a picture in grey, with its figure as the light part. A dark figure on a
-// light ground, such as a silhouette, is known by a border that is over three quarters light, and
-// is inverted. Half would not do: some of Fashion-MNIST's light garments cover that much.
+// light ground, such as a silhouette, is inverted.
 func LightOnDark(source picture.Picture) picture.Picture {
+	source = source.Grey()
+	if !HasLightGround(source) {
+		return source
+	}
+	inverted := picture.New(source.Width, source.Height, 1)
+	for i, level := range source.Pixels {
+		inverted.Pixels[i] = 255 - level
+	}
+	return inverted
+}
+
+// HasLightGround reports whether over three quarters of a picture's border are light.
+// Half would not do: some of Fashion-MNIST's light garments cover that much.
+func HasLightGround(source picture.Picture) bool {
 	source = source.Grey()
 	light, border := 0, 0
 	for y := range source.Height {
@@ -17,12 +30,5 @@ func LightOnDark(source picture.Picture) picture.Picture {
 			light, border = light+int(source.Pixels[y*source.Width+x]/128), border+1
 		}
 	}
-	if 4*light <= 3*border {
-		return source
-	}
-	inverted := picture.New(source.Width, source.Height, 1)
-	for i, level := range source.Pixels {
-		inverted.Pixels[i] = 255 - level
-	}
-	return inverted
+	return 4*light > 3*border
 }

@@ -81,6 +81,9 @@ func join(ctx context.Context, backbone graph.Program, losses []Loss) (joined gr
 			edgeLosses = append(edgeLosses, loss.Name)
 		}
 	}
+	if !slices.ContainsFunc(terms, func(term graph.Program) bool { return term.Inputs()[ports.OutputLogits] != nil }) {
+		return joined, nil, ports.BadInput("no loss reads the logits, so the classifier would stay untrained: add one such as cross-entropy")
+	}
 	err = graph.Try(func() {
 		g := graph.New()
 		model := g.Import(backbone, nil)
