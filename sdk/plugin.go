@@ -14,6 +14,7 @@
 package sdk
 
 import (
+	"errors"
 	"fmt"
 	"runtime/debug"
 
@@ -72,5 +73,8 @@ func guard(run func()) (err error) {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	return graph.Try(run)
+	if err = graph.Try(run); errors.Is(err, graph.ErrTooLarge) {
+		return ports.BadInput("%w: use a smaller batch, image or model", err)
+	}
+	return err
 }

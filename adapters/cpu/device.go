@@ -6,6 +6,7 @@
 package cpu
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,12 +28,16 @@ type Options struct {
 	Threads int
 	// Kernels is "avx512", "avx2" or "portable". Empty or "auto" takes the fastest.
 	Kernels string
+	// Memory is the most bytes to use. 0 means all that the machine, or its container or job, has.
+	Memory int64
 }
 
 // Device implements ports.Compute.
 type Device struct {
 	kernels *kernels.Set
 	workers []*worker
+	// limit is the most bytes to use.
+	limit   int64
 	running sync.WaitGroup
 
 	mutex   sync.Mutex
@@ -58,7 +63,7 @@ func New(options Options) (*Device, error) {
 	if threads == 0 {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	d := &Device{kernels: set, private: make([]memory, threads)}
+	d := &Device{kernels: set, limit: cmp.Or(options.Memory, machineMemory()), private: make([]memory, threads)}
 	for index := range threads {
 		w := &worker{index: index, jobs: make(chan *executable)}
 		d.workers = append(d.workers, w)

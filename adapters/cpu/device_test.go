@@ -126,6 +126,20 @@ func TestACancelledStepChangesAllOrNothing(t *testing.T) {
 	}
 }
 
+func TestShortMemoryTakesFewerThreadsThenRefuses(t *testing.T) {
+	roomy := descent(t, newDevice(t, cpu.Options{Threads: 5}))
+	tight := descent(t, newDevice(t, cpu.Options{Threads: 5, Memory: roomy.WorkingBytes()}))
+	roomy.Run()
+	tight.Run()
+	if tight.WorkingBytes() > roomy.WorkingBytes()*3/4 || !slices.Equal(tight.Read("kernel"), roomy.Read("kernel")) {
+		t.Errorf("%d bytes in place of %d, or other weights", tight.WorkingBytes(), roomy.WorkingBytes())
+	}
+	program := graph.Program{Outputs: map[string]*graph.Node{"y": graph.New().Input("x", 2, 1<<20).GELU()}}
+	if _, err := newDevice(t, cpu.Options{Memory: 1 << 20}).Compile(t.Context(), program); !ports.IsBadInput(err) {
+		t.Errorf("a program beyond the memory gave %v", err)
+	}
+}
+
 func TestBadOptionsAreBadInput(t *testing.T) {
 	for _, options := range []cpu.Options{{Threads: -1}, {Threads: cpu.MaxThreads + 1}, {Kernels: "sse"}} {
 		if _, err := cpu.New(options); !ports.IsBadInput(err) {

@@ -16,6 +16,8 @@ type executable struct {
 	plan           *compile.Plan
 	queue          queue
 	scratch, slots int
+	// workers are those of the device that it has memory for.
+	workers []*worker
 
 	kept   memory
 	spaces [][]float32
@@ -47,6 +49,9 @@ func newExecutable(d *Device, program graph.Program) (ports.Executable, error) {
 		copies[i] = copyTask(c)
 	}
 	e.queue.addWave(copies)
+	if err := e.fitMemory(); err != nil {
+		return nil, err
+	}
 	return e, nil
 }
 
@@ -82,12 +87,30 @@ func (e *executable) addStage(stage compile.Stage) error {
 	return nil
 }
 
+// fitMemory leaves cores idle rather than let the system kill the process: each core that has a
+// sample needs memory for it. Results do not depend on the choice.
+func (e *executable) fitMemory() error {
+	var bound int64
+	for _, binding := range e.plan.Bindings {
+		bound += 4 * int64(binding.Shape.Size())
+	}
+	limit := e.device.limit
+	for e.workers = e.device.workers; len(e.workers) > 1 && bound+e.WorkingBytes() > limit/4*3; {
+		e.workers = e.workers[:len(e.workers)-1]
+	}
+	if need := bound + e.WorkingBytes(); need > limit {
+		return ports.BadInput("a batch of %d needs %d MB of memory even on one thread, and there are %d MB: use a smaller model, image or batch",
+			e.plan.Samples, need>>20, limit>>20)
+	}
+	return nil
+}
+
 // samplesAtOnce is the number of Private spaces in use.
-func (e *executable) samplesAtOnce() int { return min(e.plan.Samples, len(e.device.workers)) }
+func (e *executable) samplesAtOnce() int { return min(e.plan.Samples, len(e.workers)) }
 
 func (e *executable) WorkingBytes() int64 {
 	sizes := e.plan.Sizes
-	return 4 * int64(sizes[compile.Kept]+sizes[compile.Shared]+sizes[compile.Private]*e.samplesAtOnce()+e.scratch*len(e.device.workers))
+	return 4 * int64(sizes[compile.Kept]+sizes[compile.Shared]+sizes[compile.Private]*e.samplesAtOnce()+e.scratch*len(e.workers))
 }
 
 func (e *executable) Close() {
@@ -121,8 +144,8 @@ func (e *executable) Run(ctx context.Context, bindings ports.Bindings) error {
 		e.queue.rewind(e.queue.prepared)
 	}
 	e.ctx = ctx
-	d.running.Add(len(d.workers))
-	for _, w := range d.workers {
+	d.running.Add(len(e.workers))
+	for _, w := range e.workers {
 		w.spaces = append(w.spaces[:0], e.spaces...)
 		w.spaces[compile.Private] = d.private[w.index].values
 		w.jobs <- e
@@ -153,7 +176,7 @@ func (e *executable) reserve() error {
 			return err
 		}
 	}
-	for _, w := range d.workers {
+	for _, w := range e.workers {
 		if err := w.scratch.reserve(e.scratch); err != nil {
 			return err
 		}

@@ -2,6 +2,9 @@ package cpu
 
 import (
 	"fmt"
+	"math"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
 
 	"github.com/percept-vision/percept/adapters/cpu/kernels"
 )
@@ -32,6 +35,17 @@ func (m *memory) release() {
 		m.unmap()
 	}
 	*m = memory{}
+}
+
+// machineMemory is the least of the limits that can be learnt.
+func machineMemory() int64 {
+	least := uint64(math.MaxInt64)
+	for _, ask := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup} {
+		if limit, err := ask(); err == nil {
+			least = min(least, limit)
+		}
+	}
+	return int64(least)
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -86,7 +86,7 @@ func (e *executable) work(w *worker) {
 // a staggered pipeline, and the sums need no copy for each thread.
 func (e *executable) runSample(w *worker, it *item) {
 	w.sample = it.index
-	if e.plan.Samples < len(e.device.workers) {
+	if e.plan.Samples < len(e.workers) {
 		w.spaces[compile.Private] = e.device.private[w.sample].values
 	}
 	for i := range it.tasks {

@@ -87,7 +87,7 @@ func (g *Graph) Apply(op Op, shape Shape, inputs ...*Node) *Node {
 		err = op.Check(shapesOf(inputs), shape)
 	}
 	if err != nil {
-		Fail("%T from %v to %v: %v", op, shapesOf(inputs), shape, err)
+		Fail("%T from %v to %v: %w", op, shapesOf(inputs), shape, err)
 	}
 	node := &Node{ID: len(g.nodes), Op: op, Inputs: append([]*Node(nil), inputs...), Shape: shape.Clone(), graph: g}
 	g.claimName(node)

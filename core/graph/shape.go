@@ -12,6 +12,9 @@ const (
 	MaxSize = 1 << 34
 )
 
+// ErrTooLarge is the mistake of a tensor beyond MaxSize.
+var ErrTooLarge = fmt.Errorf("a tensor has at most %d elements", int64(MaxSize))
+
 // Shape holds the length of each axis. Elements are stored with the last axis fastest.
 // A single number has shape [1].
 type Shape []int
@@ -33,7 +36,7 @@ func (s Shape) Check() error {
 			return errors.New("an axis is empty")
 		}
 		if int64(length) > MaxSize/size {
-			return fmt.Errorf("a tensor has at most %d elements", int64(MaxSize))
+			return ErrTooLarge
 		}
 		size *= int64(length)
 	}

@@ -72,6 +72,7 @@ func TestWrongInputExitsWithStatus2(t *testing.T) {
 		"check tiny.yaml --set data.name=minst":                                         `did you mean "mnist"?`,
 		"check tiny.yaml --set data.mean=[1,2]":                                         "mean",
 		"check tiny.yaml --set losses.hed.weight=0 --set losses.cross-entropy.weight=0": "needs a loss",
+		"bench icpnet --size 1024 --batch 4096":                                         "smaller batch",
 		"check tiny.yaml --set losses.cross-entropy.weight=0":                           "no loss reads the logits",
 		"predict a.png":                                 "weights",
 		"predict --weights tiny.yaml a.png":             "tiny.yaml",
