@@ -106,13 +106,15 @@ func (d *Device) open() (err error) {
 	if err := cu.SetCurrentContext(primary); err != nil {
 		return failed("opening "+name, err)
 	}
-	compiler, err := libraries.NewCompiler(driver/1000, 10*major+minor)
+	capability := 10*major + minor
+	newest := libraries.Newest(driver, capability)
+	compiler, err := libraries.NewCompiler(newest, capability)
 	if err != nil {
 		return err
 	}
 	d.kernels = newKernelStore(compiler, d.options)
 	d.undo = append(d.undo, d.kernels.close)
-	if d.blas, err = libraries.NewBLAS(driver/1000, d.options.TF32); err != nil {
+	if d.blas, err = libraries.NewBLAS(newest, d.options.TF32); err != nil {
 		return err
 	}
 	d.undo = append(d.undo, d.blas.Close)

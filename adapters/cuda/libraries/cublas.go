@@ -30,10 +30,10 @@ type BLAS struct {
 }
 
 // NewBLAS loads cuBLAS. With tf32, products round their inputs to 11 significant bits.
-func NewBLAS(driverMajor int, tf32 bool) (*BLAS, error) {
+func NewBLAS(newest int, tf32 bool) (*BLAS, error) {
 	b := &BLAS{tf32: tf32, math: defaultMath}
 	var create func(handle *uintptr) int32
-	err := open("libcublas", driverMajor, map[string]any{
+	err := open("libcublas", newest, map[string]any{
 		"cublasCreate_v2": &create, "cublasDestroy_v2": &b.destroy, "cublasSetMathMode": &b.setMath,
 		"cublasSgemm_v2": &b.single, "cublasSgemmStridedBatched": &b.batched, "cublasGetStatusString": &b.statusString,
 	})

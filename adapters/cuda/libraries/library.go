@@ -12,13 +12,22 @@ import (
 
 const oldestMajor, newestMajor = 12, 13
 
-// open loads the newest version of a library that the driver can run, and binds its functions.
-func open(name string, driverMajor int, functions map[string]any) error {
-	if driverMajor < oldestMajor {
-		return fmt.Errorf("the NVIDIA driver is for CUDA %d, and %d or later is needed", driverMajor, oldestMajor)
+// Newest is the latest major version of CUDA that serves a driver, such as 12010 for 12.1, and a GPU.
+func Newest(driver, capability int) int {
+	const turing = 75 // CUDA 13 dropped the GPUs before it
+	if capability < turing {
+		return min(driver/1000, oldestMajor)
+	}
+	return min(driver/1000, newestMajor)
+}
+
+// open loads the latest version of a library up to the newest, and binds its functions.
+func open(name string, newest int, functions map[string]any) error {
+	if newest < oldestMajor {
+		return fmt.Errorf("the NVIDIA driver is for CUDA %d, and %d or later is needed", newest, oldestMajor)
 	}
 	var failures []error
-	for major := min(driverMajor, newestMajor); major >= oldestMajor; major-- {
+	for major := newest; major >= oldestMajor; major-- {
 		library, err := purego.Dlopen(fmt.Sprintf("%s.so.%d", name, major), purego.RTLD_NOW)
 		if err != nil {
 			failures = append(failures, err)

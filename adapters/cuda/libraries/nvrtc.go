@@ -31,11 +31,11 @@ type output struct {
 }
 
 // NewCompiler loads NVRTC for a compute capability, such as 90 for 9.0.
-func NewCompiler(driverMajor, capability int) (*Compiler, error) {
+func NewCompiler(newest, capability int) (*Compiler, error) {
 	c := &Compiler{}
 	var version func(major, minor *int32) int32
 	var countArchitectures, listArchitectures func(into *int32) int32
-	err := open("libnvrtc", driverMajor, map[string]any{
+	err := open("libnvrtc", newest, map[string]any{
 		"nvrtcVersion": &version, "nvrtcGetErrorString": &c.errorString,
 		"nvrtcGetNumSupportedArchs": &countArchitectures, "nvrtcGetSupportedArchs": &listArchitectures,
 		"nvrtcCreateProgram": &c.create, "nvrtcCompileProgram": &c.compile, "nvrtcDestroyProgram": &c.destroy,
