@@ -9,7 +9,7 @@ import (
 
 // view is a tensor seen through strides, from an offset.
 type view struct {
-	Arg
+	tensor Arg
 	graph.Gather
 }
 
@@ -40,7 +40,7 @@ func move(shape graph.Shape, to, from view) Command {
 	outer, last := nest.SplitLast(2)
 	width := vectorWidth(last.Length)
 	for tensor, v := range []view{to, from} {
-		width = min(width, vectorWidth(v.Gather.Offset), vectorWidth(v.SampleStride))
+		width = min(width, vectorWidth(v.Offset), vectorWidth(v.tensor.SampleStride))
 		for _, axis := range outer {
 			width = min(width, vectorWidth(axis.Strides[tensor]))
 		}
@@ -52,6 +52,6 @@ func move(shape graph.Shape, to, from view) Command {
 	body.line("if (threadNumber() >= %d) return;", shape.Size()/width)
 	body.line("const int i = threadNumber() * %d;", width)
 	body.line("store<%d>(out0 + (%d + %s), load<%[1]d>(in0 + (%[4]d + %s)));",
-		width, to.Gather.Offset, offsetText(nest, "i", 0), from.Gather.Offset, offsetText(nest, "i", 1))
-	return body.launch("copy", []Arg{from.Arg}, []Arg{to.Arg}, blocksFor(shape.Size()/width), blockThreads)
+		width, to.Offset, offsetText(nest, "i", 0), from.Offset, offsetText(nest, "i", 1))
+	return body.launch("copy", []Arg{from.tensor}, []Arg{to.tensor}, blocksFor(shape.Size()/width), blockThreads)
 }
