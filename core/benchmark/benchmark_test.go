@@ -56,7 +56,7 @@ func TestEachStimulusCountsInItsOwnConditionAndPosition(t *testing.T) {
 	if len(battery.Conditions) != 24 || shown != 3*48 || battery.Published.Mean != 1.0/72 || battery.Moved.Mean != 2.0/72 || battery.Difference.Mean != 1.0/72 {
 		t.Errorf("%d shown: %+v", shown, battery)
 	}
-	battery.DarkFigures = data.Len()
+	battery.DarkFigures = true
 	if dark := rig.Must(Gratings(t.Context(), observer, inverted{data}, func(int) {}))(t); !reflect.DeepEqual(dark, battery) {
 		t.Errorf("dark figures give %+v", dark)
 	}

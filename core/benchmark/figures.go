@@ -11,9 +11,8 @@ import (
 // figureChunk is how many sources share one transfer of the textures.
 const figureChunk = 128
 
-// respondToFigures shows the figure of every picture in every pair of textures. It counts the
-// pictures whose figure is their dark part.
-func respondToFigures(ctx context.Context, observer ports.Observer, data ports.Dataset, textures []ports.Textures, note ports.FigureNote) (dark int, err error) {
+// respondToFigures shows the figure of every picture in every pair of textures.
+func respondToFigures(ctx context.Context, observer ports.Observer, data ports.Dataset, polarity stimuli.Polarity, textures []ports.Textures, note ports.FigureNote) error {
 	drawing, ok := observer.(ports.FigureObserver)
 	if !ok {
 		drawing = drawnOnHost{observer}
@@ -23,13 +22,10 @@ func respondToFigures(ctx context.Context, observer ports.Observer, data ports.D
 		if err != nil {
 			return source, err
 		}
-		if source = source.Grey(); stimuli.HasLightGround(source) {
-			dark++
-		}
-		return stimuli.LightOnDark(source), nil
+		return polarity.LightOnDark(source), nil
 	}
 	classes := []int{len(observer.Classes())}
-	err = inChunks(data.Len(), figureChunk, read, func(start int, sources []picture.Picture) error {
+	return inChunks(data.Len(), figureChunk, read, func(start int, sources []picture.Picture) error {
 		return drawing.ObserveFigures(ctx, sources, textures, func(source, pair int, logits []float32) error {
 			if err := checkOutput(ports.OutputLogits, ports.Array{Shape: []int{len(logits)}, Values: logits}, classes); err != nil {
 				return err
@@ -37,7 +33,6 @@ func respondToFigures(ctx context.Context, observer ports.Observer, data ports.D
 			return note(start+source, pair, logits)
 		})
 	})
-	return dark, err
 }
 
 // drawnOnHost makes any observer a ports.FigureObserver.

@@ -32,7 +32,11 @@ func Gratings(ctx context.Context, observer ports.Observer, data ports.Dataset, 
 		}
 	}
 	byCondition, byPicture := make([][offsets]int, len(conditions)), make([][offsets]int, data.Len())
-	dark, err := respondToFigures(ctx, observer, data, textures, func(index, drawn int, logits []float32) error {
+	polarity, err := stimuli.PolarityOf(data)
+	if err != nil {
+		return results.Gratings{}, err
+	}
+	err = respondToFigures(ctx, observer, data, polarity, textures, func(index, drawn int, logits []float32) error {
 		if Answer(logits) == data.Label(index) {
 			byCondition[drawn/offsets][drawn%offsets]++
 			byPicture[index][drawn%offsets]++
@@ -46,7 +50,7 @@ func Gratings(ctx context.Context, observer ports.Observer, data ports.Dataset, 
 
 	battery := results.Gratings{
 		Pictures:    data.Len(),
-		DarkFigures: dark,
+		DarkFigures: polarity == stimuli.DarkFigure,
 		Published:   estimate(byPicture, len(conditions), 0, func(right [offsets]int) int { return right[0] }),
 		Moved:       estimate(byPicture, len(conditions), 0, func(right [offsets]int) int { return right[1] }),
 		Difference:  estimate(byPicture, len(conditions), -1, func(right [offsets]int) int { return right[1] - right[0] }),

@@ -15,6 +15,10 @@ import (
 func Samples(ctx context.Context, observer ports.Observer, data ports.Dataset, withGratings, withEdges bool) ([]results.Sample, error) {
 	const directions = 4
 	conditions, size := stimuli.Conditions(), observer.Size()
+	polarity, err := stimuli.PolarityOf(data)
+	if err != nil {
+		return nil, err
+	}
 	var samples []results.Sample
 	shown := map[int]bool{}
 	for index := 0; index < data.Len() && len(shown) < len(conditions)/directions; index++ {
@@ -32,7 +36,7 @@ func Samples(ctx context.Context, observer ports.Observer, data ports.Dataset, w
 		}
 		add("Clean", source)
 		if withGratings {
-			grating, figure := conditions[row*directions+row%directions], stimuli.NewFigure(stimuli.LightOnDark(source), size)
+			grating, figure := conditions[row*directions+row%directions], stimuli.NewFigure(polarity.LightOnDark(source), size)
 			caption := fmt.Sprintf("I = %d, %s", grating.Interval, grating.Direction)
 			add(caption, grating.Draw(figure))
 			add(caption+", moved", grating.Moved(1).Draw(figure))

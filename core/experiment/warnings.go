@@ -22,11 +22,10 @@ func sizeWarnings(size int) []string {
 }
 
 func polarityWarnings(battery results.Gratings) []string {
-	if battery.DarkFigures == 0 {
+	if !battery.DarkFigures {
 		return nil
 	}
-	return []string{fmt.Sprintf("In %d of %d pictures the ground is light, so the dark part is the gratings' figure. The clean score takes them as they are.",
-		battery.DarkFigures, battery.Pictures)}
+	return []string{"The pictures have a light ground, so their dark part is the gratings' figure. The clean score takes them as they are."}
 }
 
 func offsetWarnings(battery results.Gratings) []string {

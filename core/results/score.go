@@ -23,8 +23,8 @@ type Estimate struct {
 type Gratings struct {
 	// Pictures is the number of test pictures drawn in each condition.
 	Pictures int `json:"pictures"`
-	// DarkFigures counts those that are dark on a light ground.
-	DarkFigures int         `json:"dark_figures,omitempty"`
+	// DarkFigures means that they are dark on a light ground.
+	DarkFigures bool        `json:"dark_figures,omitempty"`
 	Conditions  []Condition `json:"conditions"`
 	// Published and Moved average the conditions. Every condition shows the same pictures, so the
 	// intervals count each picture once.

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/percept-vision/percept/core/picture"
+	"github.com/percept-vision/percept/ports"
 )
 
 func TestDrawFollowsTheRuleAtAnyOffsetAndSize(t *testing.T) {
@@ -49,21 +50,39 @@ func TestFigureMatchesPyTorch(t *testing.T) {
 	}
 }
 
-func TestTheGroundIsWhatMostOfTheBorderShows(t *testing.T) {
-	// The figure covers most of the picture, and reaches its border.
-	light := picture.New(12, 12, 1)
-	for i := range light.Pixels {
-		if y, x := i/12, i%12; y > 0 && x > 0 && x < 11 {
-			light.Pixels[i] = 200
+type pictures struct {
+	ports.Dataset
+	all []picture.Picture
+}
+
+func (p pictures) Len() int                                   { return len(p.all) }
+func (p pictures) Picture(index int) (picture.Picture, error) { return p.all[index], nil }
+
+func TestTheGroundIsWhatMostOfASetsBordersShow(t *testing.T) {
+	// Light figures: one covers most of its picture, and one most of its border too.
+	large, spilling := picture.New(12, 12, 1), picture.New(12, 12, 1)
+	for i := range large.Pixels {
+		y, x := i/12, i%12
+		if y > 0 {
+			spilling.Pixels[i] = 200
+		}
+		if y > 0 && x > 0 && x < 11 {
+			large.Pixels[i] = 200
 		}
 	}
-	dark := picture.New(12, 12, 3)
-	for i := range dark.Pixels {
-		dark.Pixels[i] = 255 - light.Pixels[i/3]
+	light := []picture.Picture{spilling, large, large}
+	var dark []picture.Picture
+	for _, source := range light {
+		inverted := picture.New(12, 12, 3)
+		for i := range inverted.Pixels {
+			inverted.Pixels[i] = 255 - source.Pixels[i/3]
+		}
+		dark = append(dark, inverted)
 	}
-	for _, source := range []picture.Picture{light, dark} {
-		if !slices.Equal(LightOnDark(source).Pixels, light.Pixels) {
-			t.Errorf("the picture with %d channels has the wrong figure", source.Channels)
+	for _, set := range [][]picture.Picture{light, dark} {
+		polarity, err := PolarityOf(pictures{all: set})
+		if err != nil || !slices.Equal(polarity.LightOnDark(set[0]).Pixels, spilling.Pixels) {
+			t.Errorf("the set with %d channels has the wrong figure: %v", set[0].Channels, err)
 		}
 	}
 }

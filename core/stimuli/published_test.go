@@ -52,7 +52,7 @@ func TestDigitsMatchThePublishedGratings(t *testing.T) {
 	images, worst := 0, 0
 	for _, index := range []int{547, 3064, 7104} {
 		digit, _ := mnist.Test.Picture(index)
-		figure := stimuli.NewFigure(stimuli.LightOnDark(digit), stimuli.PublishedSize)
+		figure := stimuli.NewFigure(digit, stimuli.PublishedSize)
 		for _, grating := range stimuli.Conditions() {
 			worst = max(worst, compare(t, grating.Draw(figure), fmt.Sprintf("gratings/mnist-test-%d/%s.png", index, grating.Name())))
 			images++
@@ -65,7 +65,7 @@ func TestDigitsMatchThePublishedGratings(t *testing.T) {
 }
 
 func TestASilhouetteMatchesItsPublishedGrating(t *testing.T) {
-	figure := stimuli.NewFigure(stimuli.LightOnDark(readShared(t, "silhouettes/cat/cat1.png")), stimuli.PublishedSize)
+	figure := stimuli.NewFigure(stimuli.DarkFigure.LightOnDark(readShared(t, "silhouettes/cat/cat1.png")), stimuli.PublishedSize)
 	drawn := stimuli.Grating{Interval: 4, Direction: stimuli.UpperLeft}.Draw(figure)
 	t.Logf("%d pixels differ", compare(t, drawn, "gratings/cat1_ag_i4_ul.png"))
 }
