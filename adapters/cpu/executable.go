@@ -139,10 +139,11 @@ func (e *executable) Run(ctx context.Context, bindings ports.Bindings) error {
 	if err := e.reserve(); err != nil {
 		return err
 	}
-	e.queue.rewind(0)
+	start := 0
 	if e.binder.Prepared {
-		e.queue.rewind(e.queue.prepared)
+		start = e.queue.prepared
 	}
+	e.queue.rewind(start)
 	e.ctx = ctx
 	d.running.Add(len(e.workers))
 	for _, w := range e.workers {

@@ -32,8 +32,8 @@ type multiplier struct {
 	b           panels
 	packed      bool
 	// copiesA and copiesB mean that blocks are laid out afresh in scratch memory.
-	copiesA, copiesB                  bool
-	blockRows, blockDepth, blockWidth int
+	copiesA, copiesB      bool
+	blockRows, blockWidth int
 }
 
 func (op product) task(k *kernels.Set, in []compile.Operand, out compile.Operand) task {
@@ -67,9 +67,8 @@ func newMultiplier(k *kernels.Set, op product, a, c graph.Shape) *multiplier {
 		p.aRow, p.aStep = 1, p.m
 	}
 	p.b = newPanels(k, p.depth, p.n, op.TransposeB)
-	p.blockDepth = p.b.blockDepth
 	p.blockWidth = evenly(p.n, widestBlock, p.b.width)
-	p.blockRows = evenly(p.m, min(tallestBlock, blockSize/min(p.depth, p.blockDepth), 2*blockSize/p.blockWidth), kernels.ProductRows)
+	p.blockRows = evenly(p.m, min(tallestBlock, blockSize/min(p.depth, p.b.blockDepth), 2*blockSize/p.blockWidth), kernels.ProductRows)
 	// Rows far apart fall on few cache sets, and evict one another.
 	const nearby = 64
 	p.copiesA = op.TransposeA && p.m > nearby && p.n > p.b.width
@@ -82,17 +81,17 @@ func (p *multiplier) copyPitch() int {
 	return (ceilDiv(p.blockRows, kernels.Block) | 1) * kernels.Block
 }
 
-func (p *multiplier) scratch() int { return p.blockDepth * (p.b.width + p.copyPitch()) }
+func (p *multiplier) scratch() int { return p.b.blockDepth * (p.b.width + p.copyPitch()) }
 
 // block computes the block of C that starts at a row and a column.
 func (p *multiplier) block(c, a, b, scratch []float32, row, column int, accumulate bool) {
 	rows, end := min(p.blockRows, p.m-row), min(column+p.blockWidth, p.n)
 	tiles, rest := rows/kernels.ProductRows, rows%kernels.ProductRows
-	for start := 0; start < p.depth; start += p.blockDepth {
-		depth := min(p.blockDepth, p.depth-start)
+	for start := 0; start < p.depth; start += p.b.blockDepth {
+		depth := min(p.b.blockDepth, p.depth-start)
 		left, aStep := a[row*p.aRow+start*p.aStep:], p.aStep
 		if p.copiesA {
-			copied := scratch[p.blockDepth*p.b.width:]
+			copied := scratch[p.b.blockDepth*p.b.width:]
 			p.kernels.CopyRows(&copied[0], &left[0], depth, rows, p.copyPitch(), aStep)
 			left, aStep = copied, p.copyPitch()
 		}

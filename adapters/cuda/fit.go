@@ -39,13 +39,15 @@ func (e *executable) workingSize() int {
 	return e.program.Sizes[compile.Shared] + e.program.Sizes[compile.Private] + e.program.ScratchSize
 }
 
-func (e *executable) need() int64 { return bytesOf(e.program.Sizes[compile.Kept] + e.workingSize()) }
+func (e *executable) keptBytes() int64 { return bytesOf(e.program.Sizes[compile.Kept]) }
+
+func (e *executable) need() int64 { return e.keptBytes() + bytesOf(e.workingSize()) }
 
 // fit takes the memory for a run. If the batch does not fit, its parts run one after another.
 // Sums over the batch, and statistics of it, still cover all of it.
 func (e *executable) fit() error {
 	d, before := e.device, e.program.Samples
-	for batch := 0; e.kept.bytes < bytesOf(e.program.Sizes[compile.Kept]) || d.working.bytes < bytesOf(e.workingSize()); {
+	for e.kept.bytes < e.keptBytes() || d.working.bytes < bytesOf(e.workingSize()) {
 		free, total, err := cu.MemInfo()
 		if err != nil {
 			return failed("asking for free memory", err)
@@ -53,34 +55,34 @@ func (e *executable) fit() error {
 		// The driver and cuBLAS need some for their code.
 		room := free + d.working.bytes + e.kept.bytes - min(total/16, 512<<20)
 		if e.need() <= room {
-			d.release(&d.working)
-			if err = d.grow(&e.kept, bytesOf(e.program.Sizes[compile.Kept])); err == nil {
-				err = d.grow(&d.working, bytesOf(e.workingSize()))
+			if err = e.reserve(); err == nil {
+				break
 			}
 			// Another process may have taken the memory meanwhile.
-			if err == nil || !errors.Is(err, cu.OutOfMemory) {
-				e.reportSplit(before)
+			if !errors.Is(err, cu.OutOfMemory) {
 				return err
 			}
 		}
-		if batch == 0 {
-			batch = compile.BatchSize(e.source)
-		}
-		if e.program.Samples == batch {
+		if batch := compile.BatchSize(e.source); e.program.Samples == batch {
 			return e.outOfMemory(batch, room)
 		}
 		if err := e.planFrom(e.program.Samples + 1); err != nil {
 			return err
 		}
 	}
-	e.reportSplit(before)
+	if e.program.Samples != before {
+		d.options.Logger.Warn("the batch does not fit the GPU's memory, so it runs in parts", zap.Int("parts", e.program.Samples))
+	}
 	return nil
 }
 
-func (e *executable) reportSplit(before int) {
-	if e.program.Samples != before {
-		e.device.options.Logger.Warn("the batch does not fit the GPU's memory, so it runs in parts", zap.Int("parts", e.program.Samples))
+func (e *executable) reserve() error {
+	d := e.device
+	d.release(&d.working)
+	if err := d.grow(&e.kept, e.keptBytes()); err != nil {
+		return err
 	}
+	return d.grow(&d.working, bytesOf(e.workingSize()))
 }
 
 func (e *executable) outOfMemory(batch int, room int64) error {

@@ -53,7 +53,11 @@ func TestWrittenPicturesReadBack(t *testing.T) {
 		for i := range want.Pixels {
 			want.Pixels[i] = uint8(37 * i)
 		}
-		if err := WritePNG(path, want); err != nil {
+		encoded, err := EncodePNG(want)
+		if err == nil {
+			err = os.WriteFile(path, encoded, 0o666)
+		}
+		if err != nil {
 			t.Fatal(err)
 		}
 		if got, err := Read(path); err != nil || !reflect.DeepEqual(got, want) {

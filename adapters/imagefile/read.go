@@ -1,4 +1,4 @@
-// Package imagefile reads and writes pictures in the common file formats.
+// Package imagefile reads pictures in the common file formats, and encodes them as PNG.
 package imagefile
 
 import (

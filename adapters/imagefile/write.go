@@ -5,8 +5,6 @@ import (
 	"image"
 	"image/png"
 
-	"github.com/google/renameio/v2/maybe"
-
 	"github.com/percept-vision/percept/core/picture"
 )
 
@@ -25,13 +23,4 @@ func EncodePNG(p picture.Picture) ([]byte, error) {
 	var encoded bytes.Buffer
 	err := png.Encode(&encoded, source)
 	return encoded.Bytes(), err
-}
-
-// WritePNG saves the picture. The file appears whole or not at all.
-func WritePNG(path string, p picture.Picture) error {
-	encoded, err := EncodePNG(p)
-	if err != nil {
-		return err
-	}
-	return maybe.WriteFile(path, encoded, 0o666)
 }

@@ -73,8 +73,8 @@ func (p page) intervalChart(title string, conditions []results.Condition) chart 
 // reading takes one observer's accuracy from a condition, or nil if it was not tested there.
 type reading func(results.Condition) *results.Estimate
 
-func published(c results.Condition) *results.Estimate { return new(estimate(c.Published)) }
-func moved(c results.Condition) *results.Estimate     { return new(estimate(c.Moved)) }
+func published(c results.Condition) *results.Estimate { return new(c.Published.Estimate()) }
+func moved(c results.Condition) *results.Estimate     { return new(c.Moved.Estimate()) }
 func paper(c results.Condition) *results.Estimate     { return cited(c.Paper) }
 func people(c results.Condition) *results.Estimate    { return cited(c.People) }
 

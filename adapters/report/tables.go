@@ -20,17 +20,13 @@ func summaryTable(run results.Run) table {
 	add := func(measure string, pictures int, e results.Estimate) {
 		t.rows = append(t.rows, []any{run.Name, run.Model.Backbone, run.Data.Name, run.Seed, measure, pictures, e.Mean, e.Low, e.High})
 	}
-	add("clean", run.Clean.Total, estimate(run.Clean))
+	add("clean", run.Clean.Total, run.Clean.Estimate())
 	if g := run.Gratings; g != nil {
 		add("published", g.Pictures, g.Published)
 		add("moved", g.Pictures, g.Moved)
 		add("difference", g.Pictures, g.Difference)
 	}
 	return t
-}
-
-func estimate(score results.Score) results.Estimate {
-	return results.Estimate{Mean: score.Accuracy, Low: score.Low, High: score.High}
 }
 
 func gratingTable(gratings results.Gratings) table {

@@ -31,7 +31,7 @@ func (p page) evaluation(e experiment.Evaluation) {
 	estimate := func(e results.Estimate) string {
 		return fmt.Sprintf("%.2f%% (95%% interval %.2f to %.2f)", 100*e.Mean, 100*e.Low, 100*e.High)
 	}
-	p.row("Clean pictures", estimate(results.Estimate{Mean: e.Accuracy, Low: e.Low, High: e.High}), fmt.Sprintf("%d of %d", e.Correct, e.Total))
+	p.row("Clean pictures", estimate(e.Estimate()), fmt.Sprintf("%d of %d", e.Correct, e.Total))
 	if battery := e.Gratings; battery != nil {
 		p.row("Gratings as published", estimate(battery.Published), fmt.Sprintf("%d conditions of %d", len(battery.Conditions), battery.Pictures))
 		p.row("Moved by one pixel", estimate(battery.Moved))

@@ -11,14 +11,11 @@ import (
 )
 
 // Samples gives the observer's responses to the first pictures of six different classes:
-// clean and, if asked, as a grating in both positions. The choice does not depend on the answers.
-func Samples(ctx context.Context, observer ports.Observer, data ports.Dataset, withGratings, withEdges bool) ([]results.Sample, error) {
+// clean and, if there is a battery, as its gratings in both positions.
+// The choice does not depend on the answers.
+func Samples(ctx context.Context, observer ports.Observer, data ports.Dataset, battery *results.Gratings, withEdges bool) ([]results.Sample, error) {
 	const directions = 4
 	conditions, size := stimuli.Conditions(), observer.Size()
-	polarity, err := stimuli.PolarityOf(data)
-	if err != nil {
-		return nil, err
-	}
 	var samples []results.Sample
 	shown := map[int]bool{}
 	for index := 0; index < data.Len() && len(shown) < len(conditions)/directions; index++ {
@@ -35,7 +32,8 @@ func Samples(ctx context.Context, observer ports.Observer, data ports.Dataset, w
 			samples = append(samples, results.Sample{Caption: caption, Stimulus: stimulus, Truth: data.Classes()[class]})
 		}
 		add("Clean", source)
-		if withGratings {
+		if battery != nil {
+			polarity := stimuli.Polarity(battery.DarkFigures)
 			grating, figure := conditions[row*directions+row%directions], stimuli.NewFigure(polarity.LightOnDark(source), size)
 			caption := fmt.Sprintf("I = %d, %s", grating.Interval, grating.Direction)
 			add(caption, grating.Draw(figure))

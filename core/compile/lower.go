@@ -5,8 +5,8 @@ import "github.com/percept-vision/percept/core/graph"
 // lower simplifies a program and leaves only operations that a device has kernels for.
 // The device's own rule replaces what it computes in several steps.
 func lower(p graph.Program, device graph.Rule) graph.Program {
-	p = foldConvolutions(p)
-	for _, rule := range []graph.Rule{foldConstants, expandNormalize, device, foldConstants} {
+	p = simplify(p)
+	for _, rule := range []graph.Rule{expandNormalize, device, foldConstants} {
 		p = p.Rewrite(graph.New(), rule)
 	}
 	p = fuseMulAdds(p).Rewrite(graph.New(), shrinkConstants)

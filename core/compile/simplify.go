@@ -11,10 +11,12 @@ import (
 // Simplify returns an equal program that needs less arithmetic, in a new graph. It may drop
 // variables that have no effect. Simplifying before differentiating saves the gradients' work too.
 func Simplify(p graph.Program) (simpler graph.Program, err error) {
-	err = graph.Try(func() {
-		simpler = foldConvolutions(p).Rewrite(graph.New(), foldConstants)
-	})
+	err = graph.Try(func() { simpler = simplify(p) })
 	return simpler, err
+}
+
+func simplify(p graph.Program) graph.Program {
+	return foldConvolutions(p).Rewrite(graph.New(), foldConstants)
 }
 
 // foldConstants computes what is known already, and drops what changes nothing.

@@ -52,7 +52,7 @@ func (l Lab) Run(ctx context.Context, config Config, open Opener, archive Archiv
 	run.Clean, run.Gratings, run.Warnings = evaluation.Score, evaluation.Gratings, append(selectionWarnings(config), evaluation.Warnings...)
 	// An edge output that no loss has trained shows nothing.
 	withEdges := s.model.Has(ports.OutputEdges) && s.session.LearnsEdges()
-	if run.Samples, err = benchmark.Samples(ctx, s.observer, s.test, config.Evaluation.Gratings, withEdges); err != nil {
+	if run.Samples, err = benchmark.Samples(ctx, s.observer, s.test, run.Gratings, withEdges); err != nil {
 		return results.Run{}, err
 	}
 	return run, archive.SaveResults(run)

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/percept-vision/percept/core/compile"
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/suggest"
@@ -106,9 +105,6 @@ func (m *Model) Inference(ctx context.Context, batch int, names ...string) (*Pro
 		if wanted.Outputs[name] = known[name]; known[name] == nil {
 			return nil, fmt.Errorf("backbone %s: %w", m.spec.Backbone, suggest.Unknown("output or layer", name, slices.Sorted(maps.Keys(known))))
 		}
-	}
-	if wanted, err = compile.Simplify(wanted); err != nil {
-		return nil, err
 	}
 	return m.Compile(ctx, wanted, State{})
 }

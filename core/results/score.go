@@ -19,6 +19,9 @@ type Estimate struct {
 	High float64 `json:"high"`
 }
 
+// Estimate gives the accuracy with its interval.
+func (s Score) Estimate() Estimate { return Estimate{Mean: s.Accuracy, Low: s.Low, High: s.High} }
+
 // Gratings is the outcome of the abutting grating battery.
 type Gratings struct {
 	// Pictures is the number of test pictures drawn in each condition.
