@@ -7,7 +7,7 @@ import (
 )
 
 // Observer answers pictures by whatever means it has. Evaluation depends on nothing else.
-// It may also be a FigureObserver.
+// It may also be a FigureObserver or an Explainer.
 type Observer interface {
 	Classes() []string
 	// Size is the side of the pictures that it takes without resizing.
@@ -22,6 +22,15 @@ type FigureObserver interface {
 	// ObserveFigures fills the figure of each source, as stimuli.NewFigure finds it, with each pair
 	// of textures. It calls note once for each stimulus, in any order, and stops at its first error.
 	ObserveFigures(ctx context.Context, sources []picture.Picture, textures []Textures, note FigureNote) error
+}
+
+// Explainer is an Observer that has gradients. Any other gets no Grad-CAM.
+type Explainer interface {
+	// Layers names the layers that it can explain, from first to last.
+	Layers() []string
+	// GradCAM shows where each picture speaks for the class given for it, at a layer. The maps are
+	// [N, H, W] at the layer's own size, rectified and not scaled.
+	GradCAM(ctx context.Context, pictures []picture.Picture, classes []int, layer string) (Array, error)
 }
 
 // Textures are what shows inside a figure and outside it: grey pictures of the observer's size.

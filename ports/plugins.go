@@ -58,6 +58,9 @@ const (
 	OutputLogits = "logits"
 	// OutputEdges is an optional output of edge probabilities, [N, Size, Size, 1].
 	OutputEdges = "edges"
+	// LayerFinal is an optional layer: the last that has a place for each part of the image.
+	// Grad-CAM reads it unless another is named.
+	LayerFinal = "final"
 	// TargetClass is a loss's input of class numbers, [N, 1].
 	TargetClass = "target/class"
 	// TargetEdges is a loss's input of a teacher's labels in [0, 1], [N, Size, Size, 1].
@@ -87,6 +90,9 @@ type Model struct {
 	Layers map[string]*graph.Node
 	// Input is how pictures are prepared, unless a config gives another mean and deviation.
 	Input picture.Preparation
+	// Unused holds tensors that PyTorch's checkpoints have and the graph does not read. Loading
+	// skips them. Saving writes those that have values, since PyTorch demands them.
+	Unused map[string]Array
 }
 
 // Loss describes a training objective as a graph. Its inputs are named after the backbone's

@@ -34,6 +34,7 @@ func (b backbone[O]) Build(_ context.Context, request ports.BackboneRequest) (po
 		model: ports.Model{
 			Program: graph.Program{Outputs: map[string]*Node{}, Updates: map[string]*Node{}},
 			Layers:  map[string]*Node{},
+			Unused:  map[string]ports.Array{},
 		},
 	}
 	err := b.with(request.Options, func(options O) { net.Output(ports.OutputLogits, b.build(net, options)) })
@@ -71,6 +72,16 @@ func (n *Net) Layer(name string, x *Node) *Node {
 
 // Update gives the buffer of that name the value that it takes after each run.
 func (n *Net) Update(name string, x *Node) { n.record(n.model.Updates, "update", name, x) }
+
+// Unused names tensors that checkpoints may hold and the model does not read. Loading skips them.
+func (n *Net) Unused(names ...string) {
+	for _, name := range names {
+		n.model.Unused[name] = ports.Array{}
+	}
+}
+
+// Companion is an unused tensor without which PyTorch would refuse the weights. Saving writes it.
+func (n *Net) Companion(name string, array ports.Array) { n.model.Unused[name] = array }
 
 func (n *Net) record(named map[string]*Node, what, name string, x *Node) {
 	if x == nil || x.Graph() != n.Graph {

@@ -53,13 +53,6 @@ type LossConfig struct {
 	Options ports.Options `yaml:"options"`
 }
 
-// EvaluationConfig says what follows the clean score.
-type EvaluationConfig struct {
-	Gratings bool `yaml:"gratings"`
-	// PerCondition limits the test pictures that are drawn as gratings. A limit of 0 is none.
-	PerCondition int `yaml:"per_condition" validate:"gte=0"`
-}
-
 // The losses of the ICPNet paper.
 const (
 	// CrossEntropy is also the loss of a config that names none.
@@ -79,7 +72,7 @@ func Defaults() Config {
 			Optimizer: train.Optimizer{Name: train.AdamW, Rate: 1e-3, Momentum: 0.9, Beta2: 0.999, Epsilon: 1e-8},
 			Schedule:  train.Schedule{Name: train.Constant, Factor: 0.1, Warmup: 0.3},
 		},
-		Evaluation: EvaluationConfig{Gratings: true},
+		Evaluation: DefaultEvaluation(),
 	}
 }
 

@@ -2,7 +2,6 @@
 package builtin
 
 import (
-	"github.com/percept-vision/percept/plugins/backbones/icpnet"
 	"github.com/percept-vision/percept/plugins/losses/crossentropy"
 	"github.com/percept-vision/percept/plugins/losses/hed"
 	"github.com/percept-vision/percept/plugins/teachers/outline"
@@ -11,5 +10,5 @@ import (
 
 // All returns the built-in plugins.
 func All() []sdk.Plugin {
-	return []sdk.Plugin{icpnet.Plugin, crossentropy.Plugin, hed.Plugin, outline.Plugin}
+	return append(backbones(), crossentropy.Plugin, hed.Plugin, outline.Plugin)
 }

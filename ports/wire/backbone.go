@@ -3,9 +3,11 @@ package wire
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"google.golang.org/grpc"
 
+	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/ports/wire/wirev1"
@@ -29,7 +31,11 @@ func (s backboneServer) Build(ctx context.Context, request *wirev1.BackboneReque
 	}
 	program, layers := encodeProgram(model.Program, model.Layers)
 	input := &wirev1.Preparation{Size: int64(model.Input.Size), Channels: int64(model.Input.Channels), Mean: model.Input.Mean, Deviation: model.Input.Deviation}
-	return &wirev1.Model{Program: program, Layers: layers, Input: input}, nil
+	unused := map[string]*wirev1.Array{}
+	for name, array := range model.Unused {
+		unused[name] = &wirev1.Array{Shape: toInt64s(array.Shape), Values: array.Values}
+	}
+	return &wirev1.Model{Program: program, Layers: layers, Input: input, Unused: unused}, nil
 }
 
 // BuildBackbone is ports.Backbone's Build over a connection.
@@ -49,6 +55,10 @@ func BuildBackbone(ctx context.Context, conn grpc.ClientConnInterface, request p
 	}
 	input := response.GetInput()
 	model.Input = picture.Preparation{Size: int(input.GetSize()), Channels: int(input.GetChannels()), Mean: input.GetMean(), Deviation: input.GetDeviation()}
+	model.Unused = map[string]ports.Array{}
+	for name, array := range response.GetUnused() {
+		model.Unused[name] = ports.Array{Shape: toInts(array.GetShape()), Values: array.GetValues()}
+	}
 	return model, checkModel(model, request)
 }
 
@@ -61,6 +71,11 @@ func checkModel(model ports.Model, request ports.BackboneRequest) error {
 	}
 	if model.Outputs[ports.OutputEdges] != nil {
 		faults = append(faults, checkShape(model.Outputs, ports.OutputEdges, request.Batch, size, size, 1))
+	}
+	for name, array := range model.Unused {
+		if shape := graph.Shape(array.Shape); len(array.Values) > 0 && (shape.Check() != nil || shape.Size() != len(array.Values)) {
+			faults = append(faults, fmt.Errorf("the unused tensor %q has shape %v and %d values", name, shape, len(array.Values)))
+		}
 	}
 	return errors.Join(faults...)
 }

@@ -366,8 +366,10 @@ type Model struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Program *Program               `protobuf:"bytes,1,opt,name=program,proto3" json:"program,omitempty"`
 	// Indices into the program's nodes.
-	Layers        map[string]uint32 `protobuf:"bytes,2,rep,name=layers,proto3" json:"layers,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
-	Input         *Preparation      `protobuf:"bytes,3,opt,name=input,proto3" json:"input,omitempty"`
+	Layers map[string]uint32 `protobuf:"bytes,2,rep,name=layers,proto3" json:"layers,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
+	Input  *Preparation      `protobuf:"bytes,3,opt,name=input,proto3" json:"input,omitempty"`
+	// Tensors of PyTorch's checkpoints that the program does not read.
+	Unused        map[string]*Array `protobuf:"bytes,4,rep,name=unused,proto3" json:"unused,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -423,6 +425,65 @@ func (x *Model) GetInput() *Preparation {
 	return nil
 }
 
+func (x *Model) GetUnused() map[string]*Array {
+	if x != nil {
+		return x.Unused
+	}
+	return nil
+}
+
+type Array struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Shape         []int64                `protobuf:"varint,1,rep,packed,name=shape,proto3" json:"shape,omitempty"`
+	Values        []float32              `protobuf:"fixed32,2,rep,packed,name=values,proto3" json:"values,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Array) Reset() {
+	*x = Array{}
+	mi := &file_percept_plugin_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Array) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Array) ProtoMessage() {}
+
+func (x *Array) ProtoReflect() protoreflect.Message {
+	mi := &file_percept_plugin_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Array.ProtoReflect.Descriptor instead.
+func (*Array) Descriptor() ([]byte, []int) {
+	return file_percept_plugin_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Array) GetShape() []int64 {
+	if x != nil {
+		return x.Shape
+	}
+	return nil
+}
+
+func (x *Array) GetValues() []float32 {
+	if x != nil {
+		return x.Values
+	}
+	return nil
+}
+
 type Preparation struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Size          int64                  `protobuf:"varint,1,opt,name=size,proto3" json:"size,omitempty"`
@@ -435,7 +496,7 @@ type Preparation struct {
 
 func (x *Preparation) Reset() {
 	*x = Preparation{}
-	mi := &file_percept_plugin_proto_msgTypes[7]
+	mi := &file_percept_plugin_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -447,7 +508,7 @@ func (x *Preparation) String() string {
 func (*Preparation) ProtoMessage() {}
 
 func (x *Preparation) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_plugin_proto_msgTypes[7]
+	mi := &file_percept_plugin_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -460,7 +521,7 @@ func (x *Preparation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Preparation.ProtoReflect.Descriptor instead.
 func (*Preparation) Descriptor() ([]byte, []int) {
-	return file_percept_plugin_proto_rawDescGZIP(), []int{7}
+	return file_percept_plugin_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Preparation) GetSize() int64 {
@@ -500,7 +561,7 @@ type Shape struct {
 
 func (x *Shape) Reset() {
 	*x = Shape{}
-	mi := &file_percept_plugin_proto_msgTypes[8]
+	mi := &file_percept_plugin_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -512,7 +573,7 @@ func (x *Shape) String() string {
 func (*Shape) ProtoMessage() {}
 
 func (x *Shape) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_plugin_proto_msgTypes[8]
+	mi := &file_percept_plugin_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -525,7 +586,7 @@ func (x *Shape) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Shape.ProtoReflect.Descriptor instead.
 func (*Shape) Descriptor() ([]byte, []int) {
-	return file_percept_plugin_proto_rawDescGZIP(), []int{8}
+	return file_percept_plugin_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Shape) GetLengths() []int64 {
@@ -546,7 +607,7 @@ type LossRequest struct {
 
 func (x *LossRequest) Reset() {
 	*x = LossRequest{}
-	mi := &file_percept_plugin_proto_msgTypes[9]
+	mi := &file_percept_plugin_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -558,7 +619,7 @@ func (x *LossRequest) String() string {
 func (*LossRequest) ProtoMessage() {}
 
 func (x *LossRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_plugin_proto_msgTypes[9]
+	mi := &file_percept_plugin_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -571,7 +632,7 @@ func (x *LossRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LossRequest.ProtoReflect.Descriptor instead.
 func (*LossRequest) Descriptor() ([]byte, []int) {
-	return file_percept_plugin_proto_rawDescGZIP(), []int{9}
+	return file_percept_plugin_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *LossRequest) GetOptions() *structpb.Struct {
@@ -597,7 +658,7 @@ type LossResponse struct {
 
 func (x *LossResponse) Reset() {
 	*x = LossResponse{}
-	mi := &file_percept_plugin_proto_msgTypes[10]
+	mi := &file_percept_plugin_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -609,7 +670,7 @@ func (x *LossResponse) String() string {
 func (*LossResponse) ProtoMessage() {}
 
 func (x *LossResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_plugin_proto_msgTypes[10]
+	mi := &file_percept_plugin_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -622,7 +683,7 @@ func (x *LossResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LossResponse.ProtoReflect.Descriptor instead.
 func (*LossResponse) Descriptor() ([]byte, []int) {
-	return file_percept_plugin_proto_rawDescGZIP(), []int{10}
+	return file_percept_plugin_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *LossResponse) GetProgram() *Program {
@@ -645,7 +706,7 @@ type Picture struct {
 
 func (x *Picture) Reset() {
 	*x = Picture{}
-	mi := &file_percept_plugin_proto_msgTypes[11]
+	mi := &file_percept_plugin_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -657,7 +718,7 @@ func (x *Picture) String() string {
 func (*Picture) ProtoMessage() {}
 
 func (x *Picture) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_plugin_proto_msgTypes[11]
+	mi := &file_percept_plugin_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -670,7 +731,7 @@ func (x *Picture) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Picture.ProtoReflect.Descriptor instead.
 func (*Picture) Descriptor() ([]byte, []int) {
-	return file_percept_plugin_proto_rawDescGZIP(), []int{11}
+	return file_percept_plugin_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Picture) GetWidth() int32 {
@@ -712,7 +773,7 @@ type TeacherRequest struct {
 
 func (x *TeacherRequest) Reset() {
 	*x = TeacherRequest{}
-	mi := &file_percept_plugin_proto_msgTypes[12]
+	mi := &file_percept_plugin_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -724,7 +785,7 @@ func (x *TeacherRequest) String() string {
 func (*TeacherRequest) ProtoMessage() {}
 
 func (x *TeacherRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_plugin_proto_msgTypes[12]
+	mi := &file_percept_plugin_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -737,7 +798,7 @@ func (x *TeacherRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TeacherRequest.ProtoReflect.Descriptor instead.
 func (*TeacherRequest) Descriptor() ([]byte, []int) {
-	return file_percept_plugin_proto_rawDescGZIP(), []int{12}
+	return file_percept_plugin_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *TeacherRequest) GetOptions() *structpb.Struct {
@@ -770,7 +831,7 @@ type TeacherResponse struct {
 
 func (x *TeacherResponse) Reset() {
 	*x = TeacherResponse{}
-	mi := &file_percept_plugin_proto_msgTypes[13]
+	mi := &file_percept_plugin_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -782,7 +843,7 @@ func (x *TeacherResponse) String() string {
 func (*TeacherResponse) ProtoMessage() {}
 
 func (x *TeacherResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_plugin_proto_msgTypes[13]
+	mi := &file_percept_plugin_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -795,7 +856,7 @@ func (x *TeacherResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TeacherResponse.ProtoReflect.Descriptor instead.
 func (*TeacherResponse) Descriptor() ([]byte, []int) {
-	return file_percept_plugin_proto_rawDescGZIP(), []int{13}
+	return file_percept_plugin_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *TeacherResponse) GetLabels() []*Picture {
@@ -831,14 +892,21 @@ const file_percept_plugin_proto_rawDesc = "" +
 	"\aoptions\x18\x01 \x01(\v2\x17.google.protobuf.StructR\aoptions\x12\x14\n" +
 	"\x05batch\x18\x02 \x01(\x03R\x05batch\x12\x18\n" +
 	"\aclasses\x18\x03 \x01(\x03R\aclasses\x12\x1a\n" +
-	"\btraining\x18\x04 \x01(\bR\btraining\"\xd7\x01\n" +
+	"\btraining\x18\x04 \x01(\bR\btraining\"\xdc\x02\n" +
 	"\x05Model\x12-\n" +
 	"\aprogram\x18\x01 \x01(\v2\x13.percept.v1.ProgramR\aprogram\x125\n" +
 	"\x06layers\x18\x02 \x03(\v2\x1d.percept.v1.Model.LayersEntryR\x06layers\x12-\n" +
-	"\x05input\x18\x03 \x01(\v2\x17.percept.v1.PreparationR\x05input\x1a9\n" +
+	"\x05input\x18\x03 \x01(\v2\x17.percept.v1.PreparationR\x05input\x125\n" +
+	"\x06unused\x18\x04 \x03(\v2\x1d.percept.v1.Model.UnusedEntryR\x06unused\x1a9\n" +
 	"\vLayersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\rR\x05value:\x028\x01\"o\n" +
+	"\x05value\x18\x02 \x01(\rR\x05value:\x028\x01\x1aL\n" +
+	"\vUnusedEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12'\n" +
+	"\x05value\x18\x02 \x01(\v2\x11.percept.v1.ArrayR\x05value:\x028\x01\"5\n" +
+	"\x05Array\x12\x14\n" +
+	"\x05shape\x18\x01 \x03(\x03R\x05shape\x12\x16\n" +
+	"\x06values\x18\x02 \x03(\x02R\x06values\"o\n" +
 	"\vPreparation\x12\x12\n" +
 	"\x04size\x18\x01 \x01(\x03R\x04size\x12\x1a\n" +
 	"\bchannels\x18\x02 \x01(\x03R\bchannels\x12\x12\n" +
@@ -887,7 +955,7 @@ func file_percept_plugin_proto_rawDescGZIP() []byte {
 	return file_percept_plugin_proto_rawDescData
 }
 
-var file_percept_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
+var file_percept_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
 var file_percept_plugin_proto_goTypes = []any{
 	(*DescribeRequest)(nil), // 0: percept.v1.DescribeRequest
 	(*Manifest)(nil),        // 1: percept.v1.Manifest
@@ -896,50 +964,54 @@ var file_percept_plugin_proto_goTypes = []any{
 	(*ResolveResponse)(nil), // 4: percept.v1.ResolveResponse
 	(*BackboneRequest)(nil), // 5: percept.v1.BackboneRequest
 	(*Model)(nil),           // 6: percept.v1.Model
-	(*Preparation)(nil),     // 7: percept.v1.Preparation
-	(*Shape)(nil),           // 8: percept.v1.Shape
-	(*LossRequest)(nil),     // 9: percept.v1.LossRequest
-	(*LossResponse)(nil),    // 10: percept.v1.LossResponse
-	(*Picture)(nil),         // 11: percept.v1.Picture
-	(*TeacherRequest)(nil),  // 12: percept.v1.TeacherRequest
-	(*TeacherResponse)(nil), // 13: percept.v1.TeacherResponse
-	nil,                     // 14: percept.v1.Model.LayersEntry
-	nil,                     // 15: percept.v1.LossRequest.OutputsEntry
-	(*structpb.Value)(nil),  // 16: google.protobuf.Value
-	(*structpb.Struct)(nil), // 17: google.protobuf.Struct
-	(*Program)(nil),         // 18: percept.v1.Program
+	(*Array)(nil),           // 7: percept.v1.Array
+	(*Preparation)(nil),     // 8: percept.v1.Preparation
+	(*Shape)(nil),           // 9: percept.v1.Shape
+	(*LossRequest)(nil),     // 10: percept.v1.LossRequest
+	(*LossResponse)(nil),    // 11: percept.v1.LossResponse
+	(*Picture)(nil),         // 12: percept.v1.Picture
+	(*TeacherRequest)(nil),  // 13: percept.v1.TeacherRequest
+	(*TeacherResponse)(nil), // 14: percept.v1.TeacherResponse
+	nil,                     // 15: percept.v1.Model.LayersEntry
+	nil,                     // 16: percept.v1.Model.UnusedEntry
+	nil,                     // 17: percept.v1.LossRequest.OutputsEntry
+	(*structpb.Value)(nil),  // 18: google.protobuf.Value
+	(*structpb.Struct)(nil), // 19: google.protobuf.Struct
+	(*Program)(nil),         // 20: percept.v1.Program
 }
 var file_percept_plugin_proto_depIdxs = []int32{
 	2,  // 0: percept.v1.Manifest.options:type_name -> percept.v1.Option
-	16, // 1: percept.v1.Option.default:type_name -> google.protobuf.Value
-	17, // 2: percept.v1.ResolveRequest.options:type_name -> google.protobuf.Struct
-	17, // 3: percept.v1.ResolveResponse.options:type_name -> google.protobuf.Struct
-	17, // 4: percept.v1.BackboneRequest.options:type_name -> google.protobuf.Struct
-	18, // 5: percept.v1.Model.program:type_name -> percept.v1.Program
-	14, // 6: percept.v1.Model.layers:type_name -> percept.v1.Model.LayersEntry
-	7,  // 7: percept.v1.Model.input:type_name -> percept.v1.Preparation
-	17, // 8: percept.v1.LossRequest.options:type_name -> google.protobuf.Struct
-	15, // 9: percept.v1.LossRequest.outputs:type_name -> percept.v1.LossRequest.OutputsEntry
-	18, // 10: percept.v1.LossResponse.program:type_name -> percept.v1.Program
-	17, // 11: percept.v1.TeacherRequest.options:type_name -> google.protobuf.Struct
-	11, // 12: percept.v1.TeacherRequest.pictures:type_name -> percept.v1.Picture
-	11, // 13: percept.v1.TeacherResponse.labels:type_name -> percept.v1.Picture
-	8,  // 14: percept.v1.LossRequest.OutputsEntry.value:type_name -> percept.v1.Shape
-	0,  // 15: percept.v1.Plugin.Describe:input_type -> percept.v1.DescribeRequest
-	3,  // 16: percept.v1.Plugin.Resolve:input_type -> percept.v1.ResolveRequest
-	5,  // 17: percept.v1.Backbone.Build:input_type -> percept.v1.BackboneRequest
-	9,  // 18: percept.v1.Loss.Build:input_type -> percept.v1.LossRequest
-	12, // 19: percept.v1.Teacher.Label:input_type -> percept.v1.TeacherRequest
-	1,  // 20: percept.v1.Plugin.Describe:output_type -> percept.v1.Manifest
-	4,  // 21: percept.v1.Plugin.Resolve:output_type -> percept.v1.ResolveResponse
-	6,  // 22: percept.v1.Backbone.Build:output_type -> percept.v1.Model
-	10, // 23: percept.v1.Loss.Build:output_type -> percept.v1.LossResponse
-	13, // 24: percept.v1.Teacher.Label:output_type -> percept.v1.TeacherResponse
-	20, // [20:25] is the sub-list for method output_type
-	15, // [15:20] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	18, // 1: percept.v1.Option.default:type_name -> google.protobuf.Value
+	19, // 2: percept.v1.ResolveRequest.options:type_name -> google.protobuf.Struct
+	19, // 3: percept.v1.ResolveResponse.options:type_name -> google.protobuf.Struct
+	19, // 4: percept.v1.BackboneRequest.options:type_name -> google.protobuf.Struct
+	20, // 5: percept.v1.Model.program:type_name -> percept.v1.Program
+	15, // 6: percept.v1.Model.layers:type_name -> percept.v1.Model.LayersEntry
+	8,  // 7: percept.v1.Model.input:type_name -> percept.v1.Preparation
+	16, // 8: percept.v1.Model.unused:type_name -> percept.v1.Model.UnusedEntry
+	19, // 9: percept.v1.LossRequest.options:type_name -> google.protobuf.Struct
+	17, // 10: percept.v1.LossRequest.outputs:type_name -> percept.v1.LossRequest.OutputsEntry
+	20, // 11: percept.v1.LossResponse.program:type_name -> percept.v1.Program
+	19, // 12: percept.v1.TeacherRequest.options:type_name -> google.protobuf.Struct
+	12, // 13: percept.v1.TeacherRequest.pictures:type_name -> percept.v1.Picture
+	12, // 14: percept.v1.TeacherResponse.labels:type_name -> percept.v1.Picture
+	7,  // 15: percept.v1.Model.UnusedEntry.value:type_name -> percept.v1.Array
+	9,  // 16: percept.v1.LossRequest.OutputsEntry.value:type_name -> percept.v1.Shape
+	0,  // 17: percept.v1.Plugin.Describe:input_type -> percept.v1.DescribeRequest
+	3,  // 18: percept.v1.Plugin.Resolve:input_type -> percept.v1.ResolveRequest
+	5,  // 19: percept.v1.Backbone.Build:input_type -> percept.v1.BackboneRequest
+	10, // 20: percept.v1.Loss.Build:input_type -> percept.v1.LossRequest
+	13, // 21: percept.v1.Teacher.Label:input_type -> percept.v1.TeacherRequest
+	1,  // 22: percept.v1.Plugin.Describe:output_type -> percept.v1.Manifest
+	4,  // 23: percept.v1.Plugin.Resolve:output_type -> percept.v1.ResolveResponse
+	6,  // 24: percept.v1.Backbone.Build:output_type -> percept.v1.Model
+	11, // 25: percept.v1.Loss.Build:output_type -> percept.v1.LossResponse
+	14, // 26: percept.v1.Teacher.Label:output_type -> percept.v1.TeacherResponse
+	22, // [22:27] is the sub-list for method output_type
+	17, // [17:22] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_percept_plugin_proto_init() }
@@ -954,7 +1026,7 @@ func file_percept_plugin_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_percept_plugin_proto_rawDesc), len(file_percept_plugin_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   16,
+			NumMessages:   18,
 			NumExtensions: 0,
 			NumServices:   4,
 		},
