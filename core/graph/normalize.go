@@ -71,24 +71,42 @@ func (op Normalize) Derive(node, grad *Node) []*Node {
 }
 
 // Moments returns x's mean and 1 / sqrt(variance + Epsilon), in simpler operations.
-//
-// It reads x once. Summing squares in one pass cancels badly unless they are taken around a value
-// near the mean, so a sparse sample supplies one.
 func (op Normalize) Moments(x *Node) (mean, scale *Node) {
+	mean, variance := x.Statistics(op.Axes...)
+	return mean, x.graph.Scalar(1).Div(variance.Shift(op.Epsilon).Sqrt())
+}
+
+// Statistics returns the mean and the biased variance along the axes. They cost nothing beside a
+// Normalize along the same axes.
+func (n *Node) Statistics(axes ...int) (mean, variance *Node) {
+	groups := n.Shape.Collapsed(axes...)
+	within := groups.With(0, n.Shape[0])
+	if within.Equal(groups) || within.Equal(n.Shape) {
+		return n.statisticsTo(groups)
+	}
+	// Each sample is summed up while it is in the cache, and does not wait for the others.
+	means, variances := n.statisticsTo(within)
+	mean = means.Mean(0)
+	apart := means.Sub(mean)
+	return mean, apart.Map(MulAdd, apart, variances).Mean(0)
+}
+
+// statisticsTo reads the node once. Summing squares in one pass cancels badly unless they are taken
+// around a value near the mean, so a sparse sample supplies one.
+func (n *Node) statisticsTo(groups Shape) (mean, variance *Node) {
 	const samplesPerAxis = 4
-	sample := Gather{Strides: x.Shape.Strides()}
-	shape := x.Shape.Clone()
+	sample := Gather{Strides: n.Shape.Strides()}
+	shape := n.Shape.Clone()
 	for axis := range shape {
 		// Skipping along the last axis would save no memory traffic.
-		if step := x.Shape[axis] / samplesPerAxis; step > 1 && axis < len(shape)-1 && slices.Contains(op.Axes, axis) {
+		if step := n.Shape[axis] / samplesPerAxis; step > 1 && axis < len(shape)-1 && groups[axis] == 1 {
 			shape[axis] = samplesPerAxis
 			sample.Offset += step / 2 * sample.Strides[axis]
 			sample.Strides[axis] *= step
 		}
 	}
-	pivot := x.Gather(sample, shape).Mean(op.Axes...).Detach()
-	centred := x.Sub(pivot)
-	drift := centred.Mean(op.Axes...)
-	variance := centred.Mul(centred).Mean(op.Axes...).Sub(drift.Mul(drift)).ReLU()
-	return pivot.Add(drift), x.graph.Scalar(1).Div(variance.Shift(op.Epsilon).Sqrt())
+	pivot := n.Gather(sample, shape).meanTo(groups).Detach()
+	centred := n.Sub(pivot)
+	drift := centred.meanTo(groups)
+	return pivot.Add(drift), centred.Mul(centred).meanTo(groups).Sub(drift.Mul(drift)).ReLU()
 }

@@ -65,9 +65,10 @@ func (n *Node) Sum(axes ...int) *Node { return n.SumTo(n.Shape.Collapsed(axes...
 func (n *Node) Max(axes ...int) *Node { return n.reduce(Reduce{Max: true}, n.Shape.Collapsed(axes...)) }
 
 // Mean averages along the axes, which stay with length 1.
-func (n *Node) Mean(axes ...int) *Node {
-	sum := n.Sum(axes...)
-	return sum.Scale(float64(sum.Shape.Size()) / float64(n.Shape.Size()))
+func (n *Node) Mean(axes ...int) *Node { return n.meanTo(n.Shape.Collapsed(axes...)) }
+
+func (n *Node) meanTo(shape Shape) *Node {
+	return n.SumTo(shape).Scale(float64(shape.Size()) / float64(n.Shape.Size()))
 }
 
 // MeanAll averages every element into shape [1].
