@@ -8,6 +8,9 @@ type Dataset interface {
 	Classes() []string
 	// Label is an index into Classes.
 	Label(index int) int
+	// Name tells a picture from the set's others, and is the same in every subset: its path from its
+	// split's folder or as a list file gives it, with forward slashes, or its index in an IDX file.
+	Name(index int) string
 	// Picture's pixels may be shared, and must not be changed.
 	Picture(index int) (picture.Picture, error)
 }

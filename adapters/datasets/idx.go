@@ -130,7 +130,7 @@ func (p idxPair) set(classes []string) (*set, error) {
 	if count != len(p.labels.values) {
 		return nil, ports.BadInput("%q holds %d images, but %q holds %d labels", p.images.path, count, p.labels.path, len(p.labels.values))
 	}
-	s := &set{origin: p.labels.path, classes: slices.Clone(classes), labels: make([]int32, count)}
+	s := &set{origin: p.labels.path, classes: slices.Clone(classes), labels: make([]int32, count), name: strconv.Itoa}
 	for i, label := range p.labels.values {
 		s.labels[i] = int32(label)
 		for len(s.classes) <= int(label) {

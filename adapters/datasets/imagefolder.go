@@ -32,6 +32,10 @@ func openImageFolder(ctx context.Context, folder string) (*set, error) {
 	if len(paths) == 0 {
 		return nil, ports.BadInput("%q holds no data: it needs IDX files, or one subfolder a class with %s pictures", folder, imagefile.Formats)
 	}
+	s.name = func(index int) string {
+		relative, _ := filepath.Rel(folder, paths[index]) // the path was joined to the folder
+		return filepath.ToSlash(relative)
+	}
 	s.load = func(index int) (picture.Picture, error) { return imagefile.Read(paths[index]) }
 	return s, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
@@ -35,8 +36,9 @@ type repeated struct {
 	length int
 }
 
-func (r repeated) Len() int            { return r.length }
-func (r repeated) Label(index int) int { return r.Dataset.Label(index % r.Dataset.Len()) }
+func (r repeated) Len() int              { return r.length }
+func (r repeated) Label(index int) int   { return r.Dataset.Label(index % r.Dataset.Len()) }
+func (r repeated) Name(index int) string { return strconv.Itoa(index) }
 func (r repeated) Picture(index int) (picture.Picture, error) {
 	return r.Dataset.Picture(index % r.Dataset.Len())
 }

@@ -14,12 +14,14 @@ type set struct {
 	origin  string
 	classes []string
 	labels  []int32
+	name    func(index int) string
 	load    func(index int) (picture.Picture, error)
 }
 
 func (s *set) Len() int                                   { return len(s.labels) }
 func (s *set) Classes() []string                          { return s.classes }
 func (s *set) Label(index int) int                        { return int(s.labels[index]) }
+func (s *set) Name(index int) string                      { return s.name(index) }
 func (s *set) Picture(index int) (picture.Picture, error) { return s.load(index) }
 
 // relabel numbers the pictures by another list of classes, which belongs to owner. Classes are

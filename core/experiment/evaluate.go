@@ -14,16 +14,44 @@ type EvaluationConfig struct {
 	Gratings bool `yaml:"gratings"`
 	// PerCondition limits the test pictures that are drawn as gratings. A limit of 0 is none.
 	PerCondition int `yaml:"per_condition" validate:"gte=0"`
+	// Intervals and Directions choose the conditions. Either defaults to all that are published.
+	Intervals  []int    `yaml:"intervals,flow"`
+	Directions []string `yaml:"directions,flow"`
+	// Masks is the rule that finds a picture's figure: auto, threshold or otsu.
+	Masks string `yaml:"masks"`
+	// MaskFolder holds the user's masks, which take the rule's place.
+	MaskFolder string `yaml:"mask_folder" path:"true"`
+	// GratingFolder holds ready-made gratings, which are scored in place of drawn ones.
+	GratingFolder string        `yaml:"grating_folder" path:"true"`
+	Deleted       DeletedConfig `yaml:"deleted"`
+	Mixed         MixedConfig   `yaml:"mixed"`
+}
+
+// DeletedConfig asks for a series with each of these shares of the lines deleted.
+type DeletedConfig struct {
+	Shares   []float64 `yaml:"shares,flow"`
+	Interval int       `yaml:"interval"`
+}
+
+// MixedConfig asks for a series in which each gap between lines is one of two intervals. A share is
+// the probability of the first.
+type MixedConfig struct {
+	Shares    []float64 `yaml:"shares,flow"`
+	Intervals []int     `yaml:"intervals,flow"`
 }
 
 // DefaultEvaluation holds the value of each key that a config leaves out.
-func DefaultEvaluation() EvaluationConfig { return EvaluationConfig{Gratings: true} }
+func DefaultEvaluation() EvaluationConfig {
+	return EvaluationConfig{Gratings: true, Masks: "auto", Deleted: DeletedConfig{Interval: 6}, Mixed: MixedConfig{Intervals: []int{10, 12}}}
+}
 
 // Evaluation is a model's score on clean pictures and, if it was asked for, on gratings.
 type Evaluation struct {
 	results.Score
-	Gratings *results.Gratings `json:"gratings,omitempty"`
-	Warnings []string          `json:"warnings"`
+	Confusion   results.Confusion   `json:"confusion,omitempty"`
+	Gratings    *results.Gratings   `json:"gratings,omitempty"`
+	Warnings    []string            `json:"warnings"`
+	Predictions results.Predictions `json:"-"`
 }
 
 // Evaluate scores an observer on the data's test pictures.

@@ -22,12 +22,16 @@ type Run struct {
 	Training Training `json:"training"`
 	// Clean is the chosen weights' score on the test pictures as they are.
 	Clean Score `json:"clean"`
+	// Confusion is that of the clean pictures.
+	Confusion Confusion `json:"confusion,omitempty"`
 	// Gratings is nil if the battery was not run.
 	Gratings *Gratings `json:"gratings,omitempty"`
 	// Warnings are sentences without which a reader would misread the scores.
 	Warnings []string `json:"warnings"`
 	// Notes are sentences on how the run was made, such as where it departs from the paper.
 	Notes []string `json:"notes"`
+	// Predictions are every answer behind the scores.
+	Predictions Predictions `json:"-"`
 	// Samples are for the report's figures.
 	Samples []Sample `json:"-"`
 }

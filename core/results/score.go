@@ -10,6 +10,9 @@ type Score struct {
 	// Low and High bound its 95% interval.
 	Low  float64 `json:"low"`
 	High float64 `json:"high"`
+	// Top5 counts a picture as correct if its class is among the first five answers. It is nil unless
+	// there are more than five classes.
+	Top5 *Score `json:"top5,omitempty"`
 }
 
 // Estimate is a mean over pictures, with its 95% interval.
@@ -17,45 +20,27 @@ type Estimate struct {
 	Mean float64 `json:"mean"`
 	Low  float64 `json:"low"`
 	High float64 `json:"high"`
+	// Top5 is as in a Score.
+	Top5 *Estimate `json:"top5,omitempty"`
 }
 
 // Estimate gives the accuracy with its interval.
-func (s Score) Estimate() Estimate { return Estimate{Mean: s.Accuracy, Low: s.Low, High: s.High} }
-
-// Gratings is the outcome of the abutting grating battery.
-type Gratings struct {
-	// Pictures is the number of test pictures drawn in each condition.
-	Pictures int `json:"pictures"`
-	// DarkFigures means that they are dark on a light ground.
-	DarkFigures bool        `json:"dark_figures,omitempty"`
-	Conditions  []Condition `json:"conditions"`
-	// Published and Moved average the conditions. Every condition shows the same pictures, so the
-	// intervals count each picture once.
-	Published Estimate `json:"published"`
-	Moved     Estimate `json:"moved"`
-	// Difference is Moved less Published, paired by picture.
-	Difference Estimate `json:"difference"`
-	// Credits is set when the conditions carry others' figures, which is only for MNIST.
-	Credits *Credits `json:"credits,omitempty"`
+func (s Score) Estimate() Estimate {
+	estimate := Estimate{Mean: s.Accuracy, Low: s.Low, High: s.High}
+	if s.Top5 != nil {
+		estimate.Top5 = new(s.Top5.Estimate())
+	}
+	return estimate
 }
 
-// Condition is one spacing and direction of the lines.
-type Condition struct {
-	Interval int `json:"interval"`
-	// Direction is "hor", "ver", "ul" or "ur".
-	Direction string `json:"direction"`
-	// Published has the lines where Fan and Zeng put them, and Moved has them one pixel on.
-	Published Score `json:"published"`
-	Moved     Score `json:"moved"`
-	// Paper is ICPNet's accuracy in its paper, and People is that of human observers. Either may be nil.
-	Paper  *float64 `json:"paper,omitempty"`
-	People *float64 `json:"people,omitempty"`
-}
+// Confusion is a confusion matrix without its zeros, in order of truth and then of answer.
+type Confusion []Cell
 
-// Credits cites the sources of Condition.Paper and Condition.People.
-type Credits struct {
-	Paper  string `json:"paper"`
-	People string `json:"people"`
+// Cell counts how often one class was answered as another. Both are indices into the data's classes.
+type Cell struct {
+	Truth  int `json:"truth"`
+	Answer int `json:"answer"`
+	Count  int `json:"count"`
 }
 
 // z95 is the Gaussian's 97.5th percentile.

@@ -16,6 +16,7 @@ type part struct {
 
 func (p part) Len() int                                   { return len(p.indices) }
 func (p part) Label(index int) int                        { return p.Dataset.Label(p.indices[index]) }
+func (p part) Name(index int) string                      { return p.Dataset.Name(p.indices[index]) }
 func (p part) Picture(index int) (picture.Picture, error) { return p.Dataset.Picture(p.indices[index]) }
 
 // First returns count pictures: the first of each class, in proportion to the class's size.

@@ -68,6 +68,9 @@ func (Blocks) Classes() []string {
 
 const blockClasses = 3
 
+// Name implements ports.Dataset.
+func (b Blocks) Name(index int) string { return strconv.Itoa(index) }
+
 // Picture implements ports.Dataset.
 func (b Blocks) Picture(index int) (picture.Picture, error) {
 	p := picture.New(32, 32, 1)
