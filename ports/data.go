@@ -14,13 +14,3 @@ type Dataset interface {
 	// Picture's pixels may be shared, and must not be changed.
 	Picture(index int) (picture.Picture, error)
 }
-
-// Weights is a trained model: all that is needed to run it again.
-type Weights struct {
-	Backbone string
-	Options  Options
-	Input    picture.Preparation
-	Classes  []string
-	// Tensors holds parameters and buffers under PyTorch's names and in its layouts.
-	Tensors map[string]Array
-}

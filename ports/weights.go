@@ -1,0 +1,13 @@
+package ports
+
+import "github.com/percept-vision/percept/core/picture"
+
+// Weights is a trained model: all that is needed to run it again.
+type Weights struct {
+	Backbone string
+	Options  Options
+	Input    picture.Preparation
+	Classes  []string
+	// Tensors holds parameters and buffers under PyTorch's names and in its layouts.
+	Tensors map[string]Array
+}
