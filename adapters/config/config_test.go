@@ -22,6 +22,16 @@ func save(t *testing.T, folder, text string) string {
 	return path
 }
 
+// loadOne reads a config that has no matrix.
+func loadOne(path string, environment, sets []string) (experiment.Config, error) {
+	plan, err := Load(path, Overrides{Environment: environment, Sets: sets})
+	if err != nil {
+		return experiment.Config{}, err
+	}
+	plan.Jobs[0].Config.AsPaths = nil
+	return plan.Jobs[0].Config, nil
+}
+
 func TestFilesAsPeopleSaveThemGiveOneConfig(t *testing.T) {
 	folder := t.TempDir()
 	want := experiment.Defaults()
@@ -40,7 +50,7 @@ training: {epochs: 1e2, flip: Yes, optimizer: {rate: 2e-3}}
 evaluation: {gratings: off}
 `
 	for _, variant := range []string{text, "\ufeff" + text, strings.ReplaceAll(text, "\n", "\r\n"), "---\n" + text + "---\n", strings.TrimSpace(text)} {
-		if got := rig.Must(Load(save(t, folder, variant), nil, nil))(t); !reflect.DeepEqual(got, want) {
+		if got := rig.Must(loadOne(save(t, folder, variant), nil, nil))(t); !reflect.DeepEqual(got, want) {
 			t.Errorf("%q gave\n%+v, want\n%+v", variant, got, want)
 		}
 	}
@@ -53,7 +63,7 @@ func TestAnOverrideAddsToTheDefaultLoss(t *testing.T) {
 		"losses:":          {"cross-entropy": usual, "hed": added},
 		"losses: {mine: }": {"mine": usual, "hed": added},
 	} {
-		got := rig.Must(Load(save(t, t.TempDir(), least+losses), nil, []string{"losses.hed.weight=0.5"}))(t)
+		got := rig.Must(loadOne(save(t, t.TempDir(), least+losses), nil, []string{"losses.hed.weight=0.5"}))(t)
 		if !reflect.DeepEqual(got.Losses, want) {
 			t.Errorf("%q gave %v, want %v", losses, got.Losses, want)
 		}
@@ -62,7 +72,7 @@ func TestAnOverrideAddsToTheDefaultLoss(t *testing.T) {
 
 func TestPaddedNumbersAreDecimal(t *testing.T) {
 	path := save(t, t.TempDir(), least+"name: '007'\ntraining: {epochs: 010, batch: 008}\n")
-	got := rig.Must(Load(path, []string{"PERCEPT_DATA_TEST_LIMIT=0100"}, []string{"seed=042", "data.train_limit=00"}))(t)
+	got := rig.Must(loadOne(path, []string{"PERCEPT_DATA_TEST_LIMIT=0100"}, []string{"seed=042", "data.train_limit=00"}))(t)
 	if got.Name != "007" || got.Training.Epochs != 10 || got.Training.Batch != 8 || got.Seed != 42 || got.Data.TestLimit != 100 {
 		t.Errorf("got %+v", got)
 	}
@@ -71,7 +81,7 @@ func TestPaddedNumbersAreDecimal(t *testing.T) {
 func TestFlagsOverrideTheEnvironmentWhichOverridesTheFile(t *testing.T) {
 	path := save(t, t.TempDir(), least+"losses: {cross-entropy: , my_loss: , hed: {weight: 3}}\ntraining: {epochs: 1, batch: 2}\n")
 	t.Chdir(t.TempDir())
-	got := rig.Must(Load(path, []string{
+	got := rig.Must(loadOne(path, []string{
 		"PERCEPT_TRAINING_EPOCHS=5", "PERCEPT_SEED=9", "PERCEPT_TRAINING_OPTIMIZER_WEIGHT_DECAY=1e-2", "PERCEPT_TRAINING_BATCH=",
 		"PERCEPT_LOSSES_CROSS_ENTROPY_WEIGHT=2", "PERCEPT_LOSSES_MY_LOSS_WEIGHT=4", "PERCEPT_LOSSES_HED_OPTIONS_ETA=0.3",
 		"PERCEPT_BACKBONE_OPTIONS_DROP_PATH=0.1", "PERCEPT_DATA_TRAIN_LIMIT=50", "PERCEPT_PLUGIN_DIR=/x", "PERCEPT_VERSION=0.3.1", "SEED=1",
@@ -135,12 +145,12 @@ func TestMistakesInTheFileAreNamed(t *testing.T) {
 		strings.Repeat("#", MaxBytes):             "at most",
 	} {
 		path := save(t, t.TempDir(), least+added)
-		_, err := Load(path, nil, nil)
+		_, err := loadOne(path, nil, nil)
 		expectFault(t, err, path, want)
 	}
-	_, err := Load(save(t, t.TempDir(), ""), nil, nil)
+	_, err := loadOne(save(t, t.TempDir(), ""), nil, nil)
 	expectFault(t, err, "data.name or data.folder must be given")
-	_, err = Load("absent.yaml", nil, nil)
+	_, err = loadOne("absent.yaml", nil, nil)
 	expectFault(t, err, "absent.yaml")
 }
 
@@ -150,19 +160,19 @@ func TestMistakesInOverridesAreNamed(t *testing.T) {
 		"training.epoch=3": `did you mean "epochs"?`, "training.epochs": "key=value", "training.epochs=": "has no value",
 		"training.epochs=1.5": "whole number", "seed.x=1": "has no key", "training=3": "section", "=1": "unknown key",
 	} {
-		_, err := Load(path, nil, []string{set})
+		_, err := loadOne(path, nil, []string{set})
 		expectFault(t, err, "--set "+set, want)
 	}
 	for variable, want := range map[string]string{"PERCEPT_TRAINING_EPOCH": `did you mean "epochs"?`, "PERCEPT_LOSSES_HED": "{weight: 1}"} {
-		_, err := Load(path, []string{variable + "=3"}, nil)
+		_, err := loadOne(path, []string{variable + "=3"}, nil)
 		expectFault(t, err, variable, want)
 	}
 }
 
 func TestAWrittenConfigLoadsAsItWasFromAnotherFolder(t *testing.T) {
 	for _, path := range append(rig.Must(filepath.Glob("../../configs/*.yaml"))(t), save(t, t.TempDir(), least+"name: '007'")) {
-		written := rig.Must(Marshal(rig.Must(Load(path, nil, nil))(t)))(t)
-		again := rig.Must(Marshal(rig.Must(Load(save(t, t.TempDir(), string(written)), nil, nil))(t)))(t)
+		written := rig.Must(Marshal(rig.Must(loadOne(path, nil, nil))(t)))(t)
+		again := rig.Must(Marshal(rig.Must(loadOne(save(t, t.TempDir(), string(written)), nil, nil))(t)))(t)
 		if string(again) != string(written) {
 			t.Errorf("%s became\n%s\nand then\n%s", path, written, again)
 		}

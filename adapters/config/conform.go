@@ -16,11 +16,67 @@ import (
 	"github.com/percept-vision/percept/core/experiment"
 )
 
+// layers gathers one config's values.
+type layers struct {
+	*viper.Viper
+	// asPaths becomes experiment.Config.AsPaths.
+	asPaths map[string]string
+}
+
+func newLayers() layers { return layers{viper.New(), map[string]string{}} }
+
 // conformer checks parsed YAML against the schema, and gives each value its declared type.
 type conformer struct {
-	layers *viper.Viper
+	layers layers
 	// folder is where relative paths start.
 	folder string
+}
+
+// assignment gives a value to a dotted key, or to the whole config if the key is empty.
+type assignment struct {
+	key   string
+	value any
+	// folder is where relative paths start.
+	folder string
+}
+
+// check returns the value, with its declared type, in the sections that lead to it.
+func (a assignment) check(layers layers) (map[string]any, error) {
+	c, at := conformer{layers: layers, folder: a.folder}, slot{kind: schema}
+	var err error
+	if a.key != "" {
+		if at, err = c.find(a.key); err != nil {
+			return nil, err
+		}
+	}
+	value, err := c.conform(at, a.value)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Backward(strings.FieldsFunc(at.key, func(r rune) bool { return r == '.' })) {
+		value = map[string]any{name: value}
+	}
+	return value.(map[string]any), nil
+}
+
+// override puts the value above all that the files say.
+func (a assignment) override(layers layers) error {
+	tree, err := a.check(layers)
+	for name, value := range tree {
+		setLeaves(layers, name, value)
+	}
+	return err
+}
+
+func (c conformer) find(key string) (at slot, err error) {
+	at = slot{kind: schema}
+	for name := range strings.SplitSeq(strings.TrimSpace(key), ".") {
+		if at, err = at.child(name); err != nil {
+			return at, err
+		}
+		c.declare(at)
+	}
+	return at, nil
 }
 
 func (c conformer) conform(at slot, value any) (any, error) {
@@ -35,6 +91,12 @@ func (c conformer) conform(at slot, value any) (any, error) {
 	converted, want := scalar(at.kind.Kind(), value)
 	if converted == nil {
 		return nil, mismatch(at, want, value)
+	}
+	if text, ok := converted.(string); ok && at.kind.Kind() == reflect.Interface {
+		delete(c.layers.asPaths, at.key)
+		if path, err := c.absolute(text); err == nil && text != "" {
+			c.layers.asPaths[at.key] = path
+		}
 	}
 	if at.isPath && converted != "" {
 		return c.absolute(converted.(string))

@@ -4,105 +4,100 @@ package config
 import (
 	"bytes"
 	"errors"
-	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/go-viper/mapstructure/v2"
-	"github.com/spf13/viper"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/percept-vision/percept/core/experiment"
-	"github.com/percept-vision/percept/core/suggest"
 	"github.com/percept-vision/percept/ports"
 )
 
-// MaxBytes is the size of the largest config that is read.
-const MaxBytes = 1 << 20
-
 var schema = reflect.TypeFor[experiment.Config]()
 
-// Load reads a config. The environment, given as by os.Environ, overrides the file, and sets, each
-// "key=value", override both. Every error is bad input.
-func Load(path string, environment, sets []string) (experiment.Config, error) {
-	layers := viper.New()
-	layers.SetDefault("name", strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
-	if err := mergeFile(layers, path); err != nil {
-		return experiment.Config{}, ports.BadInput("%s: %w", path, err)
+// Overrides change a config without touching its file.
+type Overrides struct {
+	// Environment is as os.Environ gives it. Sets, each "key=value", override it.
+	Environment, Sets []string
+	// Cases picks some of a matrix's cases.
+	Cases []string
+}
+
+// Plan is the runs that a config asks for.
+type Plan struct {
+	Name string
+	// Matrix is set if the config has one, even if only one of its runs is left.
+	Matrix bool
+	Jobs   []experiment.Job
+}
+
+// Load reads a config, and expands its matrix. Every error is bad input.
+func Load(path string, overrides Overrides) (Plan, error) {
+	var source source
+	if err := source.read(path, 0); err != nil {
+		return Plan{}, ports.BadInput("%s: %w", path, err)
+	}
+	source.name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	plan, err := source.expand(overrides)
+	if err != nil {
+		return Plan{}, ports.BadInput("%s: %w", path, err)
+	}
+	return plan, nil
+}
+
+// build makes one run's config. From weakest to strongest it has the files, the case, the axes, the
+// environment, the overrides of every run and those of this case.
+func (s *source) build(at cell, overrides Overrides) (config experiment.Config, err error) {
+	layers, tree := newLayers(), map[string]any{}
+	layers.SetDefault("name", s.name)
+	for _, given := range slices.Concat(s.documents, at.given) {
+		// It is checked before viper has it, since viper drops empty values and folds letter case, and
+		// so would hide mistakes.
+		checked, err := given.check(layers)
+		if err != nil {
+			return config, err
+		}
+		overlay(tree, checked)
+	}
+	if err := layers.MergeConfigMap(tree); err != nil {
+		return config, err
 	}
 	// Set before the overrides, so that a loss which they name joins this one and does not replace it.
 	if len(layers.GetStringMap("losses")) == 0 {
 		layers.SetDefault("losses."+experiment.CrossEntropy+".weight", 1.0)
 	}
-	if err := mergeOverrides(layers, environment, sets); err != nil {
-		return experiment.Config{}, ports.BadInput("%w", err)
+	for _, value := range at.values {
+		if err := value.override(layers); err != nil {
+			return config, err
+		}
 	}
-	config := experiment.Defaults()
-	err := layers.Unmarshal(&config, func(decoder *mapstructure.DecoderConfig) { decoder.TagName = "yaml" })
-	if err == nil {
-		err = validate(config)
+	if err := mergeOverrides(layers, overrides.Environment, slices.Concat(overrides.Sets, at.sets)); err != nil {
+		return config, err
 	}
-	if err != nil {
-		return experiment.Config{}, ports.BadInput("%s: %w", path, err)
+	config = experiment.Defaults()
+	if err := layers.Unmarshal(&config, decodeAsYAML); err != nil {
+		return config, err
 	}
-	return config, nil
+	config.AsPaths = layers.asPaths
+	return config, validate(config)
 }
 
-// mergeFile checks the document before viper has it, since viper drops empty values and folds
-// letter case, and so would hide mistakes.
-func mergeFile(layers *viper.Viper, path string) error {
-	document, err := read(path)
-	if err != nil {
-		return err
-	}
-	// Another version or kind has other keys, so these two are the errors to give first.
-	top, _ := document.(map[string]any)
-	if err := checkFormat(top["version"], top["kind"]); err != nil {
-		return err
-	}
-	checked, err := conformer{layers: layers, folder: filepath.Dir(path)}.conform(slot{kind: schema}, document)
-	if err != nil {
-		return err
-	}
-	return layers.MergeConfigMap(checked.(map[string]any))
-}
+func decodeAsYAML(decoder *mapstructure.DecoderConfig) { decoder.TagName = "yaml" }
 
-func checkFormat(version, kind any) error {
-	if number, ok := version.(int); ok && number != experiment.ConfigVersion {
-		return fmt.Errorf("version is %d, but this program reads configs of version %d", number, experiment.ConfigVersion)
+// overlay adds a section to another. One plugin's options are not handed on to a different one.
+func overlay(under, over map[string]any) {
+	if name, ok := over["name"]; ok && under["name"] != nil && under["name"] != name {
+		delete(under, "options")
 	}
-	if name, ok := kind.(string); ok && name != experiment.Classification {
-		return suggest.Unknown("kind", name, []string{experiment.Classification})
-	}
-	return nil
-}
-
-func read(path string) (document any, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, errors.Unwrap(err)
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, MaxBytes+1))
-	if err != nil {
-		return nil, errors.Unwrap(err)
-	}
-	if len(text) > MaxBytes {
-		return nil, fmt.Errorf("a config has at most %d bytes", MaxBytes)
-	}
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
-		switch next, err := nextValue(decoder); {
-		case errors.Is(err, io.EOF):
-			return document, nil
-		case err != nil:
-			return nil, err
-		case next != nil && document != nil:
-			return nil, errors.New("holds more than one YAML document: remove the --- between them")
-		case next != nil:
-			document = next
+	for key, value := range over {
+		section, isSection := value.(map[string]any)
+		if earlier, ok := under[key].(map[string]any); ok && isSection {
+			overlay(earlier, section)
+		} else {
+			under[key] = value
 		}
 	}
 }

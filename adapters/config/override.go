@@ -3,13 +3,9 @@ package config
 import (
 	"errors"
 	"fmt"
-	"io"
 	"reflect"
 	"slices"
 	"strings"
-
-	"github.com/spf13/viper"
-	"go.yaml.in/yaml/v3"
 
 	"github.com/percept-vision/percept/ports"
 )
@@ -18,7 +14,7 @@ const environmentPrefix = "PERCEPT_"
 
 var errNoValue = errors.New("write it as key=value")
 
-func mergeOverrides(layers *viper.Viper, environment, sets []string) error {
+func mergeOverrides(layers layers, environment, sets []string) error {
 	for _, variable := range slices.Sorted(slices.Values(environment)) {
 		name, text, _ := strings.Cut(variable, "=")
 		if key := environmentKey(layers, name); key != "" && text != "" {
@@ -40,29 +36,22 @@ func mergeOverrides(layers *viper.Viper, environment, sets []string) error {
 }
 
 // override reads text as YAML, except where text is wanted. Plugins parse their own options.
-func override(layers *viper.Viper, key, text string) (err error) {
-	at, c := slot{kind: schema}, conformer{layers: layers}
-	for name := range strings.SplitSeq(strings.TrimSpace(key), ".") {
-		if at, err = at.child(name); err != nil {
+func override(layers layers, key, text string) error {
+	at, err := conformer{layers: layers}.find(key)
+	if err != nil {
+		return err
+	}
+	given := assignment{key: at.key, value: text}
+	if kind := at.kind.Kind(); kind != reflect.String && kind != reflect.Interface {
+		if given.value, err = parse(text); err != nil {
 			return err
 		}
-		c.declare(at)
 	}
-	var value any
-	if kind := at.kind.Kind(); kind == reflect.String || kind == reflect.Interface {
-		value = text
-	} else if value, err = nextValue(yaml.NewDecoder(strings.NewReader(text))); err != nil && !errors.Is(err, io.EOF) {
-		return err
-	}
-	if value, err = c.conform(at, value); err != nil {
-		return err
-	}
-	setLeaves(layers, at.key, value)
-	return nil
+	return given.override(layers)
 }
 
 // setLeaves adds a section to what is there, where viper's Set would replace earlier overrides.
-func setLeaves(layers *viper.Viper, key string, value any) {
+func setLeaves(layers layers, key string, value any) {
 	section, ok := value.(map[string]any)
 	if !ok {
 		layers.Set(key, value)
@@ -74,7 +63,7 @@ func setLeaves(layers *viper.Viper, key string, value any) {
 
 // environmentKey turns PERCEPT_TRAINING_OPTIMIZER_WEIGHT_DECAY into its key. It is empty for a
 // variable that names no top-level key, since other parts of the program have variables too.
-func environmentKey(layers *viper.Viper, variable string) string {
+func environmentKey(layers layers, variable string) string {
 	rest, ok := strings.CutPrefix(variable, environmentPrefix)
 	// Installers often use PERCEPT_VERSION for the program's own version.
 	if !ok || rest == "VERSION" {
@@ -103,7 +92,7 @@ func environmentKey(layers *viper.Viper, variable string) string {
 }
 
 // lossName has hyphens, which a variable cannot, unless the file has a loss with underscores.
-func lossName(layers *viper.Viper, words []string) string {
+func lossName(layers layers, words []string) string {
 	if name := strings.Join(words, "_"); layers.IsSet("losses." + name + ".weight") {
 		return name
 	}

@@ -43,13 +43,19 @@ func (s slot) child(name string) (slot, error) {
 	case reflect.Struct:
 		var known []string
 		for field := range s.kind.Fields() {
+			if keyOf(field) == "-" {
+				continue
+			}
 			if keyOf(field) == name {
 				return slot{key: key, kind: field.Type, isPath: field.Tag.Get("path") != ""}, nil
 			}
 			known = append(known, keyOf(field))
 		}
+		if s.key == "" && (name == extendsKey || name == matrixKey) {
+			return slot{}, fmt.Errorf("%s belongs at the top of a file", name)
+		}
 		if s.key == "" {
-			return slot{}, suggest.Unknown("key", name, known)
+			return slot{}, suggest.Unknown("key", name, append(known, extendsKey, matrixKey))
 		}
 		return slot{}, fmt.Errorf("%s: %w", s, suggest.Unknown("key", name, known))
 	default:

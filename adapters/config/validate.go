@@ -13,6 +13,16 @@ import (
 
 var limitWords = map[string]string{"gt": "above", "gte": "at least", "lt": "below", "lte": "at most"}
 
+func checkFormat(version, kind any) error {
+	if number, ok := version.(int); ok && number != experiment.ConfigVersion {
+		return fmt.Errorf("version is %d, but this program reads configs of version %d", number, experiment.ConfigVersion)
+	}
+	if name, ok := kind.(string); ok && name != experiment.Classification {
+		return suggest.Unknown("kind", name, []string{experiment.Classification})
+	}
+	return nil
+}
+
 func validate(config experiment.Config) error {
 	if err := checkFormat(config.Version, config.Kind); err != nil {
 		return err

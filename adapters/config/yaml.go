@@ -1,20 +1,65 @@
 package config
 
 import (
+	"errors"
+	"io"
+	"maps"
 	"regexp"
+	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
 
-// nextValue parses the decoder's next document.
-func nextValue(decoder *yaml.Decoder) (value any, err error) {
-	var document yaml.Node
-	if err := decoder.Decode(&document); err != nil {
-		return nil, err
+// parseDocument gives the one document of a text, as a value and as the tree that keeps its order.
+func parseDocument(text string) (value any, tree *yaml.Node, err error) {
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+		var document yaml.Node
+		var next any
+		if err = decoder.Decode(&document); err == nil {
+			unpad(&document)
+			err = document.Decode(&next)
+		}
+		switch {
+		case errors.Is(err, io.EOF):
+			return value, tree, nil
+		case err != nil:
+			return nil, nil, err
+		case next != nil && value != nil:
+			return nil, nil, errors.New("holds more than one YAML document: remove the --- between them")
+		case next != nil:
+			value, tree = next, document.Content[0]
+		}
 	}
-	unpad(&document)
-	err = document.Decode(&value)
+}
+
+func parse(text string) (any, error) {
+	value, _, err := parseDocument(text)
 	return value, err
+}
+
+// entry is a key of a mapping, with its value and that value's tree.
+type entry struct {
+	key   string
+	value any
+	tree  *yaml.Node
+}
+
+// entries lists a mapping as it was written. What YAML's << merged into it comes last.
+func entries(section map[string]any, tree *yaml.Node) []entry {
+	var listed []entry
+	rest := maps.Clone(section)
+	for i := 0; tree != nil && i+1 < len(tree.Content); i += 2 {
+		key := tree.Content[i].Value
+		if value, ok := rest[key]; ok {
+			listed = append(listed, entry{key, value, tree.Content[i+1]})
+			delete(rest, key)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(rest)) {
+		listed = append(listed, entry{key: key, value: rest[key]})
+	}
+	return listed
 }
 
 var padded = regexp.MustCompile(`^([-+]?)0+(\d+)$`)

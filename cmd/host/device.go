@@ -41,10 +41,14 @@ func (h *host) newCompute(command *cobra.Command, lifecycle fx.Lifecycle, logger
 func (h *host) configured(work func(ctx context.Context, path string, loaded experiment.Config) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
 		h.started = true
-		loaded, err := config.Load(args[0], os.Environ(), h.sets)
+		plan, err := config.Load(args[0], config.Overrides{Environment: os.Environ(), Sets: h.sets})
 		if err != nil {
 			return err
 		}
+		if plan.Matrix {
+			return ports.BadInput("%s: this command takes no matrix", args[0])
+		}
+		loaded := plan.Jobs[0].Config
 		if !command.Flags().Changed(deviceFlag) {
 			h.device.Name = loaded.Device
 		}

@@ -27,6 +27,9 @@ type Config struct {
 	Teacher    Plugin                `yaml:"teacher"`
 	Training   train.Settings        `yaml:"training"`
 	Evaluation EvaluationConfig      `yaml:"evaluation"`
+	// AsPaths holds each plugin option that is text, by its whole key, as the absolute path that it
+	// would be. Only the plugin knows which options are paths.
+	AsPaths map[string]string `yaml:"-"`
 }
 
 // DataConfig says which pictures to use.

@@ -32,7 +32,7 @@ func TestNotesNameEachDepartureFromThePaper(t *testing.T) {
 			"in the 6 ways", "width 8", "500 pictures of MNIST", "Losses: 1 × cross-entropy.", "Teacher: none", "momentum 0.8", "7 in each",
 		},
 	} {
-		c := rig.Must(config.Load("../../configs/icpnet-mnist.yaml", nil, strings.Fields(sets)))(t)
+		c := rig.Must(config.Load("../../configs/icpnet-mnist.yaml", config.Overrides{Sets: strings.Fields(sets)}))(t).Jobs[0].Config
 		notes := rig.Must(lab.Notes(t.Context(), c, labdata.Library{Logger: zap.NewNop()}.OpenOffline))(t)
 		if !slices.EqualFunc(notes, want, strings.Contains) {
 			t.Errorf("%s:\n%s", sets, strings.Join(notes, "\n"))
