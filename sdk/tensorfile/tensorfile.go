@@ -1,0 +1,143 @@
+// Package tensorfile reads named tensors from safetensors files and from PyTorch's checkpoints.
+// Both are read as data: nothing that a file names is ever run.
+package tensorfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/percept-vision/percept/ports"
+)
+
+const (
+	// MaxBytes is the size of the largest file that is read.
+	MaxBytes = 16 << 30
+	// maxIndexBytes bounds the part of a file that describes its tensors.
+	maxIndexBytes = 64 << 20
+	// Views and compression let a file describe more values than it has bytes, but not so many more.
+	maxValuesPerByte, freeValues = 16, 1 << 20
+)
+
+var (
+	errCutOff   = errors.New("the file is cut off or damaged")
+	errInflated = errors.New("its tensors claim far more values than the file holds")
+)
+
+// File is an open file of tensors, whose values are read on demand. It is safe for concurrent use.
+type File struct {
+	// Metadata is that of a safetensors file.
+	Metadata map[string]string
+	file     *os.File
+	tensors  map[string]*view
+}
+
+// Read returns every tensor of a file as float32, less the "module." that DataParallel puts before
+// their names.
+func Read(path string) (map[string]ports.Array, error) {
+	f, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	arrays := make(map[string]ports.Array, len(f.tensors))
+	for name := range f.tensors {
+		if arrays[strings.TrimPrefix(name, "module.")], err = f.Tensor(name); err != nil {
+			return nil, ports.BadInput("cannot read the weights %q: %w", path, err)
+		}
+	}
+	return arrays, nil
+}
+
+// Open reads a file's names and shapes. It knows the format by content. Of a checkpoint that holds
+// more than a model, it takes the model's tensors.
+func Open(path string) (*File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, ports.BadInput("cannot read the weights: %w", err)
+	}
+	f := &File{file: file}
+	if err := f.index(); err != nil {
+		f.Close()
+		return nil, ports.BadInput("cannot read the weights %q: %w", path, err)
+	}
+	return f, nil
+}
+
+func (f *File) index() error {
+	info, err := f.file.Stat()
+	switch {
+	case err != nil:
+		return err
+	case info.IsDir():
+		return errors.New("it is a folder: give the .safetensors or .pth file in it")
+	case info.Size() > MaxBytes:
+		return fmt.Errorf("it is larger than the limit of %d GiB", MaxBytes>>30)
+	}
+	whole := io.NewSectionReader(f.file, 0, info.Size())
+	start, err := io.ReadAll(io.LimitReader(f.file, 512))
+	switch {
+	case err != nil:
+	case len(start) < 9:
+		err = errors.New("the file is empty or cut off")
+	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
+		f.tensors, err = indexZip(whole)
+	case start[8] == '{':
+		f.tensors, f.Metadata, err = indexSafetensors(whole)
+	case start[0] == opProtocol:
+		f.tensors, err = indexLegacy(whole)
+	case bytes.HasPrefix(start, []byte("version https://git-lfs")):
+		err = errors.New("it is a Git LFS pointer: fetch the file itself with `git lfs pull`")
+	case bytes.Contains(start, []byte("ustar")):
+		err = errors.New("it is a tar archive: unpack it or, if PyTorch 0.1 wrote it, load it in PyTorch and save it again")
+	default:
+		err = errors.New("it is not a safetensors file or a PyTorch checkpoint")
+	}
+	if err != nil {
+		return err
+	}
+	return f.checkSizes(valueBudget(info.Size()))
+}
+
+func valueBudget(fileSize int64) int64 { return min(maxValuesPerByte*fileSize+freeValues, MaxBytes) }
+
+func (f *File) checkSizes(budget int64) error {
+	for name, tensor := range f.tensors {
+		count, span, err := tensor.measure()
+		if err != nil {
+			return fmt.Errorf("the tensor %q %w", name, err)
+		}
+		if budget -= int64(max(count, span)); budget < 0 {
+			return errInflated
+		}
+	}
+	return nil
+}
+
+// Shapes gives the shape of every tensor.
+func (f *File) Shapes() map[string][]int {
+	shapes := make(map[string][]int, len(f.tensors))
+	for name, tensor := range f.tensors {
+		shapes[name] = tensor.shape
+	}
+	return shapes
+}
+
+// Tensor reads one of the tensors that Shapes names, as float32 in row-major order.
+func (f *File) Tensor(name string) (ports.Array, error) {
+	tensor := f.tensors[name]
+	if tensor == nil {
+		return ports.Array{}, fmt.Errorf("there is no tensor %q", name)
+	}
+	values, err := tensor.read()
+	if err != nil {
+		return ports.Array{}, ports.BadInput("the tensor %q: %w (%w)", name, errCutOff, err)
+	}
+	return ports.Array{Shape: tensor.shape, Values: values}, nil
+}
+
+// Close releases the file.
+func (f *File) Close() { _ = f.file.Close() }
