@@ -30,7 +30,7 @@ type backbone[O any] struct {
 
 func (b backbone[O]) Build(_ context.Context, request ports.BackboneRequest) (ports.Model, error) {
 	net := &Net{
-		Graph: graph.New(), Batch: request.Batch, Classes: request.Classes, Training: request.Training, Init: pyTorchInit,
+		Graph: graph.New(), Batch: request.Batch, Classes: request.Classes, Training: request.Training, Init: PyTorchInit,
 		model: ports.Model{
 			Program: graph.Program{Outputs: map[string]*Node{}, Updates: map[string]*Node{}},
 			Layers:  map[string]*Node{},

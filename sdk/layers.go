@@ -2,9 +2,10 @@ package sdk
 
 import (
 	"cmp"
-	"math"
+	"slices"
 
 	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/ports"
 )
 
 // Each layer declares name.weight and name.bias in PyTorch's layout. Using a name again shares them.
@@ -18,24 +19,35 @@ type Conv struct {
 	// KernelColumns is for a kernel that is not square. Kernel then counts its rows.
 	KernelColumns            int
 	Stride, Dilation, Groups int
+	// Unpadded leaves the padding out, as when an image is cut into patches.
+	Unpadded bool
+	// NoBias leaves the bias out, as before a batch normalisation.
+	NoBias bool
 }
 
 func (c Conv) window() (window graph.Window, rows, columns int) {
 	rows, columns = cmp.Or(c.Kernel, 1), cmp.Or(c.KernelColumns, c.Kernel, 1)
 	stride, dilation := cmp.Or(c.Stride, 1), cmp.Or(c.Dilation, 1)
-	return graph.Window{
-		Stride:   [2]int{stride, stride},
-		Dilation: [2]int{dilation, dilation},
-		Padding:  [2]int{dilation * (rows - 1) / 2, dilation * (columns - 1) / 2},
-		Groups:   cmp.Or(c.Groups, 1),
-	}, rows, columns
+	window = graph.Window{Stride: [2]int{stride, stride}, Dilation: [2]int{dilation, dilation}, Groups: cmp.Or(c.Groups, 1)}
+	if !c.Unpadded {
+		window.Padding = [2]int{dilation * (rows - 1) / 2, dilation * (columns - 1) / 2}
+	}
+	return window, rows, columns
+}
+
+// A parameter that nothing reads is no part of the model.
+func (c Conv) biased(x, bias *Node) *Node {
+	if c.NoBias {
+		return x
+	}
+	return x.Add(bias)
 }
 
 // Conv is PyTorch's Conv2d.
 func (n *Net) Conv(name string, x *Node, conv Conv) *Node {
 	window, rows, columns := conv.window()
 	weight, bias := n.Weights(name, conv.Out, conv.Out, Channels(x)/window.Groups, rows, columns)
-	return x.Conv(weight, window).Add(bias)
+	return conv.biased(x.Conv(weight, window), bias)
 }
 
 // ConvTransposed is PyTorch's ConvTranspose2d, with the output padding that makes the image
@@ -44,7 +56,8 @@ func (n *Net) ConvTransposed(name string, x *Node, conv Conv) *Node {
 	window, rows, columns := conv.window()
 	weight, bias := n.Weights(name, conv.Out, Channels(x), conv.Out/window.Groups, rows, columns)
 	height, width := plane(x)
-	return x.ConvTransposed(weight, window, height*window.Stride[0], width*window.Stride[1]).Add(bias)
+	height, width = height*window.Stride[0], width*window.Stride[1]
+	return conv.biased(x.ConvTransposed(weight, window, height, width), bias)
 }
 
 // Linear is PyTorch's Linear. It acts on the last axis.
@@ -71,10 +84,74 @@ func (n *Net) PlaneNorm(name string, x *Node, epsilon float64) *Node {
 	return n.affine(name, x.Normalize(epsilon, 1, 2), 1, height, width, 1)
 }
 
+// BatchNorm is PyTorch's BatchNorm2d with its default settings. Training normalises by the batch's
+// moments and updates the running ones, which inference uses.
+func (n *Net) BatchNorm(name string, x *Node) *Node {
+	const epsilon, momentum = 1e-5, 0.1
+	height, width := plane(x)
+	channels, count := Channels(x), float64(x.Shape[0]*height*width)
+	meanName, varianceName := name+".running_mean", name+".running_var"
+	mean, variance := n.Buffer(meanName, graph.Fill(0), channels), n.Buffer(varianceName, graph.Fill(1), channels)
+	n.Unused(name + ".num_batches_tracked")
+	if !n.Training {
+		gain, bias := n.gainAndBias(name, channels)
+		gain = gain.Div(variance.Shift(epsilon).Sqrt())
+		return x.Mul(gain).Add(bias.Sub(mean.Mul(gain)))
+	}
+	if count == 1 {
+		graph.Fail("%w", ports.BadInput("%s cannot normalise a batch of one image that has shrunk to one pixel: use a larger size, or a batch size that leaves no image alone", name))
+	}
+	op := graph.Normalize{Axes: []int{0, 1, 2}, Epsilon: epsilon}
+	batchMean, scale := op.Moments(x)
+	unbiased := n.Scalar(1).Div(scale.Mul(scale)).Shift(-epsilon).Scale(count / (count - 1))
+	blend := func(old, batch *Node) *Node {
+		return old.Scale(1 - momentum).Add(batch.Reshape(channels).Scale(momentum))
+	}
+	n.Update(meanName, blend(mean, batchMean))
+	n.Update(varianceName, blend(variance, unbiased))
+	return n.affine(name, x.Normalize(epsilon, op.Axes...), channels)
+}
+
 func (n *Net) affine(name string, x *Node, shape ...int) *Node {
-	size := graph.Shape(shape).Size()
-	gain, bias := n.Parameter(name+".weight", graph.Fill(1), size), n.Parameter(name+".bias", graph.Fill(0), size)
+	gain, bias := n.gainAndBias(name, graph.Shape(shape).Size())
 	return x.Mul(gain.Reshape(shape...)).Add(bias.Reshape(shape...))
+}
+
+func (n *Net) gainAndBias(name string, size int) (gain, bias *Node) {
+	return n.Parameter(name+".weight", graph.Fill(1), size), n.Parameter(name+".bias", graph.Fill(0), size)
+}
+
+// StochasticDepth drops the whole of a residual branch for each sample with the given probability,
+// and scales the other samples to keep the mean. It acts only in training.
+func (n *Net) StochasticDepth(branch *Node, rate float64) *Node {
+	if !n.Training || rate == 0 {
+		return branch
+	}
+	samples := slices.Repeat([]int{1}, len(branch.Shape))
+	samples[0] = n.Batch
+	return branch.Mul(n.Full(1, samples...).Dropout(rate))
+}
+
+// GlobalPool averages each channel of an image, which gives [N, C].
+func GlobalPool(x *Node) *Node { return x.Mean(1, 2).Reshape(x.Shape[0], -1) }
+
+// StackPatches halves an image's sides, and stacks the pixels of each 2 × 2 patch as channels, column
+// by column. An odd side gets zeros at its end.
+func StackPatches(x *Node) *Node {
+	x = PadToMultiple(x, 2)
+	n, rows, columns, channels := x.Shape[0], x.Shape[1]/2, x.Shape[2]/2, x.Shape[3]
+	return x.Reshape(n, rows, 2, columns, 2, channels).Permute(0, 1, 3, 4, 2, 5).Reshape(n, rows, columns, 4*channels)
+}
+
+// PadToMultiple adds zeros below an image and to its right, until step divides its sides.
+func PadToMultiple(x *Node, step int) *Node {
+	height, width := plane(x)
+	for i, side := range []int{height, width} {
+		if side%step != 0 {
+			x = x.Pad(1+i, 0, step-side%step)
+		}
+	}
+	return x
 }
 
 // Channels is the length of the last axis.
@@ -85,9 +162,4 @@ func plane(x *Node) (height, width int) {
 		graph.Fail("an image has the axes [N, H, W, C], not %v", x.Shape)
 	}
 	return x.Shape[1], x.Shape[2]
-}
-
-func pyTorchInit(fanIn int) (weight, bias graph.Init) {
-	init := graph.Uniform(1 / math.Sqrt(float64(fanIn)))
-	return init, init
 }
