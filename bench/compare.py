@@ -4,6 +4,7 @@ The two take turns, so that both meet the same machine. Each figure is the best 
 """
 
 import argparse
+import itertools
 import json
 import os
 import subprocess
@@ -11,7 +12,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-# Mode, batch, width and size.
+# Mode, batch, ICPNet's width and size.
 CASES = ["train,8,64,224", "infer,8,64,224", "infer,1,64,224", "train,20,16,112", "infer,32,16,112", "train,5,24,160"]
 
 
@@ -35,15 +36,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("percept", help="the built program")
     parser.add_argument("cases", nargs="*", default=CASES, help="MODE,BATCH,WIDTH,SIZE")
+    parser.add_argument("--backbones", nargs="+", default=["icpnet"], help="a baseline takes only the width 64")
     parser.add_argument("--rounds", type=int, default=2)
     args = parser.parse_args()
 
     peer = [sys.executable, str(Path(__file__).with_name("peer.py"))]
-    print("| Mode | Width | Size | Batch | Percept, images/s | PyTorch | Ratio | Percept, peak GB | PyTorch |")
-    print("|---" * 9 + "|")
-    for case in args.cases:
+    print("| Backbone | Mode | Width | Size | Batch | Percept, images/s | PyTorch | Ratio | Percept, peak GB | PyTorch |")
+    print("|---" * 10 + "|")
+    for case, backbone in itertools.product(args.cases, args.backbones):
         mode, batch, width, size = case.split(",")
-        work = ["icpnet", "--mode", mode, "--batch", batch, "--size", size]
+        if backbone != "icpnet" and width != "64":
+            parser.error(f"PyTorch's {backbone} has only the width 64")
+        work = [backbone, "--mode", mode, "--batch", batch, "--size", size]
         commands = [
             [args.percept, "bench", *work, "--set", f"width={width}", "--device", "cpu", "--json"],
             [*peer, *work, "--width", width],
@@ -52,10 +56,8 @@ def main() -> None:
         ours, theirs = (max(side, key=lambda timing: timing.images_per_second) for side in zip(*rounds))
         speeds = f"{ours.images_per_second:.3g} | {theirs.images_per_second:.3g}"
         ratio = ours.images_per_second / theirs.images_per_second
-        print(
-            f"| {mode} | {width} | {size} | {batch} | {speeds} | {ratio:.1f}× | {ours.peak_gb:.2f} | {theirs.peak_gb:.2f} |",
-            flush=True,
-        )
+        peaks = f"{ours.peak_gb:.2f} | {theirs.peak_gb:.2f}"
+        print(f"| {backbone} | {mode} | {width} | {size} | {batch} | {speeds} | {ratio:.1f}× | {peaks} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import "github.com/percept-vision/percept/core/graph"
 // The device's own rule replaces what it computes in several steps.
 func lower(p graph.Program, device graph.Rule) graph.Program {
 	p = simplify(p)
-	for _, rule := range []graph.Rule{expandNormalize, device, foldConstants} {
+	for _, rule := range []graph.Rule{expandNormalize, mergeRows, device, foldConstants} {
 		p = p.Rewrite(graph.New(), rule)
 	}
 	p = fuseMulAdds(p).Rewrite(graph.New(), shrinkConstants)
@@ -30,6 +30,24 @@ func expandNormalize(_ *graph.Graph, old *graph.Node, in []*graph.Node) *graph.N
 	}
 	mean, scale := op.Moments(in[0])
 	return in[0].Map(graph.MulAdd, scale, mean.Mul(scale).Scale(-1))
+}
+
+// mergeRows makes one tall matrix of each sample's stack, where all of it meets the same weights or
+// adds to the same gradient: a linear layer on an image is otherwise a product for each row of pixels.
+func mergeRows(g *graph.Graph, old *graph.Node, in []*graph.Node) *graph.Node {
+	op, ok := old.Op.(graph.MatMul)
+	lead := len(old.Shape) - 2
+	if !ok || lead < 2 {
+		return nil
+	}
+	merged := func(s graph.Shape) graph.Shape { return graph.Shape{s[0], s[1 : lead+1].Size(), s[lead+1]} }
+	a, b := in[0].Shape[:lead], in[1].Shape[:lead]
+	sharesWeights := !op.TransposeA && b.Size() == 1 && a.Equal(old.Shape[:lead])
+	sumsRows := op.TransposeA && !op.TransposeB && a.Equal(b) && old.Shape[:lead].Size() == 1
+	if !sharesWeights && !sumsRows {
+		return nil
+	}
+	return g.Apply(op, merged(old.Shape), in[0].Reshape(merged(in[0].Shape)...), in[1].Reshape(merged(in[1].Shape)...)).Reshape(old.Shape...)
 }
 
 // fuseMulAdds is decided here, not in each loop, so that a value that several loops recompute

@@ -92,5 +92,18 @@ func (s *staging) splitOf(node *graph.Node) *graph.Split {
 			return nil
 		}
 	}
+	if split.Summed && outweighsInputs(node) {
+		return nil
+	}
 	return split
+}
+
+// outweighsInputs finds a sum, such as the gradient of a wide linear layer, that is cheaper to make
+// once from the whole batch than to read and write for each sample.
+func outweighsInputs(node *graph.Node) bool {
+	inputs := 0
+	for _, input := range node.Inputs {
+		inputs += input.Shape.Size()
+	}
+	return inputs < node.Shape.Size()
 }

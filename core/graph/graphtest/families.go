@@ -11,6 +11,7 @@ var Families = []Family{
 	{"normalize", normalize},
 	{"layout", layout},
 	{"matmul", matMul},
+	{"max pool", maxPool},
 	{"random", dropout},
 	{"convolution", func(e *Example) *graph.Node { return e.convolve(e.anyConvolution()) }},
 	{"depthwise convolution", func(e *Example) *graph.Node { return e.convolve(e.depthwiseConvolution()) }},
@@ -106,6 +107,12 @@ func matMul(e *Example) *graph.Node {
 		return e.operand(append(shape, rows, columns))
 	}
 	return op.Of(matrices(sizes[0], sizes[1], op.TransposeA), matrices(sizes[1], sizes[2], op.TransposeB))
+}
+
+func maxPool(e *Example) *graph.Node {
+	size := e.between(2, 3)
+	x := e.input(e.batch, e.between(size, 9), e.between(size, 9), e.length(20))
+	return x.MaxPool(size, e.between(1, 3), e.between(0, 1))
 }
 
 func dropout(e *Example) *graph.Node {
