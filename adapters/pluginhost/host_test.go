@@ -53,7 +53,7 @@ func TestManifestsCrossUnchanged(t *testing.T) {
 func TestOptionsAndNames(t *testing.T) {
 	host, _ := newHost(t, t.TempDir())
 	got, err := host.Resolve(t.Context(), ports.KindBackbone, "icpnet", ports.Options{"width": "16", "dropout": 0})
-	if want := (ports.Options{"width": 16, "size": 224, "dropout": 0.0}); err != nil || !reflect.DeepEqual(got, want) {
+	if err != nil || got["width"] != 16 || got["size"] != 224 || got["dropout"] != 0.0 || got["feedback"] != true {
 		t.Errorf("got %#v, %v", got, err)
 	}
 	_, err = host.Resolve(t.Context(), ports.KindBackbone, "icpnet", ports.Options{"widt": 16})

@@ -25,6 +25,17 @@ func TestDefaultsAreThePublishedModel(t *testing.T) {
 			t.Errorf("layer %s is %v, want shape %v", name, layer, want)
 		}
 	}
+	if model.Layers["ini"] != model.Layers["stem"] || model.Layers["cls"] != model.Layers["side4"] || model.Layers[ports.LayerFinal] != model.Layers["side4"] {
+		t.Error("the layers for Grad-CAM are not the stem and the last side output")
+	}
+	for name := range model.Unused {
+		if variables[name] != nil {
+			t.Errorf("%s is in use", name)
+		}
+	}
+	if len(model.Unused) != 42 {
+		t.Errorf("%d tensors of the authors' checkpoints are skipped", len(model.Unused))
+	}
 	for name, want := range map[string]graph.Init{"output.weight": graph.Normal(0.02), "output.bias": {}, "LNend.weight": graph.Fill(1), "s1_g.dw_1.LN_1.bias": {}} {
 		if got := variables[name].Op.(graph.Variable).Init; got != want {
 			t.Errorf("%s starts as %+v, want %+v", name, got, want)

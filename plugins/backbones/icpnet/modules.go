@@ -1,6 +1,7 @@
 package icpnet
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -46,6 +47,9 @@ func (m model) layer(stage int, kind string, x *sdk.Node) *sdk.Node {
 }
 
 func (m model) separable(name string, x *sdk.Node, out int, conv depthwise) *sdk.Node {
+	if !m.RFSize {
+		conv = depthwise{kernel: 3, dilation: 1}
+	}
 	channels := sdk.Channels(x)
 	x = m.Conv(name+".conv_1", x, sdk.Conv{Out: channels, Kernel: conv.kernel, Dilation: conv.dilation, Groups: channels})
 	x = m.norm(name+".LN_1", x).GELU()
@@ -54,15 +58,16 @@ func (m model) separable(name string, x *sdk.Node, out int, conv depthwise) *sdk
 
 func (m model) norm(name string, x *sdk.Node) *sdk.Node { return m.PlaneNorm(name, x, 1e-5) }
 
-// mergePatches stacks the pixels of each 2 × 2 patch, column by column, and halves the channels.
+// mergePatches halves the sides and doubles the channels.
 func (m model) mergePatches(name string, x *sdk.Node) *sdk.Node {
-	n, rows, columns, channels := x.Shape[0], x.Shape[1]/2, x.Shape[2]/2, x.Shape[3]
-	x = x.Reshape(n, rows, 2, columns, 2, channels).Permute(0, 1, 3, 4, 2, 5).Reshape(n, rows, columns, 4*channels)
-	return m.Conv(name+".reduction", m.norm(name+".layernorm", x), sdk.Conv{Out: 2 * channels})
+	return m.Conv(name+".reduction", m.norm(name+".layernorm", sdk.StackPatches(x)), sdk.Conv{Out: 2 * sdk.Channels(x)})
 }
 
-// feedback brings a stage's output to the shape of the stage before it.
+// feedback brings a stage's output to the shape of the stage before it. Without feedback it is nil.
 func (m model) feedback(name string, x *sdk.Node) *sdk.Node {
+	if !m.Feedback {
+		return nil
+	}
 	channels := sdk.Channels(x)
 	x = m.ConvTransposed(name+".upsample", x, sdk.Conv{Out: channels, Kernel: 3, Stride: 2})
 	return m.norm(name+".LN_1", m.Conv(name+".conv_alignment", x, sdk.Conv{Out: channels / 2}))
@@ -71,13 +76,16 @@ func (m model) feedback(name string, x *sdk.Node) *sdk.Node {
 // attend is the feature interaction attention module: it gates low by channel, adds high, and
 // gates the sum by position.
 func (m model) attend(name string, low, high *sdk.Node) *sdk.Node {
+	if !m.FIAM {
+		return add(low, high)
+	}
 	channels := sdk.Channels(low)
 	var byChannel, byPosition *sdk.Node
 	for _, pooled := range []*sdk.Node{low.Mean(1, 2), low.Max(1, 2)} {
 		hidden := m.Conv(name+".conv1", pooled, sdk.Conv{Out: 4 * channels}).GELU()
 		byChannel = add(byChannel, m.Conv(name+".conv2", hidden, sdk.Conv{Out: channels}))
 	}
-	x := byChannel.Sigmoid().Mul(low).Add(high)
+	x := add(byChannel.Sigmoid().Mul(low), high)
 	maps := x.Max(3).Concat(3, x.Mean(3))
 	for _, bar := range []struct {
 		name          string
@@ -115,10 +123,10 @@ func double(x *sdk.Node) *sdk.Node {
 	return x.ConvTransposed(kernel, window, 2*x.Shape[1], 2*x.Shape[2])
 }
 
-// add extends a sum, which starts as nil.
-func add(sum, term *sdk.Node) *sdk.Node {
-	if sum == nil {
-		return term
+// add sums two terms, either of which may be absent.
+func add(a, b *sdk.Node) *sdk.Node {
+	if a == nil || b == nil {
+		return cmp.Or(a, b)
 	}
-	return sum.Add(term)
+	return a.Add(b)
 }
