@@ -101,15 +101,13 @@ func (n *Net) BatchNorm(name string, x *Node) *Node {
 	if count == 1 {
 		graph.Fail("%w", ports.BadInput("%s cannot normalise a batch of one image that has shrunk to one pixel: use a larger size, or a batch size that leaves no image alone", name))
 	}
-	op := graph.Normalize{Axes: []int{0, 1, 2}, Epsilon: epsilon}
-	batchMean, scale := op.Moments(x)
-	unbiased := n.Scalar(1).Div(scale.Mul(scale)).Shift(-epsilon).Scale(count / (count - 1))
+	batchMean, batchVariance := x.Statistics(0, 1, 2)
 	blend := func(old, batch *Node) *Node {
 		return old.Scale(1 - momentum).Add(batch.Reshape(channels).Scale(momentum))
 	}
 	n.Update(meanName, blend(mean, batchMean))
-	n.Update(varianceName, blend(variance, unbiased))
-	return n.affine(name, x.Normalize(epsilon, op.Axes...), channels)
+	n.Update(varianceName, blend(variance, batchVariance.Scale(count/(count-1))))
+	return n.affine(name, x.Normalize(epsilon, 0, 1, 2), channels)
 }
 
 func (n *Net) affine(name string, x *Node, shape ...int) *Node {
