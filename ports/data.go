@@ -1,6 +1,10 @@
 package ports
 
-import "github.com/percept-vision/percept/core/picture"
+import (
+	"context"
+
+	"github.com/percept-vision/percept/core/picture"
+)
 
 // Dataset is a list of labelled pictures. It is safe for concurrent use.
 type Dataset interface {
@@ -13,4 +17,20 @@ type Dataset interface {
 	Name(index int) string
 	// Picture's pixels may be shared, and must not be changed.
 	Picture(index int) (picture.Picture, error)
+}
+
+// StimulusFolders opens the folders from which gratings come.
+type StimulusFolders interface {
+	// Masks finds the mask of each picture by its name. It returns the masks, under the pictures'
+	// names and labels, and the indices of the pictures that have one.
+	Masks(ctx context.Context, folder string, data Dataset) (masks Dataset, indices []int, err error)
+	// Gratings opens ready-made gratings, with their labels matched to a model's classes.
+	Gratings(ctx context.Context, folder string, classes []string) (StoredGratings, error)
+}
+
+// StoredGratings holds the same pictures in each of some conditions, by the condition's name.
+type StoredGratings struct {
+	Conditions map[string]Dataset
+	// Offset is how far their lines were moved when they were exported.
+	Offset int
 }

@@ -31,7 +31,7 @@ var published = []named{
 	},
 	{
 		name:        "fashion-mnist",
-		about:       Source{Name: "Fashion-MNIST", Mean: 0.2910, Deviation: 0.3126},
+		about:       Source{Name: "Fashion-MNIST", Mean: 0.2910, Deviation: 0.3126, Fashion: true},
 		classes:     []string{"T-shirt/top", "Trouser", "Pullover", "Dress", "Coat", "Sandal", "Shirt", "Sneaker", "Bag", "Ankle boot"},
 		mirrors:     []string{"http://fashion-mnist.s3-website.eu-central-1.amazonaws.com/"},
 		torchvision: "FashionMNIST",

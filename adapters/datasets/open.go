@@ -1,4 +1,5 @@
-// Package datasets opens labelled pictures: sets known by name, IDX files, and folders of images.
+// Package datasets opens labelled pictures: sets known by name, IDX files, folders of images and list
+// files. It also opens masks, and reads and writes ready-made gratings.
 package datasets
 
 import (
@@ -21,6 +22,8 @@ type Request struct {
 	Cache string
 	// Downloading, if it is set, is told of each download as it starts.
 	Downloading func(url string)
+	// Assuming, if it is set, is told when classes are matched by their order.
+	Assuming func(sentence string)
 }
 
 // Source is an opened data set. Train and Test have the same classes.
@@ -32,6 +35,10 @@ type Source struct {
 	Mean, Deviation float64
 	// MNIST is set for MNIST's digits, the only ones to which published grating scores apply.
 	MNIST bool
+	// Fashion is set for Fashion-MNIST.
+	Fashion bool
+	// GratingFolder is set if there are ready-made gratings, for OpenGratings.
+	GratingFolder string
 }
 
 // Open gives a training set and a test set.
@@ -45,14 +52,15 @@ func Open(ctx context.Context, request Request) (Source, error) {
 }
 
 // OpenTest gives a test set alone, with its labels matched by name to a model's classes. Besides all
-// that Open takes, the folder may simply have one subfolder a class.
+// that Open takes, the folder may simply have one subfolder a class, or be a list file. If it has
+// only ready-made gratings, Test is nil. Without classes, the set keeps its own.
 func OpenTest(ctx context.Context, request Request, classes []string) (Source, error) {
 	source, sets, err := open(ctx, request, test)
-	if err != nil {
-		return Source{}, err
+	if err != nil || sets[test] == nil {
+		return source, err
 	}
 	source.Test = sets[test]
-	return source, sets[test].relabel(classes, "the model")
+	return source, sets[test].matchModel(classes, request.Assuming)
 }
 
 func open(ctx context.Context, request Request, parts ...split) (Source, map[split]*set, error) {
@@ -111,23 +119,38 @@ func openFolder(ctx context.Context, folder string, parts []split) (Source, map[
 		return openIDX(named{about: source}, found.read, parts)
 	}
 
-	folders, err := splitFolders(folder)
+	lists, err := findLists(folder)
 	if err != nil {
 		return Source{}, nil, err
 	}
-	if len(folders) == 0 && !slices.Contains(parts, train) {
-		folders[test] = folder
+	if lists.hasGratings() {
+		source.GratingFolder = folder
+	}
+	places, openSplit := lists.splits, openList
+	if !slices.ContainsFunc(parts, func(part split) bool { return places[part] != "" }) {
+		if openSplit = openImageFolder; lists.isFolder {
+			if places, err = splitFolders(folder); err != nil {
+				return Source{}, nil, err
+			}
+		}
+	}
+	if places[test] == "" && !slices.Contains(parts, train) {
+		if lists.hasGratings() {
+			return source, nil, nil
+		} else if len(places)+len(lists.splits) == 0 {
+			places[test] = folder
+		}
 	}
 	sets := map[split]*set{}
 	for _, part := range parts {
-		if folders[part] == "" {
-			return Source{}, nil, ports.BadInput("%q needs the subfolders train and test, each with one subfolder a class, or else IDX files", folder)
+		if places[part] == "" {
+			return Source{}, nil, ports.BadInput("%q needs the subfolders train and test, each with one subfolder a class, or train.lst and test.lst, or IDX files", folder)
 		}
-		if sets[part], err = openImageFolder(ctx, folders[part]); err != nil {
+		if sets[part], err = openSplit(ctx, places[part]); err != nil {
 			return Source{}, nil, err
 		}
 	}
-	if sets[train] != nil {
+	if sets[train] != nil && lists.splits[train] == "" {
 		err = checkEveryClassOccurs(sets[train])
 	}
 	return source, sets, err

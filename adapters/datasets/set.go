@@ -1,9 +1,12 @@
 package datasets
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/percept-vision/percept/core/benchmark"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 )
@@ -14,8 +17,10 @@ type set struct {
 	origin  string
 	classes []string
 	labels  []int32
-	name    func(index int) string
-	load    func(index int) (picture.Picture, error)
+	// positional means that the labels are a list file's numbers, which may stand for named classes.
+	positional bool
+	name       func(index int) string
+	load       func(index int) (picture.Picture, error)
 }
 
 func (s *set) Len() int                                   { return len(s.labels) }
@@ -24,9 +29,48 @@ func (s *set) Label(index int) int                        { return int(s.labels[
 func (s *set) Name(index int) string                      { return s.name(index) }
 func (s *set) Picture(index int) (picture.Picture, error) { return s.load(index) }
 
+// matchModel is relabel for a model, which may know its classes only by number. With no classes, it
+// changes nothing.
+func (s *set) matchModel(classes []string, assuming func(sentence string)) error {
+	within := func(names []string) bool {
+		return !slices.ContainsFunc(s.classes, func(class string) bool { return !slices.Contains(names, class) })
+	}
+	switch {
+	case classes == nil:
+		return nil
+	case len(classes) == benchmark.ImageNetClasses && within(benchmark.Categories()) && !within(classes):
+		classes = benchmark.Categories()
+	case slices.Equal(classes, numbered(len(s.classes))) && !slices.ContainsFunc(s.classes, isNumber):
+		if assuming != nil {
+			assuming(fmt.Sprintf("the model's classes have only numbers, so they are taken to be the data's in order: 0 is %q, and so on", s.classes[0]))
+		}
+		s.classes = slices.Clone(classes)
+		return nil
+	}
+	return s.relabel(classes, "the model")
+}
+
+func isNumber(class string) bool {
+	_, err := strconv.Atoi(class)
+	return err == nil
+}
+
+// numbered names classes that have no names.
+func numbered(count int) []string {
+	classes := make([]string, count)
+	for i := range classes {
+		classes[i] = strconv.Itoa(i)
+	}
+	return classes
+}
+
 // relabel numbers the pictures by another list of classes, which belongs to owner. Classes are
 // matched by name, so a set that lacks one does not shift the others.
 func (s *set) relabel(classes []string, owner string) error {
+	if s.positional && len(s.classes) <= len(classes) && !slices.ContainsFunc(classes, isNumber) {
+		s.classes = slices.Clone(classes)
+		return nil
+	}
 	numbers := make(map[string]int32, len(classes))
 	for number, class := range classes {
 		// No folder can be named "T-shirt/top".

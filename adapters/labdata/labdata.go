@@ -13,13 +13,19 @@ import (
 	"github.com/percept-vision/percept/core/experiment"
 	"github.com/percept-vision/percept/core/subset"
 	"github.com/percept-vision/percept/core/suggest"
+	"github.com/percept-vision/percept/ports"
 )
 
-// Library has the ways to open data. Open and OpenOffline are experiment.Openers.
+// Library has the ways to open data. Open and OpenOffline are experiment.Openers, and it is
+// a ports.StimulusFolders.
 type Library struct{ Logger *zap.Logger }
 
 func (l Library) request(name, folder string) datasets.Request {
-	return datasets.Request{Name: name, Folder: folder, Downloading: func(url string) { l.Logger.Info("downloading " + url) }}
+	return datasets.Request{
+		Name: name, Folder: folder,
+		Downloading: func(url string) { l.Logger.Info("downloading " + url) },
+		Assuming:    func(sentence string) { l.Logger.Warn(sentence) },
+	}
 }
 
 // Open downloads a named set if it must.
@@ -38,7 +44,7 @@ func (l Library) OpenOffline(ctx context.Context, name, folder string) (experime
 }
 
 // OpenTest opens at most limit test pictures, or all for 0, of a folder or else of a named set.
-// Their labels are matched to the classes by name.
+// Their labels are matched to the classes, if any are given.
 func (l Library) OpenTest(ctx context.Context, folderOrName string, classes []string, limit int) (experiment.Data, error) {
 	request := l.request("", folderOrName)
 	if _, err := os.Stat(folderOrName); os.IsNotExist(err) {
@@ -48,8 +54,18 @@ func (l Library) OpenTest(ctx context.Context, folderOrName string, classes []st
 		request = l.request(folderOrName, "")
 	}
 	source, err := datasets.OpenTest(ctx, request, classes)
-	if err == nil {
+	if err == nil && source.Test != nil {
 		source.Test = subset.First(source.Test, limit)
 	}
 	return experiment.Data(source), err
+}
+
+// Masks implements ports.StimulusFolders.
+func (Library) Masks(ctx context.Context, folder string, data ports.Dataset) (ports.Dataset, []int, error) {
+	return datasets.OpenMasks(ctx, folder, data)
+}
+
+// Gratings implements ports.StimulusFolders.
+func (l Library) Gratings(ctx context.Context, folder string, classes []string) (ports.StoredGratings, error) {
+	return datasets.OpenGratings(ctx, l.request("", folder), classes)
 }

@@ -2,7 +2,6 @@ package terminal
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/percept-vision/percept/core/experiment"
 	"github.com/percept-vision/percept/core/results"
@@ -20,43 +19,6 @@ func (p Printer) Run(run results.Run, folder, report string) error {
 		words.row()
 		words.row("Report: " + report)
 	})
-}
-
-// Evaluation prints a model's scores.
-func (p Printer) Evaluation(evaluation experiment.Evaluation) error {
-	return p.print(evaluation, func(words page) { words.evaluation(evaluation) })
-}
-
-func (p page) evaluation(e experiment.Evaluation) {
-	estimate := func(e results.Estimate) string {
-		return fmt.Sprintf("%.2f%% (95%% interval %.2f to %.2f)", 100*e.Mean, 100*e.Low, 100*e.High)
-	}
-	p.row("Clean pictures", estimate(e.Estimate()), fmt.Sprintf("%d of %d", e.Correct, e.Total))
-	if battery := e.Gratings; battery != nil {
-		p.row("Gratings as published", estimate(battery.Published), fmt.Sprintf("%d conditions of %d", len(battery.Conditions), battery.Pictures))
-		p.row("Moved by one pixel", estimate(battery.Moved))
-		p.row()
-		p.conditions(battery.Conditions)
-	}
-	p.sentences("Warning: ", e.Warnings)
-}
-
-// conditions has a row for each interval and a column for each direction.
-func (p page) conditions(conditions []results.Condition) {
-	header := []string{"% as published / moved"}
-	for _, condition := range conditions {
-		if condition.Interval == conditions[0].Interval {
-			header = append(header, condition.Direction)
-		}
-	}
-	p.row(header...)
-	for group := range slices.Chunk(conditions, len(header)-1) {
-		cells := []string{fmt.Sprint("I = ", group[0].Interval)}
-		for _, condition := range group {
-			cells = append(cells, fmt.Sprintf("%.1f / %.1f", 100*condition.Published.Accuracy, 100*condition.Moved.Accuracy))
-		}
-		p.row(cells...)
-	}
 }
 
 // Forecast prints what a run would need.

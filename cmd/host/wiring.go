@@ -65,6 +65,6 @@ func newPlugins(lifecycle fx.Lifecycle, logger *zap.Logger) (ports.Plugins, erro
 	return plugins, nil
 }
 
-func newLab(compute ports.Compute, plugins ports.Plugins) experiment.Lab {
-	return experiment.Lab{Compute: compute, Plugins: plugins, Progress: terminal.NewProgress(os.Stderr)}
+func newLab(compute ports.Compute, plugins ports.Plugins, data labdata.Library) experiment.Lab {
+	return experiment.Lab{Compute: compute, Plugins: plugins, Folders: data, Progress: terminal.NewProgress(os.Stderr)}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"reflect"
 	"slices"
 	"testing"
 
@@ -36,6 +35,16 @@ func (m memoriser) Observe(_ context.Context, pictures []picture.Picture, _ ...s
 	return map[string]ports.Array{ports.OutputLogits: logits}, nil
 }
 
+// drawn is the set of a data set's own figures.
+func drawn(data ports.Dataset) stimuli.Set {
+	return stimuli.Set{Dataset: data, Size: memoriser{}.Size(), Figures: data}
+}
+
+func scoreGratings(t *testing.T, observer ports.Observer, data ports.Dataset, advance func(int)) results.Gratings {
+	battery := stimuli.Battery{Conditions: stimuli.Conditions()}
+	return rig.Must(ShowGratings(t.Context(), observer, drawn(data), battery, advance))(t).Gratings(battery)
+}
+
 func TestEachStimulusCountsInItsOwnConditionAndPosition(t *testing.T) {
 	data, observer := rig.Blocks{0, 1, 1}, memoriser{map[string]int{}, 1}
 	learn := func(index int, grating stimuli.Grating) {
@@ -45,7 +54,7 @@ func TestEachStimulusCountsInItsOwnConditionAndPosition(t *testing.T) {
 	learn(0, stimuli.Grating{Interval: 6, Direction: stimuli.UpperLeft})
 	learn(1, stimuli.Grating{Interval: 14, Direction: stimuli.Vertical, Offset: 1})
 	shown := 0
-	battery := rig.Must(Gratings(t.Context(), observer, data, func(n int) { shown += n }))(t)
+	battery := scoreGratings(t, observer, data, func(n int) { shown += n })
 	for _, c := range battery.Conditions {
 		published := map[bool]int{true: 1}[c.Interval == 6 && c.Direction == "ul"]
 		moved := map[bool]int{true: 2}[c.Interval == 14 && c.Direction == "ver"]
@@ -56,20 +65,6 @@ func TestEachStimulusCountsInItsOwnConditionAndPosition(t *testing.T) {
 	if len(battery.Conditions) != 24 || shown != 3*48 || battery.Published.Mean != 1.0/72 || battery.Moved.Mean != 2.0/72 || battery.Difference.Mean != 1.0/72 {
 		t.Errorf("%d shown: %+v", shown, battery)
 	}
-	battery.DarkFigures = true
-	if dark := rig.Must(Gratings(t.Context(), observer, inverted{data}, func(int) {}))(t); !reflect.DeepEqual(dark, battery) {
-		t.Errorf("dark figures give %+v", dark)
-	}
-}
-
-type inverted struct{ ports.Dataset }
-
-func (d inverted) Picture(index int) (picture.Picture, error) {
-	p, err := d.Dataset.Picture(index)
-	for i := range p.Pixels {
-		p.Pixels[i] = 255 - p.Pixels[i]
-	}
-	return p, err
 }
 
 // guesser draws nothing, and gives the class of each source's block in the first textures only.
@@ -86,30 +81,29 @@ func (g guesser) ObserveFigures(_ context.Context, sources []picture.Picture, _ 
 
 func TestAnObserverThatDrawsIsGivenTheSourcesAcrossChunks(t *testing.T) {
 	data := rig.Cycle(figureChunk + 3)
-	battery := rig.Must(Gratings(t.Context(), guesser{memoriser{logit: 1}}, data, func(int) {}))(t)
+	battery := scoreGratings(t, guesser{memoriser{logit: 1}}, data, func(int) {})
 	if first := battery.Conditions[0]; first.Published.Correct != len(data) || first.Moved.Correct != 0 {
 		t.Errorf("%+v", first)
 	}
-	if _, err := Gratings(t.Context(), guesser{memoriser{logit: float32(math.NaN())}}, data[:1], func(int) {}); !ports.IsBadInput(err) {
+	if _, err := ShowGratings(t.Context(), guesser{memoriser{logit: float32(math.NaN())}}, drawn(data[:1]), stimuli.Battery{Conditions: stimuli.Conditions()}, func(int) {}); !ports.IsBadInput(err) {
 		t.Error(err)
 	}
 }
 
 // The bounds are those of SciPy's ttest_rel(moved, published).confidence_interval().
 func TestThePairedIntervalEqualsSciPys(t *testing.T) {
-	right := [][offsets]int{{24, 12}, {12, 12}, {20, 8}, {4, 0}, {24, 20}, {16, 4}}
-	change := func(right [offsets]int) int { return right[1] - right[0] }
-	if got := estimate(right, 24, -1, change); math.Abs(got.Low+0.5380335584995346)+math.Abs(got.High+0.07307755261157656) > 1e-9 {
+	change := []int{12 - 24, 12 - 12, 8 - 20, 0 - 4, 20 - 24, 4 - 16}
+	if got := estimate(change, 24, -1); math.Abs(got.Low+0.5380335584995346)+math.Abs(got.High+0.07307755261157656) > 1e-9 {
 		t.Errorf("%+v", got)
 	}
-	if got := estimate(right[:1], 24, -1, change); got.Mean != -0.5 || math.Abs(got.Low+0.9875) > 1e-12 || math.Abs(got.High-0.9625) > 1e-12 {
+	if got := estimate(change[:1], 24, -1); got.Mean != -0.5 || math.Abs(got.Low+0.9875) > 1e-12 || math.Abs(got.High-0.9625) > 1e-12 {
 		t.Errorf("one picture gives %+v", got)
 	}
 }
 
 func TestPicturesThatAgreeStillLeaveDoubt(t *testing.T) {
 	// Clopper and Pearson's bound for none of two.
-	got := estimate(make([][offsets]int, 2), 24, 0, func(right [offsets]int) int { return right[0] })
+	got := estimate([]int{0, 0}, 24, 0)
 	if got.Low != 0 || math.Abs(got.High-0.841886) > 1e-6 {
 		t.Errorf("%+v", got)
 	}
@@ -127,7 +121,7 @@ func TestCleanCountsAcrossChunksAndRefusesNaN(t *testing.T) {
 
 // The paper's mean over the 24 conditions is 73.1%. People were tested in 8.
 func TestPublishedFiguresCoverTheirConditions(t *testing.T) {
-	battery := rig.Must(Gratings(t.Context(), memoriser{logit: 1}, rig.Cycle(1), func(int) {}))(t)
+	battery := scoreGratings(t, memoriser{logit: 1}, rig.Cycle(1), func(int) {})
 	AddMNISTFigures(&battery)
 	mean, tested := 0.0, 0
 	for _, c := range battery.Conditions {

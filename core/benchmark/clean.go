@@ -2,35 +2,29 @@ package benchmark
 
 import (
 	"context"
-	"errors"
-	"slices"
 
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/ports"
 )
 
-// Clean scores the pictures as they are, and calls advance after each.
-func Clean(ctx context.Context, observer ports.Observer, data ports.Dataset, advance func(pictures int)) (results.Score, error) {
-	if err := checkData(observer, data); err != nil {
-		return results.Score{}, err
+// ShowClean shows the pictures as they are, and calls advance after each.
+func ShowClean(ctx context.Context, observer ports.Observer, data ports.Dataset, advance func(pictures int)) (Sheet, error) {
+	sheet, err := newSheet(observer, data, []results.Form{{}})
+	if err != nil {
+		return Sheet{}, err
 	}
-	correct := 0
-	err := Respond(ctx, observer, data.Len(), false, data.Picture, func(index int, response Response) error {
-		if response.Class == data.Label(index) {
-			correct++
-		}
+	return sheet, Respond(ctx, observer, data.Len(), false, data.Picture, func(index int, response Response) error {
+		sheet.note(index, 0, response.Logits)
 		advance(1)
 		return nil
 	})
-	return results.NewScore(correct, data.Len()), err
 }
 
-func checkData(observer ports.Observer, data ports.Dataset) error {
-	if data.Len() == 0 {
-		return ports.BadInput("there are no pictures to score")
+// Clean is the score of ShowClean.
+func Clean(ctx context.Context, observer ports.Observer, data ports.Dataset, advance func(pictures int)) (results.Score, error) {
+	sheet, err := ShowClean(ctx, observer, data, advance)
+	if err != nil {
+		return results.Score{}, err
 	}
-	if !slices.Equal(observer.Classes(), data.Classes()) {
-		return errors.New("the data's classes are not numbered as the model's are")
-	}
-	return nil
+	return sheet.score(0), nil
 }

@@ -2,82 +2,113 @@ package benchmark
 
 import (
 	"context"
-	"math"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
+	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/core/stimuli"
 	"github.com/percept-vision/percept/ports"
 )
 
-// offsets counts the positions of each grating: as published, and moved by one pixel.
-const offsets = 2
-
-// GratingsPerPicture is how many stimuli the battery draws from each picture.
-func GratingsPerPicture() int { return offsets * len(stimuli.Conditions()) }
-
-// Gratings scores every picture in every condition, as published and moved by one pixel. The
-// gratings are drawn at the observer's size, since resizing would blur their lines. It calls
-// advance after each stimulus.
-func Gratings(ctx context.Context, observer ports.Observer, data ports.Dataset, advance func(pictures int)) (results.Gratings, error) {
-	if err := checkData(observer, data); err != nil {
-		return results.Gratings{}, err
+// ShowGratings shows every picture of a set in every condition, at each of the set's offsets. The
+// set has the observer's size, since resizing would blur the lines. It calls advance after each stimulus.
+func ShowGratings(ctx context.Context, observer ports.Observer, set stimuli.Set, battery stimuli.Battery, advance func(pictures int)) (Sheet, error) {
+	// A regular grating is the same pair of textures for all pictures, which a device can fill in.
+	var regular, others []stimuli.Grating
+	for _, grating := range battery.Gratings() {
+		for _, offset := range set.Offsets() {
+			if set.ReadyMade() || grating.Random() {
+				others = append(others, grating.Moved(offset))
+			} else {
+				regular = append(regular, grating.Moved(offset))
+			}
+		}
 	}
-	conditions := stimuli.Conditions()
+	var forms []results.Form
 	var textures []ports.Textures
-	for _, grating := range conditions {
-		for offset := range offsets {
-			textures = append(textures, grating.Moved(offset).Textures(observer.Size()))
-		}
+	for _, grating := range regular {
+		forms, textures = append(forms, formOf(grating)), append(textures, grating.Textures(set.Size))
 	}
-	byCondition, byPicture := make([][offsets]int, len(conditions)), make([][offsets]int, data.Len())
-	polarity, err := stimuli.PolarityOf(data)
+	for _, grating := range others {
+		forms = append(forms, formOf(grating))
+	}
+	sheet, err := newSheet(observer, set, forms)
+	if err == nil && len(regular) > 0 {
+		err = respondToFigures(ctx, observer, set.Figures, textures, func(index, form int, logits []float32) error {
+			sheet.note(index, form, logits)
+			advance(1)
+			return nil
+		})
+	}
 	if err != nil {
-		return results.Gratings{}, err
+		return Sheet{}, err
 	}
-	err = respondToFigures(ctx, observer, data, polarity, textures, func(index, drawn int, logits []float32) error {
-		if Answer(logits) == data.Label(index) {
-			byCondition[drawn/offsets][drawn%offsets]++
-			byPicture[index][drawn%offsets]++
-		}
+	draw := func(index int) drawer {
+		drawer := set.Drawer(index)
+		return func(form int) (picture.Picture, error) { return drawer(others[form]) }
+	}
+	return sheet, respondToDrawn(ctx, observer, set.Len(), len(others), draw, func(index, form int, logits []float32) error {
+		sheet.note(index, len(regular)+form, logits)
 		advance(1)
 		return nil
 	})
-	if err != nil {
-		return results.Gratings{}, err
-	}
-
-	battery := results.Gratings{
-		Pictures:    data.Len(),
-		DarkFigures: polarity == stimuli.DarkFigure,
-		Published:   estimate(byPicture, len(conditions), 0, func(right [offsets]int) int { return right[0] }),
-		Moved:       estimate(byPicture, len(conditions), 0, func(right [offsets]int) int { return right[1] }),
-		Difference:  estimate(byPicture, len(conditions), -1, func(right [offsets]int) int { return right[1] - right[0] }),
-	}
-	for i, grating := range conditions {
-		battery.Conditions = append(battery.Conditions, results.Condition{
-			Interval: grating.Interval, Direction: string(grating.Direction),
-			Published: results.NewScore(byCondition[i][0], data.Len()), Moved: results.NewScore(byCondition[i][1], data.Len()),
-		})
-	}
-	return battery, nil
 }
 
-// estimate averages count / conditions over the pictures, with Student's interval kept within
-// [least, 1].
-func estimate(byPicture [][offsets]int, conditions int, least float64, count func([offsets]int) int) results.Estimate {
-	var sum, squares int
-	for _, right := range byPicture {
-		sum, squares = sum+count(right), squares+count(right)*count(right)
+func formOf(grating stimuli.Grating) results.Form {
+	return results.Form{Condition: grating.Name(), Offset: grating.Offset}
+}
+
+// Gratings scores a sheet from ShowGratings.
+func (s Sheet) Gratings(battery stimuli.Battery) results.Gratings {
+	main := s.level(battery.Conditions)
+	published, moved := s.find(battery.Conditions)
+	gratings := results.Gratings{
+		Pictures: main.Conditions[0].Published.Total, Conditions: main.Conditions,
+		Published: main.Published, Moved: main.Moved, Difference: main.Difference,
+		Confusion: s.confusion(published), MovedConfusion: s.confusion(moved),
 	}
-	n, scale := float64(len(byPicture)), float64(conditions)
-	mean, scatter := float64(sum)/(n*scale), float64(squares)-float64(sum)*float64(sum)/n
-	if scatter <= 0 {
-		// Pictures that all agree show no spread, but a share this large could differ unseen.
-		unseen := 1 - math.Pow(0.025, 1/n)
-		return results.Estimate{Mean: mean, Low: mean - unseen*(mean-least), High: mean + unseen*(1-mean)}
+	for _, series := range battery.Series {
+		curve := results.Series{Name: series.Name, Title: series.Title, Factor: series.Factor}
+		for _, level := range series.Levels {
+			scored := s.level(level.Conditions)
+			scored.Value, scored.Label = level.Value, level.Label
+			curve.Levels = append(curve.Levels, scored)
+		}
+		gratings.Series = append(gratings.Series, curve)
 	}
-	reach := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * math.Sqrt(scatter/(n-1)/n) / scale
-	return results.Estimate{Mean: mean, Low: max(least, mean-reach), High: min(1, mean+reach)}
+	return gratings
+}
+
+// Pooled counts the stimuli of some conditions together, at their first offset.
+func (s Sheet) Pooled(conditions []stimuli.Grating) results.Score {
+	published, _ := s.find(conditions)
+	return s.score(published...)
+}
+
+func (s Sheet) level(conditions []stimuli.Grating) results.Level {
+	published, moved := s.find(conditions)
+	level := results.Level{Published: s.score(published...).Estimate()}
+	if moved != nil {
+		level.Moved, level.Difference = s.score(moved...).Estimate(), s.difference(moved, published)
+	}
+	for i, grating := range conditions {
+		condition := results.Condition{Name: grating.Name(), Interval: grating.Interval, Direction: string(grating.Direction), Published: s.score(published[i])}
+		if moved != nil {
+			condition.Moved = s.score(moved[i])
+		}
+		level.Conditions = append(level.Conditions, condition)
+	}
+	return level
+}
+
+// find gives the forms of some conditions at their first offset and, if they have one, their second.
+func (s Sheet) find(conditions []stimuli.Grating) (published, moved []int) {
+	forms := map[string][]int{}
+	for i, form := range s.Forms {
+		forms[form.Condition] = append(forms[form.Condition], i)
+	}
+	for _, grating := range conditions {
+		own := forms[grating.Name()]
+		published, moved = append(published, own[0]), append(moved, own[1:]...)
+	}
+	return published, moved
 }

@@ -11,12 +11,6 @@ import (
 	"github.com/percept-vision/percept/ports"
 )
 
-// Chunk is how many pictures are held and shown at a time, unless they pass chunkBytes sooner.
-const (
-	Chunk      = 32
-	chunkBytes = 256 << 20
-)
-
 // Response is what an observer made of one picture.
 type Response struct {
 	// Class is an index into the observer's classes.
@@ -69,8 +63,8 @@ func checkOutput(name string, output ports.Array, shape []int) error {
 	return nil
 }
 
-// Respond shows count pictures a chunk at a time. It asks for them, and hands over the
-// responses, in order.
+// Respond shows count pictures a chunk at a time. It asks for several at once, and hands over the
+// responses in order.
 func Respond(ctx context.Context, observer ports.Observer, count int, withEdges bool,
 	show func(index int) (picture.Picture, error), note func(index int, response Response) error,
 ) error {
@@ -81,23 +75,4 @@ func Respond(ctx context.Context, observer ports.Observer, count int, withEdges 
 		}
 		return err
 	})
-}
-
-// inChunks reads count pictures in order, and hands them over with at most so many at a time.
-func inChunks(count, most int, read func(index int) (picture.Picture, error), use func(start int, pictures []picture.Picture) error) error {
-	var pictures []picture.Picture
-	for index, bytes := 0, 0; index < count; index++ {
-		p, err := read(index)
-		if err != nil {
-			return err
-		}
-		if pictures, bytes = append(pictures, p), bytes+len(p.Pixels); len(pictures) == most || bytes >= chunkBytes || index == count-1 {
-			if err := use(index+1-len(pictures), pictures); err != nil {
-				return err
-			}
-			clear(pictures)
-			pictures, bytes = pictures[:0], 0
-		}
-	}
-	return nil
 }

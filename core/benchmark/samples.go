@@ -13,12 +13,15 @@ import (
 // Samples gives the observer's responses to the first pictures of six different classes:
 // clean and, if there is a battery, as its gratings in both positions.
 // The choice does not depend on the answers.
-func Samples(ctx context.Context, observer ports.Observer, data ports.Dataset, battery *results.Gratings, withEdges bool) ([]results.Sample, error) {
-	const directions = 4
-	conditions, size := stimuli.Conditions(), observer.Size()
+func Samples(ctx context.Context, observer ports.Observer, data ports.Dataset, battery *results.Gratings, set *stimuli.Set, withEdges bool) ([]results.Sample, error) {
+	const rows, directions = 6, 4
+	size := observer.Size()
+	if set != nil {
+		data = set
+	}
 	var samples []results.Sample
 	shown := map[int]bool{}
-	for index := 0; index < data.Len() && len(shown) < len(conditions)/directions; index++ {
+	for index := 0; index < data.Len() && len(shown) < rows; index++ {
 		row, class := len(shown), data.Label(index)
 		if shown[class] {
 			continue
@@ -31,13 +34,19 @@ func Samples(ctx context.Context, observer ports.Observer, data ports.Dataset, b
 		add := func(caption string, stimulus picture.Picture) {
 			samples = append(samples, results.Sample{Caption: caption, Stimulus: stimulus, Truth: data.Classes()[class]})
 		}
-		add("Clean", source)
-		if battery != nil {
-			polarity := stimuli.Polarity(battery.DarkFigures)
-			grating, figure := conditions[row*directions+row%directions], stimuli.NewFigure(polarity.LightOnDark(source), size)
-			caption := fmt.Sprintf("I = %d, %s", grating.Interval, grating.Direction)
-			add(caption, grating.Draw(figure))
-			add(caption+", moved", grating.Moved(1).Draw(figure))
+		if set == nil || !set.ReadyMade() {
+			add("Clean", source)
+		}
+		if set == nil {
+			continue
+		}
+		grating, _ := stimuli.ParseName(battery.Conditions[(row*directions+row%directions)%len(battery.Conditions)].Name)
+		for i, offset := range set.Offsets() {
+			drawn, err := set.Draw(index, grating.Moved(offset))
+			if err != nil {
+				return nil, err
+			}
+			add(fmt.Sprintf("I = %d, %s", grating.Interval, grating.Direction)+[]string{"", ", moved"}[i], drawn)
 		}
 	}
 	show := func(index int) (picture.Picture, error) { return samples[index].Stimulus, nil }

@@ -58,7 +58,7 @@ func (l Lab) Check(ctx context.Context, config Config, open Opener) (Forecast, e
 		return Forecast{}, err
 	}
 	f.TrainingSeconds = float64(config.Training.Epochs) * (float64(f.Data.Train)/f.TrainRate + float64(length(s.selection))/f.InferRate)
-	f.ScoringSeconds = float64(f.Data.Test+s.drawn()*benchmark.GratingsPerPicture()) / f.InferRate
+	f.ScoringSeconds = float64(f.Data.Test+s.exam.Stimuli()) / f.InferRate
 	f.Seconds = f.TrainingSeconds + f.ScoringSeconds
 	return f, nil
 }

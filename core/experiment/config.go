@@ -1,6 +1,8 @@
 package experiment
 
 import (
+	"fmt"
+
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/core/train"
 	"github.com/percept-vision/percept/ports"
@@ -100,6 +102,9 @@ func (c Config) Check() error {
 		if rule.broken {
 			return ports.BadInput("%s", rule.message)
 		}
+	}
+	if err := c.Evaluation.Check(); err != nil {
+		return fmt.Errorf("evaluation: %w", err)
 	}
 	return nil
 }

@@ -1,77 +1,140 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/percept-vision/percept/core/benchmark"
 	"github.com/percept-vision/percept/core/results"
-	"github.com/percept-vision/percept/core/subset"
+	"github.com/percept-vision/percept/core/stimuli"
 	"github.com/percept-vision/percept/ports"
 )
-
-// EvaluationConfig says what follows the clean score.
-type EvaluationConfig struct {
-	Gratings bool `yaml:"gratings"`
-	// PerCondition limits the test pictures that are drawn as gratings. A limit of 0 is none.
-	PerCondition int `yaml:"per_condition" validate:"gte=0"`
-	// Intervals and Directions choose the conditions. Either defaults to all that are published.
-	Intervals  []int    `yaml:"intervals,flow"`
-	Directions []string `yaml:"directions,flow"`
-	// Masks is the rule that finds a picture's figure: auto, threshold or otsu.
-	Masks string `yaml:"masks"`
-	// MaskFolder holds the user's masks, which take the rule's place.
-	MaskFolder string `yaml:"mask_folder" path:"true"`
-	// GratingFolder holds ready-made gratings, which are scored in place of drawn ones.
-	GratingFolder string        `yaml:"grating_folder" path:"true"`
-	Deleted       DeletedConfig `yaml:"deleted"`
-	Mixed         MixedConfig   `yaml:"mixed"`
-}
-
-// DeletedConfig asks for a series with each of these shares of the lines deleted.
-type DeletedConfig struct {
-	Shares   []float64 `yaml:"shares,flow"`
-	Interval int       `yaml:"interval"`
-}
-
-// MixedConfig asks for a series in which each gap between lines is one of two intervals. A share is
-// the probability of the first.
-type MixedConfig struct {
-	Shares    []float64 `yaml:"shares,flow"`
-	Intervals []int     `yaml:"intervals,flow"`
-}
-
-// DefaultEvaluation holds the value of each key that a config leaves out.
-func DefaultEvaluation() EvaluationConfig {
-	return EvaluationConfig{Gratings: true, Masks: "auto", Deleted: DeletedConfig{Interval: 6}, Mixed: MixedConfig{Intervals: []int{10, 12}}}
-}
 
 // Evaluation is a model's score on clean pictures and, if it was asked for, on gratings.
 type Evaluation struct {
 	results.Score
+	// GratingsOnly means that there were no clean pictures, so the score is that of the ready-made
+	// gratings' conditions together.
+	GratingsOnly bool `json:"gratings_only,omitempty"`
+	// Classes are those that confusions number.
+	Classes     []string            `json:"classes"`
 	Confusion   results.Confusion   `json:"confusion,omitempty"`
 	Gratings    *results.Gratings   `json:"gratings,omitempty"`
 	Warnings    []string            `json:"warnings"`
 	Predictions results.Predictions `json:"-"`
+	// Stimuli has the pictures behind the grating scores. It is nil if there are none.
+	Stimuli *stimuli.Set `json:"-"`
 }
 
-// Evaluate scores an observer on the data's test pictures.
-func (l Lab) Evaluate(ctx context.Context, observer ports.Observer, data Data, config EvaluationConfig) (Evaluation, error) {
-	clean, err := track(l.Progress, "Clean pictures", data.Test.Len(), func(advance func(int)) (results.Score, error) {
-		return benchmark.Clean(ctx, observer, data.Test, advance)
-	})
-	if err != nil || !config.Gratings {
-		return Evaluation{Score: clean, Warnings: []string{}}, err
+// Exam is all that an observer will be shown, found and checked before it sees anything.
+type Exam struct {
+	data     Data
+	gratings *gratings
+}
+
+// SetExam prepares the data's test pictures for an observer. The seed is that of random lines.
+func (l Lab) SetExam(ctx context.Context, observer ports.Observer, data Data, config EvaluationConfig, seed uint64) (_ Exam, err error) {
+	if err := config.Check(); err != nil {
+		return Exam{}, err
 	}
-	drawn := subset.First(data.Test, config.PerCondition)
-	battery, err := track(l.Progress, "Gratings", drawn.Len()*benchmark.GratingsPerPicture(), func(advance func(int)) (results.Gratings, error) {
-		return benchmark.Gratings(ctx, observer, drawn, advance)
+	exam, classes := Exam{data: data}, observer.Classes()
+	if data.Test != nil {
+		classes = data.Test.Classes()
+	}
+	switch folder := cmp.Or(config.GratingFolder, data.GratingFolder); {
+	case data.Test == nil && config.choosesMasks():
+		err = noCleanPictures(data)
+	case data.Test != nil && !config.Gratings:
+	case folder != "" && !config.choosesMasks():
+		exam.gratings, err = l.openGratings(ctx, folder, classes, config, observer.Size())
+	default:
+		exam.gratings, err = l.findFigures(ctx, data, config, observer.Size(), seed)
+	}
+	return exam, err
+}
+
+func noCleanPictures(data Data) error {
+	return ports.BadInput("%q holds only ready-made gratings, and no clean pictures from which to draw any", data.GratingFolder)
+}
+
+// Stimuli counts the gratings that will be shown.
+func (e Exam) Stimuli() int {
+	if e.gratings == nil {
+		return 0
+	}
+	return e.gratings.set.Len() * len(e.gratings.battery.Gratings()) * len(e.gratings.set.Offsets())
+}
+
+// Evaluate scores an observer on its exam.
+func (l Lab) Evaluate(ctx context.Context, observer ports.Observer, exam Exam) (Evaluation, error) {
+	e := Evaluation{GratingsOnly: exam.data.Test == nil, Warnings: []string{}}
+	if e.GratingsOnly {
+		e.Classes = exam.gratings.set.Classes()
+	} else {
+		e.Classes = exam.data.Test.Classes()
+	}
+	e.Predictions.Classes = e.Classes
+	ofClean, ofGratings := observer, observer
+	if len(observer.Classes()) == benchmark.ImageNetClasses && slices.Equal(e.Classes, benchmark.Categories()) {
+		inverted := false
+		if !e.GratingsOnly {
+			var err error
+			if inverted, err = stimuli.BlackOnWhite(exam.data.Test); err != nil {
+				return Evaluation{}, err
+			}
+		}
+		ofClean, ofGratings = benchmark.ByCategory(observer, inverted), benchmark.ByCategory(observer, true)
+		e.Warnings = categoryWarnings(!e.GratingsOnly, inverted, exam.gratings != nil)
+	}
+	if !e.GratingsOnly {
+		sheet, err := track(l.Progress, "Clean pictures", exam.data.Test.Len(), func(advance func(int)) (benchmark.Sheet, error) {
+			return benchmark.ShowClean(ctx, ofClean, exam.data.Test, advance)
+		})
+		if err != nil {
+			return Evaluation{}, err
+		}
+		e.Score, e.Confusion = sheet.Clean()
+		e.Predictions.Sheets = append(e.Predictions.Sheets, sheet.Sheet)
+	}
+	if exam.gratings == nil {
+		return e, nil
+	}
+	g := exam.gratings
+	sheet, err := track(l.Progress, "Gratings", exam.Stimuli(), func(advance func(int)) (benchmark.Sheet, error) {
+		return benchmark.ShowGratings(ctx, ofGratings, g.set, g.battery, advance)
 	})
 	if err != nil {
 		return Evaluation{}, err
 	}
-	if data.MNIST {
-		benchmark.AddMNISTFigures(&battery)
+	e.Gratings, e.Stimuli = g.score(sheet), new(g.set.Part(g.kept))
+	e.Predictions.Sheets = append(e.Predictions.Sheets, sheet.Sheet)
+	if e.GratingsOnly {
+		e.Score = sheet.Pooled(g.battery.Conditions)
 	}
-	warnings := append(append(sizeWarnings(observer.Size()), polarityWarnings(battery)...), offsetWarnings(battery)...)
-	return Evaluation{Score: clean, Gratings: &battery, Warnings: warnings}, nil
+	if exam.data.MNIST && g.masks == nil && g.set.StoredOffset == 0 {
+		benchmark.AddMNISTFigures(e.Gratings)
+	}
+	e.Warnings = append(e.Warnings, append(g.warnings(exam.data), offsetWarnings(*e.Gratings)...)...)
+	return e, nil
+}
+
+// score counts one sheet without the filter and with it, and marks the rejected pictures in it.
+func (g *gratings) score(sheet benchmark.Sheet) *results.Gratings {
+	count := func() *results.Gratings {
+		scored := sheet.Gratings(g.battery)
+		scored.DarkFigures, scored.ReadyMade, scored.Offset = g.polarity == stimuli.DarkFigure, g.set.ReadyMade(), g.set.StoredOffset
+		return &scored
+	}
+	var unfiltered *results.Gratings
+	if g.masks != nil && g.masks.Source == results.OtsuMasks {
+		unfiltered = count()
+	}
+	for index := range sheet.Pictures {
+		_, kept := slices.BinarySearch(g.kept, index)
+		sheet.Pictures[index].Rejected = !kept
+	}
+	filtered := count()
+	filtered.Masks, filtered.Unfiltered = g.masks, unfiltered
+	return filtered
 }

@@ -17,6 +17,7 @@ type Lab struct {
 	Compute  ports.Compute
 	Plugins  ports.Plugins
 	Progress ports.Progress
+	Folders  ports.StimulusFolders
 }
 
 // Data is an opened data set.
@@ -25,8 +26,10 @@ type Data struct {
 	Train, Test ports.Dataset
 	// Mean and Deviation are a published set's customary ones. For other sets both are 0.
 	Mean, Deviation float64
-	// MNIST is set for MNIST's digits.
-	MNIST bool
+	// MNIST is set for MNIST's digits, and Fashion for Fashion-MNIST.
+	MNIST, Fashion bool
+	// GratingFolder is set if the data came with ready-made gratings. Test is nil if it is nothing else.
+	GratingFolder string
 }
 
 // Opener opens the data that a config names.

@@ -45,14 +45,15 @@ func (l Lab) Run(ctx context.Context, config Config, open Opener, archive Archiv
 	run.Training.Recipe, run.Training.ChosenOn = s.recipe().training(), config.Training.Select
 	s.session.Close()
 
-	evaluation, err := l.Evaluate(ctx, s.observer, Data{Test: s.test, MNIST: s.data.MNIST}, config.Evaluation)
+	evaluation, err := l.Evaluate(ctx, s.observer, s.exam)
 	if err != nil {
 		return results.Run{}, err
 	}
 	run.Clean, run.Gratings, run.Warnings = evaluation.Score, evaluation.Gratings, append(selectionWarnings(config), evaluation.Warnings...)
+	run.Confusion, run.Predictions = evaluation.Confusion, evaluation.Predictions
 	// An edge output that no loss has trained shows nothing.
 	withEdges := s.model.Has(ports.OutputEdges) && s.session.LearnsEdges()
-	if run.Samples, err = benchmark.Samples(ctx, s.observer, s.test, run.Gratings, withEdges); err != nil {
+	if run.Samples, err = benchmark.Samples(ctx, s.observer, s.test, run.Gratings, evaluation.Stimuli, withEdges); err != nil {
 		return results.Run{}, err
 	}
 	return run, archive.SaveResults(run)

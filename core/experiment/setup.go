@@ -21,6 +21,7 @@ type setup struct {
 	model                       *model.Model
 	observer                    *model.Observer
 	session                     train.Session
+	exam                        Exam
 	stepBytes                   int64
 	// notes say how the experiment departs from the paper's.
 	notes []string
@@ -44,7 +45,7 @@ func (l Lab) prepare(ctx context.Context, config Config, open Opener) (_ *setup,
 	}
 	s.observer = model.NewObserver(s.model)
 	s.config.Data.Mean, s.config.Data.Deviation = s.model.Input().Mean, s.model.Input().Deviation
-	for _, step := range []func(context.Context, *setup) error{l.openSession, l.compareWithPaper, l.readPictures} {
+	for _, step := range []func(context.Context, *setup) error{l.setExam, l.openSession, l.compareWithPaper, l.readPictures} {
 		if err := step(ctx, s); err != nil {
 			s.close()
 			return nil, err
@@ -91,6 +92,13 @@ func (s *setup) orCustomary(given []float64, customary float64) []float64 {
 }
 
 func (d Data) published() bool { return d.Deviation > 0 }
+
+func (l Lab) setExam(ctx context.Context, s *setup) (err error) {
+	data := s.data
+	data.Test = s.test
+	s.exam, err = l.SetExam(ctx, s.observer, data, s.config.Evaluation, s.config.Seed)
+	return err
+}
 
 func (l Lab) openSession(ctx context.Context, s *setup) (err error) {
 	s.session.Settings, s.session.Seed, s.session.Model = s.config.Training, s.config.Seed, s.model

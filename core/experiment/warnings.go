@@ -21,11 +21,48 @@ func sizeWarnings(size int) []string {
 	return []string{fmt.Sprintf("The gratings are %d pixels wide, not %d, so their scores are not comparable with published ones.", size, stimuli.PublishedSize)}
 }
 
-func polarityWarnings(battery results.Gratings) []string {
-	if !battery.DarkFigures {
-		return nil
+// warnings say how the gratings differ from published ones.
+func (g *gratings) warnings(data Data) []string {
+	warnings := sizeWarnings(g.set.Size)
+	add := func(holds bool, format string, args ...any) {
+		if holds {
+			warnings = append(warnings, fmt.Sprintf(format, args...))
+		}
 	}
-	return []string{"The pictures have a light ground, so their dark part is the gratings' figure. The clean score takes them as they are."}
+	if g.set.ReadyMade() {
+		add(true, "The gratings are ready-made, so they have no moved form, and nothing here shows whether the score depends on where the lines fall.")
+		add(g.set.StoredOffset != 0, "They were exported at offset %d, so their lines are not where the published ones are.", g.set.StoredOffset)
+		return warnings
+	}
+	dark, source, offered := g.polarity == stimuli.DarkFigure, thresholdMasks, 0
+	if g.masks != nil {
+		source = g.masks.Source
+		for _, class := range g.masks.Classes {
+			offered += class.Total
+		}
+	}
+	add(dark && source != results.FolderMasks, "The pictures have a light ground, so their dark part is the gratings' figure.")
+	add(dark && source == results.FolderMasks, "The masks have a light ground, so their dark part is the gratings' figure.")
+	add(source == results.OtsuMasks, "The figures are masks by Otsu's method, of which the automatic filter kept %d of %d.", len(g.kept), offered)
+	add(source == results.FolderMasks, "The figures are the folder's masks. %d of %d pictures have one, and the others are left out of the gratings.", len(g.kept), offered)
+	add(data.Fashion, "These gratings are not the 8,916 of the ICPNet paper's AG-Fashion-MNIST, whose masks came from SAM, Otsu's method and a pass by hand, "+
+		"so scores on the two sets are not directly comparable.")
+	return warnings
+}
+
+// categoryWarnings say how an ImageNet model was tested.
+func categoryWarnings(hasClean, cleanInverted, hasGratings bool) []string {
+	warnings := []string{"The model's 1,000 classes were taken to be ImageNet's, in its order, and mapped to 16 categories: " +
+		"the answer is the one whose members have the highest mean softmax probability. Chance is 6.25%."}
+	if cleanInverted {
+		warnings = append(warnings, "The silhouettes were shown inverted, white on black, as Fan and Zeng showed them.")
+	} else if hasClean {
+		warnings = append(warnings, "The pictures are not black silhouettes on white, so they were shown as they are, and not inverted.")
+	}
+	if hasGratings {
+		warnings = append(warnings, "The gratings were shown inverted, as black lines on white, as Fan and Zeng showed them.")
+	}
+	return warnings
 }
 
 func offsetWarnings(battery results.Gratings) []string {

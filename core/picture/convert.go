@@ -28,3 +28,23 @@ func (p Picture) Flip() Picture {
 	}
 	return flipped
 }
+
+// Invert returns the picture's negative.
+func (p Picture) Invert() Picture {
+	inverted := New(p.Width, p.Height, p.Channels)
+	for i, level := range p.Pixels {
+		inverted.Pixels[i] = 255 - level
+	}
+	return inverted
+}
+
+// Above returns a grey picture that is white where this one, in grey, is above a level, and else black.
+func (p Picture) Above(threshold uint8) Picture {
+	mask := New(p.Width, p.Height, 1)
+	for i, level := range p.Grey().Pixels {
+		if level > threshold {
+			mask.Pixels[i] = 255
+		}
+	}
+	return mask
+}

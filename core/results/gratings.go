@@ -9,6 +9,8 @@ type Gratings struct {
 	// ReadyMade means that the gratings were read from files. They have no moved form, so every
 	// Moved and Difference is zero, and is left out of the JSON.
 	ReadyMade bool `json:"ready_made,omitempty"`
+	// Offset is how far the lines of ready-made gratings were moved when they were exported.
+	Offset int `json:"offset,omitempty"`
 	// Conditions are the published 24 or those chosen, by interval and then by direction.
 	Conditions []Condition `json:"conditions"`
 	// Published and Moved average the conditions. Every condition shows the same pictures, so the

@@ -2,6 +2,8 @@
 package stimuli
 
 import (
+	"encoding/binary"
+
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 )
@@ -38,10 +40,20 @@ func NewFigure(source picture.Picture, size int) Figure {
 // Fill returns a grey picture with one texture inside the figure and the other outside it.
 func (f Figure) Fill(textures ports.Textures) picture.Picture {
 	filled := picture.New(f.Mask.Width, f.Mask.Height, 1)
-	for i, inside := range f.Mask.Pixels {
-		filled.Pixels[i] = inside&textures.Inside.Pixels[i] | ^inside&textures.Outside.Pixels[i]
-	}
+	blend(filled.Pixels, f.Mask.Pixels, textures.Inside.Pixels, textures.Outside.Pixels)
 	return filled
+}
+
+// blend chooses between two runs of pixels by a mask, eight at a time.
+func blend(out, mask, inside, outside []uint8) {
+	word, i := binary.NativeEndian, 0
+	for ; i+8 <= len(out); i += 8 {
+		chosen := word.Uint64(mask[i:])
+		word.PutUint64(out[i:], chosen&word.Uint64(inside[i:])|^chosen&word.Uint64(outside[i:]))
+	}
+	for ; i < len(out); i++ {
+		out[i] = mask[i]&inside[i] | ^mask[i]&outside[i]
+	}
 }
 
 // pair is the two source pixels on either side of a new pixel's centre.

@@ -17,31 +17,64 @@ const (
 // PolarityOf takes the ground to be what most of the borders show, in pictures from all over a set.
 // One picture cannot tell: a silhouette may cover most of its own border.
 func PolarityOf(data ports.Dataset) (Polarity, error) {
-	const enough = 64
-	count, light := min(data.Len(), enough), 0.0
+	lead := 0.0
+	err := survey(data, func(grey picture.Picture) { lead += 2*lightBorder(grey) - 1 })
+	return lead > 0, err
+}
+
+// BlackOnWhite reports whether a set is of silhouettes. It asks more than PolarityOf, which also
+// holds for photographs on a light ground: two thirds of what is not white must be black.
+func BlackOnWhite(data ports.Dataset) (bool, error) {
+	const black, white = 64, 224
+	lead, solid, marked := 0.0, 0, 0
+	err := survey(data, func(grey picture.Picture) {
+		lead += 2*lightBorder(grey) - 1
+		for _, level := range grey.Pixels {
+			if level < black {
+				solid++
+			}
+			if level < white {
+				marked++
+			}
+		}
+	})
+	return lead > 0 && 3*solid > 2*marked, err
+}
+
+// survey looks at enough pictures to judge a set, evenly spaced.
+func survey(data ports.Dataset, look func(grey picture.Picture)) error {
+	count := min(data.Len(), 64)
 	for i := range count {
 		source, err := data.Picture(i * data.Len() / count)
 		if err != nil {
-			return LightFigure, err
+			return err
 		}
-		light += lightBorder(source.Grey())
+		look(source.Grey())
 	}
-	return 2*light > float64(count), nil
+	return nil
 }
 
 // lightBorder is the share of a grey picture's border that is above mid-grey.
-func lightBorder(source picture.Picture) float64 {
-	light, border := 0, 0
-	for y := range source.Height {
+func lightBorder(grey picture.Picture) float64 {
+	levels, light := border(grey), 0
+	for _, level := range levels {
+		light += int(level / 128)
+	}
+	return float64(light) / float64(len(levels))
+}
+
+// border lists the levels of a grey picture's outermost pixels.
+func border(grey picture.Picture) (levels []uint8) {
+	for y := range grey.Height {
 		step := 1
-		if y > 0 && y < source.Height-1 {
-			step = max(source.Width-1, 1)
+		if y > 0 && y < grey.Height-1 {
+			step = max(grey.Width-1, 1)
 		}
-		for x := 0; x < source.Width; x += step {
-			light, border = light+int(source.Pixels[y*source.Width+x]/128), border+1
+		for x := 0; x < grey.Width; x += step {
+			levels = append(levels, grey.Pixels[y*grey.Width+x])
 		}
 	}
-	return float64(light) / float64(border)
+	return levels
 }
 
 // LightOnDark returns a picture in grey, with its figure as the light part.
@@ -50,9 +83,5 @@ func (p Polarity) LightOnDark(source picture.Picture) picture.Picture {
 	if p == LightFigure {
 		return source
 	}
-	inverted := picture.New(source.Width, source.Height, 1)
-	for i, level := range source.Pixels {
-		inverted.Pixels[i] = 255 - level
-	}
-	return inverted
+	return source.Invert()
 }
