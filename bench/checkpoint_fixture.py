@@ -10,6 +10,7 @@ import sys
 import warnings
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import numpy as np
 import torch
@@ -87,7 +88,8 @@ def main(folder: Path) -> None:
 
     layer = torch.nn.Linear(2, 2)
     torch.save(layer, bad / "module.pth")
-    torch.save({"model": layer}, bad / "legacy_module.pth", _use_new_zipfile_serialization=False)
+    with mock.patch("torch.serialization.get_source_lines_and_file", return_value=([], 0, "linear.py")):
+        torch.save({"model": layer}, bad / "legacy_module.pth", _use_new_zipfile_serialization=False)
     torch.save({"teacher": {"a.b": torch.ones(1)}, "student": {"a.b": torch.ones(1)}}, bad / "two.pth")
     torch.save([torch.ones(1)], bad / "list.pth")
     torch.save({"a.b": torch.eye(2).to_sparse()}, bad / "sparse.pth")

@@ -11,3 +11,9 @@ type Weights struct {
 	// Tensors holds parameters and buffers under PyTorch's names and in its layouts.
 	Tensors map[string]Array
 }
+
+// Tensors are stored under names, and read one at a time. They are safe for concurrent use.
+type Tensors interface {
+	Shapes() map[string][]int
+	Tensor(name string) (Array, error)
+}

@@ -60,19 +60,6 @@ func (p page) profile(kernels []ports.KernelTime, steps float64) {
 	p.sentences("", []string{"Timing each kernel slows the steps: leave out --profile to measure images/s."})
 }
 
-// Predictions prints a line for each file.
-func (p Printer) Predictions(predictions []experiment.Prediction) error {
-	return p.print(predictions, func(words page) {
-		for _, prediction := range predictions {
-			cells := []string{prediction.File, prediction.Label}
-			if prediction.Edges != "" {
-				cells = append(cells, prediction.Edges)
-			}
-			words.row(cells...)
-		}
-	})
-}
-
 // Plugins prints a line for each plugin.
 func (p Printer) Plugins(manifests []ports.Manifest) error {
 	return p.print(manifests, func(words page) {

@@ -28,7 +28,7 @@ func TestPlainProgressIsOccasionalAndEstimatesWhatIsLeft(t *testing.T) {
 func TestNamesStayText(t *testing.T) {
 	var out strings.Builder
 	PrintError(&out, errors.New("bad \x1b[2J"))
-	err := Printer{Out: &out}.Predictions([]experiment.Prediction{{File: "a\nb\u202e.png", Label: "\x1b]0;x\a"}})
+	err := Printer{Out: &out}.Predictions([]experiment.Prediction{{File: "a\nb\u202e.png", Label: "\x1b]0;x\a"}}, false)
 	if want := "percept: bad �[2J\na�b�.png  �]0;x�\n"; err != nil || out.String() != want {
 		t.Errorf("%q, %v", out.String(), err)
 	}

@@ -4,27 +4,27 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"io"
+	"math"
+	"slices"
 	"strconv"
 
-	"github.com/google/renameio/v2/maybe"
 	"github.com/nlpodyssey/safetensors"
 
+	"github.com/percept-vision/percept/adapters/wholefile"
+	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/ports"
 )
 
 // Write saves weights. The file appears whole or not at all, and equal weights give equal bytes.
 func Write(path string, weights ports.Weights) error {
-	encoded, err := encode(weights)
-	if err == nil {
-		err = maybe.WriteFile(path, encoded, 0o666)
-	}
-	if err != nil {
+	if err := wholefile.Write(path, func(file io.Writer) error { return encode(file, weights) }); err != nil {
 		return fmt.Errorf("cannot save the weights as %q: %w", path, err)
 	}
 	return nil
 }
 
-func encode(weights ports.Weights) ([]byte, error) {
+func encode(file io.Writer, weights ports.Weights) error {
 	if weights.Options == nil {
 		weights.Options = ports.Options{}
 	}
@@ -33,27 +33,42 @@ func encode(weights ports.Weights) ([]byte, error) {
 	for key, value := range map[string]any{keyOptions: weights.Options, keyInput: weights.Input, keyClasses: weights.Classes} {
 		text, err := json.Marshal(value)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", key, err)
+			return fmt.Errorf("%s: %w", key, err)
 		}
 		metadata[key] = string(text)
 	}
-	views := make(map[string]safetensors.TensorView, len(weights.Tensors))
+	views, buffer := make(map[string]view, len(weights.Tensors)), new([]byte)
 	for name, tensor := range weights.Tensors {
-		data, err := binary.Append(nil, binary.LittleEndian, tensor.Values)
-		if err == nil {
-			views[name], err = safetensors.NewTensorView(safetensors.F32, convert[uint64](tensor.Shape), data)
+		if graph.Shape(tensor.Shape).Size() != len(tensor.Values) {
+			return fmt.Errorf("%s has %d values and the shape %v", name, len(tensor.Values), tensor.Shape)
 		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
+		views[name] = view{tensor, buffer}
 	}
-	return safetensors.Serialize(views, metadata)
+	return safetensors.SerializeToWriter(views, metadata, file)
 }
 
-func convert[To, From int | uint64](shape []From) []To {
-	converted := make([]To, len(shape))
-	for axis, length := range shape {
-		converted[axis] = To(length)
+// view is a safetensors.View that is encoded as it is written, in a buffer that all share.
+type view struct {
+	array  ports.Array
+	buffer *[]byte
+}
+
+func (view) DType() safetensors.DType { return safetensors.F32 }
+func (v view) DataLen() uint64        { return 4 * uint64(len(v.array.Values)) }
+
+func (v view) Shape() []uint64 {
+	shape := make([]uint64, len(v.array.Shape))
+	for axis, length := range v.array.Shape {
+		shape[axis] = uint64(length)
 	}
-	return converted
+	return shape
+}
+
+func (v view) Data() []byte {
+	data := slices.Grow((*v.buffer)[:0], int(v.DataLen()))
+	for _, value := range v.array.Values {
+		data = binary.LittleEndian.AppendUint32(data, math.Float32bits(value))
+	}
+	*v.buffer = data
+	return data
 }

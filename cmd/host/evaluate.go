@@ -50,7 +50,7 @@ func (h *host) evaluateCommand() *cobra.Command {
 }
 
 func (h *host) evaluate(ctx context.Context, choice gratingChoice) (experiment.Evaluation, error) {
-	observer, err := h.observer(ctx)
+	observer, err := h.observer(ctx, choice.source)
 	if err != nil {
 		return experiment.Evaluation{}, err
 	}

@@ -5,30 +5,40 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/percept-vision/percept/adapters/edgemaps"
+	"github.com/percept-vision/percept/adapters/drawings"
 	"github.com/percept-vision/percept/adapters/imagefile"
+	"github.com/percept-vision/percept/core/experiment"
 )
 
 func (h *host) predictCommand() *cobra.Command {
-	var edges string
+	var edges, gradCAM string
+	var withTop bool
+	request := experiment.PredictRequest{Read: imagefile.Read}
 	command := &cobra.Command{
-		Use:     "predict --weights FILE IMAGE...",
-		Short:   "Classify pictures, and draw their edge maps",
-		Example: "  percept predict --weights runs/first/weights.safetensors --edges maps seven.png two.jpg",
-		Args:    cobra.MinimumNArgs(1),
+		Use:   "predict --weights W IMAGE...",
+		Short: "Classify pictures, and draw their edge maps and Grad-CAM",
+		Example: "  percept predict --weights runs/first/weights.safetensors --edges maps seven.png two.jpg\n" +
+			"  percept predict --weights timm/resnet18.a1_in1k --top5 --gradcam maps --layer layer3 cat.jpg",
+		Args: cobra.MinimumNArgs(1),
 		RunE: h.wired(func(ctx context.Context, files []string) error {
-			observer, err := h.observer(ctx)
+			observer, err := h.observer(ctx, "")
 			if err != nil {
 				return err
 			}
-			predictions, err := h.lab.Predict(ctx, observer, files, imagefile.Read, edgemaps.Into(edges))
+			request.Files, request.Edges, request.GradCAM = files, drawings.Into(edges, "edges"), drawings.Into(gradCAM, "gradcam")
+			predictions, err := h.lab.Predict(ctx, observer, request)
 			if err != nil {
 				return err
 			}
-			return h.printer.Predictions(predictions)
+			return h.printer.Predictions(predictions, withTop)
 		}),
 	}
-	command.Flags().StringVar(&edges, "edges", "", "`folder` in which to save edge maps")
+	flags := command.Flags()
+	flags.BoolVar(&withTop, "top5", false, "print the five likeliest classes with their probabilities, which --json always has")
+	flags.StringVar(&edges, "edges", "", "`folder` in which to save edge maps")
+	flags.StringVar(&gradCAM, "gradcam", "", "`folder` in which to save the pictures with Grad-CAM laid over them")
+	flags.StringVar(&request.Layer, "layer", "", "`name` of Grad-CAM's layer, as 'percept layers' lists them (default: final)")
+	flags.StringVar(&request.Class, "class", "", "`name` of the class that Grad-CAM explains (default: each picture's answer)")
 	h.weightsFlag(command)
 	h.deviceFlags(command)
 	return command

@@ -2,28 +2,55 @@ package main
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/percept-vision/percept/adapters/config"
+	"github.com/percept-vision/percept/adapters/datasets"
 	"github.com/percept-vision/percept/adapters/weightsfile"
 	"github.com/percept-vision/percept/core/model"
 )
 
-func (h *host) weightsFlag(command *cobra.Command) {
-	command.Flags().StringVar(&h.weights, "weights", "", "weights `file` that a run saved")
-	_ = command.MarkFlagRequired("weights")
+// weightsFlags say which model to load.
+type weightsFlags struct {
+	weightsfile.Request
+	classes string
 }
 
-// observer loads the model of --weights. It lasts as long as the device.
-func (h *host) observer(ctx context.Context) (*model.Observer, error) {
-	weights, err := weightsfile.Read(h.weights)
-	if err != nil {
+func (h *host) weightsFlag(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringVar(&h.weights.Weights, "weights", "", "a run's weights, a PyTorch or safetensors `file`, or hf:OWNER/NAME on Hugging Face")
+	_ = command.MarkFlagRequired("weights")
+	flags.StringVar(&h.weights.Backbone, "backbone", "", "the backbone's `name`, for weights that another program saved")
+	flags.StringVar(&h.weights.classes, "classes", "", "class `names` in the order of the logits: a,b,c, a file with one a line, a folder of classes, or a data set")
+	flags.Float64SliceVar(&h.weights.Mean, "mean", nil, "the input's mean in training: one `number`, or one for each channel")
+	flags.Float64SliceVar(&h.weights.Deviation, "deviation", nil, "the input's standard deviation in training: one `number`, or one for each channel")
+	h.setFlag(command, "an option of the backbone")
+}
+
+// load opens any weights as a model, and logs the notes. The model lasts as long as the device, unless it is closed.
+func (h *host) load(ctx context.Context, request weightsfile.Request) (m *model.Model, notes []string, err error) {
+	request.Downloading = func(url string) { h.logger.Info("downloading " + url) }
+	m, notes, err = weightsfile.Load(ctx, h.lab.Compute, h.lab.Plugins, request)
+	for _, note := range notes {
+		h.logger.Info(note)
+	}
+	return m, notes, err
+}
+
+// observer loads the model of --weights. Data is what it will be scored on, if anything.
+func (h *host) observer(ctx context.Context, data string) (_ *model.Observer, err error) {
+	request := h.weights.Request
+	if request.Options, err = config.Options(h.sets); err != nil {
 		return nil, err
 	}
-	m, err := model.FromWeights(ctx, h.lab.Compute, h.lab.Plugins, weights)
+	if request.Classes, err = datasets.ClassNames(h.weights.classes); err != nil {
+		return nil, err
+	}
+	request.DataClasses = datasets.PublishedClasses(data)
+	m, _, err := h.load(ctx, request)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", h.weights, err)
+		return nil, err
 	}
 	return model.NewObserver(m), nil
 }

@@ -24,7 +24,7 @@ type host struct {
 	json    bool
 	device  devices.Choice
 	sets    []string
-	weights string
+	weights weightsFlags
 	// started tells a command's own errors from mistakes in the command line.
 	started bool
 

@@ -28,41 +28,57 @@ type Model struct {
 	spec      Spec
 	input     picture.Preparation
 	outputs   []string
+	layers    []Layer
 	declared  map[string]*graph.Node
+	unused    map[string]ports.Array
 	variables map[string]ports.Tensor
 }
 
 // New makes a model whose variables are all zero, for Initialise or Load to fill.
 func New(ctx context.Context, compute ports.Compute, plugins ports.Plugins, spec Spec) (*Model, error) {
-	var err error
+	m, err := resolve(ctx, compute, plugins, spec)
+	if err != nil {
+		return nil, err
+	}
+	if err := m.declare(ctx); err != nil {
+		m.Close()
+		return nil, err
+	}
+	return m, nil
+}
+
+// resolve makes a model that has its backbone and options, and no variables yet.
+func resolve(ctx context.Context, compute ports.Compute, plugins ports.Plugins, spec Spec) (_ *Model, err error) {
 	if spec.Options, err = plugins.Resolve(ctx, ports.KindBackbone, spec.Backbone, spec.Options); err != nil {
 		return nil, err
 	}
-	m := &Model{compute: compute, spec: spec, declared: map[string]*graph.Node{}, variables: map[string]ports.Tensor{}}
-	if m.backbone, err = plugins.Backbone(ctx, spec.Backbone); err != nil {
-		return nil, err
-	}
+	m := &Model{compute: compute, spec: spec, declared: map[string]*graph.Node{}, unused: map[string]ports.Array{}, variables: map[string]ports.Tensor{}}
+	m.backbone, err = plugins.Backbone(ctx, spec.Backbone)
+	return m, err
+}
+
+func (m *Model) declare(ctx context.Context) (err error) {
 	// Either mode may have variables that the other lacks. Batch statistics need two samples.
 	for _, training := range []bool{true, false} {
 		built, err := m.Graph(ctx, 2, training)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		maps.Copy(m.declared, built.Variables())
-		m.input, m.outputs = built.Input, slices.Sorted(maps.Keys(built.Outputs))
+		maps.Copy(m.unused, built.Unused)
+		m.input, m.outputs, m.layers = built.Input, slices.Sorted(maps.Keys(built.Outputs)), layersOf(built)
 	}
-	m.input.Mean = perChannel(spec.Mean, m.input.Mean)
-	m.input.Deviation = perChannel(spec.Deviation, m.input.Deviation)
+	m.input.Mean = perChannel(m.spec.Mean, m.input.Mean)
+	m.input.Deviation = perChannel(m.spec.Deviation, m.input.Deviation)
 	if err := m.input.Check(); err != nil {
-		return nil, ports.BadInput("backbone %s: %w", spec.Backbone, err)
+		return ports.BadInput("backbone %s: %w", m.spec.Backbone, err)
 	}
 	for name, node := range m.declared {
-		if m.variables[name], err = compute.Allocate(node.Shape); err != nil {
-			m.Close()
-			return nil, err
+		if m.variables[name], err = m.compute.Allocate(node.Shape); err != nil {
+			return err
 		}
 	}
-	return m, nil
+	return nil
 }
 
 func perChannel(given, own []float64) []float64 {
@@ -90,6 +106,9 @@ func (m *Model) Graph(ctx context.Context, batch int, training bool) (ports.Mode
 
 // Spec returns what the model was made from, with every option filled in.
 func (m *Model) Spec() Spec { return m.spec }
+
+// Rename gives the classes as many other names.
+func (m *Model) Rename(classes []string) { m.spec.Classes = classes }
 
 // Input is how pictures are prepared for the model.
 func (m *Model) Input() picture.Preparation { return m.input }

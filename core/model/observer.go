@@ -14,7 +14,7 @@ var batchSizes = []int{fullBatch, 8, 1}
 
 const fullBatch = 32
 
-// Observer is a ports.Observer and a ports.FigureObserver that runs a model as its variables stand.
+// Observer is a ports.Observer, ports.FigureObserver and ports.Explainer that runs a model as its variables stand.
 type Observer struct {
 	model    *Model
 	programs map[request]*Program
@@ -24,7 +24,8 @@ type Observer struct {
 
 type request struct {
 	batch int
-	names string
+	// Either names lists outputs and layers, or explained is the layer of a Grad-CAM.
+	names, explained string
 }
 
 // NewObserver returns an observer of the model, which must outlive it.
@@ -40,10 +41,21 @@ func (o *Observer) Size() int { return o.model.input.Size }
 
 // Observe implements ports.Observer.
 func (o *Observer) Observe(ctx context.Context, pictures []picture.Picture, names ...string) (map[string]ports.Array, error) {
-	observed, total := map[string]ports.Array{}, len(pictures)
+	return inBatches(len(pictures), func(start, batch int) (map[string]ports.Array, error) {
+		program, err := o.program(ctx, batch, names...)
+		if err != nil {
+			return nil, err
+		}
+		return o.run(ctx, program, pictures[start:][:batch], nil)
+	})
+}
+
+// inBatches joins the outputs of runs that make up the total.
+func inBatches(total int, run func(start, batch int) (map[string]ports.Array, error)) (map[string]ports.Array, error) {
+	joined, start := map[string]ports.Array{}, 0
 	for _, batch := range batchSizes {
-		for ; len(pictures) >= batch; pictures = pictures[batch:] {
-			outputs, err := o.run(ctx, pictures[:batch], names)
+		for ; start+batch <= total; start += batch {
+			outputs, err := run(start, batch)
 			if err != nil {
 				return nil, err
 			}
@@ -51,35 +63,34 @@ func (o *Observer) Observe(ctx context.Context, pictures []picture.Picture, name
 				if output.Shape[0] != batch {
 					return nil, fmt.Errorf("%q has shape %v, with no row for each of %d pictures", name, output.Shape, batch)
 				}
-				all, started := observed[name]
+				all, started := joined[name]
 				if !started {
 					all.Shape = append([]int{total}, output.Shape[1:]...)
 					all.Values = make([]float32, 0, len(output.Values)/batch*total)
 				}
 				all.Values = append(all.Values, output.Values...)
-				observed[name] = all
+				joined[name] = all
 			}
 		}
 	}
-	return observed, nil
+	return joined, nil
 }
 
-func (o *Observer) run(ctx context.Context, pictures []picture.Picture, names []string) (map[string]ports.Array, error) {
-	program, err := o.program(ctx, len(pictures), names...)
-	if err != nil {
-		return nil, err
-	}
+func (o *Observer) run(ctx context.Context, program *Program, pictures []picture.Picture, inputs map[string][]float32) (map[string]ports.Array, error) {
 	o.packer.Pack(&o.stack, pictures)
 	if err := program.FeedPictures(ctx, &o.stack, nil); err != nil {
 		return nil, err
 	}
-	return program.Run(ctx, nil)
+	return program.Run(ctx, inputs)
 }
 
 func (o *Observer) program(ctx context.Context, batch int, names ...string) (*Program, error) {
-	key := request{batch, strings.Join(names, "\n")}
+	return o.compiled(request{batch: batch, names: strings.Join(names, "\n")}, func() (*Program, error) { return o.model.Inference(ctx, batch, names...) })
+}
+
+func (o *Observer) compiled(key request, compile func() (*Program, error)) (*Program, error) {
 	if o.programs[key] == nil {
-		program, err := o.model.Inference(ctx, batch, names...)
+		program, err := compile()
 		if err != nil {
 			return nil, err
 		}

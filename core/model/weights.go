@@ -1,87 +1,110 @@
 package model
 
 import (
-	"context"
 	"fmt"
+	"maps"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/ports"
 )
 
-// FromWeights makes the model that the weights describe.
-func FromWeights(ctx context.Context, compute ports.Compute, plugins ports.Plugins, weights ports.Weights) (*Model, error) {
-	m, err := New(ctx, compute, plugins, Spec{
-		Backbone: weights.Backbone, Options: weights.Options, Classes: weights.Classes,
-		Mean: weights.Input.Mean, Deviation: weights.Input.Deviation,
-	})
-	if err != nil {
-		return nil, err
+// eachVariable works on all cores. The largest variables go first, so that none is left to the end.
+func (m *Model) eachVariable(work func(name string, node *graph.Node) error) error {
+	names := slices.Sorted(maps.Keys(m.declared))
+	slices.SortStableFunc(names, func(a, b string) int { return m.declared[b].Shape.Size() - m.declared[a].Shape.Size() })
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, name := range names {
+		group.Go(func() error { return work(name, m.declared[name]) })
 	}
-	if m.input.Size != weights.Input.Size || m.input.Channels != weights.Input.Channels {
-		err = ports.BadInput("the weights are for input of size %d with %d channels, but backbone %s takes size %d with %d",
-			weights.Input.Size, weights.Input.Channels, weights.Backbone, m.input.Size, m.input.Channels)
-	} else {
-		err = m.Load(weights.Tensors)
-	}
-	if err != nil {
-		m.Close()
-		return nil, err
-	}
-	return m, nil
+	return group.Wait()
 }
 
 // Initialise gives every variable its first values.
 func (m *Model) Initialise(seed uint64) error {
-	for name, node := range m.declared {
+	return m.eachVariable(func(name string, node *graph.Node) error {
 		values := make([]float32, node.Shape.Size())
 		node.Op.(graph.Variable).Draw(values, seed)
-		if err := m.compute.Upload(m.variables[name], values); err != nil {
-			return err
-		}
-	}
-	return nil
+		return m.compute.Upload(m.variables[name], values)
+	})
 }
 
 // Load sets every variable. If the names or shapes are not the model's, it changes nothing.
-func (m *Model) Load(tensors map[string]ports.Array) error {
-	if faults := m.mismatches(tensors); len(faults) > 0 {
-		const shown = 8
-		if rest := len(faults) - shown; rest > 0 {
-			faults = append(faults[:shown], fmt.Sprintf("and %d more", rest))
-		}
-		return ports.BadInput("the weights do not fit backbone %s: %s", m.spec.Backbone, strings.Join(faults, "; "))
+func (m *Model) Load(tensors map[string]ports.Array) error { return m.load(inMemory(tensors)) }
+
+type inMemory map[string]ports.Array
+
+func (m inMemory) Tensor(name string) (ports.Array, error) { return m[name], nil }
+
+func (m inMemory) Shapes() map[string][]int {
+	shapes := make(map[string][]int, len(m))
+	for name, array := range m {
+		shapes[name] = array.Shape
 	}
-	for name, tensor := range m.variables {
-		if err := m.compute.Upload(tensor, tensors[name].Values); err != nil {
-			return err
-		}
-	}
-	return nil
+	return shapes
 }
 
-func (m *Model) mismatches(tensors map[string]ports.Array) []string {
-	var faults []string
+// load holds one tensor for each core at a time.
+func (m *Model) load(tensors ports.Tensors) error {
+	if faults := m.mismatches(tensors.Shapes()); len(faults) > 0 {
+		return ports.BadInput("the weights do not fit backbone %s with the options %s:\n  %s",
+			m.spec.Backbone, describeOptions(m.spec.Options), strings.Join(faults, "\n  "))
+	}
+	return m.eachVariable(func(name string, _ *graph.Node) error {
+		array, err := tensors.Tensor(name)
+		if err != nil {
+			return err
+		}
+		if !array.Finite() {
+			return ports.BadInput("the tensor %q holds NaN or infinity, so the model's answers would mean nothing", name)
+		}
+		return m.compute.Upload(m.variables[name], array.Values)
+	})
+}
+
+func describeOptions(options ports.Options) string {
+	var settings []string
+	for _, name := range slices.Sorted(maps.Keys(options)) {
+		settings = append(settings, fmt.Sprint(name, "=", options[name]))
+	}
+	return "{" + strings.Join(settings, " ") + "}"
+}
+
+func (m *Model) mismatches(shapes map[string][]int) []string {
+	var misshapen, missing, unknown []string
 	for name, node := range m.declared {
-		if array, ok := tensors[name]; !ok {
-			faults = append(faults, fmt.Sprintf("%q is missing", name))
-		} else if !node.Shape.Equal(array.Shape) {
-			faults = append(faults, fmt.Sprintf("%q is %v, not %v", name, array.Shape, node.Shape))
+		if shape, ok := shapes[name]; !ok {
+			missing = append(missing, fmt.Sprintf("%q is missing: it would be %v", name, node.Shape))
+		} else if !node.Shape.Equal(shape) {
+			misshapen = append(misshapen, fmt.Sprintf("%q is %v, not %v", name, shape, node.Shape))
 		}
 	}
-	for name := range tensors {
-		if m.declared[name] == nil {
-			faults = append(faults, fmt.Sprintf("%q is not one of its tensors", name))
+	for name, shape := range shapes {
+		if _, unused := m.unused[name]; !unused && m.declared[name] == nil {
+			unknown = append(unknown, fmt.Sprintf("%q is not one of its tensors: it is %v", name, shape))
 		}
 	}
+	return slices.Concat(some(misshapen, "of the wrong shape"), some(missing, "missing"), some(unknown, "unknown"))
+}
+
+func some(faults []string, kind string) []string {
+	const shown = 12
 	slices.Sort(faults)
+	if rest := len(faults) - shown; rest > 1 {
+		return append(faults[:shown], fmt.Sprintf("and %d more are %s", rest, kind))
+	}
 	return faults
 }
 
-// Weights copies the model from the device.
+// Weights copies the model from the device, and adds the unused tensors that PyTorch demands.
 func (m *Model) Weights() (ports.Weights, error) {
-	tensors := make(map[string]ports.Array, len(m.declared))
+	tensors := maps.Clone(m.unused)
+	maps.DeleteFunc(tensors, func(_ string, array ports.Array) bool { return len(array.Values) == 0 })
 	for name, node := range m.declared {
 		tensors[name] = ports.Array{Shape: node.Shape.Clone(), Values: make([]float32, node.Shape.Size())}
 		if err := m.compute.Download(m.variables[name], tensors[name].Values); err != nil {

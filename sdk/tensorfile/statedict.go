@@ -25,8 +25,8 @@ func stateDict(root any, storages map[string]*storage) (map[string]*view, error)
 		paths = named
 	}
 	switch {
-	case len(s.wrapped) == 0 && s.module != "":
-		return nil, fmt.Errorf("it is a whole pickled module (%q), whose code is never run: in PyTorch, save the model's state_dict()", s.module)
+	case len(s.wrapped) == 0 && s.module:
+		return nil, errors.New("it is a whole pickled module, whose code is never run: in PyTorch, save the model's state_dict()")
 	case len(paths) == 0:
 		return nil, errors.New("it holds no dictionary of named tensors: in PyTorch, save the model's state_dict()")
 	case len(paths) > 1:
@@ -46,8 +46,8 @@ type search struct {
 	// found holds the dictionaries that have tensors, by their paths. Those that wrappers lead to are also in wrapped.
 	found   map[string]map[string]any
 	wrapped []string
-	// module is the class of a pickled module.
-	module global
+	// module is set if a pickled module stands where the tensors should.
+	module bool
 }
 
 func (s *search) visit(o *object, path []string) {
@@ -56,7 +56,7 @@ func (s *search) visit(o *object, path []string) {
 	}
 	s.seen[o] = true
 	if _, isModule := asObject(o.state).entries["_modules"]; isModule && !slices.ContainsFunc(path, isNoWrapper) {
-		s.module = o.class
+		s.module = true
 	}
 	entries := o.entries
 	if pairs := asObject(argument[any](o, 0)); o.class == "collections.OrderedDict" && len(entries) == 0 && !s.seen[pairs] {

@@ -14,10 +14,10 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/percept-vision/percept/adapters/weightsfile"
 	"github.com/percept-vision/percept/core/experiment"
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/ports"
+	"github.com/percept-vision/percept/sdk/tensorfile"
 	"github.com/percept-vision/percept/tests/rig"
 )
 
@@ -84,7 +84,7 @@ func TestCUDATrainsAsTheCPUDoesAndRepeats(t *testing.T) {
 // compareChanges holds each tensor to a twentieth of what training changed in it, plus rounding.
 func (d desk) compareChanges(start, want, got string) {
 	read := func(run string) map[string]ports.Array {
-		return rig.Must(weightsfile.Read(d.path(run + "/weights.safetensors")))(d.T).Tensors
+		return rig.Must(tensorfile.Read(d.path(run + "/weights.safetensors")))(d.T)
 	}
 	distance := func(a, b []float32) (largest float64) {
 		for i := range a {

@@ -1,5 +1,5 @@
-// Package edgemaps saves edge maps as PNG files, and never replaces a file.
-package edgemaps
+// Package drawings saves what is drawn for a picture as a PNG file, and never replaces a file.
+package drawings
 
 import (
 	"errors"
@@ -15,22 +15,22 @@ import (
 	"github.com/percept-vision/percept/ports"
 )
 
-// Into saves the map of a.jpg as a-edges.png in the folder or, if that is taken, as a-edges-2.png
+// Into saves the drawing for a.jpg as a-KIND.png in the folder or, if that is taken, as a-KIND-2.png
 // and so on. It returns nil for no folder.
-func Into(folder string) experiment.EdgeSaver {
+func Into(folder, kind string) experiment.Saver {
 	if folder == "" {
 		return nil
 	}
 	tried := map[string]int{}
-	return func(file string, edges picture.Picture) (string, error) {
-		encoded, err := imagefile.EncodePNG(edges)
+	return func(file string, drawn picture.Picture) (string, error) {
+		encoded, err := imagefile.EncodePNG(drawn)
 		if err != nil {
 			return "", err
 		}
 		if err := os.MkdirAll(folder, 0o777); err != nil {
-			return "", ports.BadInput("cannot save edge maps: %w", err)
+			return "", ports.BadInput("cannot save pictures: %w", err)
 		}
-		stem := filepath.Join(folder, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))+"-edges")
+		stem := filepath.Join(folder, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))+"-"+kind)
 		for {
 			path := stem + ".png"
 			if tried[stem]++; tried[stem] > 1 {
@@ -46,7 +46,7 @@ func Into(folder string) experiment.EdgeSaver {
 func create(path string, content []byte) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
-		return ports.BadInput("cannot save an edge map: %w", err)
+		return ports.BadInput("cannot save a picture: %w", err)
 	}
 	_, err = file.Write(content)
 	return errors.Join(err, file.Close())

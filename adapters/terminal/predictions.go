@@ -1,0 +1,43 @@
+package terminal
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/percept-vision/percept/core/experiment"
+	"github.com/percept-vision/percept/core/model"
+)
+
+// Predictions prints a line for each file and, if asked, one for each of its likeliest classes.
+func (p Printer) Predictions(predictions []experiment.Prediction, withTop bool) error {
+	return p.print(predictions, func(words page) {
+		for _, prediction := range predictions {
+			cells := []string{prediction.File, prediction.Label}
+			if prediction.Edges != "" {
+				cells = append(cells, prediction.Edges)
+			}
+			if cam := prediction.GradCAM; cam != nil {
+				cells = append(cells, cam.File)
+				if cam.Peak == 0 {
+					cells = append(cells, "blank: no place speaks for "+cam.Class)
+				}
+			}
+			words.row(cells...)
+			for i := 0; withTop && i < len(prediction.Top); i++ {
+				words.row(fmt.Sprintf("%7.2f%%", 100*prediction.Top[i].Probability), prediction.Top[i].Label)
+			}
+		}
+	})
+}
+
+// Layers prints a line for each layer of a backbone.
+func (p Printer) Layers(layers []model.Layer) error {
+	return p.print(layers, func(words page) {
+		words.row("LAYER", "SHAPE", "GRAD-CAM")
+		for _, layer := range layers {
+			shape := strings.ReplaceAll(strings.Trim(fmt.Sprint(layer.Shape), "[]"), " ", " × ")
+			words.row(layer.Name, shape, cmp.Or(layer.Obstacle, "yes"))
+		}
+	})
+}
