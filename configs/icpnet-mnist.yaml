@@ -9,9 +9,9 @@ seed: 3407
 data:
   name: mnist
 
+# Its defaults are the paper's: width 64, size 224 and dropout 0.2.
 backbone:
   name: icpnet
-  options: {width: 64, size: 224, dropout: 0.2}
 
 losses:
   cross-entropy: {weight: 1}

@@ -47,10 +47,11 @@ func (s *source) read(path string, depth int) error {
 	}
 	for _, e := range entries(top, tree) {
 		if e.key == matrixKey {
-			s.matrix = matrix{}
-			if err := s.matrix.add(entry{value: e.value, tree: e.tree}, folder); err != nil {
+			var own matrix
+			if err := own.add(entry{value: e.value, tree: e.tree}, folder); err != nil {
 				return err
 			}
+			s.matrix.join(own)
 		}
 	}
 	delete(top, extendsKey)

@@ -85,7 +85,10 @@ func (s *source) build(at cell, overrides Overrides) (config experiment.Config, 
 	return config, validate(config)
 }
 
-func decodeAsYAML(decoder *mapstructure.DecoderConfig) { decoder.TagName = "yaml" }
+func decodeAsYAML(decoder *mapstructure.DecoderConfig) {
+	// A list replaces its default, and is not written over it.
+	decoder.TagName, decoder.ZeroFields = "yaml", true
+}
 
 // overlay adds a section to another. One plugin's options are not handed on to a different one.
 func overlay(under, over map[string]any) {

@@ -75,15 +75,34 @@ func (m *matrix) addAxis(key string, value any, folder string) error {
 		}
 		added.values = append(added.values, given)
 	}
-	switch at := slices.IndexFunc(m.axes, func(a axis) bool { return a.key == key }); {
-	case at < 0:
-		m.axes = append(m.axes, added)
-	case added.fromFlag:
-		m.axes[at] = added
-	default:
+	if m.findAxis(key) >= 0 {
 		return fmt.Errorf("%s.%s is given twice", matrixKey, key)
 	}
+	m.axes = append(m.axes, added)
 	return nil
+}
+
+func (m *matrix) findAxis(key string) int {
+	return slices.IndexFunc(m.axes, func(a axis) bool { return a.key == key })
+}
+
+// join adds a stronger matrix. Its axes replace those on the same keys, and its cases add to those
+// of the same names.
+func (m *matrix) join(other matrix) {
+	for _, a := range other.axes {
+		if at := m.findAxis(a.key); at >= 0 {
+			m.axes[at] = a
+		} else {
+			m.axes = append(m.axes, a)
+		}
+	}
+	for _, v := range other.cases {
+		if at := slices.IndexFunc(m.cases, func(own variant) bool { return own.name == v.name }); at >= 0 {
+			m.cases[at].given = append(m.cases[at].given, v.given...)
+		} else {
+			m.cases = append(m.cases, v)
+		}
+	}
 }
 
 // A case's name is also its folder's, and a part of a dotted key.
@@ -145,7 +164,10 @@ func (m *matrix) set(key, text string) error {
 	if err != nil {
 		return err
 	}
-	return m.addAxis(key, value, "")
+	var own matrix
+	err = own.addAxis(key, value, "")
+	m.join(own)
+	return err
 }
 
 func (m *matrix) findCase(name string) (int, error) {

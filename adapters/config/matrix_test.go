@@ -99,8 +99,9 @@ func TestAConfigExtendsAnotherWhosePathsStayItsOwn(t *testing.T) {
 		last.AsPaths["teacher.options.folder"] != filepath.Join(folder, "labels") {
 		t.Errorf("%+v", last)
 	}
-	plan = rig.Must(Load(save(t, inner, "extends: ../trial.yaml\nmatrix:\nbackbone: {name: vgg16, options: {size: 32}}\n"), Overrides{}))(t)
-	if plan.Matrix || !reflect.DeepEqual(plan.Jobs[0].Config.Backbone.Options, ports.Options{"size": 32}) {
+	plan = rig.Must(Load(save(t, inner, "extends: ../trial.yaml\nbackbone: {name: vgg16, options: {size: 32}}\nmatrix: {seed: [4], cases: {wide: {training.epochs: 2}, new: {training.epochs: 3}}}"), Overrides{}))(t)
+	if wide := plan.Jobs[0].Config; len(plan.Jobs) != 4 || wide.Seed != 4 || wide.Training.Epochs != 2 ||
+		!reflect.DeepEqual(wide.Backbone.Options, ports.Options{"size": 32, "width": 32}) {
 		t.Errorf("%+v", plan)
 	}
 	for text, want := range map[string]string{"extends: trial.yaml": "in a circle", "extends: absent.yaml": "extends absent.yaml: no such file", "extends: [a]": "one config"} {

@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 
-	"github.com/percept-vision/percept/core/results"
+	"github.com/percept-vision/percept/core/compare"
 	"github.com/percept-vision/percept/core/stimuli"
 )
 
@@ -17,16 +16,23 @@ var directionTitles = map[stimuli.Direction]string{
 	stimuli.UpperRight: "From upper right (ur)",
 }
 
-// Overview is the accuracy by interval over all directions.
-func (p page) Overview() chart {
-	return p.intervalChart(fmt.Sprintf("Accuracy on %d px gratings, mean of the directions", p.Model.Size), p.Gratings.Conditions)
+// scores draws one setting's, whether it has one run or several.
+type scores struct{ compare.Setting }
+
+func (s scores) chance() float64 { return 1 / float64(max(1, len(s.Data.Classes))) }
+
+func (s scores) conditions() []compare.Score {
+	return slices.DeleteFunc(slices.Clone(s.Scores), func(c compare.Score) bool { return c.Measure != compare.Gratings || c.Direction == "" })
 }
 
+// Overview is the accuracy by interval over all directions.
+func (s scores) Overview(title string) chart { return s.intervalChart(title, s.conditions()) }
+
 // Directions has one chart a direction.
-func (p page) Directions() []chart {
+func (s scores) Directions() []chart {
 	var order []string
-	groups := map[string][]results.Condition{}
-	for _, c := range p.Gratings.Conditions {
+	groups := map[string][]compare.Score{}
+	for _, c := range s.conditions() {
 		if groups[c.Direction] == nil {
 			order = append(order, c.Direction)
 		}
@@ -34,35 +40,40 @@ func (p page) Directions() []chart {
 	}
 	charts := make([]chart, len(order))
 	for i, direction := range order {
-		charts[i] = p.intervalChart(directionTitles[stimuli.Direction(direction)], groups[direction])
+		charts[i] = s.intervalChart(directionTitles[stimuli.Direction(direction)], groups[direction])
 	}
 	return charts
 }
 
-func (p page) intervalChart(title string, conditions []results.Condition) chart {
-	groups := map[int][]results.Condition{}
+func (s scores) intervalChart(title string, conditions []compare.Score) chart {
+	groups := map[float64][]compare.Score{}
 	for _, c := range conditions {
-		groups[c.Interval] = append(groups[c.Interval], c)
+		groups[float64(c.Interval)] = append(groups[float64(c.Interval)], c)
 	}
 	intervals := slices.Sorted(maps.Keys(groups))
-	c := chart{Title: title, Y: accuracyAxis(), Chance: p.Chance()}
-	c.X = axis{Title: "Line interval (px)", from: float64(intervals[0]) - 0.7, to: float64(intervals[len(intervals)-1]) + 0.7}
+	x := axis{Title: "Line interval (px)", from: intervals[0] - 0.7, to: intervals[len(intervals)-1] + 0.7}
 	for _, interval := range intervals {
-		c.X.Ticks = append(c.X.Ticks, tick{float64(interval), strconv.Itoa(interval)})
+		x.Ticks = append(x.Ticks, tick{interval, fmt.Sprint(interval)})
 	}
+	return s.accuracyChart(title, x, groups)
+}
+
+// accuracyChart has the mean of the scores at each place, for every observer that has any.
+func (s scores) accuracyChart(title string, x axis, places map[float64][]compare.Score) chart {
+	c := chart{Title: title, X: x, Y: accuracyAxis(), Chance: s.chance()}
 	for _, source := range []struct {
 		series
 		read reading
 	}{
-		{series{Name: "This model, as published", Style: "published", Joined: true}, published},
-		{series{Name: "This model, moved by one pixel", Style: "moved", Joined: true}, moved},
-		{series{Name: fmt.Sprintf("ICPNet in its paper (%d px)", stimuli.PublishedSize), Style: "paper", Joined: true}, paper},
+		{series{Name: "Ours, as published", Style: "published", Joined: true}, published},
+		{series{Name: "Ours, moved by one pixel", Style: "moved", Joined: true}, moved},
+		{series{Name: fmt.Sprintf("The same model in the paper (%d px)", stimuli.PublishedSize), Style: "paper", Joined: true}, paper},
 		{series{Name: "People", Style: "people"}, people},
 	} {
 		source.Marked = true
-		for _, interval := range intervals {
-			if e := average(groups[interval], source.read); e != nil {
-				source.Points = append(source.Points, point{float64(interval), e.Mean, e.Low, e.High})
+		for _, x := range slices.Sorted(maps.Keys(places)) {
+			if at := average(places[x], source.read); at != nil {
+				source.Points = append(source.Points, point{x, at.Y, at.Low, at.High})
 			}
 		}
 		c.add(source.series)
@@ -70,35 +81,36 @@ func (p page) intervalChart(title string, conditions []results.Condition) chart 
 	return c
 }
 
-// reading takes one observer's accuracy from a condition, or nil if it was not tested there.
-type reading func(results.Condition) *results.Estimate
+// reading takes one observer's accuracy from a score, or nil if it was not tested there.
+type reading func(compare.Score) *compare.Pooled
 
-func published(c results.Condition) *results.Estimate { return new(c.Published.Estimate()) }
-func moved(c results.Condition) *results.Estimate     { return new(c.Moved.Estimate()) }
-func paper(c results.Condition) *results.Estimate     { return cited(c.Paper) }
-func people(c results.Condition) *results.Estimate    { return cited(c.People) }
+func published(s compare.Score) *compare.Pooled { return s.Accuracy }
+func moved(s compare.Score) *compare.Pooled     { return s.Moved }
+func paper(s compare.Score) *compare.Pooled     { return cited(s.Paper) }
+func people(s compare.Score) *compare.Pooled    { return cited(s.People) }
 
-func cited(accuracy *float64) *results.Estimate {
+func cited(accuracy *float64) *compare.Pooled {
 	if accuracy == nil {
 		return nil
 	}
-	return &results.Estimate{Mean: *accuracy}
+	return &compare.Pooled{Mean: *accuracy}
 }
 
 // average keeps an interval only for a single condition: conditions share their pictures, so their
 // intervals do not combine.
-func average(conditions []results.Condition, read reading) *results.Estimate {
-	if len(conditions) == 1 {
-		return read(conditions[0])
-	}
-	sum, count := 0.0, 0.0
+func average(conditions []compare.Score, read reading) *point {
+	var sum point
+	count := 0.0
 	for _, c := range conditions {
 		if e := read(c); e != nil {
-			sum, count = sum+e.Mean, count+1
+			sum, count = point{Y: sum.Y + e.Mean, Low: e.Low, High: e.High}, count+1
 		}
 	}
-	if count == 0 {
+	switch count {
+	case 0:
 		return nil
+	case 1:
+		return &sum
 	}
-	return &results.Estimate{Mean: sum / count}
+	return &point{Y: sum.Y / count}
 }

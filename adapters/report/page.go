@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/percept-vision/percept/core/compare"
 	"github.com/percept-vision/percept/core/results"
 )
 
@@ -20,24 +21,39 @@ var pageTemplate = template.Must(template.New("report.html").Funcs(template.Func
 	"signed": func(fraction float64) string {
 		return strings.Replace(fmt.Sprintf("%+.1f", 100*fraction), "-", "−", 1)
 	},
+	"whole": func(fraction float64) string { return fmt.Sprintf("%.0f", 100*fraction) },
 	"count": count,
 	"png":   dataURI,
+	"share": func(part, whole int) float64 { return float64(part) / float64(max(1, whole)) },
 }).ParseFS(pageFiles, "page/*"))
 
-// page is what the template reads. Its methods give the parts that need arithmetic.
+func render(name string, view any) func() ([]byte, error) {
+	return func() ([]byte, error) {
+		var rendered bytes.Buffer
+		err := pageTemplate.ExecuteTemplate(&rendered, name, view)
+		return rendered.Bytes(), err
+	}
+}
+
+// page is what a run's template reads. Its methods give the parts that need arithmetic.
 type page struct {
 	results.Run
 	Config string
+	Scores scores
 }
 
-func (p page) render() ([]byte, error) {
-	var rendered bytes.Buffer
-	err := pageTemplate.Execute(&rendered, p)
-	return rendered.Bytes(), err
+func newPage(run results.Run, config string) page {
+	return page{run, config, scores{compare.Pool([]compare.Stored{{Run: run}})}}
 }
+
+// PixelRules suits the model's size.
+func (p page) PixelRules() template.CSS { return pixelRules(p.Model.Size) }
 
 // Chance is the accuracy of a guess.
-func (p page) Chance() float64 { return 1 / float64(max(1, len(p.Data.Classes))) }
+func (p page) Chance() float64 { return p.Scores.chance() }
+
+// HasExplanations reports whether the samples come with Grad-CAM.
+func (p page) HasExplanations() bool { return len(p.Samples) > 0 && len(p.Samples[0].Explanations) > 0 }
 
 // HasEdges reports whether the samples come with edge maps.
 func (p page) HasEdges() bool {
@@ -51,8 +67,8 @@ const firstSamples = 6
 func (p page) FirstSamples() []results.Sample { return p.Samples[:min(firstSamples, len(p.Samples))] }
 func (p page) MoreSamples() []results.Sample  { return p.Samples[len(p.FirstSamples()):] }
 
-// PaperMean is over the conditions that have a figure from ICPNet's paper. It is nil if none has.
-func (p page) PaperMean() *results.Estimate { return average(p.Gratings.Conditions, paper) }
+// PaperMean is nil unless the paper has every condition.
+func (p page) PaperMean() *float64 { return p.Scores.Mean(compare.Gratings).Paper }
 
 // humanComparison sets people beside the model on the same conditions.
 type humanComparison struct {
@@ -62,11 +78,11 @@ type humanComparison struct {
 
 // Human is nil if people were tested in no condition.
 func (p page) Human() *humanComparison {
-	tested := slices.DeleteFunc(slices.Clone(p.Gratings.Conditions), func(c results.Condition) bool { return c.People == nil })
+	tested := slices.DeleteFunc(p.Scores.conditions(), func(s compare.Score) bool { return s.People == nil })
 	if len(tested) == 0 {
 		return nil
 	}
-	return &humanComparison{len(tested), average(tested, people).Mean, average(tested, published).Mean}
+	return &humanComparison{len(tested), average(tested, people).Y, average(tested, published).Y}
 }
 
 // count groups a number's digits in threes.

@@ -1,8 +1,10 @@
-// Package report writes a run's results as JSON, as CSV tables and as one self-contained web page.
+// Package report writes a run's results, or a comparison of runs, as JSON, as CSV tables and as one
+// self-contained web page.
 package report
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,8 +21,7 @@ const (
 )
 
 // Write puts the results, the tables and the page into a folder. The page shows config, the text of
-// the resolved config. Each file appears whole or not at all, and ResultsFile comes last, so a folder
-// that has it has them all.
+// the resolved config. ResultsFile comes last, and whole or not at all, so a folder that has it has them all.
 func Write(folder string, run results.Run, config string) error {
 	run.Version = results.Version
 	// A reader of the JSON gets empty lists, not null.
@@ -33,13 +34,30 @@ func Write(folder string, run results.Run, config string) error {
 			return err
 		}
 	}
-	if err := save(folder, PageFile, page{run, config}.render); err != nil {
+	if err := savePredictions(filepath.Join(folder, predictionsFile), run.Predictions); err != nil {
+		return fmt.Errorf("cannot write %s: %w", predictionsFile, err)
+	}
+	if err := save(folder, PageFile, render("report.html", newPage(run, config))); err != nil {
 		return err
 	}
-	return save(folder, ResultsFile, func() ([]byte, error) {
-		encoded, err := json.MarshalIndent(run, "", "  ")
+	return save(folder, ResultsFile, asJSON(run))
+}
+
+const predictionsFile = "predictions.csv"
+
+func savePredictions(path string, predictions results.Predictions) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(WritePredictions(file, predictions), file.Close())
+}
+
+func asJSON(document any) func() ([]byte, error) {
+	return func() ([]byte, error) {
+		encoded, err := json.MarshalIndent(document, "", "  ")
 		return append(encoded, '\n'), err
-	})
+	}
 }
 
 func save(folder, name string, encode func() ([]byte, error)) error {

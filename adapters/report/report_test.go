@@ -34,6 +34,7 @@ func madeUpRun(text string) results.Run {
 			Pictures: 200, Credits: &results.Credits{Paper: text, People: text},
 			Published: results.Estimate{Mean: 0.45, Low: 0.4, High: 0.5}, Difference: results.Estimate{Mean: -0.25},
 		},
+		Paper:    &results.Paper{Model: "Model X", Clean: 0.99},
 		Warnings: []string{text}, Notes: []string{text},
 	}
 	for i := 1; i <= 30; i++ {
@@ -99,10 +100,10 @@ func TestResultsReadBackAndRepeat(t *testing.T) {
 
 func TestTables(t *testing.T) {
 	files := written(t, madeUpRun("trial"), "")
-	expectAll(t, files["summary.csv"], "run,backbone,data,seed,measure,pictures,value,low,high,version\n",
-		"\ntrial,trial,trial,7,published,200,0.45,0.4,0.5,1\n", ",difference,200,-0.25,")
-	expectAll(t, files["gratings.csv"], "interval,direction,offset,correct,total,accuracy,low,high,paper,people,version\n",
-		"\n4,hor,0,40,200,0.2,", ",0.75,0.98,1\n4,hor,1,", "\n14,ur,0,140,200,0.7,", ",0.75,,1\n14,ur,1,40,200,0.2,")
+	expectAll(t, files["summary.csv"], "run,backbone,data,seed,measure,pictures,value,low,high,top5,top5_low,top5_high,version\n",
+		"\ntrial,trial,trial,7,published,200,0.45,0.4,0.5,,,,1\n", ",difference,200,-0.25,")
+	expectAll(t, files["gratings.csv"], "interval,direction,offset,correct,total,accuracy,low,high,paper,people,top5,top5_low,top5_high,version\n",
+		"\n4,hor,0,40,200,0.2,", ",0.75,0.98,,,,1\n4,hor,1,", "\n14,ur,0,140,200,0.7,", ",0.75,,,,,1\n14,ur,1,40,200,0.2,")
 	expectAll(t, files["epochs.csv"], "epoch,chosen,selection_accuracy,step,rate,accuracy,loss,loss_hed,loss_trial,version\n",
 		"\n1,false,0.92,100,", "\n2,true,0.94,200,", ",400,0.1,1\n")
 	expectAll(t, files["curve.csv"], "epochs,step,rate,accuracy,loss,loss_hed,loss_trial,version\n0.1,10,0,0.5,0,400,2,1\n")
@@ -144,7 +145,7 @@ func TestPageGivesTheNumbers(t *testing.T) {
 	run := madeUpRun("trial")
 	run.Warnings = []string{"Not comparable."}
 	expectAll(t, written(t, run, "seed: 7")[PageFile], "1,234,567 parameters", "97.0%", "45.0%", "−25.0 points", "Chance is 25.0%",
-		"paper averages 75.0%", "People average 98.0% in the 4 conditions in which they were tested, where this model has 20.0%",
+		"Model X has 99.0% on clean pictures and averages 75.0%", "People average 98.0% in the 4 conditions in which they were tested, where this model has 20.0%",
 		"<li>Not comparable.</li>", "seed: 7", "epoch 2 of 3", "Answered b, truly trial",
 		`<use href="#published" x="93.86%" y="30.00%"/>`) // 70% at the last interval
 }
@@ -161,11 +162,11 @@ func TestStimuliAreEmbeddedExactly(t *testing.T) {
 
 func TestPartsThatARunLacksAreLeftOut(t *testing.T) {
 	run := madeUpRun("trial")
-	run.Gratings.Credits, run.Samples[0].Edges = nil, nil
+	run.Paper, run.Gratings.Credits, run.Samples[0].Edges = nil, nil, nil
 	for i := range run.Gratings.Conditions {
 		run.Gratings.Conditions[i].Paper, run.Gratings.Conditions[i].People = nil, nil
 	}
-	if found := regexp.MustCompile(`People|its paper|edge map|NaN`).FindString(written(t, run, "")[PageFile]); found != "" {
+	if found := regexp.MustCompile(`People|(he|ICPNet) paper|Paper|dge map|NaN`).FindString(written(t, run, "")[PageFile]); found != "" {
 		t.Errorf("the page mentions %q", found)
 	}
 	files := written(t, results.Run{}, "")

@@ -8,35 +8,96 @@ import (
 )
 
 func tables(run results.Run) []table {
-	all := []table{summaryTable(run), epochTable(run.Training), curveTable(run.Training)}
-	if run.Gratings != nil {
-		all = append(all, gratingTable(*run.Gratings))
+	all := []table{summaryTable(run), confusionTable(run)}
+	if len(run.Training.Epochs) > 0 {
+		all = append(all, epochTable(run.Training), curveTable(run.Training))
+	}
+	if g := run.Gratings; g != nil {
+		all = append(all, gratingTable("gratings.csv", *g))
+		if g.Unfiltered != nil {
+			all = append(all, gratingTable("unfiltered.csv", *g.Unfiltered))
+		}
+		if len(g.Series) > 0 {
+			all = append(all, seriesTable(g.Series))
+		}
+		if g.Masks != nil {
+			all = append(all, maskTable(*g.Masks))
+		}
 	}
 	return all
 }
 
+var top5Header = []any{"top5", "top5_low", "top5_high"}
+
+func top5Cells(e results.Estimate) []any {
+	if e.Top5 == nil {
+		return []any{"", "", ""}
+	}
+	return []any{e.Top5.Mean, e.Top5.Low, e.Top5.High}
+}
+
 func summaryTable(run results.Run) table {
-	t := table{file: "summary.csv", header: []any{"run", "backbone", "data", "seed", "measure", "pictures", "value", "low", "high"}}
+	t := table{file: "summary.csv", header: append([]any{"run", "backbone", "data", "seed", "measure", "pictures", "value", "low", "high"}, top5Header...)}
 	add := func(measure string, pictures int, e results.Estimate) {
-		t.rows = append(t.rows, []any{run.Name, run.Model.Backbone, run.Data.Name, run.Seed, measure, pictures, e.Mean, e.Low, e.High})
+		t.rows = append(t.rows, append([]any{run.Name, run.Model.Backbone, run.Data.Name, run.Seed, measure, pictures, e.Mean, e.Low, e.High}, top5Cells(e)...))
 	}
 	add("clean", run.Clean.Total, run.Clean.Estimate())
-	if g := run.Gratings; g != nil {
-		add("published", g.Pictures, g.Published)
-		add("moved", g.Pictures, g.Moved)
-		add("difference", g.Pictures, g.Difference)
+	for g, prefix := run.Gratings, ""; g != nil; g, prefix = g.Unfiltered, "unfiltered_" {
+		add(prefix+"published", g.Pictures, g.Published)
+		if !g.ReadyMade {
+			add(prefix+"moved", g.Pictures, g.Moved)
+			add(prefix+"difference", g.Pictures, g.Difference)
+		}
 	}
 	return t
 }
 
-func gratingTable(gratings results.Gratings) table {
-	t := table{file: "gratings.csv", header: []any{"interval", "direction", "offset", "correct", "total", "accuracy", "low", "high", "paper", "people"}}
-	for _, c := range gratings.Conditions {
+var conditionHeader = append([]any{"interval", "direction", "offset", "correct", "total", "accuracy", "low", "high", "paper", "people"}, top5Header...)
+
+// addConditions starts each row with the given cells.
+func (t *table) addConditions(conditions []results.Condition, first ...any) {
+	for _, c := range conditions {
 		add := func(offset int, s results.Score, paper, people *float64) {
-			t.rows = append(t.rows, []any{c.Interval, c.Direction, offset, s.Correct, s.Total, s.Accuracy, s.Low, s.High, paper, people})
+			own := []any{c.Interval, c.Direction, offset, s.Correct, s.Total, s.Accuracy, s.Low, s.High, paper, people}
+			t.rows = append(t.rows, slices.Concat(first, own, top5Cells(s.Estimate())))
 		}
 		add(0, c.Published, c.Paper, c.People)
-		add(1, c.Moved, nil, nil) // others tested no moved gratings
+		if c.Moved.Total > 0 {
+			add(1, c.Moved, nil, nil) // others tested no moved gratings
+		}
+	}
+}
+
+func gratingTable(file string, gratings results.Gratings) table {
+	t := table{file: file, header: conditionHeader}
+	t.addConditions(gratings.Conditions)
+	return t
+}
+
+func seriesTable(all []results.Series) table {
+	t := table{file: "series.csv", header: append([]any{"series", "share"}, conditionHeader...)}
+	for _, series := range all {
+		for _, level := range series.Levels {
+			t.addConditions(level.Conditions, series.Name, level.Value)
+		}
+	}
+	return t
+}
+
+func maskTable(masks results.Masks) table {
+	t := table{file: "masks.csv", header: []any{"class", "kept", "total"}}
+	for _, class := range masks.Classes {
+		t.rows = append(t.rows, []any{class.Class, class.Kept, class.Total})
+	}
+	return t
+}
+
+func confusionTable(run results.Run) table {
+	t := table{file: "confusion.csv", header: []any{"measure", "truth", "answer", "count"}}
+	for _, c := range confusions(run) {
+		for _, cell := range c.cells {
+			t.rows = append(t.rows, []any{c.form, run.Data.Classes[cell.Truth], run.Data.Classes[cell.Answer], cell.Count})
+		}
 	}
 	return t
 }

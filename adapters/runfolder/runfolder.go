@@ -1,8 +1,7 @@
-// Package runfolder keeps one run's files in a folder, and never replaces another run's.
+// Package runfolder keeps each run's files in a folder, never replaces another run's, and reads them back.
 package runfolder
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -24,9 +23,10 @@ import (
 )
 
 const (
-	configFile  = "config.yaml"
-	weightsFile = "weights.safetensors"
-	timingsFile = "timings.json"
+	configFile     = "config.yaml"
+	weightsFile    = "weights.safetensors"
+	timingsFile    = "timings.json"
+	comparisonFile = "comparison.json"
 	// parent holds the folders of runs that name none.
 	parent         = "runs"
 	timingsVersion = 1
@@ -47,13 +47,12 @@ var unsafeInName = regexp.MustCompile(`[^\pL\pN_-]+`)
 // Claim takes a folder for a run on a device. With no path, it makes a new one under runs, named
 // after the run and the time.
 func Claim(path, name string, device ports.Device) (*Folder, error) {
-	f := &Folder{path: path, device: device, started: time.Now()}
-	var err error
-	if path == "" {
-		err = f.makeFresh(name)
-	} else {
-		err = f.makeGiven()
+	if err := checkFree(path); err != nil {
+		return nil, err
 	}
+	f := &Folder{device: device, started: time.Now()}
+	var err error
+	f.path, f.created, err = makeFolder(path, name)
 	if err == nil {
 		// The file is made exclusively, so of two runs that start together only one goes on.
 		var mark *os.File
@@ -67,34 +66,35 @@ func Claim(path, name string, device ports.Device) (*Folder, error) {
 	return f, nil
 }
 
-func (f *Folder) makeFresh(name string) error {
-	f.path, f.created = parent, true
+func makeFolder(path, name string) (_ string, created bool, err error) {
+	if path != "" {
+		return path, !exists(path, ""), os.MkdirAll(path, 0o777)
+	}
 	if err := os.MkdirAll(parent, 0o777); err != nil {
-		return err
+		return parent, false, err
 	}
 	safe := strings.Trim(unsafeInName.ReplaceAllString(name, "-"), "-")
-	stem := filepath.Join(parent, strings.TrimPrefix(fmt.Sprintf("%.50s-%s", safe, f.started.Format("20060102-150405")), "-"))
-	f.path = stem
-	for number := 2; ; number++ {
-		if err := os.Mkdir(f.path, 0o777); !errors.Is(err, fs.ErrExist) {
-			return err
+	stem := filepath.Join(parent, strings.TrimPrefix(fmt.Sprintf("%.50s-%s", safe, time.Now().Format("20060102-150405")), "-"))
+	for number, path := 2, stem; ; number, path = number+1, fmt.Sprintf("%s-%d", stem, number) {
+		if err := os.Mkdir(path, 0o777); !errors.Is(err, fs.ErrExist) {
+			return path, true, err
 		}
-		f.path = fmt.Sprintf("%s-%d", stem, number)
 	}
 }
 
-func (f *Folder) makeGiven() error {
-	entries, err := os.ReadDir(f.path)
-	if f.created = errors.Is(err, fs.ErrNotExist); f.created {
-		return os.MkdirAll(f.path, 0o777)
+// checkFree refuses a folder that holds any of a run's files.
+func checkFree(path string) error {
+	entries, err := os.ReadDir(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return ports.BadInput("cannot write the run to %q: %w", path, err)
 	}
 	for _, entry := range entries {
 		name := strings.ToLower(entry.Name())
-		if filepath.Ext(name) == ".csv" || slices.Contains([]string{configFile, weightsFile, timingsFile, report.ResultsFile, report.PageFile}, name) {
-			return fmt.Errorf("it already holds %q, and earlier results are never overwritten; choose another folder", entry.Name())
+		if filepath.Ext(name) == ".csv" || slices.Contains([]string{configFile, weightsFile, timingsFile, samplesFolder, report.ResultsFile, report.PageFile}, name) {
+			return ports.BadInput("cannot write the run to %q: it already holds %q, and earlier results are never overwritten; choose another folder", path, entry.Name())
 		}
 	}
-	return err
+	return nil
 }
 
 // Page is the path of the report.
@@ -120,11 +120,11 @@ func (f *Folder) SaveWeights(weights ports.Weights) error {
 
 // SaveResults implements experiment.Archive. What depends on the machine goes in a file of its own.
 func (f *Folder) SaveResults(run results.Run) error {
-	timings, err := json.MarshalIndent(map[string]any{"version": timingsVersion, "device": f.device, "seconds": time.Since(f.started).Seconds()}, "", "  ")
-	if err != nil {
+	timings := map[string]any{"version": timingsVersion, "device": f.device, "seconds": time.Since(f.started).Seconds()}
+	if err := writeJSON(filepath.Join(f.path, timingsFile), timings); err != nil {
 		return err
 	}
-	if err := maybe.WriteFile(filepath.Join(f.path, timingsFile), append(timings, '\n'), 0o666); err != nil {
+	if err := writeSamples(filepath.Join(f.path, samplesFolder), run.Samples); err != nil {
 		return err
 	}
 	return report.Write(f.path, run, string(f.config))

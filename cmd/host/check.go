@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -10,20 +9,36 @@ import (
 )
 
 func (h *host) checkCommand() *cobra.Command {
-	command := &cobra.Command{
+	return h.planned(&cobra.Command{
 		Use:     "check CONFIG",
-		Short:   "Validate a config, and estimate its run's time and memory",
+		Short:   "Validate a config, and estimate the time and memory of its runs",
 		Example: "  percept check configs/icpnet-mnist.yaml --set training.epochs=10",
-		Args:    cobra.ExactArgs(1),
-		RunE: h.configured(func(ctx context.Context, path string, config experiment.Config) error {
-			forecast, err := h.lab.Check(ctx, config, h.data.OpenOffline)
+	}, func(b *batch) error {
+		if !b.Matrix {
+			forecast, err := b.check(b.Jobs[0])
 			if err != nil {
-				return fmt.Errorf("%s: %w", path, err)
+				return err
 			}
 			return h.printer.Forecast(forecast)
-		}),
-	}
-	h.setFlag(command, "a key of the config")
-	h.deviceFlags(command)
-	return command
+		}
+		if err := b.validate(func() experiment.Opener { return b.data.OpenOffline }); err != nil {
+			return err
+		}
+		forecast, err := experiment.CheckMatrix(b.Name, b.Jobs, func(i int) (experiment.Forecast, error) {
+			b.announce("Timing", i)
+			return b.check(b.Jobs[i])
+		})
+		if err != nil {
+			return err
+		}
+		return h.printer.MatrixForecast(forecast)
+	})
+}
+
+func (b *batch) check(job experiment.Job) (forecast experiment.Forecast, err error) {
+	err = b.do(job, func(ctx context.Context) (err error) {
+		forecast, err = b.lab.Check(ctx, job.Config, b.data.OpenOffline)
+		return err
+	})
+	return forecast, err
 }

@@ -1,16 +1,11 @@
 package main
 
 import (
-	"context"
-	"os"
-
 	"github.com/spf13/cobra"
 	"go.uber.org/fx"
 	"go.uber.org/zap"
 
-	"github.com/percept-vision/percept/adapters/config"
 	"github.com/percept-vision/percept/adapters/devices"
-	"github.com/percept-vision/percept/core/experiment"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -35,27 +30,4 @@ func (h *host) newCompute(command *cobra.Command, lifecycle fx.Lifecycle, logger
 	}
 	lifecycle.Append(fx.StopHook(device.Close))
 	return device, nil
-}
-
-// configured is wired for a command whose argument is a config, which names the device unless a flag does.
-func (h *host) configured(work func(ctx context.Context, path string, loaded experiment.Config) error) func(*cobra.Command, []string) error {
-	return func(command *cobra.Command, args []string) error {
-		h.started = true
-		plan, err := config.Load(args[0], config.Overrides{Environment: os.Environ(), Sets: h.sets})
-		if err != nil {
-			return err
-		}
-		if plan.Matrix {
-			return ports.BadInput("%s: this command takes no matrix", args[0])
-		}
-		loaded := plan.Jobs[0].Config
-		if !command.Flags().Changed(deviceFlag) {
-			h.device.Name = loaded.Device
-		}
-		if !command.Flags().Changed(precisionFlag) {
-			h.device.Precision = loaded.Precision
-		}
-		loaded.Device = h.device.Name
-		return h.wired(func(ctx context.Context, _ []string) error { return work(ctx, args[0], loaded) })(command, args)
-	}
 }

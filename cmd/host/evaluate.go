@@ -62,5 +62,7 @@ func (h *host) evaluate(ctx context.Context, choice gratingChoice) (experiment.E
 	if err != nil {
 		return experiment.Evaluation{}, err
 	}
-	return h.lab.Evaluate(ctx, observer, exam)
+	evaluation, err := h.lab.Evaluate(ctx, observer, exam)
+	evaluation.Cite(data, observer.Spec())
+	return evaluation, err
 }

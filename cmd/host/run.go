@@ -2,38 +2,80 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/percept-vision/percept/adapters/runfolder"
 	"github.com/percept-vision/percept/core/experiment"
+	"github.com/percept-vision/percept/core/results"
 )
 
 func (h *host) runCommand() *cobra.Command {
 	var out string
 	command := &cobra.Command{
-		Use:     "run CONFIG",
-		Short:   "Train a model, score it on clean pictures and gratings, and write a report",
-		Example: "  percept run configs/quickstart.yaml --out runs/no-edges --set losses.hed.weight=0",
-		Args:    cobra.ExactArgs(1),
-		RunE: h.configured(func(ctx context.Context, path string, config experiment.Config) error {
-			folder, err := runfolder.Claim(out, config.Name, h.lab.Compute.Device())
-			if err != nil {
-				return err
-			}
-			run, err := h.lab.Run(ctx, config, h.data.Open, folder)
-			if err != nil {
-				if weights := folder.Abandon(); weights != "" {
-					h.logger.Info(fmt.Sprintf("the best weights so far are in %q", weights))
-				}
-				return fmt.Errorf("%s: %w", path, err)
-			}
-			return h.printer.Run(run, folder.Path(), folder.Page())
-		}),
+		Use:   "run CONFIG",
+		Short: "Train a model or a matrix of them, score each on clean pictures and gratings, and write a report",
+		Example: "  percept run configs/quickstart.yaml --out runs/no-edges --set losses.hed.weight=0\n" +
+			"  percept run configs/paper/table-6.yaml --case resnet18,icpnet --set 'matrix.seed=[1, 2, 3]'",
 	}
 	command.Flags().StringVar(&out, "out", "", "`folder` for the results, which must hold no earlier ones (default: a new one under runs)")
-	h.setFlag(command, "a key of the config")
-	h.deviceFlags(command)
-	return command
+	return h.planned(command, func(b *batch) error {
+		if b.Matrix {
+			return b.runMatrix(out)
+		}
+		run, folder, err := b.run(b.Jobs[0], out)
+		if err != nil {
+			return err
+		}
+		return h.printer.Run(run, folder.Path(), folder.Page())
+	})
+}
+
+func (b *batch) run(job experiment.Job, out string) (run results.Run, folder *runfolder.Folder, err error) {
+	err = b.do(job, func(ctx context.Context) (err error) {
+		if folder, err = runfolder.Claim(out, job.Config.Name, b.lab.Compute.Device()); err != nil {
+			return err
+		}
+		if run, err = b.lab.Run(ctx, job.Config, b.data.Open, folder); err != nil {
+			if weights := folder.Abandon(); weights != "" {
+				b.logger.Info(fmt.Sprintf("the best weights so far are in %q", weights))
+			}
+		}
+		return err
+	})
+	return run, folder, err
+}
+
+// runMatrix goes on after a run fails, and compares those that finished even if it is interrupted.
+func (b *batch) runMatrix(out string) error {
+	overview, err := runfolder.ClaimMatrix(out, b.Name, b.Jobs)
+	if err != nil {
+		return err
+	}
+	defer overview.Release()
+	if err := b.validate(func() experiment.Opener { return b.data.Open }); err != nil {
+		return err
+	}
+	var finished, warnings []string
+	var failures []error
+	for i, job := range b.Jobs {
+		if b.command.Context().Err() != nil {
+			warnings, failures = append(warnings, fmt.Sprintf("The matrix was interrupted, with %d runs not started.", len(b.Jobs)-i)), append(failures, context.Canceled)
+			break
+		}
+		b.announce("Run", i)
+		if _, folder, err := b.run(job, overview.Of(job)); err != nil {
+			b.logger.Warn(err.Error())
+			warnings, failures = append(warnings, fmt.Sprintf("A run failed, and is left out: %v.", err)), append(failures, err)
+		} else {
+			finished = append(finished, folder.Path())
+		}
+	}
+	if len(finished) > 0 {
+		// The folder may hold other cases from before.
+		failures = append(failures, b.compare(append(finished, overview.Folder()), overview, warnings))
+	}
+	return errors.Join(failures...)
 }

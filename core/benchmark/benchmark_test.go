@@ -118,18 +118,3 @@ func TestCleanCountsAcrossChunksAndRefusesNaN(t *testing.T) {
 		t.Error(err)
 	}
 }
-
-// The paper's mean over the 24 conditions is 73.1%. People were tested in 8.
-func TestPublishedFiguresCoverTheirConditions(t *testing.T) {
-	battery := scoreGratings(t, memoriser{logit: 1}, rig.Cycle(1), func(int) {})
-	AddMNISTFigures(&battery)
-	mean, tested := 0.0, 0
-	for _, c := range battery.Conditions {
-		if mean += *c.Paper / 24; c.People != nil {
-			tested++
-		}
-	}
-	if math.Abs(mean-0.731) > 5e-4 || tested != 8 {
-		t.Error(mean, tested)
-	}
-}

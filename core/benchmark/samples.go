@@ -31,11 +31,11 @@ func Samples(ctx context.Context, observer ports.Observer, data ports.Dataset, b
 		if err != nil {
 			return nil, err
 		}
-		add := func(caption string, stimulus picture.Picture) {
-			samples = append(samples, results.Sample{Caption: caption, Stimulus: stimulus, Truth: data.Classes()[class]})
+		add := func(caption, form string, stimulus picture.Picture) {
+			samples = append(samples, results.Sample{Caption: caption, Form: form, Stimulus: stimulus, Truth: data.Classes()[class]})
 		}
 		if set == nil || !set.ReadyMade() {
-			add("Clean", source)
+			add("Clean", results.AsItIs, source)
 		}
 		if set == nil {
 			continue
@@ -46,7 +46,7 @@ func Samples(ctx context.Context, observer ports.Observer, data ports.Dataset, b
 			if err != nil {
 				return nil, err
 			}
-			add(fmt.Sprintf("I = %d, %s", grating.Interval, grating.Direction)+[]string{"", ", moved"}[i], drawn)
+			add(fmt.Sprintf("I = %d, %s", grating.Interval, grating.Direction)+[]string{"", ", moved"}[i], []string{results.AsPublished, results.AsMoved}[i], drawn)
 		}
 	}
 	show := func(index int) (picture.Picture, error) { return samples[index].Stimulus, nil }

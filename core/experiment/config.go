@@ -3,6 +3,7 @@ package experiment
 import (
 	"fmt"
 
+	"github.com/percept-vision/percept/core/paper"
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/core/train"
 	"github.com/percept-vision/percept/ports"
@@ -24,11 +25,14 @@ type Config struct {
 	Precision ports.Precision `yaml:"precision" validate:"oneof=float32 tf32"`
 	Data      DataConfig      `yaml:"data"`
 	Backbone  Plugin          `yaml:"backbone"`
+	// Weights names a checkpoint to score. If it is given, nothing is trained.
+	Weights string `yaml:"weights" path:"true"`
 	// Losses is keyed by the plugin's name.
 	Losses     map[string]LossConfig `yaml:"losses" validate:"dive"`
 	Teacher    Plugin                `yaml:"teacher"`
 	Training   train.Settings        `yaml:"training"`
 	Evaluation EvaluationConfig      `yaml:"evaluation"`
+	Report     ReportConfig          `yaml:"report"`
 	// AsPaths holds each plugin option that is text, by its whole key, as the absolute path that it
 	// would be. Only the plugin knows which options are paths.
 	AsPaths map[string]string `yaml:"-"`
@@ -44,6 +48,12 @@ type DataConfig struct {
 	// Mean and Deviation default to the data set's customary ones, and else to the backbone's.
 	Mean      []float64 `yaml:"mean,flow"`
 	Deviation []float64 `yaml:"deviation,flow" validate:"dive,gt=0"`
+}
+
+// ReportConfig says what the report shows beside the scores.
+type ReportConfig struct {
+	// GradCAM names the layers at which the samples are explained.
+	GradCAM []string `yaml:"gradcam,flow"`
 }
 
 // Plugin names a plugin and its options.
@@ -62,8 +72,17 @@ type LossConfig struct {
 const (
 	// CrossEntropy is also the loss of a config that names none.
 	CrossEntropy = "cross-entropy"
-	hed          = "hed"
+	hed          = paper.EdgeLoss
 )
+
+// LossWeights has those of the losses that count.
+func (c Config) LossWeights() map[string]float64 {
+	weights := map[string]float64{}
+	for _, name := range weighted(c.Losses) {
+		weights[name] = c.Losses[name].Weight
+	}
+	return weights
+}
 
 // Defaults holds the value of each key that a config leaves out.
 func Defaults() Config {
@@ -78,6 +97,7 @@ func Defaults() Config {
 			Schedule:  train.Schedule{Name: train.Constant, Factor: 0.1, Warmup: 0.3},
 		},
 		Evaluation: DefaultEvaluation(),
+		Report:     ReportConfig{GradCAM: []string{ports.LayerFinal}},
 	}
 }
 
@@ -89,7 +109,7 @@ func (c Config) Check() error {
 		message string
 	}{
 		{c.Data.Name == "" && c.Data.Folder == "", "data.name or data.folder must be given"},
-		{c.Backbone.Name == "", "backbone.name must be given"},
+		{c.Backbone.Name == "" && c.Weights == "", "backbone.name must be given, or else weights"},
 		{c.Teacher.Name == "" && len(c.Teacher.Options) > 0, "teacher.options needs teacher.name"},
 		{schedule.Name == train.StepDown && len(schedule.Milestones) == 0, "the schedule step needs training.schedule.milestones"},
 		{schedule.Name != train.StepDown && len(schedule.Milestones) > 0, "training.schedule.milestones is only for the schedule step"},

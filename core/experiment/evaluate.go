@@ -112,9 +112,6 @@ func (l Lab) Evaluate(ctx context.Context, observer ports.Observer, exam Exam) (
 	if e.GratingsOnly {
 		e.Score = sheet.Pooled(g.battery.Conditions)
 	}
-	if exam.data.MNIST && g.masks == nil && g.set.StoredOffset == 0 {
-		benchmark.AddMNISTFigures(e.Gratings)
-	}
 	e.Warnings = append(e.Warnings, append(g.warnings(exam.data), offsetWarnings(*e.Gratings)...)...)
 	return e, nil
 }

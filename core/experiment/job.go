@@ -19,3 +19,10 @@ func (j Job) Blame(err error) error {
 	}
 	return fmt.Errorf("run %s: %w", j.Name, err)
 }
+
+// setting is the same for jobs that differ only in their seeds.
+func (j Job) setting() string {
+	config := j.Config
+	config.Seed = 0
+	return fmt.Sprintf("%+v", config)
+}

@@ -1,6 +1,7 @@
 package experiment_test
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -24,12 +25,12 @@ func TestNotesNameEachDepartureFromThePaper(t *testing.T) {
 	lab := experiment.Lab{Compute: compute, Plugins: plugins, Progress: rig.Silent{}}
 	for sets, want := range map[string][]string{
 		"": {
-			"This run follows the recipe of the ICPNet paper, except for the teacher and the choice of epoch.",
+			"This run follows the ICPNet paper's recipe for ICPNet, γ = 0.01, except for the teacher and the choice of epoch.",
 			"The paper has LVP-Net.", "5% of the training pictures, which is held out",
 		},
 		"training.select=test data.name=fashion-mnist": {"except for the teacher.", "Teacher: outline"},
 		"training.select=test backbone.options.width=8 data.train_limit=500 losses.hed.weight=0 training.optimizer.momentum=0.8 evaluation.per_condition=7": {
-			"in the 6 ways", "width 8", "500 pictures of MNIST", "Losses: 1 × cross-entropy.", "Teacher: none", "momentum 0.8", "7 in each",
+			"in 4 ways from the ICPNet paper's recipe for Group 5", "width 8", "500 pictures of MNIST", "momentum 0.8", "7 in each",
 		},
 	} {
 		c := rig.Must(config.Load("../../configs/icpnet-mnist.yaml", config.Overrides{Sets: strings.Fields(sets)}))(t).Jobs[0].Config
@@ -46,6 +47,27 @@ func TestTheOffsetIsMentionedOnlyBeyondSamplingError(t *testing.T) {
 	} {
 		if got := experiment.OffsetWarnings(results.Gratings{Difference: change}); len(got) != want {
 			t.Errorf("%+v: %q", change, got)
+		}
+	}
+}
+
+func TestEveryShippedConfigIsValidAndThePapersFollowItsRecipes(t *testing.T) {
+	compute, plugins := rig.Start(t)
+	lab := experiment.Lab{Compute: compute, Plugins: plugins, Progress: rig.Silent{}}
+	runs := map[string]int{"models": 8, "table-3": 6, "table-5": 5, "table-6": 9, "table-7": 8, "figure-7": 2, "figure-9": 9, "figure-10": 8}
+	for _, pattern := range []string{"../../configs/*.yaml", "../../configs/paper/*.yaml"} {
+		for _, path := range rig.Must(filepath.Glob(pattern))(t) {
+			plan, columns := rig.Must(config.Load(path, config.Overrides{}))(t), map[string]bool{}
+			for _, job := range plan.Jobs {
+				notes := rig.Must(lab.Departures(t.Context(), job.Config))(t)
+				model, rest, _ := strings.Cut(notes[0], ", except for ")
+				if columns[model] = true; strings.Contains(pattern, "paper") && (!strings.HasPrefix(model, "This run follows") || rest != "" && rest != "the teacher.") {
+					t.Errorf("%s: %q", job.Config.Name, notes)
+				}
+			}
+			if len(columns) != max(1, runs[plan.Name]) {
+				t.Errorf("%s has %v", path, columns)
+			}
 		}
 	}
 }

@@ -3,49 +3,105 @@ package experiment
 import (
 	"context"
 	"fmt"
+	"maps"
 	"strings"
 
+	"github.com/percept-vision/percept/core/model"
+	"github.com/percept-vision/percept/core/paper"
 	"github.com/percept-vision/percept/core/results"
+	"github.com/percept-vision/percept/core/stimuli"
 	"github.com/percept-vision/percept/core/train"
 	"github.com/percept-vision/percept/ports"
 )
 
-// paperRecipe is how ICPNet's authors trained it, by their paper, code and logs. They used
-// Fashion-MNIST as well as MNIST.
-func paperRecipe(data Data) recipe {
-	r := recipe{data: "MNIST", test: allPictures, Config: Config{
+// paperRecipe is how the paper's authors trained one of their models, by their paper, code and logs.
+func paperRecipe(data, backbone string, model paper.Model) recipe {
+	const weightDecay = 1e-3
+	r := recipe{data: paper.MNIST, test: allPictures, Config: Config{
 		Data:     DataConfig{Mean: []float64{0.1307}, Deviation: []float64{0.3081}},
-		Backbone: Plugin{Name: "icpnet", Options: ports.Options{"width": 64, "size": 224, "dropout": 0.2}},
-		Losses:   map[string]LossConfig{CrossEntropy: {Weight: 1}, hed: {Weight: 0.01, Options: ports.Options{"eta": 0.2, "balance": 1}}},
-		Teacher:  Plugin{Name: "LVP-Net"},
+		Backbone: Plugin{Name: backbone, Options: ports.Options{"width": paper.Width, "size": stimuli.PublishedSize}},
+		Losses:   map[string]LossConfig{CrossEntropy: {Weight: 1}},
 		Training: train.Settings{
-			Epochs: 100, Batch: 40, Flip: true, Select: results.OnTest,
-			Optimizer: train.Optimizer{Name: train.SGD, Rate: 1e-3, Momentum: 0.9, WeightDecay: 1e-3},
+			Epochs: paper.Epochs, Batch: 40, Flip: true, Select: results.OnTest,
+			Optimizer: train.Optimizer{Name: train.SGD, Rate: 1e-2, Momentum: 0.9, WeightDecay: weightDecay},
 			Schedule:  train.Schedule{Name: train.StepDown, Milestones: []int{20, 50, 80}, Factor: 0.1},
 		},
 	}}
-	if data.published() && data.Name == "Fashion-MNIST" {
-		r.data, r.Data = data.Name, DataConfig{Mean: []float64{0.2910}, Deviation: []float64{0.3126}}
+	if data == paper.Fashion {
+		r.data, r.Data = paper.Fashion, DataConfig{Mean: []float64{0.2910}, Deviation: []float64{0.3126}}
+	}
+	adamW := func(rate, finalRate float64) {
+		r.Training.Optimizer = train.Optimizer{Name: train.AdamW, Rate: rate, Momentum: 0.9, Beta2: 0.999, Epsilon: 1e-8, WeightDecay: weightDecay}
+		r.Training.Schedule = train.Schedule{Name: train.Cosine, FinalRate: finalRate}
+	}
+	switch backbone {
+	case "convnext_base":
+		adamW(1e-3, 1e-6)
+	case "mambaout_base":
+		adamW(4e-4, 4e-7)
+		r.Training.Batch = 60
+	case paper.ICPNet:
+		r.Training.Optimizer.Rate, r.Backbone.Options["dropout"] = 1e-3, 0.2
+		for i, name := range paper.Switches {
+			r.Backbone.Options[name] = i < model.Modules
+		}
+	}
+	if model.Gamma > 0 {
+		r.Losses[hed] = LossConfig{Weight: model.Gamma, Options: ports.Options{"eta": 0.2, "balance": 1}}
+		r.Teacher = Plugin{Name: "LVP-Net"}
 	}
 	return r
 }
 
+// inPaper gives the paper's name for the data, or nothing if it is neither of the paper's sets.
+func (d Data) inPaper() string {
+	switch {
+	case d.MNIST:
+		return paper.MNIST
+	case d.Fashion:
+		return paper.Fashion
+	}
+	return ""
+}
+
+// Cite sets beside the gratings the paper's scores for a model whose training is not known.
+func (e Evaluation) Cite(data Data, spec model.Spec) {
+	paper.Attach(&results.Run{
+		Data: results.Data{Published: data.inPaper()}, Model: results.Model{Backbone: spec.Backbone, Options: spec.Options}, Gratings: e.Gratings,
+	})
+}
+
 func (l Lab) compareWithPaper(ctx context.Context, s *setup) (err error) {
-	paper := paperRecipe(s.data)
+	s.notes, err = l.paperNotes(ctx, s.recipe(), s.data.inPaper())
+	return err
+}
+
+func (l Lab) paperNotes(ctx context.Context, ours recipe, data string) (notes []string, err error) {
+	backbone := ours.Backbone
+	model := paper.Identify(data, backbone.Name, backbone.Options, ours.LossWeights())
+	if model.Name == "" {
+		return []string{fmt.Sprintf("The ICPNet paper has no %s, so none of its recipes or scores is set beside this run.", wordPlugin(backbone.Name, backbone.Options))}, nil
+	}
+	theirs := paperRecipe(data, backbone.Name, model)
 	// An option that the paper's recipe does not name stands at its default there.
-	if paper.Backbone.Name == s.config.Backbone.Name {
-		if paper.Backbone.Options, err = l.Plugins.Resolve(ctx, ports.KindBackbone, paper.Backbone.Name, paper.Backbone.Options); err != nil {
-			return err
+	if theirs.Backbone.Options, err = l.Plugins.Resolve(ctx, ports.KindBackbone, backbone.Name, theirs.Backbone.Options); err != nil {
+		return nil, err
+	}
+	ours.Backbone.Options = maps.Clone(backbone.Options)
+	// The options that agree would hide those that do not.
+	for name, value := range backbone.Options {
+		if fmt.Sprint(value) == fmt.Sprint(theirs.Backbone.Options[name]) {
+			delete(ours.Backbone.Options, name)
+			delete(theirs.Backbone.Options, name)
 		}
 	}
-	s.notes = departures(s.recipe(), paper)
-	return nil
+	return departures(ours, theirs, model.Name), nil
 }
 
 // departures gives one sentence that names the differences, and then one for each.
-func departures(ours, paper recipe) []string {
+func departures(ours, published recipe, model string) []string {
 	var names, sentences []string
-	theirs := paper.all()
+	theirs := published.all()
 	for i, setting := range ours.all() {
 		if setting.Value != theirs[i].Value {
 			names = append(names, "the "+strings.ToLower(setting.Name))
@@ -53,11 +109,11 @@ func departures(ours, paper recipe) []string {
 		}
 	}
 	const few = 3
-	summary := "This run follows the recipe of the ICPNet paper."
+	summary := fmt.Sprintf("This run follows the ICPNet paper's recipe for %s.", model)
 	if len(names) > few {
-		summary = fmt.Sprintf("This run departs from the recipe of the ICPNet paper in the %d ways that follow.", len(names))
+		summary = fmt.Sprintf("This run departs in %d ways from the ICPNet paper's recipe for %s.", len(names), model)
 	} else if len(names) > 0 {
-		summary = fmt.Sprintf("This run follows the recipe of the ICPNet paper, except for %s.", wordList(names))
+		summary = fmt.Sprintf("This run follows the ICPNet paper's recipe for %s, except for %s.", model, wordList(names))
 	}
 	return append([]string{summary}, sentences...)
 }

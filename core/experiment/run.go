@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/percept-vision/percept/core/benchmark"
+	"github.com/percept-vision/percept/core/paper"
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/core/train"
 	"github.com/percept-vision/percept/ports"
@@ -43,6 +44,7 @@ func (l Lab) Run(ctx context.Context, config Config, open Opener, archive Archiv
 		return results.Run{}, err
 	}
 	run.Training.Recipe, run.Training.ChosenOn = s.recipe().training(), config.Training.Select
+	run.Training.LossWeights = config.LossWeights()
 	s.session.Close()
 
 	evaluation, err := l.Evaluate(ctx, s.observer, s.exam)
@@ -51,6 +53,7 @@ func (l Lab) Run(ctx context.Context, config Config, open Opener, archive Archiv
 	}
 	run.Clean, run.Gratings, run.Warnings = evaluation.Score, evaluation.Gratings, append(selectionWarnings(config), evaluation.Warnings...)
 	run.Confusion, run.Predictions = evaluation.Confusion, evaluation.Predictions
+	paper.Attach(&run)
 	// An edge output that no loss has trained shows nothing.
 	withEdges := s.model.Has(ports.OutputEdges) && s.session.LearnsEdges()
 	if run.Samples, err = benchmark.Samples(ctx, s.observer, s.test, run.Gratings, evaluation.Stimuli, withEdges); err != nil {

@@ -146,7 +146,7 @@ func length(data ports.Dataset) int {
 
 func (s *setup) counts() results.Data {
 	return results.Data{
-		Name: s.data.Name, Classes: s.data.Train.Classes(),
+		Name: s.data.Name, Published: s.data.inPaper(), Classes: s.data.Train.Classes(),
 		Train: s.session.Data.Len(), Validation: length(s.validation), Test: s.test.Len(),
 	}
 }

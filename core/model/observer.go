@@ -33,6 +33,9 @@ func NewObserver(m *Model) *Observer {
 	return &Observer{model: m, programs: map[request]*Program{}, packer: NewPacker(m.input)}
 }
 
+// Spec is that of its model.
+func (o *Observer) Spec() Spec { return o.model.spec }
+
 // Classes implements ports.Observer.
 func (o *Observer) Classes() []string { return o.model.spec.Classes }
 

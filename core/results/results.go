@@ -14,12 +14,17 @@ const Version = 1
 type Run struct {
 	Version int `json:"version"`
 	// Kind is the config's kind of experiment.
-	Kind     string   `json:"kind"`
-	Name     string   `json:"name"`
-	Seed     uint64   `json:"seed"`
-	Model    Model    `json:"model"`
-	Data     Data     `json:"data"`
+	Kind  string `json:"kind"`
+	Name  string `json:"name"`
+	Seed  uint64 `json:"seed"`
+	Model Model  `json:"model"`
+	Data  Data   `json:"data"`
+	// Training has no epochs if a checkpoint of unknown origin was scored.
 	Training Training `json:"training"`
+	// Checkpoint names the weights that were scored, if this run trained none.
+	Checkpoint string `json:"checkpoint,omitempty"`
+	// Paper is nil unless the ICPNet paper has scores for this model on this data.
+	Paper *Paper `json:"paper,omitempty"`
 	// Clean is the chosen weights' score on the test pictures as they are.
 	Clean Score `json:"clean"`
 	// Confusion is that of the clean pictures.
@@ -36,6 +41,13 @@ type Run struct {
 	Samples []Sample `json:"-"`
 }
 
+// Paper is the column of the ICPNet paper's tables that corresponds to a run.
+type Paper struct {
+	Model  string  `json:"model"`
+	Source string  `json:"source"`
+	Clean  float64 `json:"clean"`
+}
+
 // Model is the backbone that was trained.
 type Model struct {
 	Backbone   string        `json:"backbone"`
@@ -48,20 +60,38 @@ type Model struct {
 // Data counts the pictures that were used.
 type Data struct {
 	// Name is a named set's, or else the last element of the folder's path.
-	Name       string   `json:"name"`
+	Name string `json:"name"`
+	// Published is "MNIST" or "Fashion-MNIST" if the pictures are of that set.
+	Published  string   `json:"published,omitempty"`
 	Classes    []string `json:"classes"`
 	Train      int      `json:"train"`
 	Validation int      `json:"validation"`
 	Test       int      `json:"test"`
 }
 
+// The forms in which a sample is shown.
+const (
+	AsItIs      = "clean"
+	AsPublished = "published"
+	AsMoved     = "moved"
+)
+
 // Sample is one stimulus and the model's response to it.
 type Sample struct {
 	// Caption names the condition, such as "Clean" or "I = 6, hor, moved".
 	Caption  string
+	Form     string
 	Stimulus picture.Picture
 	// Edges is the model's edge map, where 255 is certainty. It is nil if the model draws none.
 	Edges *picture.Picture
+	// Explanations show what speaks for the answer.
+	Explanations []Explanation
 	// Truth and Answer are names of classes.
 	Truth, Answer string
+}
+
+// Explanation is a layer's Grad-CAM, drawn over the stimulus.
+type Explanation struct {
+	Layer   string
+	Picture picture.Picture
 }

@@ -17,7 +17,9 @@ const (
 type Training struct {
 	// Recipe lists the settings, worded for a reader.
 	Recipe []Setting `json:"recipe"`
-	Epochs []Epoch   `json:"epochs"`
+	// LossWeights is keyed by the loss's name.
+	LossWeights map[string]float64 `json:"loss_weights,omitempty"`
+	Epochs      []Epoch            `json:"epochs"`
 	// Windows divide the steps finely enough that a single epoch has a curve.
 	Windows []Window `json:"windows"`
 	// ChosenEpoch, counted from 1, gave the weights that were saved and scored.

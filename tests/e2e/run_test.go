@@ -31,7 +31,7 @@ func TestOneSeedGivesTheSameBytesWithAnyThreads(t *testing.T) {
 
 func TestARunReportsWhatItsSavedWeightsDo(t *testing.T) {
 	d := newDesk(t)
-	run := ask[results.Run](d, "run tiny.yaml --out a --set evaluation.per_condition=0 --set training.select=test")
+	run := ask[results.Run](d, "run tiny.yaml --out a --set evaluation.per_condition=0 --set training.select=test --set losses.hed.weight=0.01")
 	if run.Data.Train != 60 || run.Data.Validation != 0 || run.Clean != *run.Training.Epochs[run.Training.ChosenEpoch-1].Selection {
 		t.Errorf("%+v, clean %+v, epochs %+v", run.Data, run.Clean, run.Training.Epochs)
 	}

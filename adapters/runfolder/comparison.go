@@ -1,0 +1,73 @@
+package runfolder
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/percept-vision/percept/adapters/report"
+	"github.com/percept-vision/percept/core/compare"
+	"github.com/percept-vision/percept/core/experiment"
+	"github.com/percept-vision/percept/ports"
+)
+
+// Overview is the place of a comparison. It may replace an earlier one, and nothing else.
+type Overview struct {
+	files   report.ComparisonFiles
+	created bool
+}
+
+// ClaimOverview takes a folder, or the path of a page. With no path, it makes a new folder as Claim does.
+func ClaimOverview(path, name string) (o Overview, err error) {
+	o.files = report.ComparisonFiles{Folder: path, Page: report.PageFile, Table: "comparison.csv", JSON: comparisonFile}
+	if extension := filepath.Ext(path); strings.EqualFold(extension, ".html") {
+		stem := strings.TrimSuffix(filepath.Base(path), extension)
+		o.files = report.ComparisonFiles{Folder: filepath.Dir(path), Page: stem + extension, Table: stem + ".csv", JSON: stem + ".json"}
+	}
+	if o.files.Folder, o.created, err = makeFolder(o.files.Folder, name); err != nil {
+		return o, ports.BadInput("cannot write to %q: %w", o.files.Folder, err)
+	}
+	var earlier struct{ Kind string }
+	if readJSON(filepath.Join(o.files.Folder, o.files.JSON), compare.Version, &earlier) == nil && earlier.Kind == compare.Kind {
+		return o, nil
+	}
+	for _, file := range []string{o.files.Page, o.files.Table, o.files.JSON} {
+		if exists(o.files.Folder, file) {
+			return o, ports.BadInput("%q already holds %q, which is no comparison's and is never overwritten; choose another place", o.files.Folder, file)
+		}
+	}
+	return o, nil
+}
+
+// ClaimMatrix takes a folder for the runs of a matrix and their comparison. It may hold other runs of it.
+func ClaimMatrix(path, name string, jobs []experiment.Job) (Overview, error) {
+	o, err := ClaimOverview(path, name)
+	if err == nil && exists(o.Folder(), weightsFile) {
+		err = checkFree(o.Folder())
+	}
+	for i := 0; i < len(jobs) && err == nil; i++ {
+		err = checkFree(o.Of(jobs[i]))
+	}
+	return o, err
+}
+
+// Folder holds the page.
+func (o Overview) Folder() string { return o.files.Folder }
+
+// Page is the path of the page.
+func (o Overview) Page() string { return filepath.Join(o.files.Folder, o.files.Page) }
+
+// Of is the folder of one of a matrix's runs.
+func (o Overview) Of(job experiment.Job) string { return filepath.Join(o.files.Folder, job.Name) }
+
+// Save writes the comparison.
+func (o Overview) Save(comparison compare.Comparison) error {
+	return report.WriteComparison(o.files, comparison)
+}
+
+// Release removes the folder if it was made for this and is still empty.
+func (o Overview) Release() {
+	if o.created {
+		_ = os.Remove(o.files.Folder)
+	}
+}
