@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -30,7 +29,7 @@ func ClassNames(source string) (names []string, err error) {
 	case missing == nil:
 		names, err = lines(source)
 	case slices.Contains(Names(), source):
-		return PublishedClasses(source), nil
+		return namedClasses(source), nil
 	case strings.Contains(source, ","):
 		names = strings.Split(source, ",")
 	default:
@@ -87,23 +86,50 @@ func lines(path string) (names []string, err error) {
 	return slices.DeleteFunc(names, func(name string) bool { return strings.TrimSpace(name) == "" }), nil
 }
 
-// PublishedClasses gives the classes of a published set in the order of their numbers, given its name
-// or a folder with its test labels. For other data it gives none.
-func PublishedClasses(nameOrFolder string) []string {
-	isMeant := func(n named) bool { return n.name == nameOrFolder || nameOrFolder == sampleName && n.about.MNIST }
+// OrderedClasses gives the classes of a named set or of a folder, in the order in which PyTorch would
+// have numbered them. It gives none where they have only numbers, or where the order is in doubt.
+// What is wrong with the data is left to be reported as it is opened.
+func OrderedClasses(nameOrFolder string) []string {
+	if _, err := os.Stat(nameOrFolder); err != nil {
+		return namedClasses(nameOrFolder)
+	}
 	if found, _ := findIDX(nameOrFolder, published); found != nil {
-		file, _ := found.read(test, labels) // what is wrong with the data is reported as it is opened
-		isMeant = func(n named) bool { return n.digest(test, labels) == file.digest }
-	} else if _, err := os.Stat(nameOrFolder); err == nil {
+		file, _ := found.read(test, labels)
+		return publishedClasses(func(n named) bool { return n.digest(test, labels) == file.digest })
+	}
+	if lists, _ := findLists(nameOrFolder); len(lists.splits) > 0 || lists.hasGratings() {
 		return nil
 	}
-	at := slices.IndexFunc(published, isMeant)
-	if at < 0 {
+	names, _ := subfolderNames(nameOrFolder)
+	// Fashion-MNIST's classes have one order by its numbers, and another as sorted folders.
+	if slices.ContainsFunc(names, isNumber) || publishedClasses(func(n named) bool { return mostlyAmong(names, n.classes) }) != nil {
 		return nil
-	}
-	names := slices.Clone(published[at].classes)
-	for digit := len(names); digit < 10; digit++ {
-		names = append(names, strconv.Itoa(digit))
 	}
 	return names
+}
+
+func mostlyAmong(names, classes []string) bool {
+	shared := 0
+	for _, class := range classes {
+		if slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, class) }) {
+			shared++
+		}
+	}
+	return 2*shared > len(names)
+}
+
+func namedClasses(name string) []string {
+	return publishedClasses(func(n named) bool { return n.name == name || name == sampleName && n.about.MNIST })
+}
+
+func publishedClasses(isMeant func(named) bool) []string {
+	const digits = 10
+	at := slices.IndexFunc(published, isMeant)
+	switch {
+	case at < 0:
+		return nil
+	case published[at].classes == nil:
+		return numbered(digits)
+	}
+	return slices.Clone(published[at].classes)
 }

@@ -40,9 +40,10 @@ func customary(input picture.Preparation) string {
 func nameClasses(m *model.Model, data []string) string {
 	count := len(m.Spec().Classes)
 	if len(data) != count {
-		return fmt.Sprintf("The checkpoint names no classes, so they are numbered from 0 to %d. To name them, give --classes: "+
-			"a list, a file, or the training folder if its subfolders were numbered in sorted order, as torchvision does.", count-1)
+		return fmt.Sprintf("The checkpoint names no classes, so they are numbered from 0 to %d. --classes names them.", count-1)
 	}
 	m.Rename(data)
-	return fmt.Sprintf("The checkpoint names no classes, so they are taken to be the data's, in its order: %s.", strings.Join(data, ", "))
+	const shown = 16
+	return fmt.Sprintf("The checkpoint names no classes, so they are taken to be the data's %d, in an order that starts %q. If it was trained with another, give --classes.",
+		count, data[:min(count, shown)])
 }

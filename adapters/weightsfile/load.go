@@ -20,8 +20,7 @@ type Request struct {
 	Weights string
 	// Spec replaces what the weights say, wherever it is not empty. A foreign file needs its Backbone.
 	model.Spec
-	// DataClasses name the classes if nothing else does, and if there are as many. They must be in an
-	// order that the data itself fixes, as a published set's numbers do and the names of folders do not.
+	// DataClasses name the classes if nothing else does, and if there are as many.
 	DataClasses []string
 	// Downloading is told of each download as it starts.
 	Downloading func(url string)

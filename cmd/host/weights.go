@@ -47,7 +47,7 @@ func (h *host) observer(ctx context.Context, data string) (_ *model.Observer, er
 	if request.Classes, err = datasets.ClassNames(h.weights.classes); err != nil {
 		return nil, err
 	}
-	request.DataClasses = datasets.PublishedClasses(data)
+	request.DataClasses = datasets.OrderedClasses(data)
 	m, _, err := h.load(ctx, request)
 	if err != nil {
 		return nil, err

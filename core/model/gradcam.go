@@ -85,12 +85,12 @@ func (m *Model) gradCAM(ctx context.Context, batch int, name string) (*Program, 
 		own := g.Import(graph.Program{Outputs: map[string]*graph.Node{inner: built.Layers[name], ports.OutputLogits: built.Outputs[ports.OutputLogits]}}, nil)
 		layer, logits := own.Outputs[inner], own.Outputs[ports.OutputLogits]
 		// In inference no picture affects another, so one sum gives each its own gradient.
-		gradients, err := autodiff.Gradients(logits.Mul(g.Input(camClasses, logits.Shape...)).Sum(0, 1), []*graph.Node{layer})
+		gradients, err := autodiff.Gradients(logits.Mul(g.Input(camClasses, logits.Shape...)).Sum(0, 1), []*graph.Node{unshaped(layer)})
 		if err != nil {
 			graph.Fail("%w", err)
 		}
 		height, width, _ := grid(layer.Shape)
-		gradient := places(gradients[0])
+		gradient := places(gradients[0].Reshape(layer.Shape...))
 		program.Outputs = map[string]*graph.Node{camMaps: places(layer).Mul(gradient.Mean(1, 2)).Sum(3).ReLU().Reshape(batch, height, width)}
 		if gradient.Shape.Size() < layer.Shape.Size() {
 			reached := func(x *graph.Node) *graph.Node { return x.Reshape(batch, -1).Abs().Max(1).Greater(g.Scalar(0)) }

@@ -49,9 +49,9 @@ func layersOf(built ports.Model) []Layer {
 		layer := Layer{Name: name, Shape: node.Shape[1:]}
 		if _, _, ok := grid(node.Shape); !ok || node.Shape[0] != logits.Shape[0] {
 			layer.Obstacle = "it has no places in the picture"
-		} else if !reached[node] {
+		} else if !reached[unshaped(node)] {
 			layer.Obstacle = "no gradient reaches it from the logits"
-		} else if !spread[node] {
+		} else if !spread[unshaped(node)] {
 			layer.Obstacle = onlyClassToken
 		}
 		layers = append(layers, layer)
@@ -60,6 +60,15 @@ func layersOf(built ports.Model) []Layer {
 		return cmp.Or(built.Layers[a.Name].ID-built.Layers[b.Name].ID, cmp.Compare(a.Name, b.Name))
 	})
 	return layers
+}
+
+// unshaped is the node that a layer's gradient is taken at. A graph merges reshapes, so what reads a
+// reshaped layer may be joined to the node before it.
+func unshaped(layer *graph.Node) *graph.Node {
+	if _, reshaped := layer.Op.(graph.Reshape); reshaped {
+		return layer.Inputs[0]
+	}
+	return layer
 }
 
 const onlyClassToken = "no gradient reaches its places, since the logits read only its class token"
