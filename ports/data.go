@@ -33,4 +33,6 @@ type StoredGratings struct {
 	Conditions map[string]Dataset
 	// Offset is how far their lines were moved when they were exported.
 	Offset int
+	// Warnings are those that the export gave.
+	Warnings []string
 }

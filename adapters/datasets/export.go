@@ -86,7 +86,7 @@ func flatNames(data ports.Dataset) []string {
 
 // Save implements experiment.GratingStore.
 func (w *GratingWriter) Save(condition string, index int, grating picture.Picture) error {
-	encoded, err := imagefile.EncodePNG(grating)
+	encoded, err := imagefile.EncodePNGQuickly(grating)
 	if err != nil {
 		return err
 	}

@@ -21,14 +21,15 @@ type gratingLayout struct {
 	// pictures has their names and labels.
 	pictures *set
 	parent   func(index int) string
-	offset   int
+	// exported is what Percept noted, if it wrote them.
+	exported manifest
 }
 
 // OpenGratings opens ready-made gratings, with their labels matched to a model's classes. The
-// request's folder holds one subfolder a condition, or is one of these, or is their list file.
+// folder holds one subfolder a condition, or is one of these, or is their list file.
 // Without a list, each condition has one subfolder a class.
-func OpenGratings(ctx context.Context, request Request, classes []string) (ports.StoredGratings, error) {
-	place, only := filepath.Clean(request.Folder), ""
+func OpenGratings(ctx context.Context, folder string, classes []string) (ports.StoredGratings, error) {
+	place, only := filepath.Clean(folder), ""
 	if isCondition(filepath.Base(place)) {
 		place, only = filepath.Dir(place), filepath.Base(place)
 	}
@@ -38,12 +39,12 @@ func OpenGratings(ctx context.Context, request Request, classes []string) (ports
 	}
 	conditions, err := conditionFolders(layout.parent(0), only)
 	if err == nil {
-		err = layout.pictures.matchModel(classes, request.Assuming)
+		err = layout.pictures.matchModel(classes)
 	}
 	if err != nil {
 		return ports.StoredGratings{}, err
 	}
-	stored := ports.StoredGratings{Conditions: map[string]ports.Dataset{}, Offset: layout.offset}
+	stored := ports.StoredGratings{Conditions: map[string]ports.Dataset{}, Offset: layout.exported.Offset, Warnings: layout.exported.Warnings}
 	for _, condition := range conditions {
 		s := *layout.pictures
 		file := func(index int) string {
@@ -109,15 +110,15 @@ func listedLayout(file string) (gratingLayout, error) {
 	return layout, layout.readManifest(filepath.Join(filepath.Dir(file), manifestFile))
 }
 
-// readManifest takes what only an export can tell: the classes' names and the offset.
+// readManifest takes what only an export can tell, such as the classes' names and the offset.
 func (l *gratingLayout) readManifest(file string) error {
 	text, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	var exported manifest
+	exported := &l.exported
 	if err == nil {
-		err = json.Unmarshal(text, &exported)
+		err = json.Unmarshal(text, exported)
 	}
 	switch {
 	case err != nil:
@@ -127,7 +128,7 @@ func (l *gratingLayout) readManifest(file string) error {
 	case !l.pictures.positional || len(l.pictures.classes) > len(exported.Classes):
 		return ports.BadInput("%q has labels that do not number the %d classes in %q", l.pictures.origin, len(exported.Classes), file)
 	}
-	l.offset, l.pictures.classes = exported.Offset, exported.Classes
+	l.pictures.classes = exported.Classes
 	l.pictures.positional = slices.Equal(exported.Classes, numbered(len(exported.Classes)))
 	return nil
 }

@@ -22,8 +22,6 @@ type Request struct {
 	Cache string
 	// Downloading, if it is set, is told of each download as it starts.
 	Downloading func(url string)
-	// Assuming, if it is set, is told when classes are matched by their order.
-	Assuming func(sentence string)
 }
 
 // Source is an opened data set. Train and Test have the same classes.
@@ -60,7 +58,7 @@ func OpenTest(ctx context.Context, request Request, classes []string) (Source, e
 		return source, err
 	}
 	source.Test = sets[test]
-	return source, sets[test].matchModel(classes, request.Assuming)
+	return source, sets[test].matchModel(classes)
 }
 
 func open(ctx context.Context, request Request, parts ...split) (Source, map[split]*set, error) {

@@ -29,25 +29,25 @@ func (s *set) Label(index int) int                        { return int(s.labels[
 func (s *set) Name(index int) string                      { return s.name(index) }
 func (s *set) Picture(index int) (picture.Picture, error) { return s.load(index) }
 
-// matchModel is relabel for a model, which may know its classes only by number. With no classes, it
-// changes nothing.
-func (s *set) matchModel(classes []string, assuming func(sentence string)) error {
-	within := func(names []string) bool {
-		return !slices.ContainsFunc(s.classes, func(class string) bool { return !slices.Contains(names, class) })
-	}
-	switch {
-	case classes == nil:
+// matchModel is relabel for a model. An ImageNet model answers the silhouettes in their own 16
+// categories. With no classes, it changes nothing.
+func (s *set) matchModel(classes []string) error {
+	if classes == nil {
 		return nil
-	case len(classes) == benchmark.ImageNetClasses && within(benchmark.Categories()) && !within(classes):
+	}
+	if len(classes) == benchmark.ImageNetClasses && s.within(benchmark.Categories()) && !s.within(classes) {
 		classes = benchmark.Categories()
-	case slices.Equal(classes, numbered(len(s.classes))) && !slices.ContainsFunc(s.classes, isNumber):
-		if assuming != nil {
-			assuming(fmt.Sprintf("the model's classes have only numbers, so they are taken to be the data's in order: 0 is %q, and so on", s.classes[0]))
-		}
-		s.classes = slices.Clone(classes)
-		return nil
 	}
-	return s.relabel(classes, "the model")
+	err := s.relabel(classes, "the model")
+	if err != nil && slices.Equal(classes, numbered(len(classes))) {
+		err = fmt.Errorf("%w; if those numbers stand for the data's classes, name them with --classes", err)
+	}
+	return err
+}
+
+// within reports whether every picture is of one of some classes.
+func (s *set) within(classes []string) bool {
+	return !slices.ContainsFunc(s.labels, func(label int32) bool { return !slices.Contains(classes, s.classes[label]) })
 }
 
 func isNumber(class string) bool {

@@ -87,6 +87,9 @@ func decode(file io.ReadSeeker) (picture.Picture, error) {
 // flatten keeps the high byte of 16-bit samples, and puts a backdrop behind transparent pixels.
 func flatten(source image.Image) picture.Picture {
 	bounds := source.Bounds()
+	if grey, ok := source.(*image.Gray); ok && len(grey.Pix) == bounds.Dx()*bounds.Dy() {
+		return picture.Picture{Width: bounds.Dx(), Height: bounds.Dy(), Channels: 1, Pixels: grey.Pix}
+	}
 	rgba := image.NewRGBA(bounds)
 	draw.Draw(rgba, bounds, source, bounds.Min, draw.Src)
 	flat := picture.New(bounds.Dx(), bounds.Dy(), 3)

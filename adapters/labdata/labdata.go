@@ -21,11 +21,7 @@ import (
 type Library struct{ Logger *zap.Logger }
 
 func (l Library) request(name, folder string) datasets.Request {
-	return datasets.Request{
-		Name: name, Folder: folder,
-		Downloading: func(url string) { l.Logger.Info("downloading " + url) },
-		Assuming:    func(sentence string) { l.Logger.Warn(sentence) },
-	}
+	return datasets.Request{Name: name, Folder: folder, Downloading: func(url string) { l.Logger.Info("downloading " + url) }}
 }
 
 // Open downloads a named set if it must.
@@ -66,6 +62,6 @@ func (Library) Masks(ctx context.Context, folder string, data ports.Dataset) (po
 }
 
 // Gratings implements ports.StimulusFolders.
-func (l Library) Gratings(ctx context.Context, folder string, classes []string) (ports.StoredGratings, error) {
-	return datasets.OpenGratings(ctx, l.request("", folder), classes)
+func (Library) Gratings(ctx context.Context, folder string, classes []string) (ports.StoredGratings, error) {
+	return datasets.OpenGratings(ctx, folder, classes)
 }

@@ -24,6 +24,8 @@ type gratings struct {
 	kept     []int
 	polarity stimuli.Polarity
 	masks    *results.Masks
+	// inherited are the warnings that came with ready-made gratings.
+	inherited []string
 }
 
 // openGratings takes ready-made gratings, and reads one of each condition to check its size.
@@ -32,7 +34,7 @@ func (l Lab) openGratings(ctx context.Context, folder string, classes []string, 
 	if err != nil {
 		return nil, err
 	}
-	g := &gratings{}
+	g := &gratings{inherited: stored.Warnings}
 	if g.battery, err = config.storedBattery(folder, stored); err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/core/stimuli"
@@ -32,6 +33,9 @@ func (g *gratings) warnings(data Data) []string {
 	if g.set.ReadyMade() {
 		add(true, "The gratings are ready-made, so they have no moved form, and nothing here shows whether the score depends on where the lines fall.")
 		add(g.set.StoredOffset != 0, "They were exported at offset %d, so their lines are not where the published ones are.", g.set.StoredOffset)
+		for _, warning := range g.inherited {
+			add(!slices.Contains(warnings, warning), "%s", warning)
+		}
 		return warnings
 	}
 	dark, source, offered := g.polarity == stimuli.DarkFigure, thresholdMasks, 0
