@@ -91,7 +91,9 @@ var (
 	listEntry = regexp.MustCompile(`^(.+\.[[:alpha:]][[:alnum:]]{1,3})(?:["']?[\s\p{Z},;|]+["']?(.*))?$`)
 	// wholeNumber takes what spreadsheets and NumPy make of one.
 	wholeNumber = regexp.MustCompile(`^\+?(\d+)(?:[.,]0*(?:e\+00)?)?$`)
-	lineEnds    = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	// className is neither a faulty number nor several columns.
+	className = regexp.MustCompile(`^\pL[^\t,;|]*$`)
+	lineEnds  = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
 // parseList passes over empty lines, comments, and headings above the first picture.
@@ -134,8 +136,8 @@ func parseEntry(line string) (listed, label string, err error) {
 			return listed, strconv.Itoa(value), nil
 		}
 	}
-	if strings.ContainsAny(label, "\t,;|") || !strings.ContainsFunc(label, unicode.IsLetter) || unicode.IsDigit(rune(label[0])) && strings.Contains(label, " ") {
-		return "", "", fmt.Errorf("the path must be followed by one label: a whole number from 0 to %d, or a class's name", MaxLabel)
+	if !className.MatchString(label) || strings.EqualFold(label, "nan") {
+		return "", "", fmt.Errorf("the path must be followed by one label: a whole number from 0 to %d, or a name that starts with a letter", MaxLabel)
 	}
 	return listed, label, nil
 }
