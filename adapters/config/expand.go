@@ -10,8 +10,14 @@ import (
 	"github.com/percept-vision/percept/core/experiment"
 )
 
-// MaxRuns is the size of the largest matrix.
-const MaxRuns = 1000
+const (
+	// MaxRuns is the size of the largest matrix.
+	MaxRuns = 1000
+
+	weightsKey = "weights"
+	// runPlaceholder stands in a matrix's weights for the name of each run's folder.
+	runPlaceholder = "{run}"
+)
 
 // cell is one run of a matrix: a case, and a value on each axis.
 type cell struct {
@@ -43,6 +49,10 @@ func (s *source) expand(overrides Overrides) (plan Plan, err error) {
 		if job.Config, err = s.build(at, overrides); err != nil {
 			return plan, job.Blame(err)
 		}
+		if plan.Matrix {
+			job.Name = unused(cmp.Or(job.Name, "run"), names)
+			job.Config.Weights = strings.ReplaceAll(job.Config.Weights, runPlaceholder, job.Name)
+		}
 		name := job.Config.Name
 		plan.Name, job.Config.Name = cmp.Or(plan.Name, name), ""
 		text, err := Marshal(job.Config)
@@ -53,13 +63,23 @@ func (s *source) expand(overrides Overrides) (plan Plan, err error) {
 			return plan, fmt.Errorf("the runs %s and %s would be the same: override one case with --set matrix.cases.NAME.KEY=value, or pick one with --case", twin, job.Name)
 		}
 		job.Config.Name = at.title(name)
-		if plan.Matrix {
-			job.Name = unused(cmp.Or(job.Name, "run"), names)
-		}
 		byConfig[string(text)] = job.Name
 		plan.Jobs = append(plan.Jobs, job)
 	}
-	return plan, nil
+	return plan, checkTrainingOverrides(plan.Jobs, overridden)
+}
+
+// checkTrainingOverrides refuses overrides of a training that does not take place.
+func checkTrainingOverrides(jobs []experiment.Job, overridden layers) error {
+	if slices.ContainsFunc(jobs, func(job experiment.Job) bool { return job.Config.Trains() }) {
+		return nil
+	}
+	for _, key := range []string{"training", "losses", "teacher", "data.train_limit"} {
+		if overridden.IsSet(key) {
+			return fmt.Errorf("the override of %s would have no effect: the config has %s, so nothing is trained", key, weightsKey)
+		}
+	}
+	return nil
 }
 
 // cells lists the runs, with the last axis changing fastest. An override takes the place of an axis

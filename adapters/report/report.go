@@ -4,13 +4,14 @@ package report
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 
 	"github.com/google/renameio/v2/maybe"
 
+	"github.com/percept-vision/percept/adapters/wholefile"
 	"github.com/percept-vision/percept/core/results"
 )
 
@@ -21,7 +22,8 @@ const (
 )
 
 // Write puts the results, the tables and the page into a folder. The page shows config, the text of
-// the resolved config. ResultsFile comes last, and whole or not at all, so a folder that has it has them all.
+// the resolved config. Each file appears whole or not at all, and ResultsFile comes last, so a folder
+// that has it has them all.
 func Write(folder string, run results.Run, config string) error {
 	run.Version = results.Version
 	// A reader of the JSON gets empty lists, not null.
@@ -34,23 +36,14 @@ func Write(folder string, run results.Run, config string) error {
 			return err
 		}
 	}
-	if err := savePredictions(filepath.Join(folder, predictionsFile), run.Predictions); err != nil {
-		return fmt.Errorf("cannot write %s: %w", predictionsFile, err)
+	predictions := filepath.Join(folder, "predictions.csv")
+	if err := wholefile.Write(predictions, func(out io.Writer) error { return WritePredictions(out, run.Predictions) }); err != nil {
+		return fmt.Errorf("cannot write %q: %w", predictions, err)
 	}
 	if err := save(folder, PageFile, render("report.html", newPage(run, config))); err != nil {
 		return err
 	}
 	return save(folder, ResultsFile, asJSON(run))
-}
-
-const predictionsFile = "predictions.csv"
-
-func savePredictions(path string, predictions results.Predictions) error {
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(WritePredictions(file, predictions), file.Close())
 }
 
 func asJSON(document any) func() ([]byte, error) {

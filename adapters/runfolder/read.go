@@ -11,6 +11,7 @@ import (
 	"github.com/percept-vision/percept/adapters/config"
 	"github.com/percept-vision/percept/adapters/report"
 	"github.com/percept-vision/percept/core/compare"
+	"github.com/percept-vision/percept/core/experiment"
 	"github.com/percept-vision/percept/core/paper"
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/ports"
@@ -101,13 +102,13 @@ func (f *finder) take(folder string, finished bool) error {
 }
 
 // Origin gives the finished run that trained some weights, or nil if they are in no such run's folder.
-func Origin(weights string) (*results.Run, error) {
+func Origin(weights string) (*experiment.Origin, error) {
 	folder := filepath.Dir(weights)
 	if filepath.Base(weights) != weightsFile || !exists(folder, report.ResultsFile) || !exists(folder, configFile) {
 		return nil, nil
 	}
 	stored, err := read(folder)
-	return &stored.Run, err
+	return &experiment.Origin{Config: stored.Config, Run: stored.Run}, err
 }
 
 func read(folder string) (compare.Stored, error) {

@@ -28,7 +28,11 @@ func (p Printer) Forecast(f experiment.Forecast) error {
 		words.row("Model", fmt.Sprintf("%s, %d parameters, %d px", f.Model.Backbone, f.Model.Parameters, f.Model.Size))
 		words.row("Data", fmt.Sprintf("%s: %d training, %d validation and %d test pictures", f.Data.Name, f.Data.Train, f.Data.Validation, f.Data.Test))
 		words.row("Device", f.Device.String())
-		words.row("Speed", fmt.Sprintf("%.1f images/s in training, %.1f in inference", f.TrainRate, f.InferRate))
+		if f.TrainRate > 0 {
+			words.row("Speed", fmt.Sprintf("%.1f images/s in training, %.1f in inference", f.TrainRate, f.InferRate))
+		} else {
+			words.row("Speed", fmt.Sprintf("%.1f images/s in inference", f.InferRate))
+		}
 		words.row("Time", fmt.Sprintf("about %s: %s to train, %s to score", duration(f.Seconds), duration(f.TrainingSeconds), duration(f.ScoringSeconds)))
 		words.row("Memory", "at least "+memory(f.MemoryBytes)+", beside the data and the program itself")
 		words.sentences("", f.Notes)

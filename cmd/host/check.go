@@ -21,7 +21,7 @@ func (h *host) checkCommand() *cobra.Command {
 			}
 			return h.printer.Forecast(forecast)
 		}
-		if err := b.validate(func() experiment.Opener { return b.data.OpenOffline }); err != nil {
+		if err := b.validate(false); err != nil {
 			return err
 		}
 		forecast, err := experiment.CheckMatrix(b.Name, b.Jobs, func(i int) (experiment.Forecast, error) {
@@ -37,7 +37,7 @@ func (h *host) checkCommand() *cobra.Command {
 
 func (b *batch) check(job experiment.Job) (forecast experiment.Forecast, err error) {
 	err = b.do(job, func(ctx context.Context) (err error) {
-		forecast, err = b.lab.Check(ctx, job.Config, b.data.OpenOffline)
+		forecast, err = b.lab.Check(ctx, job.Config, b.sources(false))
 		return err
 	})
 	return forecast, err

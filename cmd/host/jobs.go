@@ -69,16 +69,19 @@ func (b *batch) do(job experiment.Job, work func(ctx context.Context) error) err
 }
 
 // validate finds the mistakes of every run of a matrix before any starts.
-func (b *batch) validate(open func() experiment.Opener) error {
-	var validator experiment.Validator
+func (b *batch) validate(download bool) error {
+	validator := experiment.NewValidator()
 	for i, job := range b.Jobs {
 		if validator.Knows(job) {
 			continue
 		}
 		b.announce("Checking", i)
-		if err := b.do(job, func(ctx context.Context) error { return validator.Add(ctx, b.lab, job, open()) }); err != nil {
+		if err := b.do(job, func(ctx context.Context) error { return validator.Add(ctx, b.lab, job, b.sources(download)) }); err != nil {
 			return err
 		}
+	}
+	if err := validator.Finish(b.Jobs); err != nil {
+		return fmt.Errorf("%s: %w", b.path, err)
 	}
 	return nil
 }

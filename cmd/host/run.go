@@ -38,7 +38,7 @@ func (b *batch) run(job experiment.Job, out string) (run results.Run, folder *ru
 		if folder, err = runfolder.Claim(out, job.Config.Name, b.lab.Compute.Device()); err != nil {
 			return err
 		}
-		if run, err = b.lab.Run(ctx, job.Config, b.data.Open, folder); err != nil {
+		if run, err = b.lab.Run(ctx, job.Config, b.sources(true), folder); err != nil {
 			if weights := folder.Abandon(); weights != "" {
 				b.logger.Info(fmt.Sprintf("the best weights so far are in %q", weights))
 			}
@@ -55,7 +55,7 @@ func (b *batch) runMatrix(out string) error {
 		return err
 	}
 	defer overview.Release()
-	if err := b.validate(func() experiment.Opener { return b.data.Open }); err != nil {
+	if err := b.validate(true); err != nil {
 		return err
 	}
 	var finished, warnings []string

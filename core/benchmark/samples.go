@@ -3,7 +3,9 @@ package benchmark
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"github.com/percept-vision/percept/core/heatmap"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/core/stimuli"
@@ -52,7 +54,21 @@ func Samples(ctx context.Context, observer ports.Observer, data ports.Dataset, b
 	show := func(index int) (picture.Picture, error) { return samples[index].Stimulus, nil }
 	return samples, Respond(ctx, observer, len(samples), withEdges, show, func(index int, response Response) error {
 		sample := &samples[index]
-		sample.Stimulus, sample.Edges, sample.Answer = sample.Stimulus.Resize(size, size), response.Edges, observer.Classes()[response.Class]
+		sample.Stimulus, sample.Edges, sample.Answer = sample.Stimulus.Resize(size, size), response.Edges, data.Classes()[response.Class]
 		return nil
 	})
+}
+
+// Explain adds to each sample the Grad-CAM of its answer at a layer.
+func Explain(ctx context.Context, explainer ports.Explainer, samples []results.Sample, classes []string, layer string) error {
+	var pictures []picture.Picture
+	var answers []int
+	for _, sample := range samples {
+		pictures, answers = append(pictures, sample.Stimulus), append(answers, slices.Index(classes, sample.Answer))
+	}
+	maps, err := explainer.GradCAM(ctx, pictures, answers, layer)
+	for i := 0; i < len(samples) && err == nil; i++ {
+		samples[i].Explanations = append(samples[i].Explanations, results.Explanation{Layer: layer, Picture: heatmap.Overlay(pictures[i].Grey(), maps, i)})
+	}
+	return err
 }

@@ -22,7 +22,7 @@ func TestSeedsArePooledAndEachCountsOnce(t *testing.T) {
 	if miss := math.Abs(got.Mean-0.58) + math.Abs(*got.Deviation-0.0721110255) + math.Abs(got.Low-0.4008662821) + math.Abs(got.High-0.7591337179); miss > 1e-8 {
 		t.Errorf("%+v", got)
 	}
-	if len(c.Settings) != 1 || strings.Join(c.Warnings, " ") != "d is left out: it has the setting and the seed of c. All." || strings.Join(c.Settings[0].Warnings, " ") != "Seed 2: One." {
+	if len(c.Settings) != 1 || strings.Join(c.Warnings, " ") != "d is left out: it has the setting and the seed of c. All. Seed 2: One." {
 		t.Errorf("%q and %q", c.Warnings, c.Settings[0].Warnings)
 	}
 }

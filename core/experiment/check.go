@@ -25,24 +25,24 @@ type Forecast struct {
 	TrainingSeconds float64 `json:"training_seconds"`
 	ScoringSeconds  float64 `json:"scoring_seconds"`
 	// MemoryBytes covers the training step and the copies of the best weights, but not the data.
+	// For a checkpoint, it is the weights alone.
 	MemoryBytes int64    `json:"memory_bytes"`
 	Warnings    []string `json:"warnings"`
 	Notes       []string `json:"notes"`
 }
 
 // Check does all that a run does before it trains, and times its first steps. It saves nothing.
-func (l Lab) Check(ctx context.Context, config Config, open Opener) (Forecast, error) {
-	s, err := l.prepare(ctx, config, open)
+func (l Lab) Check(ctx context.Context, config Config, from Sources) (Forecast, error) {
+	s, err := l.prepare(ctx, config, from, l.readPictures, initialise)
 	if err != nil {
 		return Forecast{}, err
 	}
 	defer s.close()
-	// The best weights, their successors as they are downloaded, and the file being written.
-	const weightCopies, bytesPerValue = 3, 4
+	const bytesPerValue = 4
 	f := Forecast{
 		Name: config.Name, Model: s.describeModel(), Data: s.counts(), Device: l.Compute.Device(),
-		MemoryBytes: s.stepBytes + weightCopies*bytesPerValue*int64(s.model.Parameters()),
-		Warnings:    selectionWarnings(config), Notes: s.notes,
+		MemoryBytes: bytesPerValue * int64(s.model.Parameters()),
+		Warnings:    s.trainingWarnings(), Notes: s.notes,
 	}
 	if config.Evaluation.Gratings {
 		f.Warnings = append(f.Warnings, sizeWarnings(f.Model.Size)...)
@@ -52,12 +52,17 @@ func (l Lab) Check(ctx context.Context, config Config, open Opener) (Forecast, e
 	}); err != nil {
 		return Forecast{}, err
 	}
-	if f.TrainRate, err = track(l.Progress, "Timing training", max(trials*config.Training.Batch, train.OpeningPictures), func(advance func(int)) (float64, error) {
-		return s.timeTraining(ctx, advance)
-	}); err != nil {
-		return Forecast{}, err
+	if config.Trains() {
+		if f.TrainRate, err = track(l.Progress, "Timing training", max(trials*config.Training.Batch, train.OpeningPictures), func(advance func(int)) (float64, error) {
+			return s.timeTraining(ctx, advance)
+		}); err != nil {
+			return Forecast{}, err
+		}
+		f.TrainingSeconds = float64(config.Training.Epochs) * (float64(f.Data.Train)/f.TrainRate + float64(length(s.selection))/f.InferRate)
+		// The best weights, their successors as they are downloaded, and the file being written.
+		const weightCopies = 3
+		f.MemoryBytes = s.stepBytes + weightCopies*f.MemoryBytes
 	}
-	f.TrainingSeconds = float64(config.Training.Epochs) * (float64(f.Data.Train)/f.TrainRate + float64(length(s.selection))/f.InferRate)
 	f.ScoringSeconds = float64(f.Data.Test+s.exam.Stimuli()) / f.InferRate
 	f.Seconds = f.TrainingSeconds + f.ScoringSeconds
 	return f, nil

@@ -75,6 +75,9 @@ const (
 	hed          = paper.EdgeLoss
 )
 
+// Trains is false for a config that scores a checkpoint.
+func (c Config) Trains() bool { return c.Weights == "" }
+
 // LossWeights has those of the losses that count.
 func (c Config) LossWeights() map[string]float64 {
 	weights := map[string]float64{}
@@ -109,7 +112,7 @@ func (c Config) Check() error {
 		message string
 	}{
 		{c.Data.Name == "" && c.Data.Folder == "", "data.name or data.folder must be given"},
-		{c.Backbone.Name == "" && c.Weights == "", "backbone.name must be given, or else weights"},
+		{c.Backbone.Name == "" && c.Trains(), "backbone.name must be given, or else weights"},
 		{c.Teacher.Name == "" && len(c.Teacher.Options) > 0, "teacher.options needs teacher.name"},
 		{schedule.Name == train.StepDown && len(schedule.Milestones) == 0, "the schedule step needs training.schedule.milestones"},
 		{schedule.Name != train.StepDown && len(schedule.Milestones) > 0, "training.schedule.milestones is only for the schedule step"},

@@ -8,7 +8,7 @@ import (
 
 // Notes gives a config's notes without a step of training.
 func (l Lab) Notes(ctx context.Context, config Config, open Opener) ([]string, error) {
-	s, err := l.prepare(ctx, config, open)
+	s, err := l.prepare(ctx, config, Sources{Data: open})
 	if err != nil {
 		return nil, err
 	}

@@ -2,27 +2,60 @@ package experiment
 
 import (
 	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/percept-vision/percept/ports"
 )
 
 // Validator checks the jobs of a matrix one at a time, and does no check twice.
 type Validator struct {
-	settings map[string]bool
+	// layers has each setting's layers for Grad-CAM.
+	layers map[string][]string
+	read   map[string]bool
 }
 
-// Knows reports whether the job differs only in its seed from one that was added.
-func (v *Validator) Knows(job Job) bool { return v.settings[job.setting()] }
+// NewValidator knows no job yet.
+func NewValidator() Validator { return Validator{map[string][]string{}, map[string]bool{}} }
 
-// Add does all that a run does before it trains.
-func (v *Validator) Add(ctx context.Context, l Lab, job Job, open Opener) error {
-	if v.settings == nil {
-		v.settings = map[string]bool{}
+// Knows reports whether the job differs only in its seed from one that was added.
+func (v Validator) Knows(job Job) bool {
+	_, known := v.layers[job.setting()]
+	return known
+}
+
+// Add finds what a run would find before it trains, but for the layers, which Finish checks.
+func (v Validator) Add(ctx context.Context, l Lab, job Job, from Sources) error {
+	var further []step
+	if data := fmt.Sprint(job.Config.Data, job.Config.Trains()); !v.read[data] {
+		v.read[data], further = true, []step{l.readPictures}
 	}
-	s, err := l.prepare(ctx, job.Config, open)
+	config := job.Config
+	config.Report.GradCAM = nil
+	s, err := l.prepare(ctx, config, from, further...)
 	if err != nil {
 		return err
 	}
-	s.close()
-	v.settings[job.setting()] = true
+	defer s.close()
+	v.layers[job.setting()] = s.observer.Layers()
+	return nil
+}
+
+// Finish leaves each job the layers that its model has. A layer that no model has is an error.
+func (v Validator) Finish(jobs []Job) error {
+	known := slices.Compact(slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(v.layers))...))))
+	for i, job := range jobs {
+		var kept []string
+		for _, layer := range job.Config.Report.GradCAM {
+			if layer == ports.LayerFinal || slices.Contains(v.layers[job.setting()], layer) {
+				kept = append(kept, layer)
+			} else if !slices.Contains(known, layer) {
+				return unknownLayer(layer, known)
+			}
+		}
+		jobs[i].Config.Report.GradCAM = kept
+	}
 	return nil
 }
 

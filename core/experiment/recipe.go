@@ -20,26 +20,33 @@ type recipe struct {
 }
 
 func (s *setup) recipe() recipe {
-	r := recipe{Config: s.config, data: s.data.Name, test: allPictures}
+	r := recipe{Config: s.config, data: s.data.Name, test: s.wordTest()}
 	if !s.data.published() {
 		r.data = fmt.Sprintf("the folder %q", s.data.Name)
 	}
 	if used := s.session.Data.Len() + length(s.validation); used < s.data.Train.Len() {
 		r.data = fmt.Sprintf("%d pictures of %s", used, r.data)
 	}
-	if s.test.Len() < s.data.Test.Len() {
-		r.test = fmt.Sprint(s.test.Len())
-	}
-	if drawn := s.drawn(); drawn == 0 {
-		r.test += ", with no gratings"
-	} else if drawn < s.test.Len() {
-		r.test += fmt.Sprintf(", with %d in each grating condition", drawn)
-	}
 	if !s.session.LearnsEdges() {
 		r.Teacher = Plugin{}
 	}
 	return r
 }
+
+func (s *setup) wordTest() string {
+	words := allPictures
+	if s.test.Len() < s.data.Test.Len() {
+		words = fmt.Sprint(s.test.Len())
+	}
+	if drawn := s.drawn(); drawn == 0 {
+		words += ", with no gratings"
+	} else if drawn < s.test.Len() {
+		words += fmt.Sprintf(", with %d in each grating condition", drawn)
+	}
+	return words
+}
+
+var noTeacher = results.Setting{Name: "Teacher", Value: wordPlugin("", nil)}
 
 const allPictures = "all"
 
@@ -74,7 +81,7 @@ func (r recipe) training() []results.Setting {
 		{Name: "Standardisation", Value: fmt.Sprintf("mean %s and deviation %s", wordChannels(r.Data.Mean), wordChannels(r.Data.Deviation))},
 		{Name: "Flips", Value: flips[r.Training.Flip]},
 		{Name: "Losses", Value: strings.Join(losses, " + ")},
-		{Name: "Teacher", Value: wordPlugin(r.Teacher.Name, r.Teacher.Options)},
+		{Name: noTeacher.Name, Value: wordPlugin(r.Teacher.Name, r.Teacher.Options)},
 		{Name: "Epochs", Value: fmt.Sprint(r.Training.Epochs)},
 		{Name: "Batch", Value: fmt.Sprint(r.Training.Batch)},
 		{Name: "Optimiser", Value: wordOptimizer(r.Training.Optimizer)},

@@ -2,10 +2,13 @@ package experiment
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/percept-vision/percept/core/benchmark"
 	"github.com/percept-vision/percept/core/paper"
 	"github.com/percept-vision/percept/core/results"
+	"github.com/percept-vision/percept/core/stimuli"
 	"github.com/percept-vision/percept/core/train"
 	"github.com/percept-vision/percept/ports"
 )
@@ -19,9 +22,9 @@ type Archive interface {
 	SaveResults(run results.Run) error
 }
 
-// Run trains a model, scores the best epoch and stores the outcome.
-func (l Lab) Run(ctx context.Context, config Config, open Opener, archive Archive) (results.Run, error) {
-	s, err := l.prepare(ctx, config, open)
+// Run trains a model unless the config has weights, scores it and stores the outcome.
+func (l Lab) Run(ctx context.Context, config Config, from Sources, archive Archive) (results.Run, error) {
+	s, err := l.prepare(ctx, config, from, l.readPictures, initialise)
 	if err != nil {
 		return results.Run{}, err
 	}
@@ -31,33 +34,59 @@ func (l Lab) Run(ctx context.Context, config Config, open Opener, archive Archiv
 	}
 	run := results.Run{
 		Version: results.Version, Kind: config.Kind, Name: config.Name, Seed: config.Seed,
-		Model: s.describeModel(), Data: s.counts(), Notes: s.notes,
+		Model: s.describeModel(), Data: s.counts(), Notes: s.notes, Checkpoint: config.Weights,
+	}
+	if config.Trains() {
+		if run.Training, err = l.train(ctx, s, archive); err != nil {
+			return results.Run{}, err
+		}
+	} else if s.origin != nil {
+		run.Training, run.Data.Train, run.Data.Validation = s.origin.Run.Training, s.origin.Run.Data.Train, s.origin.Run.Data.Validation
 	}
 
+	evaluation, err := l.Evaluate(ctx, s.observer, s.exam)
+	if err != nil {
+		return results.Run{}, err
+	}
+	run.Clean, run.Gratings, run.Warnings = evaluation.Score, evaluation.Gratings, append(s.trainingWarnings(), evaluation.Warnings...)
+	run.Confusion, run.Predictions = evaluation.Confusion, evaluation.Predictions
+	paper.Attach(&run)
+	if err := s.addSamples(ctx, &run, evaluation.Stimuli); err != nil {
+		return results.Run{}, err
+	}
+	return run, archive.SaveResults(run)
+}
+
+func (l Lab) train(ctx context.Context, s *setup, archive Archive) (results.Training, error) {
+	defer s.session.Close()
 	judge := train.Judge{Keep: archive.SaveWeights}
 	if s.selection != nil {
 		judge.Score = func(ctx context.Context) (results.Score, error) {
 			return benchmark.Clean(ctx, s.observer, s.selection, func(int) {})
 		}
 	}
-	if run.Training, err = s.session.Run(ctx, judge, l.Progress); err != nil {
-		return results.Run{}, err
-	}
-	run.Training.Recipe, run.Training.ChosenOn = s.recipe().training(), config.Training.Select
-	run.Training.LossWeights = config.LossWeights()
-	s.session.Close()
+	course, err := s.session.Run(ctx, judge, l.Progress)
+	course.Recipe, course.ChosenOn, course.LossWeights = s.recipe().training(), s.config.Training.Select, s.config.LossWeights()
+	return course, err
+}
 
-	evaluation, err := l.Evaluate(ctx, s.observer, s.exam)
-	if err != nil {
-		return results.Run{}, err
+func (s *setup) addSamples(ctx context.Context, run *results.Run, gratings *stimuli.Set) (err error) {
+	// An ImageNet model's own answers are not the categories that it was scored in.
+	if len(s.observer.Classes()) != len(run.Data.Classes) {
+		return nil
 	}
-	run.Clean, run.Gratings, run.Warnings = evaluation.Score, evaluation.Gratings, append(selectionWarnings(config), evaluation.Warnings...)
-	run.Confusion, run.Predictions = evaluation.Confusion, evaluation.Predictions
-	paper.Attach(&run)
 	// An edge output that no loss has trained shows nothing.
-	withEdges := s.model.Has(ports.OutputEdges) && s.session.LearnsEdges()
-	if run.Samples, err = benchmark.Samples(ctx, s.observer, s.test, run.Gratings, evaluation.Stimuli, withEdges); err != nil {
-		return results.Run{}, err
+	withEdges := s.model.Has(ports.OutputEdges) && !slices.Contains(run.Training.Recipe, noTeacher)
+	if run.Samples, err = benchmark.Samples(ctx, s.observer, s.test, run.Gratings, gratings, withEdges); err != nil {
+		return err
 	}
-	return run, archive.SaveResults(run)
+	for _, layer := range s.layers {
+		// Each layer has programs of its own, with gradients.
+		s.observer.Close()
+		// A figure is not worth the loss of a run's scores.
+		if err := benchmark.Explain(ctx, s.observer, run.Samples, run.Data.Classes, layer); err != nil {
+			run.Notes = append(run.Notes, fmt.Sprintf("There is no Grad-CAM at %s: %v.", layer, err))
+		}
+	}
+	return ctx.Err()
 }

@@ -2,15 +2,18 @@ package experiment
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/core/subset"
+	"github.com/percept-vision/percept/core/suggest"
 	"github.com/percept-vision/percept/core/train"
 	"github.com/percept-vision/percept/ports"
 )
 
-// setup is an experiment that is ready to train.
+// setup is an experiment that is ready to train, or to score a checkpoint.
 type setup struct {
 	// config has every default filled in.
 	config Config
@@ -23,35 +26,74 @@ type setup struct {
 	session                     train.Session
 	exam                        Exam
 	stepBytes                   int64
+	// layers are those that Grad-CAM explains.
+	layers []string
+	// origin is the run that trained a checkpoint, if it is known.
+	origin *Origin
 	// notes say how the experiment departs from the paper's.
 	notes []string
 }
 
-// prepare finds all that could go wrong before the first step. The setup must be closed.
-func (l Lab) prepare(ctx context.Context, config Config, open Opener) (_ *setup, err error) {
-	s := &setup{}
-	if s.config, err = l.resolve(ctx, config); err != nil {
-		return nil, err
-	}
+// Sources open what a config names.
+type Sources struct {
+	Data Opener
+	// Checkpoint is for a config that has weights.
+	Checkpoint func(ctx context.Context, config Config) (Checkpoint, error)
+}
+
+type step func(context.Context, *setup) error
+
+// prepare opens the data and the model and compiles, and then takes any further steps. The setup must be closed.
+func (l Lab) prepare(ctx context.Context, config Config, from Sources, further ...step) (_ *setup, err error) {
+	s := &setup{config: config}
 	s.config.Precision = l.Compute.Device().Precision
-	if s.data, err = open(ctx, config.Data.Name, config.Data.Folder); err != nil {
-		return nil, err
+	open, steps := l.openModel, []step{l.setExam, findLayers, l.openSession, l.compareWithPaper}
+	if !config.Trains() {
+		open, steps = l.openCheckpoint, []step{l.setExam, findLayers, l.describeCheckpoint}
 	}
-	if err := s.divideData(); err != nil {
-		return nil, err
-	}
-	if s.model, err = model.New(ctx, l.Compute, l.Plugins, s.modelSpec()); err != nil {
+	if err := open(ctx, s, from); err != nil {
 		return nil, err
 	}
 	s.observer = model.NewObserver(s.model)
 	s.config.Data.Mean, s.config.Data.Deviation = s.model.Input().Mean, s.model.Input().Deviation
-	for _, step := range []func(context.Context, *setup) error{l.setExam, l.openSession, l.compareWithPaper, l.readPictures} {
+	for _, step := range append(steps, further...) {
 		if err := step(ctx, s); err != nil {
 			s.close()
 			return nil, err
 		}
 	}
 	return s, nil
+}
+
+func (l Lab) openModel(ctx context.Context, s *setup, from Sources) (err error) {
+	if s.config, err = l.resolve(ctx, s.config); err != nil {
+		return err
+	}
+	if s.data, err = from.Data(ctx, s.config.Data.Name, s.config.Data.Folder); err != nil {
+		return err
+	}
+	if err := s.divideData(); err != nil {
+		return err
+	}
+	s.model, err = model.New(ctx, l.Compute, l.Plugins, s.modelSpec())
+	return err
+}
+
+// findLayers refuses a layer that the config names and the model lacks. The default one may be absent.
+func findLayers(_ context.Context, s *setup) error {
+	known := s.observer.Layers()
+	for _, layer := range s.config.Report.GradCAM {
+		if slices.Contains(known, layer) {
+			s.layers = append(s.layers, layer)
+		} else if layer != ports.LayerFinal {
+			return unknownLayer(layer, known)
+		}
+	}
+	return nil
+}
+
+func unknownLayer(layer string, known []string) error {
+	return fmt.Errorf("report.gradcam: %w", suggest.Unknown("layer", layer, known))
 }
 
 func (s *setup) close() {
@@ -112,8 +154,13 @@ func (l Lab) openSession(ctx context.Context, s *setup) (err error) {
 		}
 		s.session.Labels = train.NewLabels(name, teacher, s.config.Teacher.Options, s.model.Input().Size)
 	}
-	if s.stepBytes, err = s.session.Open(ctx); err != nil {
-		return err
+	s.stepBytes, err = s.session.Open(ctx)
+	return err
+}
+
+func initialise(_ context.Context, s *setup) error {
+	if !s.config.Trains() {
+		return nil
 	}
 	return s.model.Initialise(s.config.Seed)
 }
@@ -146,8 +193,8 @@ func length(data ports.Dataset) int {
 
 func (s *setup) counts() results.Data {
 	return results.Data{
-		Name: s.data.Name, Published: s.data.inPaper(), Classes: s.data.Train.Classes(),
-		Train: s.session.Data.Len(), Validation: length(s.validation), Test: s.test.Len(),
+		Name: s.data.Name, Published: s.data.inPaper(), Classes: s.test.Classes(),
+		Train: length(s.session.Data), Validation: length(s.validation), Test: s.test.Len(),
 	}
 }
 

@@ -12,7 +12,7 @@ const (
 	Width  = 64
 	Epochs = 100
 
-	trainPictures, testPictures = 60_000, 10_000
+	TrainPictures, testPictures = 60_000, 10_000
 )
 
 // Shortfalls lists how a run is of another scale than the paper's, such as "32 px, not 224".
@@ -32,7 +32,7 @@ func Shortfalls(run results.Run) []string {
 	}
 	if epochs := len(run.Training.Epochs); epochs > 0 {
 		differs(map[bool]string{true: "%v epoch", false: "%v epochs"}[epochs == 1], epochs, Epochs)
-		differs("%v training pictures", run.Data.Train+run.Data.Validation, trainPictures)
+		differs("%v training pictures", run.Data.Train+run.Data.Validation, TrainPictures)
 	}
 	differs("%v test pictures", run.Data.Test, testPictures)
 	if run.Gratings != nil && !run.Gratings.ReadyMade && offered(*run.Gratings) < run.Data.Test {

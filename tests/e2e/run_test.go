@@ -32,7 +32,7 @@ func TestOneSeedGivesTheSameBytesWithAnyThreads(t *testing.T) {
 func TestARunReportsWhatItsSavedWeightsDo(t *testing.T) {
 	d := newDesk(t)
 	run := ask[results.Run](d, "run tiny.yaml --out a --set evaluation.per_condition=0 --set training.select=test --set losses.hed.weight=0.01")
-	if run.Data.Train != 60 || run.Data.Validation != 0 || run.Clean != *run.Training.Epochs[run.Training.ChosenEpoch-1].Selection {
+	if run.Data.Train != 60 || run.Data.Validation != 0 || run.Clean.Correct != run.Training.Epochs[run.Training.ChosenEpoch-1].Selection.Correct {
 		t.Errorf("%+v, clean %+v, epochs %+v", run.Data, run.Clean, run.Training.Epochs)
 	}
 	page := d.read("a/report.html")
@@ -42,7 +42,7 @@ func TestARunReportsWhatItsSavedWeightsDo(t *testing.T) {
 		}
 	}
 	again := ask[experiment.Evaluation](d, "evaluate --weights a/weights.safetensors --data mnist-sample --limit 40 --gratings")
-	if again.Score != run.Clean || !reflect.DeepEqual(again.Gratings, run.Gratings) || len(again.Gratings.Conditions) != 24 {
+	if !reflect.DeepEqual(again.Score, run.Clean) || !reflect.DeepEqual(again.Gratings, run.Gratings) || len(again.Gratings.Conditions) != 24 {
 		t.Errorf("evaluate gives %+v", again)
 	}
 }

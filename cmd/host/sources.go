@@ -1,0 +1,38 @@
+package main
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/percept-vision/percept/adapters/datasets"
+	"github.com/percept-vision/percept/adapters/runfolder"
+	"github.com/percept-vision/percept/adapters/weightsfile"
+	"github.com/percept-vision/percept/core/experiment"
+	"github.com/percept-vision/percept/core/model"
+)
+
+// sources open what a config names. Without download, the built-in digits stand in for absent data.
+func (h *host) sources(download bool) experiment.Sources {
+	open := h.data.OpenOffline
+	if download {
+		open = h.data.Open
+	}
+	return experiment.Sources{Data: open, Checkpoint: func(ctx context.Context, config experiment.Config) (c experiment.Checkpoint, err error) {
+		data := cmp.Or(config.Data.Folder, config.Data.Name)
+		if c.Origin, err = runfolder.Origin(config.Weights); err != nil {
+			return c, err
+		}
+		if c.Model, c.Notes, err = h.load(ctx, weightsfile.Request{
+			Weights: config.Weights, DataClasses: datasets.OrderedClasses(data),
+			Spec: model.Spec{Backbone: config.Backbone.Name, Options: config.Backbone.Options, Mean: config.Data.Mean, Deviation: config.Data.Deviation},
+		}); err != nil {
+			return c, err
+		}
+		if download || config.Data.Folder != "" {
+			c.Data, err = h.data.OpenTest(ctx, data, c.Model.Spec().Classes, 0)
+		} else {
+			c.Data, err = open(ctx, config.Data.Name, "")
+		}
+		return c, err
+	}}
+}

@@ -1,0 +1,79 @@
+package experiment
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/percept-vision/percept/core/model"
+	"github.com/percept-vision/percept/core/paper"
+	"github.com/percept-vision/percept/core/results"
+	"github.com/percept-vision/percept/core/subset"
+	"github.com/percept-vision/percept/ports"
+)
+
+// Checkpoint is a trained model, with the data to score it on.
+type Checkpoint struct {
+	Model *model.Model
+	// Data needs no training pictures.
+	Data Data
+	// Notes say what had to be assumed of the weights.
+	Notes []string
+	// Origin is nil unless a known run trained them.
+	Origin *Origin
+}
+
+// Origin is a finished run, with its saved config.
+type Origin struct {
+	Config Config
+	Run    results.Run
+}
+
+func (l Lab) openCheckpoint(ctx context.Context, s *setup, from Sources) error {
+	checkpoint, err := from.Checkpoint(ctx, s.config)
+	if err != nil {
+		return err
+	}
+	if checkpoint.Data.Test == nil {
+		checkpoint.Model.Close()
+		return ports.BadInput("%q has no clean pictures, which a run needs: score it with `percept evaluate`", checkpoint.Data.Name)
+	}
+	s.model, s.data, s.notes, s.origin = checkpoint.Model, checkpoint.Data, checkpoint.Notes, checkpoint.Origin
+	s.test = subset.First(s.data.Test, s.config.Data.TestLimit)
+	s.config.Backbone = Plugin{Name: s.model.Spec().Backbone, Options: s.model.Spec().Options}
+	// The saved config must not seem to say how the weights were trained.
+	s.config.Losses, s.config.Teacher, s.config.Training, s.config.Data.TrainLimit = nil, Plugin{}, Defaults().Training, 0
+	return nil
+}
+
+func (l Lab) describeCheckpoint(ctx context.Context, s *setup) error {
+	if s.origin == nil {
+		s.notes = append([]string{"Nothing was trained: this run scores a checkpoint."}, s.notes...)
+		return nil
+	}
+	trained := s.origin.Run
+	r := recipe{Config: s.origin.Config, data: trained.Data.Name, test: s.wordTest()}
+	r.Backbone, r.Data = s.config.Backbone, s.config.Data
+	if trained.Data.Published == "" {
+		r.data = fmt.Sprintf("the folder %q", r.data)
+	}
+	if used := trained.Data.Train + trained.Data.Validation; used != paper.TrainPictures {
+		r.data = fmt.Sprintf("%d pictures of %s", used, r.data)
+	}
+	if slices.Contains(trained.Training.Recipe, noTeacher) {
+		r.Teacher = Plugin{}
+	}
+	notes, err := l.paperNotes(ctx, r, s.data.inPaper())
+	s.notes = append(notes, fmt.Sprintf("The training is that of the run %q, with seed %d, whose weights this run scores.", trained.Name, trained.Seed))
+	return err
+}
+
+func (s *setup) trainingWarnings() []string {
+	switch {
+	case s.config.Trains():
+		return selectionWarnings(s.config)
+	case s.origin != nil:
+		return selectionWarnings(s.origin.Config)
+	}
+	return []string{"How the checkpoint was trained is not known. If the paper's scores stand beside it, they were chosen by its architecture alone."}
+}
