@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -89,8 +90,6 @@ func readText(path string) (string, error) {
 var (
 	// listEntry ends the path at its extension, so that it may hold any separator.
 	listEntry = regexp.MustCompile(`^(.+\.[[:alpha:]][[:alnum:]]{1,3})(?:["']?[\s\p{Z},;|]+["']?(.*))?$`)
-	// wholeNumber takes what spreadsheets and NumPy make of one.
-	wholeNumber = regexp.MustCompile(`^\+?(\d+)(?:[.,]0*(?:e\+00)?)?$`)
 	// className is neither a faulty number nor several columns.
 	className = regexp.MustCompile(`^\pL[^\t,;|]*$`)
 	lineEnds  = strings.NewReplacer("\r\n", "\n", "\r", "\n")
@@ -127,17 +126,19 @@ func parseEntry(line string) (listed, label string, err error) {
 	if parts == nil || strings.HasPrefix(line, "#") {
 		return "", "", nil
 	}
-	if isImage, err := imagefile.IsImage(parts[1]); !isImage {
-		return "", "", err
-	}
 	listed, label = path.Clean(strings.ReplaceAll(parts[1], `\`, "/")), parts[2]
-	if whole := wholeNumber.FindStringSubmatch(label); whole != nil {
-		if value, err := strconv.Atoi(whole[1]); err == nil && value <= MaxLabel {
-			return listed, strconv.Itoa(value), nil
-		}
+	// Spreadsheets and NumPy write 7 as 7.0 or 7e+00.
+	value, notNumber := strconv.ParseFloat(label, 64)
+	isImage, err := imagefile.IsImage(listed)
+	switch {
+	case err == nil && !isImage && notNumber == nil:
+		return "", "", fmt.Errorf("that is not a %s picture", imagefile.Formats)
+	case !isImage:
+		return "", "", err
+	case notNumber == nil && value >= 0 && value <= MaxLabel && value == math.Trunc(value):
+		return listed, strconv.Itoa(int(value)), nil
+	case notNumber != nil && className.MatchString(label):
+		return listed, label, nil
 	}
-	if !className.MatchString(label) || strings.EqualFold(label, "nan") {
-		return "", "", fmt.Errorf("the path must be followed by one label: a whole number from 0 to %d, or a name that starts with a letter", MaxLabel)
-	}
-	return listed, label, nil
+	return "", "", fmt.Errorf("the path must be followed by one label: a whole number from 0 to %d, or a name that starts with a letter", MaxLabel)
 }

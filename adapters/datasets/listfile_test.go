@@ -27,7 +27,7 @@ func TestAListReadsTheSameHoweverItWasSaved(t *testing.T) {
 		strings.ReplaceAll(plain, "\n", "\r\n"), strings.ReplaceAll(plain, "\n", "\r"), strings.ReplaceAll(plain, "\n", " \n\n"),
 		"My test set\n\npath label\n" + plain + "# old/c.png 4\n",
 		"path,label\n\"test/a.png\",\"10\"\n,\n\"test/my b, 2.PNG\",2,\n",
-		".\\test\\a.png\t10.0\n  test\\my b, 2.PNG ;  02\n",
+		".\\test\\a.png\t1.0e+01\n  test\\my b, 2.PNG ;  02\n",
 	} {
 		folder := folderOf(t, map[string]string{"Test.LST": text, "test/a.png": letter('a'), "test/my b, 2.PNG": letter('b')})
 		data := rig.Must(OpenTest(t.Context(), Request{Folder: folder}, nil))(t).Test
@@ -45,6 +45,8 @@ func TestAFaultyListNamesItsLine(t *testing.T) {
 		"a.png 1\nb.png cat":      "numbers or names",
 		"a.png -1":                "whole number",
 		"a.png 1.5":               "whole number",
+		"a.pgn 1\nb.png 1":        "line 1",
+		"a.png NaN":               "whole number",
 		"a.png 1 2":               "one label",
 		"a.png 1e9":               "one label",
 		"a.png 4000000000":        "99999",
