@@ -67,7 +67,7 @@ func (s scores) accuracyChart(title string, x axis, places map[float64][]compare
 	}{
 		{series{Name: "Ours, as published", Style: "published", Joined: true}, published},
 		{series{Name: "Ours, moved by one pixel", Style: "moved", Joined: true}, moved},
-		{series{Name: fmt.Sprintf("The same model in the paper (%d px)", stimuli.PublishedSize), Style: "paper", Joined: true}, paper},
+		{series{Name: fmt.Sprintf("The same model in the paper (%d px)", stimuli.PublishedSize), Style: "paper", Joined: true}, inPaper},
 		{series{Name: "People", Style: "people"}, people},
 	} {
 		source.Marked = true
@@ -86,7 +86,7 @@ type reading func(compare.Score) *compare.Pooled
 
 func published(s compare.Score) *compare.Pooled { return s.Accuracy }
 func moved(s compare.Score) *compare.Pooled     { return s.Moved }
-func paper(s compare.Score) *compare.Pooled     { return cited(s.Paper) }
+func inPaper(s compare.Score) *compare.Pooled   { return cited(s.Paper) }
 func people(s compare.Score) *compare.Pooled    { return cited(s.People) }
 
 func cited(accuracy *float64) *compare.Pooled {

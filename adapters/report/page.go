@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/percept-vision/percept/core/compare"
+	"github.com/percept-vision/percept/core/paper"
 	"github.com/percept-vision/percept/core/results"
 )
 
@@ -21,10 +22,11 @@ var pageTemplate = template.Must(template.New("report.html").Funcs(template.Func
 	"signed": func(fraction float64) string {
 		return strings.Replace(fmt.Sprintf("%+.1f", 100*fraction), "-", "−", 1)
 	},
-	"whole": func(fraction float64) string { return fmt.Sprintf("%.0f", 100*fraction) },
-	"count": count,
-	"png":   dataURI,
-	"share": func(part, whole int) float64 { return float64(part) / float64(max(1, whole)) },
+	// The paper's scores keep the digits that it prints.
+	"printed": func(fraction float64) string { return fmt.Sprintf("%.2f", 100*fraction) },
+	"count":   count,
+	"png":     dataURI,
+	"share":   func(part, whole int) float64 { return float64(part) / float64(max(1, whole)) },
 }).ParseFS(pageFiles, "page/*"))
 
 func render(name string, view any) func() ([]byte, error) {
@@ -51,6 +53,9 @@ func (p page) PixelRules() template.CSS { return pixelRules(p.Model.Size) }
 
 // Chance is the accuracy of a guess.
 func (p page) Chance() float64 { return p.Scores.chance() }
+
+// ScaledDown says how the run is smaller than the paper's, if it is.
+func (p page) ScaledDown() string { return paper.ScaledDown(p.Run) }
 
 // HasExplanations reports whether the samples come with Grad-CAM.
 func (p page) HasExplanations() bool { return len(p.Samples) > 0 && len(p.Samples[0].Explanations) > 0 }

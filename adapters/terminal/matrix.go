@@ -27,7 +27,7 @@ func (p Printer) Comparison(c compare.Comparison, folder, report string) error {
 		for _, s := range c.Settings {
 			clean, gratings, paper := s.Find(compare.Key{Measure: compare.Clean}), s.Find(compare.Key{Measure: compare.Gratings}), "-"
 			if gratings.Paper != nil {
-				paper = fmt.Sprintf("%.1f (%s)", 100**gratings.Paper, s.Paper.Model)
+				paper = fmt.Sprintf("%.1f for %s", 100**gratings.Paper, s.Paper.Model)
 			}
 			words.row(s.Label, fmt.Sprint(len(s.Seeds)), pooled(clean.Accuracy), pooled(gratings.Accuracy), pooled(gratings.Moved), paper)
 			for _, warning := range s.Warnings {

@@ -22,7 +22,7 @@ func takeShared(lists [][]string) (shared []string, rest [][]string) {
 }
 
 func (c *Comparison) warn() {
-	for _, v := range c.variety(shortfalls) {
+	for _, v := range c.variety(func(s Stored) string { return paper.ScaledDown(s.Run) }) {
 		who := "Every run is"
 		if len(v.labels) < len(c.Settings) {
 			who = "Some runs (" + v.who() + ") are"
@@ -47,13 +47,6 @@ func (c *Comparison) warn() {
 	for i := range c.Settings {
 		c.Settings[i].Warnings = rest[i]
 	}
-}
-
-func shortfalls(s Stored) string {
-	if s.Run.Paper == nil {
-		return ""
-	}
-	return strings.Join(paper.Shortfalls(s.Run), "; ")
 }
 
 // terms are what runs must share for their scores to be compared. An empty value agrees with any.

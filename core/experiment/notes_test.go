@@ -25,7 +25,7 @@ func TestNotesNameEachDepartureFromThePaper(t *testing.T) {
 	lab := experiment.Lab{Compute: compute, Plugins: plugins, Progress: rig.Silent{}}
 	for sets, want := range map[string][]string{
 		"": {
-			"This run follows the ICPNet paper's recipe for ICPNet, γ = 0.01, except for the teacher and the choice of epoch.",
+			"This run follows the ICPNet paper's recipe for ICPNet (γ = 0.01), except for the teacher and the choice of epoch.",
 			"The paper has LVP-Net.", "5% of the training pictures, which is held out",
 		},
 		"training.select=test data.name=fashion-mnist": {"except for the teacher.", "Teacher: outline"},

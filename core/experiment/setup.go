@@ -83,9 +83,10 @@ func (l Lab) openModel(ctx context.Context, s *setup, from Sources) (err error) 
 func findLayers(_ context.Context, s *setup) error {
 	known := s.observer.Layers()
 	for _, layer := range s.config.Report.GradCAM {
-		if slices.Contains(known, layer) {
+		switch has := slices.Contains(known, layer); {
+		case has && !slices.Contains(s.layers, layer):
 			s.layers = append(s.layers, layer)
-		} else if layer != ports.LayerFinal {
+		case !has && layer != ports.LayerFinal:
 			return unknownLayer(layer, known)
 		}
 	}

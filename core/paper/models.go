@@ -63,4 +63,4 @@ func Identify(data, backbone string, options ports.Options, losses map[string]fl
 	return Model{Name: withGamma(gamma), Modules: modules, Gamma: gamma}
 }
 
-func withGamma(gamma float64) string { return fmt.Sprint("ICPNet, γ = ", gamma) }
+func withGamma(gamma float64) string { return fmt.Sprintf("ICPNet (γ = %g)", gamma) }

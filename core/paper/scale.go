@@ -2,6 +2,8 @@ package paper
 
 import (
 	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/core/stimuli"
@@ -15,30 +17,34 @@ const (
 	TrainPictures, testPictures = 60_000, 10_000
 )
 
-// Shortfalls lists how a run is of another scale than the paper's, such as "32 px, not 224".
-func Shortfalls(run results.Run) []string {
+// ScaledDown says how a run is smaller than the paper's of the same model, as in "32 px, not 224;
+// 1 epoch, not 100". It is empty if the run is not, or if the paper has no such run.
+func ScaledDown(run results.Run) string {
+	if run.Paper == nil {
+		return ""
+	}
 	var found []string
-	differs := func(format string, ours, theirs any) {
-		if fmt.Sprint(ours) != fmt.Sprint(theirs) {
-			found = append(found, fmt.Sprintf(format+", not %v", ours, theirs))
+	below := func(format string, ours, theirs int) {
+		if ours < theirs {
+			found = append(found, fmt.Sprintf(format+", not %d", ours, theirs))
 		}
 	}
-	differs("%v px", run.Model.Size, stimuli.PublishedSize)
-	if width, ok := run.Model.Options["width"]; ok {
-		differs("width %v", width, Width)
+	below("%d px", run.Model.Size, stimuli.PublishedSize)
+	if width, err := strconv.Atoi(fmt.Sprint(run.Model.Options["width"])); err == nil {
+		below("width %d", width, Width)
 	}
 	if blocks, ok := run.Model.Options["blocks"]; ok && fmt.Sprint(blocks) != "0" {
 		found = append(found, fmt.Sprintf("blocks limited to %v a stage", blocks))
 	}
 	if epochs := len(run.Training.Epochs); epochs > 0 {
-		differs(map[bool]string{true: "%v epoch", false: "%v epochs"}[epochs == 1], epochs, Epochs)
-		differs("%v training pictures", run.Data.Train+run.Data.Validation, TrainPictures)
+		below(map[bool]string{true: "%d epoch", false: "%d epochs"}[epochs == 1], epochs, Epochs)
+		below("%d training pictures", run.Data.Train+run.Data.Validation, TrainPictures)
 	}
-	differs("%v test pictures", run.Data.Test, testPictures)
+	below("%d test pictures", run.Data.Test, testPictures)
 	if run.Gratings != nil && !run.Gratings.ReadyMade && offered(*run.Gratings) < run.Data.Test {
-		found = append(found, fmt.Sprintf("gratings from only %d of them", offered(*run.Gratings)))
+		found = append(found, fmt.Sprintf("gratings from only %d test pictures", offered(*run.Gratings)))
 	}
-	return found
+	return strings.Join(found, "; ")
 }
 
 // offered counts the pictures of a battery before any was left out for its mask.

@@ -27,7 +27,7 @@ func TestAMatrixIsRunComparedAndScoredAgain(t *testing.T) {
 	d.run("run pair.yaml --out m --case net --set matrix.seed=[1,2]")
 	got := ask[compare.Comparison](d, "run pair.yaml --out m --case own")
 	own, net := got.Settings[0], got.Settings[1]
-	if got.Name != "pair" || own.Label != "own" || own.Paper.Model != "ICPNet, γ = 0.02" || net.Paper.Model != "ResNet18" || len(net.Seeds) != 2 ||
+	if got.Name != "pair" || own.Label != "own" || own.Paper.Model != "ICPNet (γ = 0.02)" || net.Paper.Model != "ResNet18" || len(net.Seeds) != 2 ||
 		*net.Find(compare.Key{Measure: compare.Gratings}).Paper != 0.098 || !strings.Contains(got.Warnings[0], "Every run is scaled down") {
 		t.Fatalf("%+v", got)
 	}
