@@ -7,3 +7,11 @@ type Plugin interface {
 	// Resolve checks options and fills in the defaults.
 	Resolve(options Options) (Options, error)
 }
+
+// ComputeUser is a Plugin, of any kind, that computes on the host's device. It reaches only its own
+// tensors and programs, which are freed when its process ends.
+type ComputeUser interface {
+	// UseCompute comes before any work. A command that has no device, and so only describes
+	// plugins, never calls it.
+	UseCompute(device Compute)
+}

@@ -27,12 +27,19 @@ type Manifest struct {
 	Version string   `json:"version"`
 	Summary string   `json:"summary"`
 	Options []Option `json:"options"`
+	// Computes is set for a ComputeUser.
+	Computes bool `json:"-"`
+	// Build is a digest of a teacher's executable, which the host takes.
+	Build string `json:"-"`
 }
+
+// OptionPath is the type of an option that names a file or a folder.
+const OptionPath = "path"
 
 // Option declares one setting of a plugin.
 type Option struct {
 	Name string `json:"name"`
-	// Type is "int", "float", "bool" or "string".
+	// Type is "int", "float", "bool", "string" or OptionPath.
 	Type    string `json:"type"`
 	Default any    `json:"default"`
 	Help    string `json:"help"`
@@ -120,5 +127,10 @@ type TeacherRequest struct {
 	Options Options
 	// Pictures are at their own size. The teacher resizes them as it needs.
 	Pictures []picture.Picture
-	Size     int
+	// Names has each picture's name, as Dataset gives it.
+	Names []string
+	Size  int
+	// Job is the same in all the requests of one training run. Until it changes, a teacher may keep
+	// what it has read from files.
+	Job uint64
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strconv"
@@ -13,6 +14,10 @@ import (
 	"github.com/percept-vision/percept/core/suggest"
 	"github.com/percept-vision/percept/ports"
 )
+
+// Path is an option that names a file or a folder. In a config it starts at the config's folder, and
+// the plugin gets it absolute, or empty.
+type Path string
 
 // optionTypes gives each type of field its name in a manifest, and its parser.
 var optionTypes = map[reflect.Type]struct {
@@ -23,6 +28,7 @@ var optionTypes = map[reflect.Type]struct {
 	reflect.TypeFor[float64](): {"float", func(given any) (any, error) { return parseFloat(given) }},
 	reflect.TypeFor[bool]():    {"bool", parseBool},
 	reflect.TypeFor[string]():  {"string", parseString},
+	reflect.TypeFor[Path]():    {ports.OptionPath, parsePath},
 }
 
 type option struct {
@@ -40,11 +46,14 @@ type optionSet[O any] struct {
 // declare panics at a faulty declaration, which no user can cause or mend.
 func declare[O any](defaults O) optionSet[O] {
 	set := optionSet[O]{defaults: defaults}
-	for field := range reflect.TypeFor[O]().Fields() {
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[O]()) {
+		if field.Anonymous && field.IsExported() && field.Type.Kind() == reflect.Struct {
+			continue
+		}
 		name := field.Tag.Get("option")
 		_, supported := optionTypes[field.Type]
 		if !supported || !field.IsExported() || name == "" || name != strings.ToLower(name) || slices.Contains(set.names(), name) {
-			panic(fmt.Sprintf(`sdk: field %s must be an exported int, float64, bool or string, with its own lower-case option:"name" tag`, field.Name))
+			panic(fmt.Sprintf(`sdk: field %s must be an exported int, float64, bool, string or Path, with its own lower-case option:"name" tag`, field.Name))
 		}
 		set.options = append(set.options, option{field, name, limit(field, "min", math.Inf(-1)), limit(field, "max", math.Inf(1))})
 	}
@@ -87,6 +96,9 @@ func (s optionSet[O]) encode(options O) ports.Options {
 	encoded := ports.Options{}
 	for _, o := range s.options {
 		encoded[o.name] = reflect.ValueOf(options).FieldByIndex(o.field.Index).Interface()
+		if path, ok := encoded[o.name].(Path); ok {
+			encoded[o.name] = string(path)
+		}
 	}
 	return encoded
 }
@@ -105,7 +117,7 @@ func (s optionSet[O]) decode(given ports.Options) (O, error) {
 		if err != nil {
 			return options, ports.BadInput("option %s must be %w, not %.100q", name, err, fmt.Sprint(given[name]))
 		}
-		reflect.ValueOf(&options).Elem().Field(i).Set(reflect.ValueOf(value))
+		reflect.ValueOf(&options).Elem().FieldByIndex(s.options[i].field.Index).Set(reflect.ValueOf(value))
 	}
 	if checked, ok := any(&options).(interface{ Validate() error }); ok {
 		if err := checked.Validate(); err != nil {
@@ -178,4 +190,16 @@ func parseString(given any) (any, error) {
 		return nil, errors.New("text in quotes")
 	}
 	return given, nil
+}
+
+func parsePath(given any) (any, error) {
+	path, ok := given.(string)
+	if !ok {
+		return nil, errors.New("a path in quotes")
+	}
+	if path == "" {
+		return Path(""), nil
+	}
+	path, err := filepath.Abs(path)
+	return Path(path), err
 }

@@ -3,14 +3,15 @@
 //
 //	func main() { sdk.Serve(sdk.Backbone(info, options{Width: 16}, build)) }
 //
-// An option is a field of type int, float64, bool or string, with a name, a line of help, and
-// limits if it needs them. The struct that is passed in holds the defaults:
+// An option is a field of type int, float64, bool, string or Path, with a name, a line of help,
+// and limits if it needs them. The struct that is passed in holds the defaults:
 //
 //	type options struct {
 //		Width int `option:"width" min:"1" max:"512" help:"channels of the first layer"`
 //	}
 //
-// If the struct has a method Validate() error, it is called last, and its error is bad input.
+// An embedded struct adds its options. If the struct has a method Validate() error, it is
+// called last, and its error is bad input.
 package sdk
 
 import (

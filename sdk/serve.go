@@ -5,8 +5,6 @@ import (
 	"os"
 	"strings"
 
-	"google.golang.org/grpc"
-
 	"github.com/percept-vision/percept/ports/wire"
 )
 
@@ -21,7 +19,7 @@ func Serve(plugins ...Plugin) {
 	for _, candidate := range plugins {
 		manifest := candidate.Manifest()
 		files = append(files, fmt.Sprintf("percept-%s-%s", manifest.Kind, manifest.Name))
-		wire.ServeIfAsked(string(manifest.Kind), manifest.Name, func(server grpc.ServiceRegistrar) { wire.RegisterPlugin(server, candidate) })
+		wire.ServePluginIfAsked(candidate)
 	}
 	fmt.Fprintln(os.Stderr, "This program is a Percept plugin. Put it in the plugin folder under the name", strings.Join(files, " or "))
 	os.Exit(1)

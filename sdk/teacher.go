@@ -33,14 +33,19 @@ func (t teacher[O]) Label(ctx context.Context, request ports.TeacherRequest) ([]
 	if err != nil {
 		return nil, err
 	}
-	labels := make([]picture.Picture, len(request.Pictures))
+	return LabelEach(ctx, len(request.Pictures), func(i int) (picture.Picture, error) { return t.label(request.Pictures[i], request.Size, options) })
+}
+
+// LabelEach makes so many labels on every core at once, and stops at the first error or panic.
+func LabelEach(ctx context.Context, count int, label func(index int) (picture.Picture, error)) ([]picture.Picture, error) {
+	labels := make([]picture.Picture, count)
 	group, ctx := errgroup.WithContext(ctx)
 	workers := runtime.GOMAXPROCS(0)
 	for worker := range workers {
 		group.Go(func() (err error) {
 			mistake := guard(func() {
 				for i := worker; i < len(labels) && err == nil; i += workers {
-					labels[i], err = t.label(request.Pictures[i], request.Size, options)
+					labels[i], err = label(i)
 					err = cmp.Or(err, ctx.Err())
 				}
 			})

@@ -17,7 +17,6 @@ import (
 type Device struct {
 	*wire.Compute
 	process *process
-	memory  *wire.SharedMemory
 }
 
 // FindDevice looks for percept-NAME beside this executable, and then in the plugin folder.
@@ -44,19 +43,14 @@ func FindDevice(name string) (string, error) {
 
 // StartDevice starts an executable that calls wire.ServeDeviceIfAsked with the same name.
 func StartDevice(ctx context.Context, name, path string, settings ports.DeviceSettings, logger *zap.Logger) (*Device, error) {
-	memory, err := wire.NewSharedMemory()
-	if err != nil {
-		return nil, err
-	}
 	id := identity{wire.DeviceKind, name}
-	d, child := &Device{memory: memory}, newChild(path, id, logger.With(zap.Stringer("plugin", id)))
-	child.cmd.ExtraFiles = memory.ChildFiles()
+	d, child := &Device{}, newChild(path, id, logger.With(zap.Stringer("plugin", id)))
+	var err error
 	d.process, err = launch(ctx, "percept-"+name, child, func(ctx context.Context, p *process) (err error) {
-		d.Compute, err = wire.OpenCompute(ctx, wire.ComputeLink{Conn: p.conn, Memory: memory, Explain: p.explain}, settings)
+		d.Compute, err = wire.OpenCompute(ctx, wire.ComputeLink{Conn: p.protocol.Conn, Memory: p.memory, Explain: p.explain}, settings)
 		return err
 	})
 	if err != nil {
-		memory.Close()
 		return nil, err
 	}
 	return d, nil
@@ -66,5 +60,4 @@ func StartDevice(ctx context.Context, name, path string, settings ports.DeviceSe
 func (d *Device) Close() {
 	d.Compute.Close()
 	d.process.close()
-	d.memory.Close()
 }

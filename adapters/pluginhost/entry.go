@@ -15,6 +15,7 @@ type entry struct {
 	id       identity
 	paths    []string
 	lifetime context.Context
+	device   ports.Compute
 	logger   *zap.Logger
 
 	lock    sync.Mutex
@@ -39,7 +40,7 @@ func (e *entry) started(ctx context.Context) (*process, error) {
 	defer cancel()
 	defer context.AfterFunc(e.lifetime, cancel)()
 	var err error
-	e.process, err = launchPlugin(ctx, e.id, e.paths[0], e.logger)
+	e.process, err = launchPlugin(ctx, e.id, e.paths[0], e.device, e.logger)
 	return e.process, err
 }
 

@@ -38,7 +38,9 @@ var errClosed = errors.New("the plugin host is closed")
 //	if sdk.Requested() {
 //		sdk.Serve(builtins...)
 //	}
-func New(builtins []ports.Plugin, logger *zap.Logger) (*Host, error) {
+//
+// Plugins that compute are lent the device, which may be nil and must outlast the host.
+func New(builtins []ports.Plugin, device ports.Compute, logger *zap.Logger) (*Host, error) {
 	paths, err := discover(builtins)
 	if err != nil {
 		return nil, err
@@ -46,7 +48,7 @@ func New(builtins []ports.Plugin, logger *zap.Logger) (*Host, error) {
 	lifetime, stop := context.WithCancelCause(context.Background())
 	host := &Host{plugins: map[identity]*entry{}, logger: logger, stop: stop}
 	for id := range paths {
-		host.plugins[id] = &entry{id: id, paths: paths[id], lifetime: lifetime, logger: logger.With(zap.Stringer("plugin", id))}
+		host.plugins[id] = &entry{id: id, paths: paths[id], lifetime: lifetime, device: device, logger: logger.With(zap.Stringer("plugin", id))}
 	}
 	return host, nil
 }
@@ -111,7 +113,7 @@ func (h *Host) Resolve(ctx context.Context, kind ports.Kind, name string, option
 	if err != nil {
 		return nil, err
 	}
-	resolved, err := wire.Resolve(ctx, p.conn, p.manifest, options)
+	resolved, err := wire.Resolve(ctx, p.protocol.Conn, p.manifest, options)
 	return resolved, p.explain(err)
 }
 
@@ -144,7 +146,7 @@ func (b builder[Request, Graph]) Build(ctx context.Context, request Request) (Gr
 	if built, ok := b.graphs.Load(key); ok {
 		return built.(Graph), nil
 	}
-	built, err := b.build(ctx, b.conn, request)
+	built, err := b.build(ctx, b.protocol.Conn, request)
 	if err == nil {
 		b.graphs.Store(key, built)
 	}
@@ -154,6 +156,6 @@ func (b builder[Request, Graph]) Build(ctx context.Context, request Request) (Gr
 type teacher struct{ *process }
 
 func (t teacher) Label(ctx context.Context, request ports.TeacherRequest) ([]picture.Picture, error) {
-	labels, err := wire.Label(ctx, t.conn, request)
+	labels, err := wire.Label(ctx, t.protocol.Conn, request)
 	return labels, t.explain(err)
 }

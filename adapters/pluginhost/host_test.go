@@ -14,6 +14,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/percept-vision/percept/adapters/digest"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 )
@@ -30,12 +31,20 @@ func eventually(t *testing.T, what string, holds func() bool) {
 func TestManifestsCrossUnchanged(t *testing.T) {
 	host, logs := newHost(t, t.TempDir())
 	listed, err := host.List(t.Context())
-	if err != nil || len(listed) != len(testPlugins()) || listed[0].Name != "faulty" {
+	if err != nil || len(listed) != len(testPlugins()) || listed[0].Kind != ports.KindBackbone {
 		t.Fatalf("listed %v, %v", listed, err)
+	}
+	build, err := digest.File(os.Args[0])
+	if err != nil {
+		t.Fatal(err)
 	}
 	for _, plugin := range testPlugins() {
 		want := plugin.Manifest()
-		if got, err := host.Describe(t.Context(), want.Kind, want.Name); err != nil || !reflect.DeepEqual(got, want) {
+		got, err := host.Describe(t.Context(), want.Kind, want.Name)
+		if _, want.Computes = plugin.(ports.ComputeUser); want.Kind == ports.KindTeacher {
+			want.Build = build
+		}
+		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v, %v; want %+v", got, err, want)
 		}
 	}
@@ -182,7 +191,7 @@ func TestPluginFolder(t *testing.T) {
 	t.Chdir(folder)
 	for _, path := range []string{".", filepath.Join(folder, "missing")} {
 		t.Setenv(FolderVariable, path)
-		_, err = New(nil, zap.NewNop())
+		_, err = New(nil, nil, zap.NewNop())
 		wantError(t, err, true, FolderVariable)
 	}
 

@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 	case sdk.Requested():
 		sdk.Serve(testPlugins()...)
 	case len(os.Args) == 2 && os.Args[1] == beHost:
-		host, err := New(testPlugins(), zap.NewNop())
+		host, err := New(testPlugins(), nil, zap.NewNop())
 		if err != nil {
 			panic(err)
 		}
@@ -74,13 +74,13 @@ func testPlugins() []sdk.Plugin {
 		return net.Linear("head", x, net.Classes)
 	})
 	echo := sdk.Teacher(sdk.Info{Name: "echo"}, struct{}{}, func(p picture.Picture, _ int, _ struct{}) (picture.Picture, error) { return p, nil })
-	return append(builtin.All(), backbone, echo)
+	return append(builtin.All(), backbone, echo, borrowerPlugin)
 }
 
 func newHost(t *testing.T, folder string) (*Host, *observer.ObservedLogs) {
 	t.Setenv(FolderVariable, folder)
 	core, logs := observer.New(zap.InfoLevel)
-	host, err := New(testPlugins(), zap.New(core))
+	host, err := New(testPlugins(), nil, zap.New(core))
 	if err != nil {
 		t.Fatal(err)
 	}

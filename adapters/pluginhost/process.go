@@ -18,6 +18,7 @@ import (
 	"go.uber.org/zap"
 	"google.golang.org/grpc"
 
+	"github.com/percept-vision/percept/adapters/digest"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/ports/wire"
 )
@@ -30,26 +31,44 @@ type process struct {
 	title    string
 	child    *child
 	client   *plugin.Client
-	conn     *grpc.ClientConn
 	manifest ports.Manifest
 	graphs   sync.Map
+	// memory carries the arrays of a compute session, whichever side has the device.
+	memory   *wire.SharedMemory
+	protocol *plugin.GRPCClient
+	// awaitSession returns when the host's device is rid of what the plugin made on it.
+	awaitSession func()
 }
 
-func launchPlugin(ctx context.Context, id identity, path string, logger *zap.Logger) (*process, error) {
+func launchPlugin(ctx context.Context, id identity, path string, device ports.Compute, logger *zap.Logger) (*process, error) {
 	return launch(ctx, "plugin "+id.String(), newChild(path, id, logger), func(ctx context.Context, p *process) (err error) {
-		if p.manifest, err = wire.Describe(ctx, p.conn); err != nil {
+		if p.manifest, err = wire.Describe(ctx, p.protocol.Conn); err != nil {
 			return err
 		}
 		if claimed := (identity{p.manifest.Kind, p.manifest.Name}); claimed != id {
 			return fmt.Errorf("it calls itself %q", claimed)
 		}
-		return nil
+		// Stored labels must not outlive the code that made them, whatever its version says.
+		if id.kind == ports.KindTeacher {
+			if p.manifest.Build, err = digest.File(path); err != nil {
+				return err
+			}
+		}
+		if p.manifest.Computes && device != nil {
+			p.awaitSession, err = wire.Lend(ctx, p.protocol, device, p.memory)
+		}
+		return err
 	})
 }
 
 // launch starts a child, connects to it, and has greet make the first call.
 func launch(ctx context.Context, title string, child *child, greet func(context.Context, *process) error) (*process, error) {
-	p := &process{title: title, child: child}
+	memory, err := wire.NewSharedMemory()
+	if err != nil {
+		return nil, err
+	}
+	child.cmd.ExtraFiles = memory.ChildFiles()
+	p := &process{title: title, child: child, memory: memory, awaitSession: func() {}}
 	if err := p.connect(ctx, greet); err != nil {
 		p.close()
 		err = fmt.Errorf("%s (%s) did not start: %w%s", title, child.Name(), cmp.Or(ctx.Err(), err), child.log.end())
@@ -68,12 +87,12 @@ func launch(ctx context.Context, title string, child *child, greet func(context.
 
 func (p *process) connect(ctx context.Context, greet func(context.Context, *process) error) error {
 	// go-plugin makes the socket's folder, for this user alone. A connection outlasts its socket's
-	// name, so the folder goes at once, and no kill can leave it behind.
+	// name, so the folder goes once greet has made its connections, and no kill can leave it behind.
 	var sockets string
 	defer func() { _ = os.RemoveAll(sockets) }()
 	p.client = plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig:  wire.Handshake,
-		Plugins:          plugin.PluginSet{},
+		Plugins:          wire.HostSet(),
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
 		GRPCDialOptions:  append(wire.DialOptions(), grpc.WithIdleTimeout(0)),
 		StartTimeout:     startTimeout,
@@ -95,7 +114,7 @@ func (p *process) connect(ctx context.Context, greet func(context.Context, *proc
 	if err != nil {
 		return err
 	}
-	p.conn = protocol.(*plugin.GRPCClient).Conn
+	p.protocol = protocol.(*plugin.GRPCClient)
 	return greet(ctx, p)
 }
 
@@ -110,6 +129,8 @@ func socketParent() string {
 func (p *process) close() {
 	p.child.stop()
 	p.client.Kill()
+	p.awaitSession()
+	p.memory.Close()
 }
 
 // explain names the process in the error of a call.

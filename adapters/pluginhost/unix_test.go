@@ -11,7 +11,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -141,16 +140,19 @@ func TestCloseKillsAStoppedPlugin(t *testing.T) {
 	}
 }
 
-func TestOnlyTheDeviceSharesTheMemory(t *testing.T) {
+func TestEachChildSharesOnlyItsOwnMemory(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux shares memory")
 	}
-	holds := func(pid string) bool {
+	held := func(pid string) (memories []os.FileInfo) {
 		files, _ := filepath.Glob("/proc/" + pid + "/fd/*")
-		return slices.ContainsFunc(files, func(file string) bool {
-			target, _ := os.Readlink(file)
-			return strings.HasPrefix(target, "/memfd:percept")
-		})
+		for _, file := range files {
+			if target, _ := os.Readlink(file); strings.HasPrefix(target, "/memfd:percept") {
+				info, _ := os.Stat(file)
+				memories = append(memories, info)
+			}
+		}
+		return memories
 	}
 	device := newDevice(t)
 	host, _ := newHost(t, t.TempDir())
@@ -158,10 +160,12 @@ func TestOnlyTheDeviceSharesTheMemory(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := []bool{holds("self"), holds(device.process.child.ID()), holds(other.child.ID())}; !slices.Equal(got, []bool{true, true, false}) {
-		t.Errorf("whether the host, the device and a plugin hold it: %v", got)
+	devices, plugins := held(device.process.child.ID()), held(other.child.ID())
+	if len(held("self")) != 2 || len(devices) != 1 || len(plugins) != 1 || os.SameFile(devices[0], plugins[0]) {
+		t.Errorf("the host, the device and a plugin hold %v, %v and %v", held("self"), devices, plugins)
 	}
-	if device.Close(); holds("self") {
-		t.Error("the memory outlasts the device")
+	device.Close()
+	if host.Close(); len(held("self")) > 0 {
+		t.Error("a memory outlasts its child")
 	}
 }

@@ -56,8 +56,8 @@ func (h *host) wired(work func(ctx context.Context, args []string) error) func(*
 	}
 }
 
-func newPlugins(lifecycle fx.Lifecycle, logger *zap.Logger) (ports.Plugins, error) {
-	plugins, err := pluginhost.New(builtin.All(), logger)
+func newPlugins(lifecycle fx.Lifecycle, device ports.Compute, logger *zap.Logger) (ports.Plugins, error) {
+	plugins, err := pluginhost.New(builtin.All(), device, logger)
 	if err != nil {
 		return nil, err
 	}

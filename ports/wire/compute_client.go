@@ -241,15 +241,7 @@ func encodeChanged(tensors map[string]ports.Tensor, sent *map[string]ports.Tenso
 		return nil
 	}
 	*sent = maps.Clone(tensors)
-	return &wirev1.ComputeCall_Names{Tensors: convertHandles[uint64](tensors)}
-}
-
-func convertHandles[To, From ~uint64](handles map[string]From) map[string]To {
-	converted := make(map[string]To, len(handles))
-	for name, handle := range handles {
-		converted[name] = To(handle)
-	}
-	return converted
+	return &wirev1.ComputeCall_Names{Tensors: mapValues(tensors, func(tensor ports.Tensor) uint64 { return uint64(tensor) })}
 }
 
 func (e *executable) WorkingBytes() int64 {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
 
 	"github.com/percept-vision/percept/core/graph"
@@ -22,9 +23,11 @@ const maxInlineBytes = MaxRequestBytes - 1<<10
 // DeviceOpener gives a session its device, which stays the opener's to close.
 type DeviceOpener func(ports.DeviceSettings) (ports.Compute, error)
 
-// ServeDeviceIfAsked is ServeIfAsked for a compute adapter.
+// ServeDeviceIfAsked is ServePluginIfAsked for a compute adapter.
 func ServeDeviceIfAsked(name string, open DeviceOpener) {
-	ServeIfAsked(DeviceKind, name, func(server grpc.ServiceRegistrar) { RegisterCompute(server, open, inheritedMemory()) })
+	serveIfAsked(DeviceKind, name, func(server grpc.ServiceRegistrar, _ *plugin.GRPCBroker) {
+		RegisterCompute(server, open, inheritedMemory())
+	})
 }
 
 // RegisterCompute adds the compute port to a server. Memory may be nil; it serves one session.
@@ -45,6 +48,9 @@ type pendingCall struct {
 
 func (c computeServer) Session(stream wirev1.Compute_SessionServer) error {
 	s := &session{computeServer: c, tensors: map[ports.Tensor]bool{}, programs: map[uint64]*boundProgram{}}
+	if c.memory != nil && c.memory.taken.Swap(true) {
+		return errors.New("the shared memory serves one session only")
+	}
 	defer s.release()
 	calls := make(chan pendingCall)
 	go receiveCalls(stream, calls)
@@ -94,6 +100,14 @@ type boundProgram struct {
 	bindings ports.Bindings
 }
 
+// own turns a handle that this session did not make into no tensor, since the device may have others' too.
+func (s *session) own(handle uint64) ports.Tensor {
+	if !s.tensors[ports.Tensor(handle)] {
+		return 0
+	}
+	return ports.Tensor(handle)
+}
+
 func (s *session) release() {
 	for _, program := range s.programs {
 		program.Close()
@@ -117,14 +131,14 @@ func (s *session) do(ctx context.Context, message *wirev1.ComputeCall, reply *wi
 		}
 		return err
 	case *wirev1.ComputeCall_Upload:
-		return transfer(s.memory, call.Upload, s.device.Upload)
+		return transfer(s, call.Upload, s.device.Upload)
 	case *wirev1.ComputeCall_UploadBytes:
-		return transfer(s.memory, call.UploadBytes, s.device.UploadBytes)
+		return transfer(s, call.UploadBytes, s.device.UploadBytes)
 	case *wirev1.ComputeCall_Download:
 		return s.download(call.Download, reply)
 	case *wirev1.ComputeCall_Free:
+		s.device.Free(s.own(call.Free))
 		delete(s.tensors, ports.Tensor(call.Free))
-		s.device.Free(ports.Tensor(call.Free))
 		return nil
 	case *wirev1.ComputeCall_Compile:
 		return s.compile(ctx, call.Compile, reply)
@@ -153,17 +167,17 @@ func (s *session) openDevice(call *wirev1.ComputeCall_Open, reply *wirev1.Comput
 }
 
 // transfer hands a call's data to the device's upload or download.
-func transfer[T float32 | uint8](memory *SharedMemory, call *wirev1.ComputeCall_Transfer, move func(ports.Tensor, []T) error) (err error) {
+func transfer[T float32 | uint8](s *session, call *wirev1.ComputeCall_Transfer, move func(ports.Tensor, []T) error) (err error) {
 	data := call.GetData()
 	if call.GetShared() {
-		if memory == nil {
+		if s.memory == nil {
 			return errors.New("the two processes share no memory")
 		}
-		if data, err = memory.view(call.GetLength(), false); err != nil {
+		if data, err = s.memory.view(call.GetLength(), false); err != nil {
 			return err
 		}
 	}
-	return move(ports.Tensor(call.GetTensor()), reinterpret[T](data))
+	return move(s.own(call.GetTensor()), reinterpret[T](data))
 }
 
 func checkInline(call *wirev1.ComputeCall_Transfer) error {
@@ -181,7 +195,7 @@ func (s *session) download(call *wirev1.ComputeCall_Transfer, reply *wirev1.Comp
 		call.Data = make([]byte, call.GetLength())
 		reply.Data = call.GetData()
 	}
-	return transfer(s.memory, call, s.device.Download)
+	return transfer(s, call, s.device.Download)
 }
 
 func (s *session) compile(ctx context.Context, message *wirev1.Program, reply *wirev1.ComputeReply) error {
@@ -206,7 +220,7 @@ func (s *session) run(ctx context.Context, call *wirev1.ComputeCall_Run, reply *
 	}
 	rebind := func(bound *map[string]ports.Tensor, changed *wirev1.ComputeCall_Names) {
 		if changed != nil {
-			*bound = convertHandles[ports.Tensor](changed.GetTensors())
+			*bound = mapValues(changed.GetTensors(), s.own)
 		}
 	}
 	rebind(&program.bindings.Inputs, call.GetInputs())

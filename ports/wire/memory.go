@@ -3,6 +3,7 @@ package wire
 import (
 	"fmt"
 	"os"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -12,6 +13,8 @@ import (
 type SharedMemory struct {
 	file   *os.File
 	mapped []byte
+	// taken is set by the server's first session.
+	taken atomic.Bool
 }
 
 // ChildFiles are the ExtraFiles with which to start the child.

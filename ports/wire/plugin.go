@@ -3,6 +3,7 @@ package wire
 import (
 	"context"
 
+	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/types/known/structpb"
 
@@ -13,15 +14,23 @@ import (
 type pluginServer struct {
 	wirev1.UnimplementedPluginServer
 	plugin ports.Plugin
+	broker *plugin.GRPCBroker
 }
 
-func servePlugin(server grpc.ServiceRegistrar, plugin ports.Plugin) {
-	wirev1.RegisterPluginServer(server, pluginServer{plugin: plugin})
+// ServePluginIfAsked returns at once unless a host started this process to serve that plugin. Else
+// it serves it, and ends the process when the host ends.
+func ServePluginIfAsked(served ports.Plugin) {
+	manifest := served.Manifest()
+	serveIfAsked(string(manifest.Kind), manifest.Name, func(server grpc.ServiceRegistrar, broker *plugin.GRPCBroker) {
+		wirev1.RegisterPluginServer(server, pluginServer{plugin: served, broker: broker})
+		kinds[manifest.Kind](server, served)
+	})
 }
 
 func (s pluginServer) Describe(context.Context, *wirev1.DescribeRequest) (*wirev1.Manifest, error) {
 	manifest := s.plugin.Manifest()
 	message := &wirev1.Manifest{Kind: string(manifest.Kind), Name: manifest.Name, Version: manifest.Version, Summary: manifest.Summary}
+	_, message.Computes = s.plugin.(ports.ComputeUser)
 	for _, option := range manifest.Options {
 		value, err := structpb.NewValue(option.Default)
 		if err != nil {
@@ -49,6 +58,7 @@ func Describe(ctx context.Context, conn grpc.ClientConnInterface) (ports.Manifes
 	}
 	return ports.Manifest{
 		Kind: ports.Kind(message.GetKind()), Name: message.GetName(), Version: message.GetVersion(), Summary: message.GetSummary(),
+		Computes: message.GetComputes(),
 		Options: mapSlice(message.GetOptions(), func(o *wirev1.Option) ports.Option {
 			return ports.Option{Name: o.GetName(), Type: o.GetType(), Default: decodeValue(o.GetType(), o.GetDefault()), Help: o.GetHelp()}
 		}),

@@ -14,9 +14,7 @@ import (
 	"google.golang.org/grpc/tap"
 )
 
-// ServeIfAsked returns at once unless a host started this process to serve that kind and name. Else
-// it serves what register adds, and ends the process when the host ends.
-func ServeIfAsked(kind, name string, register func(grpc.ServiceRegistrar)) {
+func serveIfAsked(kind, name string, register func(grpc.ServiceRegistrar, *plugin.GRPCBroker)) {
 	if len(os.Args) != 2 || os.Args[1] != ServeFlag+kind+"/"+name || os.Getenv(Handshake.MagicCookieKey) != Handshake.MagicCookieValue {
 		return
 	}
@@ -28,12 +26,10 @@ func ServeIfAsked(kind, name string, register func(grpc.ServiceRegistrar)) {
 	}()
 	plugin.Serve(&plugin.ServeConfig{
 		HandshakeConfig: Handshake,
-		Plugins:         plugin.PluginSet{"percept": overGRPC{}},
+		Plugins:         plugin.PluginSet{serviceName: overGRPC{register: register}},
 		Logger:          hclog.New(&hclog.LoggerOptions{Level: hclog.Error, DisableTime: true}),
 		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
-			server := grpc.NewServer(append(options, grpc.MaxRecvMsgSize(MaxRequestBytes), grpc.UnaryInterceptor(sendError), printTo(os.Stderr))...)
-			register(server)
-			return server
+			return grpc.NewServer(append(options, grpc.MaxRecvMsgSize(MaxRequestBytes), grpc.UnaryInterceptor(sendError), printTo(os.Stderr))...)
 		},
 	})
 	exit()
@@ -58,11 +54,22 @@ func printTo(log *os.File) grpc.ServerOption {
 	})
 }
 
-// overGRPC tells go-plugin which protocol to speak. It has no services of its own.
-type overGRPC struct{ plugin.NetRPCUnsupportedPlugin }
+const serviceName = "percept"
 
-func (overGRPC) GRPCServer(*plugin.GRPCBroker, *grpc.Server) error { return nil }
+// HostSet is the host's plugin.ClientConfig.Plugins.
+func HostSet() plugin.PluginSet { return plugin.PluginSet{serviceName: overGRPC{}} }
 
-func (overGRPC) GRPCClient(_ context.Context, _ *plugin.GRPCBroker, conn *grpc.ClientConn) (any, error) {
-	return conn, nil
+// overGRPC tells go-plugin which protocol to speak, and is how each side comes by its broker.
+type overGRPC struct {
+	plugin.NetRPCUnsupportedPlugin
+	register func(grpc.ServiceRegistrar, *plugin.GRPCBroker)
+}
+
+func (o overGRPC) GRPCServer(broker *plugin.GRPCBroker, server *grpc.Server) error {
+	o.register(server, broker)
+	return nil
+}
+
+func (overGRPC) GRPCClient(_ context.Context, broker *plugin.GRPCBroker, _ *grpc.ClientConn) (any, error) {
+	return broker, nil
 }

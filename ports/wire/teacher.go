@@ -26,6 +26,7 @@ func serveTeacher(server grpc.ServiceRegistrar, plugin ports.Plugin) {
 func (s teacherServer) Label(ctx context.Context, request *wirev1.TeacherRequest) (*wirev1.TeacherResponse, error) {
 	labels, err := s.teacher.Label(ctx, ports.TeacherRequest{
 		Options: request.GetOptions().AsMap(), Pictures: mapSlice(request.GetPictures(), decodePicture), Size: int(request.GetSize()),
+		Names: mapSlice(request.GetNames(), func(name []byte) string { return string(name) }), Job: request.GetJob(),
 	})
 	return &wirev1.TeacherResponse{Labels: mapSlice(labels, encodePicture)}, err
 }
@@ -40,10 +41,15 @@ func Label(ctx context.Context, conn grpc.ClientConnInterface, request ports.Tea
 	if err != nil {
 		return nil, err
 	}
+	// Pictures without names get empty ones.
+	names := make([][]byte, len(request.Pictures))
+	copy(names, mapSlice(request.Names, func(name string) []byte { return []byte(name) }))
 	labels := make([]picture.Picture, 0, len(request.Pictures))
 	for len(labels) < len(request.Pictures) {
 		part := firstPart(request.Pictures[len(labels):], size)
-		response, err := wirev1.NewTeacherClient(conn).Label(ctx, &wirev1.TeacherRequest{Options: options, Pictures: mapSlice(part, encodePicture), Size: int64(size)})
+		response, err := wirev1.NewTeacherClient(conn).Label(ctx, &wirev1.TeacherRequest{
+			Options: options, Pictures: mapSlice(part, encodePicture), Names: names[len(labels):][:len(part)], Size: int64(size), Job: request.Job,
+		})
 		if err != nil {
 			return nil, err
 		}

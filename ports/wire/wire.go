@@ -45,12 +45,6 @@ func Kinds() (all []string) {
 	return all
 }
 
-// RegisterPlugin adds a plugin's services to a server.
-func RegisterPlugin(server grpc.ServiceRegistrar, served ports.Plugin) {
-	servePlugin(server, served)
-	kinds[served.Manifest().Kind](server, served)
-}
-
 // DialOptions are those that the clients of this package expect of their connection.
 func DialOptions() []grpc.DialOption {
 	return []grpc.DialOption{
@@ -96,6 +90,14 @@ func mapSlice[From, To any](from []From, convert func(From) To) []To {
 	to := make([]To, len(from))
 	for i, value := range from {
 		to[i] = convert(value)
+	}
+	return to
+}
+
+func mapValues[From, To any](from map[string]From, convert func(From) To) map[string]To {
+	to := make(map[string]To, len(from))
+	for name, value := range from {
+		to[name] = convert(value)
 	}
 	return to
 }

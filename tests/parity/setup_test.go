@@ -34,7 +34,7 @@ type subject struct {
 
 func newSubject(t *testing.T, size string) subject {
 	t.Setenv(pluginhost.FolderVariable, t.TempDir())
-	host := must(pluginhost.New(builtin.All(), zaptest.NewLogger(t)))(t)
+	host := must(pluginhost.New(builtin.All(), nil, zaptest.NewLogger(t)))(t)
 	t.Cleanup(host.Close)
 	f := load(t, size)
 	s := subject{

@@ -27,7 +27,8 @@ func Main(m *testing.M) {
 // Start returns a device and the built-in plugins, which end with the test.
 func Start(t *testing.T) (ports.Compute, ports.Plugins) {
 	t.Setenv(pluginhost.FolderVariable, t.TempDir())
-	device, plugins := Must(cpu.New(cpu.Options{}))(t), Must(pluginhost.New(builtin.All(), zap.NewNop()))(t)
+	device := Must(cpu.New(cpu.Options{}))(t)
+	plugins := Must(pluginhost.New(builtin.All(), device, zap.NewNop()))(t)
 	t.Cleanup(device.Close)
 	t.Cleanup(plugins.Close)
 	return device, plugins

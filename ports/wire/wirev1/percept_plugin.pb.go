@@ -62,12 +62,14 @@ func (*DescribeRequest) Descriptor() ([]byte, []int) {
 }
 
 type Manifest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Kind          string                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
-	Name          string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
-	Version       string                 `protobuf:"bytes,3,opt,name=version,proto3" json:"version,omitempty"`
-	Summary       string                 `protobuf:"bytes,4,opt,name=summary,proto3" json:"summary,omitempty"`
-	Options       []*Option              `protobuf:"bytes,5,rep,name=options,proto3" json:"options,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Kind    string                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
+	Name    string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Version string                 `protobuf:"bytes,3,opt,name=version,proto3" json:"version,omitempty"`
+	Summary string                 `protobuf:"bytes,4,opt,name=summary,proto3" json:"summary,omitempty"`
+	Options []*Option              `protobuf:"bytes,5,rep,name=options,proto3" json:"options,omitempty"`
+	// The plugin wants the host's device.
+	Computes      bool `protobuf:"varint,6,opt,name=computes,proto3" json:"computes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -137,10 +139,97 @@ func (x *Manifest) GetOptions() []*Option {
 	return nil
 }
 
+func (x *Manifest) GetComputes() bool {
+	if x != nil {
+		return x.Computes
+	}
+	return false
+}
+
+type UseComputeRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	BrokerId      uint32                 `protobuf:"varint,1,opt,name=broker_id,json=brokerId,proto3" json:"broker_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *UseComputeRequest) Reset() {
+	*x = UseComputeRequest{}
+	mi := &file_percept_plugin_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UseComputeRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UseComputeRequest) ProtoMessage() {}
+
+func (x *UseComputeRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_percept_plugin_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UseComputeRequest.ProtoReflect.Descriptor instead.
+func (*UseComputeRequest) Descriptor() ([]byte, []int) {
+	return file_percept_plugin_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *UseComputeRequest) GetBrokerId() uint32 {
+	if x != nil {
+		return x.BrokerId
+	}
+	return 0
+}
+
+type UseComputeResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *UseComputeResponse) Reset() {
+	*x = UseComputeResponse{}
+	mi := &file_percept_plugin_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UseComputeResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UseComputeResponse) ProtoMessage() {}
+
+func (x *UseComputeResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_percept_plugin_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UseComputeResponse.ProtoReflect.Descriptor instead.
+func (*UseComputeResponse) Descriptor() ([]byte, []int) {
+	return file_percept_plugin_proto_rawDescGZIP(), []int{3}
+}
+
 type Option struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	// "int", "float", "bool" or "string".
+	// "int", "float", "bool", "string" or "path".
 	Type          string          `protobuf:"bytes,2,opt,name=type,proto3" json:"type,omitempty"`
 	Default       *structpb.Value `protobuf:"bytes,3,opt,name=default,proto3" json:"default,omitempty"`
 	Help          string          `protobuf:"bytes,4,opt,name=help,proto3" json:"help,omitempty"`
@@ -150,7 +239,7 @@ type Option struct {
 
 func (x *Option) Reset() {
 	*x = Option{}
-	mi := &file_percept_plugin_proto_msgTypes[2]
+	mi := &file_percept_plugin_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -162,7 +251,7 @@ func (x *Option) String() string {
 func (*Option) ProtoMessage() {}
 
 func (x *Option) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_plugin_proto_msgTypes[2]
+	mi := &file_percept_plugin_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -175,7 +264,7 @@ func (x *Option) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Option.ProtoReflect.Descriptor instead.
 func (*Option) Descriptor() ([]byte, []int) {
-	return file_percept_plugin_proto_rawDescGZIP(), []int{2}
+	return file_percept_plugin_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Option) GetName() string {
@@ -215,7 +304,7 @@ type ResolveRequest struct {
 
 func (x *ResolveRequest) Reset() {
 	*x = ResolveRequest{}
-	mi := &file_percept_plugin_proto_msgTypes[3]
+	mi := &file_percept_plugin_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -227,7 +316,7 @@ func (x *ResolveRequest) String() string {
 func (*ResolveRequest) ProtoMessage() {}
 
 func (x *ResolveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_plugin_proto_msgTypes[3]
+	mi := &file_percept_plugin_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -240,7 +329,7 @@ func (x *ResolveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResolveRequest.ProtoReflect.Descriptor instead.
 func (*ResolveRequest) Descriptor() ([]byte, []int) {
-	return file_percept_plugin_proto_rawDescGZIP(), []int{3}
+	return file_percept_plugin_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *ResolveRequest) GetOptions() *structpb.Struct {
@@ -259,7 +348,7 @@ type ResolveResponse struct {
 
 func (x *ResolveResponse) Reset() {
 	*x = ResolveResponse{}
-	mi := &file_percept_plugin_proto_msgTypes[4]
+	mi := &file_percept_plugin_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -271,7 +360,7 @@ func (x *ResolveResponse) String() string {
 func (*ResolveResponse) ProtoMessage() {}
 
 func (x *ResolveResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_plugin_proto_msgTypes[4]
+	mi := &file_percept_plugin_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -284,7 +373,7 @@ func (x *ResolveResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResolveResponse.ProtoReflect.Descriptor instead.
 func (*ResolveResponse) Descriptor() ([]byte, []int) {
-	return file_percept_plugin_proto_rawDescGZIP(), []int{4}
+	return file_percept_plugin_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *ResolveResponse) GetOptions() *structpb.Struct {
@@ -306,7 +395,7 @@ type BackboneRequest struct {
 
 func (x *BackboneRequest) Reset() {
 	*x = BackboneRequest{}
-	mi := &file_percept_plugin_proto_msgTypes[5]
+	mi := &file_percept_plugin_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -318,7 +407,7 @@ func (x *BackboneRequest) String() string {
 func (*BackboneRequest) ProtoMessage() {}
 
 func (x *BackboneRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_plugin_proto_msgTypes[5]
+	mi := &file_percept_plugin_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -331,7 +420,7 @@ func (x *BackboneRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BackboneRequest.ProtoReflect.Descriptor instead.
 func (*BackboneRequest) Descriptor() ([]byte, []int) {
-	return file_percept_plugin_proto_rawDescGZIP(), []int{5}
+	return file_percept_plugin_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *BackboneRequest) GetOptions() *structpb.Struct {
@@ -376,7 +465,7 @@ type Model struct {
 
 func (x *Model) Reset() {
 	*x = Model{}
-	mi := &file_percept_plugin_proto_msgTypes[6]
+	mi := &file_percept_plugin_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -388,7 +477,7 @@ func (x *Model) String() string {
 func (*Model) ProtoMessage() {}
 
 func (x *Model) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_plugin_proto_msgTypes[6]
+	mi := &file_percept_plugin_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -401,7 +490,7 @@ func (x *Model) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Model.ProtoReflect.Descriptor instead.
 func (*Model) Descriptor() ([]byte, []int) {
-	return file_percept_plugin_proto_rawDescGZIP(), []int{6}
+	return file_percept_plugin_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Model) GetProgram() *Program {
@@ -442,7 +531,7 @@ type Array struct {
 
 func (x *Array) Reset() {
 	*x = Array{}
-	mi := &file_percept_plugin_proto_msgTypes[7]
+	mi := &file_percept_plugin_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -454,7 +543,7 @@ func (x *Array) String() string {
 func (*Array) ProtoMessage() {}
 
 func (x *Array) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_plugin_proto_msgTypes[7]
+	mi := &file_percept_plugin_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -467,7 +556,7 @@ func (x *Array) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Array.ProtoReflect.Descriptor instead.
 func (*Array) Descriptor() ([]byte, []int) {
-	return file_percept_plugin_proto_rawDescGZIP(), []int{7}
+	return file_percept_plugin_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Array) GetShape() []int64 {
@@ -496,7 +585,7 @@ type Preparation struct {
 
 func (x *Preparation) Reset() {
 	*x = Preparation{}
-	mi := &file_percept_plugin_proto_msgTypes[8]
+	mi := &file_percept_plugin_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -508,7 +597,7 @@ func (x *Preparation) String() string {
 func (*Preparation) ProtoMessage() {}
 
 func (x *Preparation) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_plugin_proto_msgTypes[8]
+	mi := &file_percept_plugin_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -521,7 +610,7 @@ func (x *Preparation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Preparation.ProtoReflect.Descriptor instead.
 func (*Preparation) Descriptor() ([]byte, []int) {
-	return file_percept_plugin_proto_rawDescGZIP(), []int{8}
+	return file_percept_plugin_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Preparation) GetSize() int64 {
@@ -561,7 +650,7 @@ type Shape struct {
 
 func (x *Shape) Reset() {
 	*x = Shape{}
-	mi := &file_percept_plugin_proto_msgTypes[9]
+	mi := &file_percept_plugin_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -573,7 +662,7 @@ func (x *Shape) String() string {
 func (*Shape) ProtoMessage() {}
 
 func (x *Shape) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_plugin_proto_msgTypes[9]
+	mi := &file_percept_plugin_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -586,7 +675,7 @@ func (x *Shape) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Shape.ProtoReflect.Descriptor instead.
 func (*Shape) Descriptor() ([]byte, []int) {
-	return file_percept_plugin_proto_rawDescGZIP(), []int{9}
+	return file_percept_plugin_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Shape) GetLengths() []int64 {
@@ -607,7 +696,7 @@ type LossRequest struct {
 
 func (x *LossRequest) Reset() {
 	*x = LossRequest{}
-	mi := &file_percept_plugin_proto_msgTypes[10]
+	mi := &file_percept_plugin_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -619,7 +708,7 @@ func (x *LossRequest) String() string {
 func (*LossRequest) ProtoMessage() {}
 
 func (x *LossRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_plugin_proto_msgTypes[10]
+	mi := &file_percept_plugin_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -632,7 +721,7 @@ func (x *LossRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LossRequest.ProtoReflect.Descriptor instead.
 func (*LossRequest) Descriptor() ([]byte, []int) {
-	return file_percept_plugin_proto_rawDescGZIP(), []int{10}
+	return file_percept_plugin_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *LossRequest) GetOptions() *structpb.Struct {
@@ -658,7 +747,7 @@ type LossResponse struct {
 
 func (x *LossResponse) Reset() {
 	*x = LossResponse{}
-	mi := &file_percept_plugin_proto_msgTypes[11]
+	mi := &file_percept_plugin_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -670,7 +759,7 @@ func (x *LossResponse) String() string {
 func (*LossResponse) ProtoMessage() {}
 
 func (x *LossResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_plugin_proto_msgTypes[11]
+	mi := &file_percept_plugin_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -683,7 +772,7 @@ func (x *LossResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LossResponse.ProtoReflect.Descriptor instead.
 func (*LossResponse) Descriptor() ([]byte, []int) {
-	return file_percept_plugin_proto_rawDescGZIP(), []int{11}
+	return file_percept_plugin_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *LossResponse) GetProgram() *Program {
@@ -706,7 +795,7 @@ type Picture struct {
 
 func (x *Picture) Reset() {
 	*x = Picture{}
-	mi := &file_percept_plugin_proto_msgTypes[12]
+	mi := &file_percept_plugin_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -718,7 +807,7 @@ func (x *Picture) String() string {
 func (*Picture) ProtoMessage() {}
 
 func (x *Picture) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_plugin_proto_msgTypes[12]
+	mi := &file_percept_plugin_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -731,7 +820,7 @@ func (x *Picture) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Picture.ProtoReflect.Descriptor instead.
 func (*Picture) Descriptor() ([]byte, []int) {
-	return file_percept_plugin_proto_rawDescGZIP(), []int{12}
+	return file_percept_plugin_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Picture) GetWidth() int32 {
@@ -763,17 +852,21 @@ func (x *Picture) GetPixels() []byte {
 }
 
 type TeacherRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Options       *structpb.Struct       `protobuf:"bytes,1,opt,name=options,proto3" json:"options,omitempty"`
-	Pictures      []*Picture             `protobuf:"bytes,2,rep,name=pictures,proto3" json:"pictures,omitempty"`
-	Size          int64                  `protobuf:"varint,3,opt,name=size,proto3" json:"size,omitempty"`
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Options  *structpb.Struct       `protobuf:"bytes,1,opt,name=options,proto3" json:"options,omitempty"`
+	Pictures []*Picture             `protobuf:"bytes,2,rep,name=pictures,proto3" json:"pictures,omitempty"`
+	Size     int64                  `protobuf:"varint,3,opt,name=size,proto3" json:"size,omitempty"`
+	// One for each picture, as its data set names it. A file's name need not be UTF-8.
+	Names [][]byte `protobuf:"bytes,4,rep,name=names,proto3" json:"names,omitempty"`
+	// The same in all the requests of one training run.
+	Job           uint64 `protobuf:"varint,5,opt,name=job,proto3" json:"job,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *TeacherRequest) Reset() {
 	*x = TeacherRequest{}
-	mi := &file_percept_plugin_proto_msgTypes[13]
+	mi := &file_percept_plugin_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -785,7 +878,7 @@ func (x *TeacherRequest) String() string {
 func (*TeacherRequest) ProtoMessage() {}
 
 func (x *TeacherRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_plugin_proto_msgTypes[13]
+	mi := &file_percept_plugin_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -798,7 +891,7 @@ func (x *TeacherRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TeacherRequest.ProtoReflect.Descriptor instead.
 func (*TeacherRequest) Descriptor() ([]byte, []int) {
-	return file_percept_plugin_proto_rawDescGZIP(), []int{13}
+	return file_percept_plugin_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *TeacherRequest) GetOptions() *structpb.Struct {
@@ -822,6 +915,20 @@ func (x *TeacherRequest) GetSize() int64 {
 	return 0
 }
 
+func (x *TeacherRequest) GetNames() [][]byte {
+	if x != nil {
+		return x.Names
+	}
+	return nil
+}
+
+func (x *TeacherRequest) GetJob() uint64 {
+	if x != nil {
+		return x.Job
+	}
+	return 0
+}
+
 type TeacherResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Labels        []*Picture             `protobuf:"bytes,1,rep,name=labels,proto3" json:"labels,omitempty"`
@@ -831,7 +938,7 @@ type TeacherResponse struct {
 
 func (x *TeacherResponse) Reset() {
 	*x = TeacherResponse{}
-	mi := &file_percept_plugin_proto_msgTypes[14]
+	mi := &file_percept_plugin_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -843,7 +950,7 @@ func (x *TeacherResponse) String() string {
 func (*TeacherResponse) ProtoMessage() {}
 
 func (x *TeacherResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_plugin_proto_msgTypes[14]
+	mi := &file_percept_plugin_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -856,7 +963,7 @@ func (x *TeacherResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TeacherResponse.ProtoReflect.Descriptor instead.
 func (*TeacherResponse) Descriptor() ([]byte, []int) {
-	return file_percept_plugin_proto_rawDescGZIP(), []int{14}
+	return file_percept_plugin_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *TeacherResponse) GetLabels() []*Picture {
@@ -872,13 +979,17 @@ const file_percept_plugin_proto_rawDesc = "" +
 	"\n" +
 	"\x14percept_plugin.proto\x12\n" +
 	"percept.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x13percept_graph.proto\"\x11\n" +
-	"\x0fDescribeRequest\"\x94\x01\n" +
+	"\x0fDescribeRequest\"\xb0\x01\n" +
 	"\bManifest\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x03 \x01(\tR\aversion\x12\x18\n" +
 	"\asummary\x18\x04 \x01(\tR\asummary\x12,\n" +
-	"\aoptions\x18\x05 \x03(\v2\x12.percept.v1.OptionR\aoptions\"v\n" +
+	"\aoptions\x18\x05 \x03(\v2\x12.percept.v1.OptionR\aoptions\x12\x1a\n" +
+	"\bcomputes\x18\x06 \x01(\bR\bcomputes\"0\n" +
+	"\x11UseComputeRequest\x12\x1b\n" +
+	"\tbroker_id\x18\x01 \x01(\rR\bbrokerId\"\x14\n" +
+	"\x12UseComputeResponse\"v\n" +
 	"\x06Option\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04type\x18\x02 \x01(\tR\x04type\x120\n" +
@@ -926,16 +1037,20 @@ const file_percept_plugin_proto_rawDesc = "" +
 	"\x05width\x18\x01 \x01(\x05R\x05width\x12\x16\n" +
 	"\x06height\x18\x02 \x01(\x05R\x06height\x12\x1a\n" +
 	"\bchannels\x18\x03 \x01(\x05R\bchannels\x12\x16\n" +
-	"\x06pixels\x18\x04 \x01(\fR\x06pixels\"\x88\x01\n" +
+	"\x06pixels\x18\x04 \x01(\fR\x06pixels\"\xb0\x01\n" +
 	"\x0eTeacherRequest\x121\n" +
 	"\aoptions\x18\x01 \x01(\v2\x17.google.protobuf.StructR\aoptions\x12/\n" +
 	"\bpictures\x18\x02 \x03(\v2\x13.percept.v1.PictureR\bpictures\x12\x12\n" +
-	"\x04size\x18\x03 \x01(\x03R\x04size\">\n" +
+	"\x04size\x18\x03 \x01(\x03R\x04size\x12\x14\n" +
+	"\x05names\x18\x04 \x03(\fR\x05names\x12\x10\n" +
+	"\x03job\x18\x05 \x01(\x04R\x03job\">\n" +
 	"\x0fTeacherResponse\x12+\n" +
-	"\x06labels\x18\x01 \x03(\v2\x13.percept.v1.PictureR\x06labels2\x8b\x01\n" +
+	"\x06labels\x18\x01 \x03(\v2\x13.percept.v1.PictureR\x06labels2\xd8\x01\n" +
 	"\x06Plugin\x12=\n" +
 	"\bDescribe\x12\x1b.percept.v1.DescribeRequest\x1a\x14.percept.v1.Manifest\x12B\n" +
-	"\aResolve\x12\x1a.percept.v1.ResolveRequest\x1a\x1b.percept.v1.ResolveResponse2C\n" +
+	"\aResolve\x12\x1a.percept.v1.ResolveRequest\x1a\x1b.percept.v1.ResolveResponse\x12K\n" +
+	"\n" +
+	"UseCompute\x12\x1d.percept.v1.UseComputeRequest\x1a\x1e.percept.v1.UseComputeResponse2C\n" +
 	"\bBackbone\x127\n" +
 	"\x05Build\x12\x1b.percept.v1.BackboneRequest\x1a\x11.percept.v1.Model2B\n" +
 	"\x04Loss\x12:\n" +
@@ -955,60 +1070,64 @@ func file_percept_plugin_proto_rawDescGZIP() []byte {
 	return file_percept_plugin_proto_rawDescData
 }
 
-var file_percept_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
+var file_percept_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
 var file_percept_plugin_proto_goTypes = []any{
-	(*DescribeRequest)(nil), // 0: percept.v1.DescribeRequest
-	(*Manifest)(nil),        // 1: percept.v1.Manifest
-	(*Option)(nil),          // 2: percept.v1.Option
-	(*ResolveRequest)(nil),  // 3: percept.v1.ResolveRequest
-	(*ResolveResponse)(nil), // 4: percept.v1.ResolveResponse
-	(*BackboneRequest)(nil), // 5: percept.v1.BackboneRequest
-	(*Model)(nil),           // 6: percept.v1.Model
-	(*Array)(nil),           // 7: percept.v1.Array
-	(*Preparation)(nil),     // 8: percept.v1.Preparation
-	(*Shape)(nil),           // 9: percept.v1.Shape
-	(*LossRequest)(nil),     // 10: percept.v1.LossRequest
-	(*LossResponse)(nil),    // 11: percept.v1.LossResponse
-	(*Picture)(nil),         // 12: percept.v1.Picture
-	(*TeacherRequest)(nil),  // 13: percept.v1.TeacherRequest
-	(*TeacherResponse)(nil), // 14: percept.v1.TeacherResponse
-	nil,                     // 15: percept.v1.Model.LayersEntry
-	nil,                     // 16: percept.v1.Model.UnusedEntry
-	nil,                     // 17: percept.v1.LossRequest.OutputsEntry
-	(*structpb.Value)(nil),  // 18: google.protobuf.Value
-	(*structpb.Struct)(nil), // 19: google.protobuf.Struct
-	(*Program)(nil),         // 20: percept.v1.Program
+	(*DescribeRequest)(nil),    // 0: percept.v1.DescribeRequest
+	(*Manifest)(nil),           // 1: percept.v1.Manifest
+	(*UseComputeRequest)(nil),  // 2: percept.v1.UseComputeRequest
+	(*UseComputeResponse)(nil), // 3: percept.v1.UseComputeResponse
+	(*Option)(nil),             // 4: percept.v1.Option
+	(*ResolveRequest)(nil),     // 5: percept.v1.ResolveRequest
+	(*ResolveResponse)(nil),    // 6: percept.v1.ResolveResponse
+	(*BackboneRequest)(nil),    // 7: percept.v1.BackboneRequest
+	(*Model)(nil),              // 8: percept.v1.Model
+	(*Array)(nil),              // 9: percept.v1.Array
+	(*Preparation)(nil),        // 10: percept.v1.Preparation
+	(*Shape)(nil),              // 11: percept.v1.Shape
+	(*LossRequest)(nil),        // 12: percept.v1.LossRequest
+	(*LossResponse)(nil),       // 13: percept.v1.LossResponse
+	(*Picture)(nil),            // 14: percept.v1.Picture
+	(*TeacherRequest)(nil),     // 15: percept.v1.TeacherRequest
+	(*TeacherResponse)(nil),    // 16: percept.v1.TeacherResponse
+	nil,                        // 17: percept.v1.Model.LayersEntry
+	nil,                        // 18: percept.v1.Model.UnusedEntry
+	nil,                        // 19: percept.v1.LossRequest.OutputsEntry
+	(*structpb.Value)(nil),     // 20: google.protobuf.Value
+	(*structpb.Struct)(nil),    // 21: google.protobuf.Struct
+	(*Program)(nil),            // 22: percept.v1.Program
 }
 var file_percept_plugin_proto_depIdxs = []int32{
-	2,  // 0: percept.v1.Manifest.options:type_name -> percept.v1.Option
-	18, // 1: percept.v1.Option.default:type_name -> google.protobuf.Value
-	19, // 2: percept.v1.ResolveRequest.options:type_name -> google.protobuf.Struct
-	19, // 3: percept.v1.ResolveResponse.options:type_name -> google.protobuf.Struct
-	19, // 4: percept.v1.BackboneRequest.options:type_name -> google.protobuf.Struct
-	20, // 5: percept.v1.Model.program:type_name -> percept.v1.Program
-	15, // 6: percept.v1.Model.layers:type_name -> percept.v1.Model.LayersEntry
-	8,  // 7: percept.v1.Model.input:type_name -> percept.v1.Preparation
-	16, // 8: percept.v1.Model.unused:type_name -> percept.v1.Model.UnusedEntry
-	19, // 9: percept.v1.LossRequest.options:type_name -> google.protobuf.Struct
-	17, // 10: percept.v1.LossRequest.outputs:type_name -> percept.v1.LossRequest.OutputsEntry
-	20, // 11: percept.v1.LossResponse.program:type_name -> percept.v1.Program
-	19, // 12: percept.v1.TeacherRequest.options:type_name -> google.protobuf.Struct
-	12, // 13: percept.v1.TeacherRequest.pictures:type_name -> percept.v1.Picture
-	12, // 14: percept.v1.TeacherResponse.labels:type_name -> percept.v1.Picture
-	7,  // 15: percept.v1.Model.UnusedEntry.value:type_name -> percept.v1.Array
-	9,  // 16: percept.v1.LossRequest.OutputsEntry.value:type_name -> percept.v1.Shape
+	4,  // 0: percept.v1.Manifest.options:type_name -> percept.v1.Option
+	20, // 1: percept.v1.Option.default:type_name -> google.protobuf.Value
+	21, // 2: percept.v1.ResolveRequest.options:type_name -> google.protobuf.Struct
+	21, // 3: percept.v1.ResolveResponse.options:type_name -> google.protobuf.Struct
+	21, // 4: percept.v1.BackboneRequest.options:type_name -> google.protobuf.Struct
+	22, // 5: percept.v1.Model.program:type_name -> percept.v1.Program
+	17, // 6: percept.v1.Model.layers:type_name -> percept.v1.Model.LayersEntry
+	10, // 7: percept.v1.Model.input:type_name -> percept.v1.Preparation
+	18, // 8: percept.v1.Model.unused:type_name -> percept.v1.Model.UnusedEntry
+	21, // 9: percept.v1.LossRequest.options:type_name -> google.protobuf.Struct
+	19, // 10: percept.v1.LossRequest.outputs:type_name -> percept.v1.LossRequest.OutputsEntry
+	22, // 11: percept.v1.LossResponse.program:type_name -> percept.v1.Program
+	21, // 12: percept.v1.TeacherRequest.options:type_name -> google.protobuf.Struct
+	14, // 13: percept.v1.TeacherRequest.pictures:type_name -> percept.v1.Picture
+	14, // 14: percept.v1.TeacherResponse.labels:type_name -> percept.v1.Picture
+	9,  // 15: percept.v1.Model.UnusedEntry.value:type_name -> percept.v1.Array
+	11, // 16: percept.v1.LossRequest.OutputsEntry.value:type_name -> percept.v1.Shape
 	0,  // 17: percept.v1.Plugin.Describe:input_type -> percept.v1.DescribeRequest
-	3,  // 18: percept.v1.Plugin.Resolve:input_type -> percept.v1.ResolveRequest
-	5,  // 19: percept.v1.Backbone.Build:input_type -> percept.v1.BackboneRequest
-	10, // 20: percept.v1.Loss.Build:input_type -> percept.v1.LossRequest
-	13, // 21: percept.v1.Teacher.Label:input_type -> percept.v1.TeacherRequest
-	1,  // 22: percept.v1.Plugin.Describe:output_type -> percept.v1.Manifest
-	4,  // 23: percept.v1.Plugin.Resolve:output_type -> percept.v1.ResolveResponse
-	6,  // 24: percept.v1.Backbone.Build:output_type -> percept.v1.Model
-	11, // 25: percept.v1.Loss.Build:output_type -> percept.v1.LossResponse
-	14, // 26: percept.v1.Teacher.Label:output_type -> percept.v1.TeacherResponse
-	22, // [22:27] is the sub-list for method output_type
-	17, // [17:22] is the sub-list for method input_type
+	5,  // 18: percept.v1.Plugin.Resolve:input_type -> percept.v1.ResolveRequest
+	2,  // 19: percept.v1.Plugin.UseCompute:input_type -> percept.v1.UseComputeRequest
+	7,  // 20: percept.v1.Backbone.Build:input_type -> percept.v1.BackboneRequest
+	12, // 21: percept.v1.Loss.Build:input_type -> percept.v1.LossRequest
+	15, // 22: percept.v1.Teacher.Label:input_type -> percept.v1.TeacherRequest
+	1,  // 23: percept.v1.Plugin.Describe:output_type -> percept.v1.Manifest
+	6,  // 24: percept.v1.Plugin.Resolve:output_type -> percept.v1.ResolveResponse
+	3,  // 25: percept.v1.Plugin.UseCompute:output_type -> percept.v1.UseComputeResponse
+	8,  // 26: percept.v1.Backbone.Build:output_type -> percept.v1.Model
+	13, // 27: percept.v1.Loss.Build:output_type -> percept.v1.LossResponse
+	16, // 28: percept.v1.Teacher.Label:output_type -> percept.v1.TeacherResponse
+	23, // [23:29] is the sub-list for method output_type
+	17, // [17:23] is the sub-list for method input_type
 	17, // [17:17] is the sub-list for extension type_name
 	17, // [17:17] is the sub-list for extension extendee
 	0,  // [0:17] is the sub-list for field type_name
@@ -1026,7 +1145,7 @@ func file_percept_plugin_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_percept_plugin_proto_rawDesc), len(file_percept_plugin_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   18,
+			NumMessages:   20,
 			NumExtensions: 0,
 			NumServices:   4,
 		},

@@ -22,8 +22,9 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	Plugin_Describe_FullMethodName = "/percept.v1.Plugin/Describe"
-	Plugin_Resolve_FullMethodName  = "/percept.v1.Plugin/Resolve"
+	Plugin_Describe_FullMethodName   = "/percept.v1.Plugin/Describe"
+	Plugin_Resolve_FullMethodName    = "/percept.v1.Plugin/Resolve"
+	Plugin_UseCompute_FullMethodName = "/percept.v1.Plugin/UseCompute"
 )
 
 // PluginClient is the client API for Plugin service.
@@ -33,6 +34,9 @@ type PluginClient interface {
 	Describe(ctx context.Context, in *DescribeRequest, opts ...grpc.CallOption) (*Manifest, error)
 	// Resolve checks options and fills in the defaults.
 	Resolve(ctx context.Context, in *ResolveRequest, opts ...grpc.CallOption) (*ResolveResponse, error)
+	// UseCompute follows Describe if the manifest asks for it. Before it replies, the plugin dials
+	// go-plugin's broker and opens a session of the service Compute there.
+	UseCompute(ctx context.Context, in *UseComputeRequest, opts ...grpc.CallOption) (*UseComputeResponse, error)
 }
 
 type pluginClient struct {
@@ -63,6 +67,16 @@ func (c *pluginClient) Resolve(ctx context.Context, in *ResolveRequest, opts ...
 	return out, nil
 }
 
+func (c *pluginClient) UseCompute(ctx context.Context, in *UseComputeRequest, opts ...grpc.CallOption) (*UseComputeResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(UseComputeResponse)
+	err := c.cc.Invoke(ctx, Plugin_UseCompute_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // PluginServer is the server API for Plugin service.
 // All implementations must embed UnimplementedPluginServer
 // for forward compatibility.
@@ -70,6 +84,9 @@ type PluginServer interface {
 	Describe(context.Context, *DescribeRequest) (*Manifest, error)
 	// Resolve checks options and fills in the defaults.
 	Resolve(context.Context, *ResolveRequest) (*ResolveResponse, error)
+	// UseCompute follows Describe if the manifest asks for it. Before it replies, the plugin dials
+	// go-plugin's broker and opens a session of the service Compute there.
+	UseCompute(context.Context, *UseComputeRequest) (*UseComputeResponse, error)
 	mustEmbedUnimplementedPluginServer()
 }
 
@@ -85,6 +102,9 @@ func (UnimplementedPluginServer) Describe(context.Context, *DescribeRequest) (*M
 }
 func (UnimplementedPluginServer) Resolve(context.Context, *ResolveRequest) (*ResolveResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Resolve not implemented")
+}
+func (UnimplementedPluginServer) UseCompute(context.Context, *UseComputeRequest) (*UseComputeResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method UseCompute not implemented")
 }
 func (UnimplementedPluginServer) mustEmbedUnimplementedPluginServer() {}
 func (UnimplementedPluginServer) testEmbeddedByValue()                {}
@@ -143,6 +163,24 @@ func _Plugin_Resolve_Handler(srv interface{}, ctx context.Context, dec func(inte
 	return interceptor(ctx, in, info, handler)
 }
 
+func _Plugin_UseCompute_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(UseComputeRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(PluginServer).UseCompute(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Plugin_UseCompute_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(PluginServer).UseCompute(ctx, req.(*UseComputeRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // Plugin_ServiceDesc is the grpc.ServiceDesc for Plugin service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -157,6 +195,10 @@ var Plugin_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Resolve",
 			Handler:    _Plugin_Resolve_Handler,
+		},
+		{
+			MethodName: "UseCompute",
+			Handler:    _Plugin_UseCompute_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},
