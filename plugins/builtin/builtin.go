@@ -5,10 +5,12 @@ import (
 	"github.com/percept-vision/percept/plugins/losses/crossentropy"
 	"github.com/percept-vision/percept/plugins/losses/hed"
 	"github.com/percept-vision/percept/plugins/teachers/outline"
+	"github.com/percept-vision/percept/plugins/teachers/pidinet"
+	"github.com/percept-vision/percept/plugins/teachers/precomputed"
 	"github.com/percept-vision/percept/sdk"
 )
 
 // All returns the built-in plugins.
 func All() []sdk.Plugin {
-	return append(backbones(), crossentropy.Plugin, hed.Plugin, outline.Plugin)
+	return append(backbones(), crossentropy.Plugin, hed.Plugin, outline.Plugin, pidinet.Plugin, precomputed.Plugin)
 }

@@ -5,7 +5,10 @@
 package outline
 
 import (
+	"math"
+
 	"github.com/percept-vision/percept/core/picture"
+	"github.com/percept-vision/percept/plugins/teachers/blur"
 	"github.com/percept-vision/percept/sdk"
 )
 
@@ -21,13 +24,21 @@ type options struct {
 }
 
 func label(source picture.Picture, size int, o options) (picture.Picture, error) {
-	blur := newBlur(float64(size) / float64(min(source.Width, source.Height)))
-	resized, slopes := source.Resize(size, size), newField(size)
+	// An enlarged picture's slope ripples from one source pixel to the next, which would double the
+	// outlines, so the Gaussian grows with the enlargement.
+	enlargement := float64(size) / float64(min(source.Width, source.Height))
+	deviation := min(max(enlargement/2, 1), 16)
+	resized, smoothing, slopes := source.Resize(size, size), blur.New(deviation), newField(size)
 	for channel := range resized.Channels {
-		slopes.raise(blur.apply(resized, channel))
+		slopes.raise(smoothing.Apply(resized, channel))
 	}
-	return slopes.peaks(o.Floor * blur.stepSlope()), nil
+	// Resizing has spread a sharp edge already.
+	return slopes.peaks(o.Floor * stepSlope(math.Hypot(deviation, 0.33*enlargement))), nil
 }
+
+// stepSlope is about the greatest difference over two pixels that an edge from black to white leaves
+// when it is spread by this deviation.
+func stepSlope(spread float64) float64 { return 255 * blur.Gain * (blur.Gaussian(0.5, spread) * 2) }
 
 // field holds the steepest slope of any channel at each pixel. It has a border of zeros.
 type field struct {

@@ -1,4 +1,6 @@
-package outline
+// Package blur smooths pictures for the teachers. It works in integers, so that a mirrored picture
+// gives exactly the mirrored result.
+package blur
 
 import (
 	"math"
@@ -6,39 +8,34 @@ import (
 	"github.com/percept-vision/percept/core/picture"
 )
 
-// blur is a Gaussian in integers. An enlarged picture's slope ripples from one source pixel to the
-// next, which would double the outlines, so the Gaussian grows with the enlargement.
-type blur struct {
-	// taps runs from the centre outwards.
-	taps []int32
-	// spread is how far resizing has spread a sharp edge already, as a deviation in pixels.
-	spread float64
-}
+// Gain is about how much Apply multiplies the levels by. Times 255, it fits an int32.
+const Gain = tapSum * tapSum
 
-// tapSum is about what the taps add up to. Its square times 255 fits an int32.
+// tapSum is about what the taps add up to.
 const tapSum = 2048
 
-func newBlur(enlargement float64) blur {
-	deviation := min(max(enlargement/2, 1), 16)
-	b := blur{spread: math.Hypot(deviation, 0.33*enlargement)}
+// Blur is a Gaussian.
+type Blur struct {
+	// taps runs from the centre outwards.
+	taps []int32
+}
+
+// New takes a deviation of 1 to 16 pixels.
+func New(deviation float64) (b Blur) {
 	for distance := range int(math.Ceil(2.5*deviation)) + 1 {
-		b.taps = append(b.taps, int32(math.Round(tapSum*gaussian(float64(distance), deviation))))
+		b.taps = append(b.taps, int32(math.Round(tapSum*Gaussian(float64(distance), deviation))))
 	}
 	return b
 }
 
-func gaussian(x, deviation float64) float64 {
+// Gaussian is the normal density.
+func Gaussian(x, deviation float64) float64 {
 	return math.Exp(-x*x/(2*deviation*deviation)) / (deviation * math.Sqrt(2*math.Pi))
 }
 
-// stepSlope is about the greatest difference over two pixels that an edge from black to white leaves.
-func (b blur) stepSlope() float64 {
-	return 255 * tapSum * tapSum * (gaussian(0.5, b.spread) * 2)
-}
-
-// apply smooths one channel of a square picture, and adds a border of one pixel. Beyond the
+// Apply smooths one channel of a square picture, and adds a border of one pixel. Beyond the
 // picture, its outermost pixels repeat.
-func (b blur) apply(p picture.Picture, channel int) []int32 {
+func (b Blur) Apply(p picture.Picture, channel int) []int32 {
 	size, reach := p.Width, len(b.taps)
 	stride := size + 2
 	inside := func(i int) int { return min(max(i, 0), size-1) }
@@ -56,7 +53,7 @@ func (b blur) apply(p picture.Picture, channel int) []int32 {
 }
 
 // weigh sums the lines at each distance to either side.
-func (b blur) weigh(out []int32, at func(distance int) []int32) {
+func (b Blur) weigh(out []int32, at func(distance int) []int32) {
 	for i, value := range at(0)[:len(out)] {
 		out[i] = b.taps[0] * value
 	}
