@@ -12,6 +12,7 @@ import (
 
 	"github.com/percept-vision/percept/adapters/devices"
 	"github.com/percept-vision/percept/adapters/labdata"
+	"github.com/percept-vision/percept/adapters/labelcache"
 	"github.com/percept-vision/percept/adapters/pluginhost"
 	"github.com/percept-vision/percept/adapters/terminal"
 	"github.com/percept-vision/percept/core/experiment"
@@ -65,6 +66,6 @@ func newPlugins(lifecycle fx.Lifecycle, device ports.Compute, logger *zap.Logger
 	return plugins, nil
 }
 
-func newLab(compute ports.Compute, plugins ports.Plugins, data labdata.Library) experiment.Lab {
-	return experiment.Lab{Compute: compute, Plugins: plugins, Folders: data, Progress: terminal.NewProgress(os.Stderr)}
+func newLab(compute ports.Compute, plugins ports.Plugins, data labdata.Library, logger *zap.Logger) experiment.Lab {
+	return experiment.Lab{Compute: compute, Plugins: plugins, Folders: data, Progress: terminal.NewProgress(os.Stderr), LabelCache: labelcache.Cache{Logger: logger}}
 }

@@ -33,7 +33,7 @@ type Forecast struct {
 
 // Check does all that a run does before it trains, and times its first steps. It saves nothing.
 func (l Lab) Check(ctx context.Context, config Config, from Sources) (Forecast, error) {
-	s, err := l.prepare(ctx, config, from, l.readPictures, initialise)
+	s, err := l.prepare(ctx, config, from, l.readPictures, l.prepareLabels, initialise)
 	if err != nil {
 		return Forecast{}, err
 	}

@@ -18,6 +18,8 @@ type Lab struct {
 	Plugins  ports.Plugins
 	Progress ports.Progress
 	Folders  ports.StimulusFolders
+	// LabelCache may be nil.
+	LabelCache ports.LabelCache
 }
 
 // Data is an opened data set.
@@ -37,19 +39,32 @@ type Opener func(ctx context.Context, name, folder string) (Data, error)
 
 // resolve checks every plugin's name and options, and fills in their defaults.
 func (l Lab) resolve(ctx context.Context, c Config) (_ Config, err error) {
-	if c.Backbone.Options, err = l.Plugins.Resolve(ctx, ports.KindBackbone, c.Backbone.Name, c.Backbone.Options); err != nil {
+	resolve := func(section string, kind ports.Kind, name string, given ports.Options) (ports.Options, error) {
+		manifest, err := l.Plugins.Describe(ctx, kind, name)
+		if err != nil {
+			return nil, err
+		}
+		given = maps.Clone(given)
+		for _, option := range manifest.Options {
+			if path := c.AsPaths[section+".options."+option.Name]; option.Type == ports.OptionPath && path != "" {
+				given[option.Name] = path
+			}
+		}
+		return l.Plugins.Resolve(ctx, kind, name, given)
+	}
+	if c.Backbone.Options, err = resolve("backbone", ports.KindBackbone, c.Backbone.Name, c.Backbone.Options); err != nil {
 		return c, fmt.Errorf("backbone: %w", err)
 	}
 	c.Losses = maps.Clone(c.Losses)
 	for _, name := range slices.Sorted(maps.Keys(c.Losses)) {
 		loss := c.Losses[name]
-		if loss.Options, err = l.Plugins.Resolve(ctx, ports.KindLoss, name, loss.Options); err != nil {
+		if loss.Options, err = resolve("losses."+name, ports.KindLoss, name, loss.Options); err != nil {
 			return c, fmt.Errorf("losses: %w", err)
 		}
 		c.Losses[name] = loss
 	}
 	if c.Teacher.Name != "" {
-		if c.Teacher.Options, err = l.Plugins.Resolve(ctx, ports.KindTeacher, c.Teacher.Name, c.Teacher.Options); err != nil {
+		if c.Teacher.Options, err = resolve("teacher", ports.KindTeacher, c.Teacher.Name, c.Teacher.Options); err != nil {
 			return c, fmt.Errorf("teacher: %w", err)
 		}
 	}

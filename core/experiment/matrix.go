@@ -33,7 +33,7 @@ func (v Validator) Add(ctx context.Context, l Lab, job Job, from Sources) error 
 	}
 	config := job.Config
 	config.Report.GradCAM = nil
-	s, err := l.prepare(ctx, config, from, further...)
+	s, err := l.prepare(ctx, config, from, append(further, l.prepareNewLabels(v.read))...)
 	if err != nil {
 		return err
 	}

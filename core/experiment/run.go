@@ -24,7 +24,7 @@ type Archive interface {
 
 // Run trains a model unless the config has weights, scores it and stores the outcome.
 func (l Lab) Run(ctx context.Context, config Config, from Sources, archive Archive) (results.Run, error) {
-	s, err := l.prepare(ctx, config, from, l.readPictures, initialise)
+	s, err := l.prepare(ctx, config, from, l.readPictures, l.prepareLabels, initialise)
 	if err != nil {
 		return results.Run{}, err
 	}

@@ -77,7 +77,7 @@ func (l *loader) fill(ctx context.Context, batch *Batch, draws []draw) (err erro
 	if !l.withEdges {
 		return nil
 	}
-	return l.Labels.write(ctx, &batch.Edges, l.pictures)
+	return l.Labels.write(ctx, &batch.Edges, l.pictures, func(i int) string { return l.Data.Name(draws[i].index) })
 }
 
 func resized[T any](buffer []T, length int) []T { return slices.Grow(buffer[:0], length)[:length] }
