@@ -33,6 +33,7 @@ class Setting(NamedTuple):
 
 
 VERSION = 1
+TESTDATA = Path(__file__).parent.parent / "tests" / "parity" / "testdata"
 # Training must be stable, or PyTorch's own float32 error grows until any result is within the bound.
 # It is not at 32 px, where the last planes have four pixels, nor at full size with a rate of 1e-3.
 SIZES = {
@@ -62,10 +63,10 @@ def uniform(name: str, shape: icpnet.Shape, centre: float, spread: float) -> tor
     return torch.from_numpy(centre + spread * unit).reshape(shape).float()
 
 
-def perturbed(name: str, shape: icpnet.Shape) -> torch.Tensor:
+def perturbed(name: str, shape: icpnet.Shape, gain: float = 1) -> torch.Tensor:
     if len(shape) > 1:
-        return uniform(name, shape, 0, 1 / math.sqrt(math.prod(shape[1:])))
-    return uniform(name, shape, 1 if name.endswith(".weight") else 0, 0.25)
+        return uniform(name, shape, 0, gain / math.sqrt(math.prod(shape[1:])))
+    return uniform(name, shape, 1 if name.endswith((".weight", ".running_var")) else 0, 0.25)
 
 
 def train(dtype: torch.dtype, width: int, size: int, batch: int, rate: float) -> dict[str, Values]:
@@ -105,6 +106,18 @@ def summary(name: str, exact: Values, single: Values) -> dict[str, object]:
     }
 
 
+def write(path: Path, content: object) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(gzip.compress(json.dumps(content).encode(), mtime=0))
+
+
+def write_whole(folder: Path, tensors: dict[str, Values]) -> None:
+    for name, values in tensors.items():
+        path = folder / f"{name}.f64"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        values.astype("<f8").tofile(path)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("size", choices=SIZES)
@@ -122,13 +135,9 @@ def main() -> None:
         "edge_weight": EDGE_WEIGHT,
         "tensors": {name: summary(name, exact[name], single[name]) for name in exact},
     }
-    path = Path(__file__).parent.parent / "tests" / "parity" / "testdata" / f"{args.size}.json.gz"
-    path.write_bytes(gzip.compress(json.dumps(fixture).encode(), mtime=0))
+    write(TESTDATA / f"{args.size}.json.gz", fixture)
     if args.whole:
-        for name, values in exact.items():
-            path = args.whole / args.size / f"{name}.f64"
-            path.parent.mkdir(parents=True, exist_ok=True)
-            values.astype("<f8").tofile(path)
+        write_whole(args.whole / args.size, exact)
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ func TestCPUSmall(t *testing.T) {
 				t.Skip(err)
 			}
 			defer must(device, err)(t).Close()
-			newSubject(t, "small").checkAdapter(t, device)
+			newICPNet(t, "small").checkAdapter(t, device)
 		})
 	}
 }
@@ -31,19 +31,15 @@ func TestCPUFull(t *testing.T) {
 	}
 	device := must(cpu.New(cpu.Options{}))(t)
 	defer device.Close()
-	newSubject(t, "full").checkAdapter(t, device)
+	newICPNet(t, "full").checkAdapter(t, device)
 }
 
 func (s subject) checkAdapter(t *testing.T, device ports.Compute) {
 	ctx := t.Context()
-	m := must(model.New(ctx, device, s.plugins, model.Spec{Backbone: "icpnet", Options: s.options, Classes: make([]string, classes)}))(t)
+	m := s.onDevice(t, device)
 	defer m.Close()
-	if err := m.Load(s.parameters); err != nil {
-		t.Fatal(err)
-	}
 	check := func(program *model.Program, prefixes ...string) {
-		defer program.Close()
-		s.compare(t, widenArrays(must(program.Run(ctx, s.inputs(0)))(t)), adapterBound, prefixes...)
+		s.compare(t, s.run(t, program), adapterBound, prefixes...)
 	}
 	check(must(m.Inference(ctx, s.Batch, ports.OutputLogits, ports.OutputEdges))(t), ports.OutputLogits, ports.OutputEdges)
 	check(must(m.Compile(ctx, s.gradients(t), model.State{}))(t), ports.OutputLogits, ports.OutputLoss, gradient)
@@ -55,4 +51,10 @@ func (s subject) checkAdapter(t *testing.T, device ports.Compute) {
 	}
 	s.recordChange(got, widenArrays(must(m.Weights())(t).Tensors))
 	s.compare(t, got, adapterBound, stepLoss, change)
+}
+
+// run gives the outputs for the first step's inputs, and closes the program.
+func (s subject) run(t *testing.T, program *model.Program) map[string][]float64 {
+	defer program.Close()
+	return widenArrays(must(program.Run(t.Context(), s.inputs(0)))(t))
 }

@@ -16,12 +16,18 @@ func newCUDA(t *testing.T) *cuda.Device {
 	return device
 }
 
-func TestCUDASmall(t *testing.T) { newSubject(t, "small").checkAdapter(t, newCUDA(t)) }
+func TestCUDASmall(t *testing.T) { newICPNet(t, "small").checkAdapter(t, newCUDA(t)) }
 
 func TestCUDAFull(t *testing.T) {
 	device := newCUDA(t)
 	if testing.Short() || strings.Contains(device.Device().Kernels, "stand-in") {
 		t.Skip("trains ICPNet at full size, which needs a real GPU")
 	}
-	newSubject(t, "full").checkAdapter(t, device)
+	newICPNet(t, "full").checkAdapter(t, device)
 }
+
+func TestCUDABaselinesSmall(t *testing.T) { eachSmallBaseline(t, checkBaselineOnCUDA) }
+
+func TestCUDABaselinesFull(t *testing.T) { eachFullBaseline(t, checkBaselineOnCUDA) }
+
+func checkBaselineOnCUDA(t *testing.T, s subject) { s.checkBaseline(t, newCUDA(t)) }

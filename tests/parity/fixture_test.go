@@ -13,10 +13,17 @@ import (
 	"testing"
 
 	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/ports"
 )
 
 type fixture struct {
-	name                               string
+	// whole is a folder with every element of every tensor, if there is one.
+	whole string
+	// cancelled counts the gradients that are truly zero.
+	cancelled int
+	Options   ports.Options
+	// Gain scales the perturbed weights, if it is given.
+	Gain                               float64
 	Version, Width, Size, Batch, Steps int
 	Rate, Momentum                     float64
 	WeightDecay                        float64 `json:"weight_decay"`
@@ -36,22 +43,32 @@ type summary struct {
 }
 
 const (
-	gradient = "gradient/"
-	change   = "change/"
-	stepLoss = "step/"
+	gradient   = "gradient/"
+	change     = "change/"
+	stepLoss   = "step/"
+	inference  = "inference/"
+	layer      = "layer/"
+	statistics = "statistics/"
+
+	wholeVariable = "PERCEPT_PARITY_WHOLE"
 )
 
-func load(t *testing.T, name string) *fixture {
+func decode(t *testing.T, path string, into any, version *int) {
 	t.Helper()
-	file := must(os.Open(filepath.Join("testdata", name+".json.gz")))(t)
+	file := must(os.Open(path + ".json.gz"))(t)
 	defer file.Close()
-	f := &fixture{name: name}
-	if err := json.NewDecoder(must(gzip.NewReader(file))(t)).Decode(f); err != nil || f.Version != 1 {
-		t.Fatalf("fixture of version %d, error %v: run python bench/parity_fixture.py %s", f.Version, err, name)
+	if err := json.NewDecoder(must(gzip.NewReader(file))(t)).Decode(into); err != nil || *version != 1 {
+		t.Fatalf("%s has version %d, error %v: record it again, as tests/parity/doc.go says", path, *version, err)
 	}
+}
+
+func load(t *testing.T, path string) *fixture {
+	t.Helper()
+	f := &fixture{Gain: 1}
+	decode(t, path, f, &f.Version)
 	// The gradient of a bias that a normalisation cancels is rounding noise, so it takes the largest
 	// gradient as its scale. Nothing else may be zero.
-	largest, cancelled := 0.0, 0
+	largest := 0.0
 	for _, name := range f.names(gradient) {
 		largest = max(largest, f.Tensors[name].Scale)
 	}
@@ -63,10 +80,7 @@ func load(t *testing.T, name string) *fixture {
 			t.Fatalf("%s is zero in the fixture", name)
 		}
 		tensor.Scale = largest
-		cancelled++
-	}
-	if count := len(f.names(gradient)); count != 310 || cancelled != 44 {
-		t.Fatalf("the fixture has %d gradients, of which %d are zero; ICPNet has 310 and 44", count, cancelled)
+		f.cancelled++
 	}
 	return f
 }
@@ -116,9 +130,9 @@ func (f *fixture) difference(t *testing.T, name string, got []float64) (worst fl
 		}
 		worst = max(worst, math.Abs(sum/math.Sqrt(float64(len(got)))-projection))
 	}
-	if folder := os.Getenv("PERCEPT_PARITY_WHOLE"); folder != "" {
+	if f.whole != "" {
 		whole := make([]float64, len(got))
-		must(binary.Decode(must(os.ReadFile(filepath.Join(folder, f.name, name+".f64")))(t), binary.LittleEndian, whole))(t)
+		must(binary.Decode(must(os.ReadFile(filepath.Join(f.whole, name+".f64")))(t), binary.LittleEndian, whole))(t)
 		for i, value := range got {
 			worst = max(worst, math.Abs(value-whole[i]))
 		}

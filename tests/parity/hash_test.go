@@ -10,7 +10,7 @@ import (
 	"github.com/percept-vision/percept/ports"
 )
 
-// This file repeats the functions of the same names in bench/parity_fixture.py.
+// This file repeats the functions of the same names in bench/parity_fixture.py and baseline_fixture.py.
 
 const classes = 10
 
@@ -38,21 +38,39 @@ func uniform(name string, count int, centre, spread float64) []float32 {
 	})
 }
 
-func perturbed(name string, shape graph.Shape) []float32 {
+func perturbed(name string, shape graph.Shape, gain float64) []float32 {
 	switch {
 	case len(shape) > 1:
-		return uniform(name, shape.Size(), 0, 1/math.Sqrt(float64(shape[1:].Size())))
-	case strings.HasSuffix(name, ".weight"):
+		return uniform(name, shape.Size(), 0, gain/math.Sqrt(float64(shape[1:].Size())))
+	case strings.HasSuffix(name, ".weight"), strings.HasSuffix(name, ".running_var"):
 		return uniform(name, shape.Size(), 1, 0.25)
 	}
 	return uniform(name, shape.Size(), 0, 0.25)
 }
 
-func (f *fixture) inputs(step int) map[string][]float32 {
-	pixels, edgeLevels := f.Batch*f.Size*f.Size, []float32{0, 0, 0, 0, 0, 0.125, 0.5, 1}
-	return map[string][]float32{
-		ports.InputImage:  uniform(fmt.Sprint("image/", step), pixels, 0, 2),
-		ports.TargetClass: choices(fmt.Sprint("class/", step), f.Batch, classes, func(c int) float32 { return float32(c) }),
-		ports.TargetEdges: choices(fmt.Sprint("edges/", step), pixels, len(edgeLevels), func(c int) float32 { return edgeLevels[c] }),
+// draw stands for the random numbers of one site. One sample always survives, or a dropped branch
+// would have no gradient to compare.
+func draw(site int, shape graph.Shape) []float32 {
+	draws := ports.Array{Shape: shape, Values: uniform(drawInput(site), shape.Size(), 0.5, 0.5)}
+	survivor := draws.Row(site % shape[0])
+	for i := range survivor {
+		survivor[i] = 1
 	}
+	return draws.Values
+}
+
+func drawInput(site int) string { return fmt.Sprint("draw/", site) }
+
+func (s subject) inputs(step int) map[string][]float32 {
+	declared, edgeLevels := s.backbone.Inputs(), []float32{0, 0, 0, 0, 0, 0.125, 0.5, 1}
+	image := declared[ports.InputImage].Shape
+	inputs := map[string][]float32{
+		ports.InputImage:  uniform(fmt.Sprint("image/", step), image.Size(), 0, 2),
+		ports.TargetClass: choices(fmt.Sprint("class/", step), s.Batch, classes, func(c int) float32 { return float32(c) }),
+		ports.TargetEdges: choices(fmt.Sprint("edges/", step), image[:3].Size(), len(edgeLevels), func(c int) float32 { return edgeLevels[c] }),
+	}
+	for site := 1; declared[drawInput(site)] != nil; site++ {
+		inputs[drawInput(site)] = draw(site, declared[drawInput(site)].Shape)
+	}
+	return inputs
 }

@@ -26,7 +26,7 @@ func (s subject) evaluate(t *testing.T, program graph.Program, step int, variabl
 }
 
 func TestReferenceAsWritten(t *testing.T) {
-	s, g := newSubject(t, "small"), graph.New()
+	s, g := newICPNet(t, "small"), graph.New()
 	program, loss := g.Import(s.backbone, nil), g.Scalar(0)
 	shapes := map[string]graph.Shape{}
 	for name, node := range program.Outputs {
@@ -46,7 +46,7 @@ func TestReferenceAsWritten(t *testing.T) {
 }
 
 func TestReferenceSimplified(t *testing.T) {
-	s := newSubject(t, "small")
+	s := newICPNet(t, "small")
 	got, _ := s.evaluate(t, must(compile.Simplify(s.backbone))(t), 0, widenArrays(s.parameters))
 	s.compare(t, got, referenceBound, ports.OutputLogits, ports.OutputEdges)
 	got, _ = s.evaluate(t, s.gradients(t), 0, widenArrays(s.parameters))
@@ -54,7 +54,7 @@ func TestReferenceSimplified(t *testing.T) {
 }
 
 func TestReferenceSteps(t *testing.T) {
-	s := newSubject(t, "small")
+	s := newICPNet(t, "small")
 	program := must(s.optimizer.Program(must(train.NewObjective(t.Context(), s.backbone, s.losses))(t)))(t)
 	variables, got := map[string][]float64{}, map[string][]float64{}
 	for name, node := range program.Variables() {

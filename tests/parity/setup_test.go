@@ -1,13 +1,16 @@
 package parity
 
 import (
+	"cmp"
 	"os"
+	"path/filepath"
 	"testing"
 
 	"go.uber.org/zap/zaptest"
 
 	"github.com/percept-vision/percept/adapters/pluginhost"
 	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/train"
 	"github.com/percept-vision/percept/plugins/builtin"
 	"github.com/percept-vision/percept/ports"
@@ -25,36 +28,64 @@ func TestMain(m *testing.M) {
 type subject struct {
 	*fixture
 	plugins    ports.Plugins
-	options    ports.Options
+	name       string
 	backbone   graph.Program
 	losses     []train.Loss
 	optimizer  train.Optimizer
 	parameters map[string]ports.Array
 }
 
-func newSubject(t *testing.T, size string) subject {
+func newSubject(t *testing.T, backbone string, f *fixture) subject {
 	t.Setenv(pluginhost.FolderVariable, t.TempDir())
 	host := must(pluginhost.New(builtin.All(), nil, zaptest.NewLogger(t)))(t)
 	t.Cleanup(host.Close)
-	f := load(t, size)
 	s := subject{
-		fixture: f, plugins: host, options: ports.Options{"width": f.Width, "size": f.Size, "dropout": 0},
-		losses: []train.Loss{
-			{Name: "cross-entropy", Plugin: must(host.Loss(t.Context(), "cross-entropy"))(t), Weight: 1},
-			{Name: "hed", Plugin: must(host.Loss(t.Context(), "hed"))(t), Weight: f.EdgeWeight},
-		},
-		optimizer:  train.Optimizer{Name: train.SGD, Momentum: f.Momentum, WeightDecay: f.WeightDecay},
-		parameters: map[string]ports.Array{},
+		fixture: f, name: backbone, plugins: host, parameters: map[string]ports.Array{},
+		losses: []train.Loss{{Name: "cross-entropy", Plugin: must(host.Loss(t.Context(), "cross-entropy"))(t), Weight: 1}},
 	}
-	request := ports.BackboneRequest{Options: s.options, Batch: f.Batch, Classes: classes, Training: true}
-	s.backbone = must(must(host.Backbone(t.Context(), "icpnet"))(t).Build(t.Context(), request))(t).Program
-	for name, node := range s.backbone.Variables() {
-		if want := f.Tensors[gradient+name]; want == nil || !want.Shape.Equal(node.Shape) {
-			t.Fatalf("PyTorch has no parameter %s of shape %v", name, node.Shape)
+	// PyTorch cannot repeat our random numbers, so both sides are given theirs.
+	s.backbone = s.build(t, true).Rewrite(graph.New(), func(g *graph.Graph, old *graph.Node, _ []*graph.Node) *graph.Node {
+		if random, ok := old.Op.(graph.Random); ok {
+			return g.Input(drawInput(int(random.Site)), old.Shape...)
 		}
-		s.parameters[name] = ports.Array{Shape: node.Shape, Values: perturbed(name, node.Shape)}
+		return nil
+	})
+	for name, node := range s.backbone.Variables() {
+		if want := cmp.Or(f.Tensors[gradient+name], f.Tensors[statistics+name]); want == nil || !want.Shape.Equal(node.Shape) {
+			t.Fatalf("PyTorch has no tensor %s of shape %v", name, node.Shape)
+		}
+		s.parameters[name] = ports.Array{Shape: node.Shape, Values: perturbed(name, node.Shape, f.Gain)}
 	}
 	return s
+}
+
+func newICPNet(t *testing.T, size string) subject {
+	f := load(t, filepath.Join("testdata", size))
+	if count := len(f.names(gradient)); count != 310 || f.cancelled != 44 {
+		t.Fatalf("the fixture has %d gradients, of which %d are zero; ICPNet has 310 and 44", count, f.cancelled)
+	}
+	if folder := os.Getenv(wholeVariable); folder != "" {
+		f.whole = filepath.Join(folder, size)
+	}
+	f.Options = ports.Options{"width": f.Width, "size": f.Size, "dropout": 0}
+	s := newSubject(t, "icpnet", f)
+	s.losses = append(s.losses, train.Loss{Name: "hed", Plugin: must(s.plugins.Loss(t.Context(), "hed"))(t), Weight: f.EdgeWeight})
+	s.optimizer = train.Optimizer{Name: train.SGD, Momentum: f.Momentum, WeightDecay: f.WeightDecay}
+	return s
+}
+
+func (s subject) build(t *testing.T, training bool) ports.Model {
+	request := ports.BackboneRequest{Options: s.Options, Batch: s.Batch, Classes: classes, Training: training}
+	return must(must(s.plugins.Backbone(t.Context(), s.name))(t).Build(t.Context(), request))(t)
+}
+
+// onDevice gives the model with the perturbed variables.
+func (s subject) onDevice(t *testing.T, device ports.Compute) *model.Model {
+	m := must(model.New(t.Context(), device, s.plugins, model.Spec{Backbone: s.name, Options: s.Options, Classes: make([]string, classes)}))(t)
+	if err := m.Load(s.parameters); err != nil {
+		t.Fatal(err)
+	}
+	return m
 }
 
 // gradients is the objective that training uses, with its gradients as outputs.
@@ -78,8 +109,9 @@ func (s subject) recordChange(got map[string][]float64, trained map[string][]flo
 func widen[T any](named map[string]T, values func(T) []float32) map[string][]float64 {
 	wide := map[string][]float64{}
 	for name, tensor := range named {
-		for _, value := range values(tensor) {
-			wide[name] = append(wide[name], float64(value))
+		wide[name] = make([]float64, len(values(tensor)))
+		for i, value := range values(tensor) {
+			wide[name][i] = float64(value)
 		}
 	}
 	return wide
