@@ -26,7 +26,14 @@ func TestCUDAFull(t *testing.T) {
 	newICPNet(t, "full").checkAdapter(t, device)
 }
 
-func TestCUDABaselinesSmall(t *testing.T) { eachSmallBaseline(t, checkBaselineOnCUDA) }
+func TestCUDABaselinesSmall(t *testing.T) {
+	eachSmallBaseline(t, func(t *testing.T, s subject) {
+		if testing.Short() && s.name != "resnet18" && s.name != "vit_l_16" {
+			t.Skip("has many kernels to compile; batch normalisation, pooling and attention are tested in the others")
+		}
+		checkBaselineOnCUDA(t, s)
+	})
+}
 
 func TestCUDABaselinesFull(t *testing.T) { eachFullBaseline(t, checkBaselineOnCUDA) }
 

@@ -50,16 +50,19 @@ func TestDropoutActsOnlyInTraining(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		masks := 0
-		for _, node := range model.Nodes() {
-			if _, ok := node.Op.(graph.Random); ok {
-				masks++
-			}
-		}
-		if masks != want {
-			t.Errorf("training %v: %d masks, want %d", training, masks, want)
+		if got := masks(model); got != want {
+			t.Errorf("training %v: %d masks, want %d", training, got, want)
 		}
 	}
+}
+
+func masks(model ports.Model) (count int) {
+	for _, node := range model.Nodes() {
+		if _, ok := node.Op.(graph.Random); ok {
+			count++
+		}
+	}
+	return count
 }
 
 func TestSizesThatCannotWork(t *testing.T) {
