@@ -65,8 +65,8 @@ func (f *finder) search(folder string, depth int) (found bool, err error) {
 	if err != nil {
 		return false, ports.BadInput("%w", err)
 	}
-	if finished := exists(folder, report.ResultsFile); finished || exists(folder, weightsFile) && exists(folder, configFile) {
-		return true, f.take(folder, finished)
+	if exists(folder, report.ResultsFile) {
+		return true, f.take(folder, true)
 	}
 	for _, entry := range entries {
 		inner := filepath.Join(folder, entry.Name())
@@ -78,6 +78,9 @@ func (f *finder) search(folder string, depth int) (found bool, err error) {
 			return false, err
 		}
 		found = found || has
+	}
+	if !found && exists(folder, configFile) {
+		return true, f.take(folder, false)
 	}
 	return found, nil
 }

@@ -61,17 +61,18 @@ func (b *batch) runMatrix(out string) error {
 	var finished, warnings []string
 	var failures []error
 	for i, job := range b.Jobs {
-		if b.command.Context().Err() != nil {
-			warnings, failures = append(warnings, fmt.Sprintf("The matrix was interrupted, with %d runs not started.", len(b.Jobs)-i)), append(failures, context.Canceled)
+		b.announce("Run", i)
+		_, folder, err := b.run(job, overview.Of(job))
+		if err == nil {
+			finished = append(finished, folder.Path())
+			continue
+		}
+		if failures = append(failures, err); b.command.Context().Err() != nil {
+			warnings = append(warnings, fmt.Sprintf("The matrix was interrupted in run %d of %d.", i+1, len(b.Jobs)))
 			break
 		}
-		b.announce("Run", i)
-		if _, folder, err := b.run(job, overview.Of(job)); err != nil {
-			b.logger.Warn(err.Error())
-			warnings, failures = append(warnings, fmt.Sprintf("A run failed, and is left out: %v.", err)), append(failures, err)
-		} else {
-			finished = append(finished, folder.Path())
-		}
+		b.logger.Warn(err.Error())
+		warnings = append(warnings, fmt.Sprintf("A run failed, and is left out: %v.", err))
 	}
 	if len(finished) > 0 {
 		// The folder may hold other cases from before.
