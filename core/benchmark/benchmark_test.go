@@ -92,7 +92,7 @@ func TestAnObserverThatDrawsIsGivenTheSourcesAcrossChunks(t *testing.T) {
 
 // The bounds are those of SciPy's ttest_rel(moved, published).confidence_interval().
 func TestThePairedIntervalEqualsSciPys(t *testing.T) {
-	change := []int{12 - 24, 12 - 12, 8 - 20, 0 - 4, 20 - 24, 4 - 16}
+	change := []int{-12, 0, -12, -4, -4, -12}
 	if got := estimate(change, 24, -1); math.Abs(got.Low+0.5380335584995346)+math.Abs(got.High+0.07307755261157656) > 1e-9 {
 		t.Errorf("%+v", got)
 	}
