@@ -129,7 +129,7 @@ func (l *gratingLayout) readManifest(file string) error {
 		return ports.BadInput("%q has labels that do not number the %d classes in %q", l.pictures.origin, len(exported.Classes), file)
 	}
 	l.pictures.classes = exported.Classes
-	l.pictures.positional = slices.Equal(exported.Classes, numbered(len(exported.Classes)))
+	l.pictures.positional = !exported.MNIST && slices.Equal(exported.Classes, numbered(len(exported.Classes)))
 	return nil
 }
 

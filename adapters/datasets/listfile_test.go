@@ -10,6 +10,7 @@ import (
 
 	"github.com/percept-vision/percept/adapters/imagefile"
 	"github.com/percept-vision/percept/core/picture"
+	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/tests/rig"
 )
 
@@ -129,5 +130,21 @@ func TestExportedPicturesNeverShareAFile(t *testing.T) {
 	got := flatNames(&set{labels: make([]int32, len(names)), name: func(index int) string { return names[index] }})
 	if want := []string{"a_b_c.png", "a_b_c~2.png", "A_B_c~3.png", "_x.png", strings.Repeat("é", 99) + "z.png"}; !slices.Equal(got, want) {
 		t.Error(got)
+	}
+}
+
+func TestAnExportsLabelsHaveItsOwnNames(t *testing.T) {
+	open := func(about string) (ports.StoredGratings, error) {
+		files := map[string]string{"test-1-ag.lst": "ag_i4_hor/0.png 1", "ag_i4_hor/0.png": letter('a'), "stimuli.json": about}
+		return OpenGratings(t.Context(), folderOf(t, files), []string{"Top", "Bag"})
+	}
+	for about, want := range map[string]string{`{"version": 1, "classes": ["Bag", "Top"]}`: "Top:a", `{"version": 1, "classes": ["0", "1"]}`: "Bag:a"} {
+		if got := contents(t, rig.Must(open(about))(t).Conditions["ag_i4_hor"]); got != want {
+			t.Errorf("%s gives %s", about, got)
+		}
+	}
+	for about, words := range map[string]string{`{"version": 1, "mnist": true, "classes": ["0", "1"]}`: "not among", `{"version": 2}`: "version 2", `{"version": 1}`: "do not number"} {
+		_, err := open(about)
+		expectBadInput(t, err, words)
 	}
 }

@@ -40,13 +40,20 @@ func (p page) estimate(title string, estimate results.Estimate, counted string) 
 }
 
 func (p page) means(battery results.Gratings, suffix string) {
-	counted := fmt.Sprintf("%d conditions of %d", len(battery.Conditions), battery.Pictures)
+	counted := conditionsOf(len(battery.Conditions), battery.Pictures)
 	if battery.ReadyMade {
 		p.estimate("Ready-made gratings", battery.Published, counted)
 		return
 	}
 	p.estimate("Gratings as published"+suffix, battery.Published, counted)
 	p.estimate("Moved by one pixel"+suffix, battery.Moved, "")
+}
+
+func conditionsOf(conditions, pictures int) string {
+	if conditions == 1 {
+		return fmt.Sprint("1 condition of ", pictures)
+	}
+	return fmt.Sprintf("%d conditions of %d", conditions, pictures)
 }
 
 // grid has a column for each direction, and a row for each interval and for each level of a series.
@@ -107,7 +114,7 @@ func (p Printer) Export(export experiment.Export, folder string) error {
 		experiment.Export
 	}{folder, export}
 	return p.print(document, func(words page) {
-		words.row(fmt.Sprintf("%d conditions of %d pictures, at %d px and offset %d: %s", len(export.Conditions), export.Pictures, export.Size, export.Offset, folder))
+		words.row(fmt.Sprintf("%s pictures, at %d px and offset %d: %s", conditionsOf(len(export.Conditions), export.Pictures), export.Size, export.Offset, folder))
 		words.kept(export.Masks)
 		words.sentences("Warning: ", export.Warnings)
 	})

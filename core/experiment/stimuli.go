@@ -18,6 +18,8 @@ type Drawing struct {
 // Export describes the gratings that were stored.
 type Export struct {
 	Data string `json:"data"`
+	// MNIST means that the classes are digits, and not numbers that may stand for names.
+	MNIST bool `json:"mnist,omitempty"`
 	Drawing
 	// Pictures is the number in each condition.
 	Pictures   int            `json:"pictures"`
@@ -53,7 +55,7 @@ func (l Lab) ExportGratings(ctx context.Context, data Data, config EvaluationCon
 		return Export{}, err
 	}
 	set, conditions := g.set.Part(g.kept), g.battery.Gratings()
-	export := Export{Data: data.Name, Drawing: drawing, Pictures: set.Len(), Classes: set.Classes(), Masks: g.masks, Warnings: g.warnings(data)}
+	export := Export{Data: data.Name, MNIST: data.MNIST, Drawing: drawing, Pictures: set.Len(), Classes: set.Classes(), Masks: g.masks, Warnings: g.warnings(data)}
 	for _, grating := range conditions {
 		export.Conditions = append(export.Conditions, grating.Name())
 	}
