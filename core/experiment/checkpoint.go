@@ -46,7 +46,7 @@ func (l Lab) openCheckpoint(ctx context.Context, s *setup, from Sources) error {
 	return nil
 }
 
-func (l Lab) describeCheckpoint(ctx context.Context, s *setup) error {
+func (l Lab) describeCheckpoint(ctx context.Context, s *setup) (err error) {
 	if s.origin == nil {
 		s.notes = append([]string{"Nothing was trained: this run scores a checkpoint."}, s.notes...)
 		return nil
@@ -63,8 +63,8 @@ func (l Lab) describeCheckpoint(ctx context.Context, s *setup) error {
 	if slices.Contains(trained.Training.Recipe, noTeacher) {
 		r.Teacher = Plugin{}
 	}
-	notes, err := l.paperNotes(ctx, r, s.data.inPaper())
-	s.notes = append(notes, fmt.Sprintf("The training is that of the run %q, with seed %d, whose weights this run scores.", trained.Name, trained.Seed))
+	s.notes, err = l.paperNotes(ctx, r, s.data.inPaper())
+	s.notes = append(s.notes, fmt.Sprintf("The training is that of the run %q, with seed %d, whose weights this run scores.", trained.Name, trained.Seed))
 	return err
 }
 
