@@ -91,7 +91,7 @@ func (m *Model) gradCAM(ctx context.Context, batch int, name string) (*Program, 
 		}
 		height, width, _ := grid(layer.Shape)
 		gradient := places(gradients[0].Reshape(layer.Shape...))
-		program.Outputs = map[string]*graph.Node{camMaps: places(layer).Mul(gradient.Mean(1, 2)).Sum(3).ReLU().Reshape(batch, height, width)}
+		program.Outputs = map[string]*graph.Node{camMaps: places(layer).Mul(channelWeights(gradient)).Sum(3).ReLU().Reshape(batch, height, width)}
 		if gradient.Shape.Size() < layer.Shape.Size() {
 			reached := func(x *graph.Node) *graph.Node { return x.Reshape(batch, -1).Abs().Max(1).Greater(g.Scalar(0)) }
 			program.Outputs[camStranded] = reached(gradients[0]).Sub(reached(gradient))
@@ -100,6 +100,14 @@ func (m *Model) gradCAM(ctx context.Context, batch int, name string) (*Program, 
 		return nil, err
 	}
 	return m.Compile(ctx, program, State{})
+}
+
+// channelWeights are zero where all of a picture's are only rounding error, which scaling to the peak
+// would make look like a result. So it is before a normalisation of planes, whose gradient sums to zero.
+func channelWeights(gradient *graph.Node) *graph.Node {
+	const rounding = 1e-5
+	weights := gradient.Mean(1, 2)
+	return weights.Mul(weights.Abs().Sum(3).Greater(gradient.Abs().Mean(1, 2).Sum(3).Scale(rounding)))
 }
 
 // places gives a layer as [N, H, W, C], less its class token.
