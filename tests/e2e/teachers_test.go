@@ -23,13 +23,17 @@ evaluation: {gratings: false}
 teacher: `+teacher))
 }
 
-func TestPiDiNetsLabelsAreStoredAndADamagedStoreChangesNothing(t *testing.T) {
+func (d desk) taughtByPiDiNet() {
 	if prebuilt != "" {
-		t.Skip("needs the repository's random PiDiNet")
+		d.Skip("needs the repository's random PiDiNet")
 	}
-	d := newDesk(t)
 	d.taught("{name: pidinet, options: {weights: random.pth}}")
-	d.write("study/random.pth", rig.Must(os.ReadFile("../../plugins/teachers/pidinet/testdata/random.pth"))(t))
+	d.write("study/random.pth", rig.Must(os.ReadFile("../../plugins/teachers/pidinet/testdata/random.pth"))(d.T))
+}
+
+func TestPiDiNetsLabelsAreStoredAndADamagedStoreChangesNothing(t *testing.T) {
+	d := newDesk(t)
+	d.taughtByPiDiNet()
 	stored := func() []string { return rig.Must(filepath.Glob(d.path("percept/labels/pidinet-*/*.labels")))(t) }
 	d.run("run study/taught.yaml --out first")
 	if saved := d.read("first/config.yaml"); !strings.Contains(saved, d.path("study/random.pth")) || len(stored()) != 1 {
