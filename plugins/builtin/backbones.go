@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/plugins/backbones/convnext"
+	"github.com/percept-vision/percept/plugins/backbones/endstop"
 	"github.com/percept-vision/percept/plugins/backbones/icpnet"
 	"github.com/percept-vision/percept/plugins/backbones/mambaout"
 	"github.com/percept-vision/percept/plugins/backbones/resnet"
@@ -14,5 +15,5 @@ import (
 )
 
 func backbones() []sdk.Plugin {
-	return slices.Concat([]sdk.Plugin{icpnet.Plugin}, vgg.Plugins, resnet.Plugins, vit.Plugins, swin.Plugins, convnext.Plugins, mambaout.Plugins)
+	return slices.Concat([]sdk.Plugin{icpnet.Plugin, endstop.Plugin}, vgg.Plugins, resnet.Plugins, vit.Plugins, swin.Plugins, convnext.Plugins, mambaout.Plugins)
 }
