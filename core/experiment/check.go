@@ -7,7 +7,6 @@ import (
 	"github.com/percept-vision/percept/core/benchmark"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/results"
-	"github.com/percept-vision/percept/core/train"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -53,7 +52,7 @@ func (l Lab) Check(ctx context.Context, config Config, from Sources) (Forecast, 
 		return Forecast{}, err
 	}
 	if config.Trains() {
-		if f.TrainRate, err = track(l.Progress, "Timing training", max(trials*config.Training.Batch, train.OpeningPictures), func(advance func(int)) (float64, error) {
+		if f.TrainRate, err = track(l.Progress, "Timing training", trials*config.Training.Batch, func(advance func(int)) (float64, error) {
 			return s.timeTraining(ctx, advance)
 		}); err != nil {
 			return Forecast{}, err
@@ -94,14 +93,14 @@ func (w *stopwatch) enough() bool {
 }
 
 func (s *setup) timeTraining(ctx context.Context, advance func(int)) (float64, error) {
-	watch, pictures := startStopwatch(), 0
+	watch := startStopwatch()
 	for step, err := range s.session.Steps(ctx) {
 		if err != nil {
 			return 0, err
 		}
 		watch.lap(len(step.Classes))
 		advance(len(step.Classes))
-		if pictures += len(step.Classes); watch.enough() && pictures >= train.OpeningPictures {
+		if watch.enough() {
 			break
 		}
 	}

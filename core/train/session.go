@@ -55,6 +55,12 @@ func (s *Session) Open(ctx context.Context) (bytes int64, err error) {
 	if err != nil {
 		return 0, err
 	}
+	// A backbone may refuse an epoch's smaller last batch, which must not wait for the epoch's end.
+	if rest := s.Data.Len() % s.Batch; rest > 0 {
+		if _, err := s.stepper.Compile(ctx, rest); err != nil {
+			return 0, err
+		}
+	}
 	if s.edgeLosses = compiled.EdgeLosses; s.LearnsEdges() && s.Labels == nil {
 		return 0, ports.BadInput("loss %s needs edge labels: name a teacher under teacher.name, or give the loss weight 0", s.edgeLosses[0])
 	}
@@ -77,36 +83,17 @@ func (s *Session) stepsPerEpoch() int { return (s.Data.Len() + s.Batch - 1) / s.
 func (s *Session) Steps(ctx context.Context) iter.Seq2[Step, error] {
 	return func(yield func(Step, error) bool) {
 		var step Step
-		var opening tally
 		for batch, err := range s.batches(ctx, s.LearnsEdges()) {
 			if err == nil {
 				step.Batch, step.Rate = batch, s.Schedule.Rate(s.Optimizer.Rate, step.Taken, s.stepsPerEpoch(), s.Epochs)
 				step.Outcome, err = s.stepper.Step(ctx, batch, step.Rate)
 				step.Taken++
 			}
-			if err == nil && opening.pictures < min(OpeningPictures, s.Data.Len()) {
-				opening.add(batch, step.Outcome)
-				err = s.checkOpening(opening)
-			}
 			if !yield(step, err) || err != nil {
 				return
 			}
 		}
 	}
-}
-
-// OpeningPictures is how many pictures an edge loss may be exactly 0 on before training stops.
-// One blank picture proves nothing.
-const OpeningPictures = 16
-
-func (s *Session) checkOpening(opening tally) error {
-	for _, name := range s.edgeLosses {
-		if opening.pictures >= min(OpeningPictures, s.Data.Len()) && opening.losses[name] == 0 {
-			return ports.BadInput("the labels of teacher %s make loss %s vanish: it is exactly 0 on the first %d pictures; "+
-				"a label needs some pixels that are exactly 0 and some that the loss counts as edges", s.Labels.name, name, opening.pictures)
-		}
-	}
-	return nil
 }
 
 // Judge chooses among the epochs.

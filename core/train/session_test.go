@@ -193,22 +193,6 @@ func TestDropoutChangesWithTheStepAndTheSeed(t *testing.T) {
 	}
 }
 
-func TestLabelsThatMakeTheEdgeLossVanishAreAnError(t *testing.T) {
-	for _, change := range []func(uint8) uint8{
-		func(level uint8) uint8 { return max(level, 1) },
-		func(level uint8) uint8 { return level / 8 },
-	} {
-		_, err := run(t, newSession(t, &painter{paint: func(p picture.Picture) picture.Picture {
-			label := picture.New(32, 32, 1)
-			for i, level := range p.Pixels {
-				label.Pixels[i] = change(level)
-			}
-			return label
-		}}), Judge{})
-		expectBadInput(t, err, "teacher painter make loss hed vanish")
-	}
-}
-
 func TestFaultsOfTheTeacherAndTheRateAreNamed(t *testing.T) {
 	_, err := run(t, newSession(t, nil), Judge{})
 	expectBadInput(t, err, "loss hed needs edge labels")
