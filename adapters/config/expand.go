@@ -33,13 +33,7 @@ func (s *source) expand(overrides Overrides) (plan Plan, err error) {
 	if err := s.matrix.pick(overrides.Cases); err != nil {
 		return plan, err
 	}
-	overridden := newLayers()
-	if err := mergeOverrides(overridden, overrides.Environment, overrides.Sets); err != nil {
-		return plan, err
-	}
-	// Naming a loss gives it a default weight, which is no override.
-	overridden.SetDefault("losses", nil)
-	cells, err := s.cells(overridden)
+	cells, err := s.cells(overrides)
 	if err != nil {
 		return plan, err
 	}
@@ -52,6 +46,9 @@ func (s *source) expand(overrides Overrides) (plan Plan, err error) {
 		if plan.Matrix {
 			job.Name = unused(cmp.Or(job.Name, "run"), names)
 			job.Config.Weights = strings.ReplaceAll(job.Config.Weights, runPlaceholder, job.Name)
+		}
+		if err := checkTraining([]experiment.Job{job}, Overrides{Sets: at.sets}); err != nil {
+			return plan, job.Blame(err)
 		}
 		name := job.Config.Name
 		plan.Name, job.Config.Name = cmp.Or(plan.Name, name), ""
@@ -66,13 +63,23 @@ func (s *source) expand(overrides Overrides) (plan Plan, err error) {
 		byConfig[string(text)] = job.Name
 		plan.Jobs = append(plan.Jobs, job)
 	}
-	return plan, checkTrainingOverrides(plan.Jobs, overridden)
+	return plan, checkTraining(plan.Jobs, overrides)
 }
 
-// checkTrainingOverrides refuses overrides of a training that does not take place.
-func checkTrainingOverrides(jobs []experiment.Job, overridden layers) error {
-	if slices.ContainsFunc(jobs, func(job experiment.Job) bool { return job.Config.Trains() }) {
-		return nil
+// alone gives the overrides with no config beneath them.
+func (o Overrides) alone() (layers, error) {
+	overridden := newLayers()
+	err := mergeOverrides(overridden, o.Environment, o.Sets)
+	// Naming a loss gives it a default weight, which is no override.
+	overridden.SetDefault("losses", nil)
+	return overridden, err
+}
+
+// checkTraining refuses overrides of a training that does not take place.
+func checkTraining(jobs []experiment.Job, overrides Overrides) error {
+	overridden, err := overrides.alone()
+	if err != nil || slices.ContainsFunc(jobs, func(job experiment.Job) bool { return job.Config.Trains() }) {
+		return err
 	}
 	for _, key := range []string{"training", "losses", "teacher", "data.train_limit"} {
 		if overridden.IsSet(key) {
@@ -84,7 +91,11 @@ func checkTrainingOverrides(jobs []experiment.Job, overridden layers) error {
 
 // cells lists the runs, with the last axis changing fastest. An override takes the place of an axis
 // on its key.
-func (s *source) cells(overridden layers) ([]cell, error) {
+func (s *source) cells(overrides Overrides) ([]cell, error) {
+	overridden, err := overrides.alone()
+	if err != nil {
+		return nil, err
+	}
 	cells := []cell{{}}
 	if len(s.matrix.cases) > 0 {
 		cells = nil

@@ -77,12 +77,13 @@ func TestMistakesInAMatrixAreNamed(t *testing.T) {
 	}
 	path := save(t, t.TempDir(), sweep)
 	for want, overrides := range map[string]Overrides{
-		`did you mean "wide"?`:    {Cases: []string{"wied"}},
-		`did you mean "base"?`:    {Sets: []string{"matrix.cases.bsae.seed=1"}},
-		"which --case leaves out": {Sets: []string{"matrix.cases.base.seed=1"}, Cases: []string{"wide"}},
-		"nothing is trained":      {Sets: []string{"weights={run}.pth"}, Environment: []string{"PERCEPT_TRAINING_EPOCHS=1"}},
-		"both as an axis":         {Sets: []string{"matrix.seed=[3, 4]", "seed=1"}},
-		"would be the same":       {Sets: []string{"backbone.options.width=8", "training.batch=2"}},
+		`did you mean "wide"?`:          {Cases: []string{"wied"}},
+		`did you mean "base"?`:          {Sets: []string{"matrix.cases.bsae.seed=1"}},
+		"which --case leaves out":       {Sets: []string{"matrix.cases.base.seed=1"}, Cases: []string{"wide"}},
+		"nothing is trained":            {Sets: []string{"weights={run}.pth"}, Environment: []string{"PERCEPT_TRAINING_EPOCHS=1"}},
+		"run base_seed-1: the override": {Sets: []string{"matrix.cases.base.weights=a.pth", "matrix.cases.base.training.epochs=1"}},
+		"both as an axis":               {Sets: []string{"matrix.seed=[3, 4]", "seed=1"}},
+		"would be the same":             {Sets: []string{"backbone.options.width=8", "training.batch=2"}},
 	} {
 		_, err := Load(path, overrides)
 		expectFault(t, err, want)
