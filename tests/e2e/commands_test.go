@@ -45,7 +45,7 @@ func TestPluginsAreListedAndDescribed(t *testing.T) {
 
 func TestEveryCommandHasAnExample(t *testing.T) {
 	d := newDesk(t)
-	for _, command := range []string{"run", "check", "report", "predict", "evaluate", "bench", "plugins list", "plugins describe"} {
+	for _, command := range []string{"run", "check", "report", "stimuli gratings", "layers", "predict", "evaluate", "bench", "plugins list", "plugins describe"} {
 		if help := d.run(command + " --help"); !strings.Contains(help, "Examples:\n  percept "+command) {
 			t.Error(help)
 		}
