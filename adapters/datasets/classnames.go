@@ -2,20 +2,15 @@ package datasets
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/percept-vision/percept/ports"
 )
-
-const maxClassFileBytes = 16 << 20
 
 // ClassNames reads the names of a model's classes from a text file with one a line, from a folder with
 // one subfolder a class, from the name of a data set, or from a list with commas. No text gives none.
@@ -70,19 +65,11 @@ func lines(path string) (names []string, err error) {
 	if extension := strings.ToLower(filepath.Ext(path)); slices.Contains([]string{".json", ".yaml", ".yml"}, extension) {
 		return nil, ports.BadInput("%q is not plain text: give a file with one class a line", path)
 	}
-	file, err := os.Open(path)
+	text, err := readText(path)
 	if err != nil {
-		return nil, ports.BadInput("cannot read the classes: %w", err)
+		return nil, ports.BadInput("cannot read the classes %q: %w", path, err)
 	}
-	defer file.Close()
-	limited := &io.LimitedReader{R: file, N: maxClassFileBytes}
-	text, err := io.ReadAll(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
-	if err != nil {
-		return nil, ports.BadInput("cannot read the classes: %w", err)
-	} else if limited.N == 0 {
-		return nil, ports.BadInput("%q is past the limit of %d MiB for a list of classes", path, maxClassFileBytes>>20)
-	}
-	names = strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
+	names = strings.Split(lineEnds.Replace(text), "\n")
 	return slices.DeleteFunc(names, func(name string) bool { return strings.TrimSpace(name) == "" }), nil
 }
 
@@ -98,7 +85,10 @@ func OrderedClasses(nameOrFolder string) []string {
 		return publishedClasses(func(n named) bool { return n.digest(test, labels) == file.digest })
 	}
 	if lists, _ := findLists(nameOrFolder); len(lists.splits) > 0 || lists.hasGratings() {
-		return nil
+		var exported manifest
+		text, _ := os.ReadFile(filepath.Join(nameOrFolder, manifestFile))
+		_ = json.Unmarshal(text, &exported)
+		return publishedClasses(func(n named) bool { return n.about.Name == exported.Data })
 	}
 	names, _ := subfolderNames(nameOrFolder)
 	// Fashion-MNIST's classes have one order by its numbers, and another as sorted folders.

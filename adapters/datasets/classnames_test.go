@@ -44,7 +44,10 @@ func TestClassNamesAreReadAsUsersSaveThem(t *testing.T) {
 
 func TestClassesAreOrderedOnlyWhereTheOrderIsPlain(t *testing.T) {
 	fashion := published[1].classes
+	export := subfolders(t, "ag_i4_hor")
+	_ = os.WriteFile(filepath.Join(export, manifestFile), []byte(`{"data": "Fashion-MNIST"}`), 0o666)
 	for source, want := range map[string][]string{
+		export:                      fashion,
 		"fashion-mnist":             fashion,
 		"mnist-sample":              numbered(10),
 		subfolders(t, "dog", "cat"): {"cat", "dog"},
