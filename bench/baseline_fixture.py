@@ -20,7 +20,11 @@ from torch import Tensor, nn
 from torchvision.ops import StochasticDepth
 
 import baselines
+import kinks
 from parity_fixture import TESTDATA, VERSION, Values, choices, perturbed, summary, uniform, write, write_whole
+
+# New values, by a parameter's name and an element's index.
+Nudges = dict[str, dict[int, float]]
 
 
 class Baseline(NamedTuple):
@@ -31,15 +35,17 @@ class Baseline(NamedTuple):
     final: str
     channels_first: bool = True
     gain: float = 1
-    relu: bool = False
+    has_kinks: bool = False
 
 
 RESNET = r"(layer\d(\.\d+)?)|(layer\d\.\d+\.)?(conv\d|bn\d|downsample\.\d)|relu|maxpool|avgpool"
 BASELINES = {
     # Without normalisation, smaller weights would leave nothing of the image by the last layer.
-    "vgg16": Baseline(72, r"features(\.\d+)?|avgpool|classifier\.[03]", "features.23", gain=math.sqrt(6), relu=True),
-    "resnet18": Baseline(70, RESNET, "layer4", relu=True),
-    "resnet101": Baseline(70, RESNET, "layer4", relu=True),
+    "vgg16": Baseline(
+        72, r"features(\.\d+)?|avgpool|classifier\.[03]", "features.23", gain=math.sqrt(6), has_kinks=True
+    ),
+    "resnet18": Baseline(70, RESNET, "layer4", has_kinks=True),
+    "resnet101": Baseline(70, RESNET, "layer4", has_kinks=True),
     "vit_l_16": Baseline(48, r"conv_proj|encoder\.layers\.\w+(\.ln_1)?", "encoder.layers.encoder_layer_1.ln_1"),
     "swin_b": Baseline(38, r"features(\.\d|\.[1357]\.\d+(\.norm1)?)?|norm|avgpool", "norm", channels_first=False),
     "convnext_base": Baseline(70, r"features(\.\d|\.[1357]\.\d+)?|avgpool", "features"),
@@ -59,7 +65,6 @@ VARIANTS = {
     "mambaout_": ["femto", "kobe", "tiny", "small", "base"],
 }
 BATCH, SMALL_WIDTH, SMALL_BLOCKS = 2, 8, 2
-NUDGE = 0.05
 
 
 def droppers(model: nn.Module) -> list[nn.Module]:
@@ -109,44 +114,25 @@ def prepare(name: str, options: dict[str, int], dtype: torch.dtype) -> tuple[nn.
     return model, uniform("image/0", (BATCH, size, size, 3), 0, 2).to(dtype).movedim(-1, 1).contiguous()
 
 
-@torch.no_grad()
-def clear_of_kinks(model: nn.Module, image: Tensor) -> dict[str, list[float]]:
-    """Return biases, each moved by less than NUDGE, that keep every ReLU's inputs away from zero.
-
-    Among millions of inputs, a few lie within float32's rounding of zero. Either sign is then right,
-    but the gradients differ by whole percents, so parity would be luck, and PyTorch's own bad luck
-    would widen the bound.
-    """
-    names = {module: name for name, module in model.named_modules() if getattr(module, "bias", None) is not None}
-    called: list[nn.Module] = []
-    biases: dict[str, list[float]] = {}
-
-    def nudge(_: nn.Module, inputs: tuple[Tensor]) -> Tensor:
-        x, bias = inputs[0].movedim(1, -1), called[-1].bias
-        near = F.pad(x.reshape(-1, len(bias)).clamp(-NUDGE, NUDGE), (0, 0, 1, 1), value=NUDGE)
-        near[0] = -NUDGE
-        near = near.sort(0).values
-        widest = near.diff(dim=0).argmax(0, keepdim=True)
-        moved = (bias - (near.gather(0, widest) + near.gather(0, widest + 1))[0] / 2).round(decimals=6)
-        biases[names[called[-1]] + ".bias"] = moved.tolist()
-        return (x + moved.float() - bias).movedim(-1, 1)
-
-    for module in model.modules():
-        if module in names:
-            module.register_forward_hook(lambda module, *_: called.append(module))
-        elif isinstance(module, nn.ReLU):
-            module.register_forward_pre_hook(nudge)
+def nudges(name: str, options: dict[str, int]) -> Nudges:
+    """Return the elements of parameters that must move to keep the training pass clear of kinks."""
+    model, image = prepare(name, options, torch.float64)
+    before = {key: p.detach().clone() for key, p in model.named_parameters()}
     give_draws(model)
-    model(image)
-    return biases
+    kinks.clear(model, image)
+    moved = {}
+    for key, p in model.named_parameters():
+        (indices,) = (p != before[key]).flatten().nonzero(as_tuple=True)
+        moved[key] = {i: round(p.flatten()[i].item(), kinks.DECIMALS) for i in indices.tolist()}
+    return {key: values for key, values in moved.items() if values}
 
 
-def run(name: str, options: dict[str, int], biases: dict[str, list[float]], dtype: torch.dtype) -> dict[str, Values]:
+def run(name: str, options: dict[str, int], nudged: Nudges, dtype: torch.dtype) -> dict[str, Values]:
     """Return the outputs in inference, and those of a training pass with its gradients and running statistics."""
     model, image = prepare(name, options, dtype)
     baseline, state = BASELINES[name], model.eval().state_dict()
-    for key, values in biases.items():
-        state[key].copy_(torch.tensor(values))
+    for key, values in nudged.items():
+        state[key].view(-1)[list(values)] = torch.tensor(list(values.values())).to(dtype)
     with torch.no_grad():
         found = {"inference/logits": model(image)} | (layers(model, baseline, image) if options else {})
     give_draws(model.train())
@@ -161,11 +147,11 @@ def run(name: str, options: dict[str, int], biases: dict[str, list[float]], dtyp
 
 def record(name: str, whole: Path | None) -> None:
     options = {} if whole else {"size": BASELINES[name].size, "width": SMALL_WIDTH, "blocks": SMALL_BLOCKS}
-    biases = clear_of_kinks(*prepare(name, options, torch.float64)) if BASELINES[name].relu else {}
-    single, exact = (run(name, options, biases, dtype) for dtype in (torch.float32, torch.float64))
+    nudged = nudges(name, options) if BASELINES[name].has_kinks else {}
+    single, exact = (run(name, options, nudged, dtype) for dtype in (torch.float32, torch.float64))
     tensors = {key: summary(key, exact[key], single[key]) for key in exact}
     fixture = {"version": VERSION, "torch": torch.__version__, "options": options, "batch": BATCH}
-    fixture |= {"gain": BASELINES[name].gain, "biases": biases, "tensors": tensors}
+    fixture |= {"gain": BASELINES[name].gain, "nudged": nudged, "tensors": tensors}
     write((whole or TESTDATA) / f"{name}.json.gz", fixture)
     if whole:
         write_whole(whole / name, exact)

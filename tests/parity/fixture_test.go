@@ -22,8 +22,8 @@ type fixture struct {
 	// cancelled counts the gradients that are truly zero.
 	cancelled int
 	Options   ports.Options
-	// Biases replace hashed ones, so that no ReLU has an input within rounding of zero.
-	Biases map[string][]float32
+	// Nudged replaces elements of perturbed parameters, to keep rounding away from kinks.
+	Nudged map[string]map[int]float32
 	// Gain scales the perturbed weights, if it is given.
 	Gain                               float64
 	Version, Width, Size, Batch, Steps int

@@ -54,9 +54,9 @@ func newSubject(t *testing.T, backbone string, f *fixture) subject {
 		if want := cmp.Or(f.Tensors[gradient+name], f.Tensors[statistics+name]); want == nil || !want.Shape.Equal(node.Shape) {
 			t.Fatalf("PyTorch has no tensor %s of shape %v", name, node.Shape)
 		}
-		values, nudged := f.Biases[name]
-		if !nudged {
-			values = perturbed(name, node.Shape, f.Gain)
+		values := perturbed(name, node.Shape, f.Gain)
+		for i, value := range f.Nudged[name] {
+			values[i] = value
 		}
 		s.parameters[name] = ports.Array{Shape: node.Shape, Values: values}
 	}
