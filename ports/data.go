@@ -32,7 +32,9 @@ type StimulusFolders interface {
 type StoredGratings struct {
 	Conditions map[string]Dataset
 	// Offset is how far their lines were moved when they were exported.
-	Offset int
+	Offset float64
 	// Warnings are those that the export gave.
 	Warnings []string
+	// Exported names the conditions that an export wrote, if the folder is one.
+	Exported []string
 }

@@ -99,7 +99,7 @@ func (c conformer) conform(at slot, value any) (any, error) {
 			c.layers.asPaths[at.key] = path
 		}
 	}
-	if at.isPath && converted != "" && (at.key != weightsKey || !hub.IsName(converted.(string))) {
+	if at.isPath && converted != "" && (at.key != weightsKey && at.key != besideKey || !hub.IsName(converted.(string))) {
 		return c.absolute(converted.(string))
 	}
 	return converted, nil
@@ -150,7 +150,7 @@ func (c conformer) list(at slot, value any) (_ any, err error) {
 	}
 	list := make([]any, len(items))
 	for i, item := range items {
-		if list[i], err = c.conform(slot{key: at.key, kind: at.kind.Elem()}, item); err != nil {
+		if list[i], err = c.conform(slot{key: at.key, kind: at.kind.Elem(), isPath: at.isPath}, item); err != nil {
 			return nil, err
 		}
 	}

@@ -15,6 +15,7 @@ const (
 	MaxRuns = 1000
 
 	weightsKey = "weights"
+	besideKey  = "report.beside"
 	// runPlaceholder stands in a matrix's weights for the name of each run's folder.
 	runPlaceholder = "{run}"
 )

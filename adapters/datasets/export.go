@@ -41,7 +41,7 @@ type GratingWriter struct {
 func (w *GratingWriter) Check() error {
 	entries, err := os.ReadDir(w.Folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return ports.BadInput("cannot write the gratings: %w", err)
+		return ports.BadInput("cannot write the stimuli: %w", err)
 	}
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), ".") {
@@ -62,7 +62,7 @@ func (w *GratingWriter) Start(data ports.Dataset, conditions []string) error {
 		}
 	}
 	if err != nil {
-		return ports.BadInput("cannot write the gratings: %w", err)
+		return ports.BadInput("cannot write the stimuli: %w", err)
 	}
 	return nil
 }

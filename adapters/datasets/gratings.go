@@ -45,6 +45,9 @@ func OpenGratings(ctx context.Context, folder string, classes []string) (ports.S
 		return ports.StoredGratings{}, err
 	}
 	stored := ports.StoredGratings{Conditions: map[string]ports.Dataset{}, Offset: layout.exported.Offset, Warnings: layout.exported.Warnings}
+	if only == "" {
+		stored.Exported = layout.exported.Conditions
+	}
 	for _, condition := range conditions {
 		s := *layout.pictures
 		file := func(index int) string {

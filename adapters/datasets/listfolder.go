@@ -60,8 +60,8 @@ func findLists(place string) (lists, error) {
 }
 
 func isCondition(name string) bool {
-	_, ok := stimuli.ParseName(name)
-	return ok
+	grating, err := stimuli.ParseName(name)
+	return err == nil && strings.EqualFold(grating.Name(), name)
 }
 
 // gratingFile is the list of ready-made gratings, or "" if there is none.

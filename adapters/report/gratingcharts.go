@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -40,7 +41,7 @@ func (s scores) Directions() []chart {
 	}
 	charts := make([]chart, len(order))
 	for i, direction := range order {
-		charts[i] = s.intervalChart(directionTitles[stimuli.Direction(direction)], groups[direction])
+		charts[i] = s.intervalChart(cmp.Or(directionTitles[stimuli.Direction(direction)], direction), groups[direction])
 	}
 	return charts
 }
@@ -48,7 +49,7 @@ func (s scores) Directions() []chart {
 func (s scores) intervalChart(title string, conditions []compare.Score) chart {
 	groups := map[float64][]compare.Score{}
 	for _, c := range conditions {
-		groups[float64(c.Interval)] = append(groups[float64(c.Interval)], c)
+		groups[c.Interval] = append(groups[c.Interval], c)
 	}
 	intervals := slices.Sorted(maps.Keys(groups))
 	x := axis{Title: "Line interval (px)", from: intervals[0] - 0.7, to: intervals[len(intervals)-1] + 0.7}

@@ -45,7 +45,7 @@ var directionNames = map[string]string{"hor": "Hor", "ul": "UL", "ur": "UR", "ve
 
 // add leaves out a row with no scores. Rows of the same group must come together.
 func (g *grid) add(group string, key compare.Key) {
-	row := gridRow{Title: directionNames[key.Direction]}
+	row := gridRow{Title: cmp.Or(directionNames[key.Direction], key.Direction)}
 	for i, column := range g.Columns {
 		score := column.find(key)
 		if g.Moved {
@@ -67,7 +67,7 @@ func (g *grid) add(group string, key compare.Key) {
 // inPaperOrder sorts conditions, and drops repeats.
 func inPaperOrder(keys []compare.Key) []compare.Key {
 	slices.SortFunc(keys, func(a, b compare.Key) int {
-		return cmp.Or(a.Interval-b.Interval, cmp.Compare(a.Direction, b.Direction))
+		return cmp.Or(cmp.Compare(a.Interval, b.Interval), cmp.Compare(a.Direction, b.Direction))
 	})
 	return slices.Compact(keys)
 }

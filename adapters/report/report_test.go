@@ -47,7 +47,7 @@ func madeUpRun(text string) results.Run {
 	for _, g := range stimuli.Conditions() {
 		c := results.Condition{
 			Interval: g.Interval, Direction: string(g.Direction), Paper: new(0.75),
-			Published: results.NewScore(10*g.Interval, 200), Moved: results.NewScore(40, 200),
+			Published: results.NewScore(10*int(g.Interval), 200), Moved: results.NewScore(40, 200),
 		}
 		if g.Interval == 4 {
 			c.People = new(0.98)

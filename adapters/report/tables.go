@@ -18,7 +18,7 @@ func tables(run results.Run) []table {
 			all = append(all, gratingTable("unfiltered.csv", *g.Unfiltered))
 		}
 		if len(g.Series) > 0 {
-			all = append(all, seriesTable(g.Series))
+			all = append(all, seriesTable(*g))
 		}
 		if g.Masks != nil {
 			all = append(all, maskTable(*g.Masks))
@@ -55,30 +55,30 @@ func summaryTable(run results.Run) table {
 var conditionHeader = append([]any{"interval", "direction", "offset", "correct", "total", "accuracy", "low", "high", "paper", "people"}, top5Header...)
 
 // addConditions starts each row with the given cells.
-func (t *table) addConditions(conditions []results.Condition, first ...any) {
+func (t *table) addConditions(conditions []results.Condition, offset float64, first ...any) {
 	for _, c := range conditions {
-		add := func(offset int, s results.Score, paper, people *float64) {
+		add := func(offset float64, s results.Score, paper, people *float64) {
 			own := []any{c.Interval, c.Direction, offset, s.Correct, s.Total, s.Accuracy, s.Low, s.High, paper, people}
 			t.rows = append(t.rows, slices.Concat(first, own, top5Cells(s.Estimate())))
 		}
-		add(0, c.Published, c.Paper, c.People)
+		add(offset, c.Published, c.Paper, c.People)
 		if c.Moved.Total > 0 {
-			add(1, c.Moved, nil, nil) // others tested no moved gratings
+			add(offset+1, c.Moved, nil, nil) // others tested no moved gratings
 		}
 	}
 }
 
 func gratingTable(file string, gratings results.Gratings) table {
 	t := table{file: file, header: conditionHeader}
-	t.addConditions(gratings.Conditions)
+	t.addConditions(gratings.Conditions, gratings.Offset)
 	return t
 }
 
-func seriesTable(all []results.Series) table {
+func seriesTable(gratings results.Gratings) table {
 	t := table{file: "series.csv", header: append([]any{"series", "share"}, conditionHeader...)}
-	for _, series := range all {
+	for _, series := range gratings.Series {
 		for _, level := range series.Levels {
-			t.addConditions(level.Conditions, series.Name, level.Value)
+			t.addConditions(level.Conditions, gratings.Offset, series.Name, level.Value)
 		}
 	}
 	return t

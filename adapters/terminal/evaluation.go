@@ -2,7 +2,7 @@ package terminal
 
 import (
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/percept-vision/percept/core/experiment"
 	"github.com/percept-vision/percept/core/results"
@@ -24,6 +24,9 @@ func (p page) evaluation(e experiment.Evaluation) {
 		}
 		p.grid(*battery)
 		p.kept(battery.Masks)
+		if battery.Controls != nil {
+			p.controls(*battery.Controls)
+		}
 	}
 	p.sentences("Warning: ", e.Warnings)
 }
@@ -58,39 +61,57 @@ func conditionsOf(conditions, pictures int) string {
 
 // grid has a column for each direction, and a row for each interval and for each level of a series.
 func (p page) grid(battery results.Gratings) {
-	header := []string{"% as published / moved"}
+	title := "% as published / moved"
 	if battery.ReadyMade {
-		header[0] = "%"
+		title = "%"
 	}
-	var intervals []results.Level
+	cell := func(row string, condition results.Condition) gridCell {
+		text := fmt.Sprintf("%.1f", 100*condition.Published.Accuracy)
+		if !battery.ReadyMade {
+			text += fmt.Sprintf(" / %.1f", 100*condition.Moved.Accuracy)
+		}
+		return gridCell{row, condition.Direction, text}
+	}
+	var cells []gridCell
 	for _, condition := range battery.Conditions {
-		if condition.Direction == battery.Conditions[0].Direction {
-			label := fmt.Sprint("I = ", condition.Interval)
-			if _, variant, _ := strings.Cut(condition.Name, "_"+condition.Direction); variant != "" {
-				label += strings.ReplaceAll(variant, "_", " ")
+		cells = append(cells, cell(fmt.Sprint("I = ", condition.Interval), condition))
+	}
+	p.crossed(title, cells)
+	for _, series := range battery.Series {
+		cells = nil
+		for _, level := range series.Levels {
+			for _, condition := range level.Conditions {
+				cells = append(cells, cell(level.Label, condition))
 			}
-			intervals = append(intervals, results.Level{Label: label})
 		}
-		last := &intervals[len(intervals)-1]
-		if last.Conditions = append(last.Conditions, condition); len(intervals) == 1 {
-			header = append(header, condition.Direction)
+		p.crossed(series.Title, cells)
+	}
+}
+
+type gridCell struct{ row, column, text string }
+
+// crossed prints a table, if there are any cells, with its rows and columns in the order that they are met.
+func (p page) crossed(title string, cells []gridCell) {
+	if len(cells) == 0 {
+		return
+	}
+	table := [][]string{{title}}
+	for _, cell := range cells {
+		if !slices.Contains(table[0][1:], cell.column) {
+			table[0] = append(table[0], cell.column)
 		}
 	}
-	for _, series := range append([]results.Series{{Title: header[0], Levels: intervals}}, battery.Series...) {
-		header[0] = series.Title
-		p.row()
-		p.row(header...)
-		for _, level := range series.Levels {
-			cells := []string{level.Label}
-			for _, condition := range level.Conditions {
-				cell := fmt.Sprintf("%.1f", 100*condition.Published.Accuracy)
-				if !battery.ReadyMade {
-					cell += fmt.Sprintf(" / %.1f", 100*condition.Moved.Accuracy)
-				}
-				cells = append(cells, cell)
-			}
-			p.row(cells...)
+	rows := map[string][]string{}
+	for _, cell := range cells {
+		if rows[cell.row] == nil {
+			rows[cell.row] = append([]string{cell.row}, slices.Repeat([]string{"-"}, len(table[0])-1)...)
+			table = append(table, rows[cell.row])
 		}
+		rows[cell.row][1+slices.Index(table[0][1:], cell.column)] = cell.text
+	}
+	p.row()
+	for _, row := range table {
+		p.row(row...)
 	}
 }
 
@@ -114,7 +135,7 @@ func (p Printer) Export(export experiment.Export, folder string) error {
 		experiment.Export
 	}{folder, export}
 	return p.print(document, func(words page) {
-		words.row(fmt.Sprintf("%s pictures, at %d px and offset %d: %s", conditionsOf(len(export.Conditions), export.Pictures), export.Size, export.Offset, folder))
+		words.row(fmt.Sprintf("%s pictures, at %d px and offset %g: %s", conditionsOf(len(export.Conditions), export.Pictures), export.Size, export.Offset, folder))
 		words.kept(export.Masks)
 		words.sentences("Warning: ", export.Warnings)
 	})

@@ -15,7 +15,16 @@ func (p Printer) Run(run results.Run, folder, report string) error {
 		results.Run
 	}{folder, run}
 	return p.print(document, func(words page) {
-		words.evaluation(experiment.Evaluation{Score: run.Clean, Gratings: run.Gratings, Warnings: run.Warnings})
+		words.evaluation(experiment.Evaluation{Score: run.Clean, Gratings: run.Gratings})
+		for _, other := range run.Beside {
+			words.row()
+			words.row(fmt.Sprintf("Beside it, %s at %d px", other.Name, other.Model.Size))
+			words.estimate("Clean pictures", other.Clean.Estimate(), "")
+			if other.Gratings != nil {
+				words.means(*other.Gratings, "")
+			}
+		}
+		words.sentences("Warning: ", run.Warnings)
 		words.row()
 		words.row("Report: " + report)
 	})

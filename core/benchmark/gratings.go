@@ -2,6 +2,7 @@ package benchmark
 
 import (
 	"context"
+	"strings"
 
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/results"
@@ -12,24 +13,36 @@ import (
 // ShowGratings shows every picture of a set in every condition, at each of the set's offsets. The
 // set has the observer's size, since resizing would blur the lines. It calls advance after each stimulus.
 func ShowGratings(ctx context.Context, observer ports.Observer, set stimuli.Set, battery stimuli.Battery, advance func(pictures int)) (Sheet, error) {
-	// A regular grating is the same pair of textures for all pictures, which a device can fill in.
-	var regular, others []stimuli.Grating
+	return show(ctx, observer, set, atOffsets(set, battery), advance)
+}
+
+func atOffsets(set stimuli.Set, battery stimuli.Battery) (all []stimuli.Grating) {
 	for _, grating := range battery.Gratings() {
 		for _, offset := range set.Offsets() {
-			if set.ReadyMade() || grating.Random() {
-				others = append(others, grating.Moved(offset))
-			} else {
-				regular = append(regular, grating.Moved(offset))
-			}
+			all = append(all, grating.Moved(offset))
 		}
 	}
+	return all
+}
+
+func show(ctx context.Context, observer ports.Observer, set stimuli.Set, gratings []stimuli.Grating, advance func(pictures int)) (Sheet, error) {
+	// A regular grating is the same pair of textures for all pictures, which a device can fill in.
+	var regular, others []stimuli.Grating
+	for _, grating := range gratings {
+		if grating.Regular() && !set.ReadyMade() {
+			regular = append(regular, grating)
+		} else {
+			others = append(others, grating)
+		}
+	}
+	var pens []*stimuli.Pen
 	var forms []results.Form
 	var textures []ports.Textures
 	for _, grating := range regular {
 		forms, textures = append(forms, formOf(grating)), append(textures, grating.Textures(set.Size))
 	}
 	for _, grating := range others {
-		forms = append(forms, formOf(grating))
+		forms, pens = append(forms, formOf(grating)), append(pens, stimuli.NewPen(grating, set.Size))
 	}
 	sheet, err := newSheet(observer, set, forms)
 	if err == nil && len(regular) > 0 {
@@ -44,7 +57,7 @@ func ShowGratings(ctx context.Context, observer ports.Observer, set stimuli.Set,
 	}
 	draw := func(index int) drawer {
 		drawer := set.Drawer(index)
-		return func(form int) (picture.Picture, error) { return drawer(others[form]) }
+		return func(form int) (picture.Picture, error) { return drawer(pens[form]) }
 	}
 	return sheet, respondToDrawn(ctx, observer, set.Len(), len(others), draw, func(index, form int, logits []float32) error {
 		sheet.note(index, len(regular)+form, logits)
@@ -60,6 +73,9 @@ func formOf(grating stimuli.Grating) results.Form {
 // Gratings scores a sheet from ShowGratings.
 func (s Sheet) Gratings(battery stimuli.Battery) results.Gratings {
 	main := s.level(battery.Conditions)
+	for i, condition := range main.Conditions { // no series tells these apart, so their whole names must
+		main.Conditions[i].Direction = strings.SplitN(condition.Name, "_", 3)[2]
+	}
 	published, moved := s.find(battery.Conditions)
 	gratings := results.Gratings{
 		Pictures: main.Conditions[0].Published.Total, Conditions: main.Conditions,
@@ -91,7 +107,7 @@ func (s Sheet) level(conditions []stimuli.Grating) results.Level {
 		level.Moved, level.Difference = s.score(moved...).Estimate(), s.difference(moved, published)
 	}
 	for i, grating := range conditions {
-		condition := results.Condition{Name: grating.Name(), Interval: grating.Interval, Direction: string(grating.Direction), Published: s.score(published[i])}
+		condition := results.Condition{Name: grating.Name(), Interval: grating.Interval, Direction: grating.Variant(), Published: s.score(published[i])}
 		if moved != nil {
 			condition.Moved = s.score(moved[i])
 		}

@@ -42,13 +42,14 @@ func Samples(ctx context.Context, observer ports.Observer, data ports.Dataset, b
 		if set == nil {
 			continue
 		}
-		grating, _ := stimuli.ParseName(battery.Conditions[(row*directions+row%directions)%len(battery.Conditions)].Name)
+		condition := battery.Conditions[(row*directions+row%directions)%len(battery.Conditions)]
+		grating, _ := stimuli.ParseName(condition.Name)
 		for i, offset := range set.Offsets() {
 			drawn, err := set.Draw(index, grating.Moved(offset))
 			if err != nil {
 				return nil, err
 			}
-			add(fmt.Sprintf("I = %d, %s", grating.Interval, grating.Direction)+[]string{"", ", moved"}[i], []string{results.AsPublished, results.AsMoved}[i], drawn)
+			add(fmt.Sprintf("I = %g, %s", condition.Interval, condition.Direction)+[]string{"", ", moved"}[i], []string{results.AsPublished, results.AsMoved}[i], drawn)
 		}
 	}
 	show := func(index int) (picture.Picture, error) { return samples[index].Stimulus, nil }

@@ -127,20 +127,28 @@ func (s Sheet) confusion(forms []int) (confusion results.Confusion) {
 // Clean scores a sheet from ShowClean.
 func (s Sheet) Clean() (results.Score, results.Confusion) { return s.score(0), s.confusion([]int{0}) }
 
+// tail95 is what a 95% interval leaves out on either side.
+const tail95 = 0.025
+
 // estimate averages count / conditions over the pictures, with Student's interval kept within
 // [least, 1].
-func estimate(counts []int, conditions int, least float64) results.Estimate {
-	var sum, squares int
+func estimate[N int | float64](counts []N, conditions int, least float64) results.Estimate {
+	return interval(counts, conditions, least, tail95, len(counts))
+}
+
+// interval is estimate at any confidence, as if the mean were of only so many pictures.
+func interval[N int | float64](counts []N, conditions int, least, tail float64, pictures int) results.Estimate {
+	var sum, squares N
 	for _, count := range counts {
 		sum, squares = sum+count, squares+count*count
 	}
-	n, scale := float64(len(counts)), float64(conditions)
+	n, trusted, scale := float64(len(counts)), float64(pictures), float64(conditions)
 	mean, scatter := float64(sum)/(n*scale), float64(squares)-float64(sum)*float64(sum)/n
-	if scatter <= 0 {
+	if pictures < 2 || slices.Min(counts) == slices.Max(counts) || scatter <= 0 {
 		// Pictures that all agree show no spread, but a share this large could differ unseen.
-		unseen := 1 - math.Pow(0.025, 1/n)
+		unseen := 1 - math.Pow(tail, 1/trusted)
 		return results.Estimate{Mean: mean, Low: mean - unseen*(mean-least), High: mean + unseen*(1-mean)}
 	}
-	reach := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * math.Sqrt(scatter/(n-1)/n) / scale
+	reach := distuv.StudentsT{Sigma: 1, Nu: trusted - 1}.Quantile(1-tail) * math.Sqrt(scatter/(n-1)/trusted) / scale
 	return results.Estimate{Mean: mean, Low: max(least, mean-reach), High: min(1, mean+reach)}
 }

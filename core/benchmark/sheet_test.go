@@ -45,7 +45,7 @@ func TestRandomLinesCountInTheirOwnLevelAndStayTheSameInASubset(t *testing.T) {
 	lines := stimuli.Grating{Interval: 6, Direction: stimuli.UpperRight, Deleted: 0.4, Offset: 1}
 	observer.known[string(rig.Must(set.Draw(2, lines))(t).Pixels)] = 1
 	directions := []stimuli.Direction{stimuli.Vertical, stimuli.UpperRight}
-	battery := stimuli.Battery{Conditions: stimuli.Grid([]int{6}, directions), Series: []stimuli.Series{stimuli.DeletedLines(6, []float64{0, 0.4}, directions)}}
+	battery := stimuli.Battery{Conditions: stimuli.Grid([]float64{6}, directions), Series: []stimuli.Series{stimuli.DeletedLines(6, stimuli.Look{}, []float64{0, 0.4}, directions)}}
 	shown := 0
 	scored := rig.Must(ShowGratings(t.Context(), observer, set.Part([]int{2, 3}), battery, func(n int) { shown += n }))(t).Gratings(battery)
 	level := scored.Series[0].Levels[1]

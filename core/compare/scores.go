@@ -24,8 +24,8 @@ type Key struct {
 	// Level is the label of a series' level.
 	Level string `json:"level,omitempty"`
 	// Interval and Direction are absent from a mean over conditions.
-	Interval  int    `json:"interval,omitempty"`
-	Direction string `json:"direction,omitempty"`
+	Interval  float64 `json:"interval,omitempty"`
+	Direction string  `json:"direction,omitempty"`
 }
 
 // Score is a top-1 accuracy as published, with what else is known of the same stimuli.

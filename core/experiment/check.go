@@ -32,7 +32,7 @@ type Forecast struct {
 
 // Check does all that a run does before it trains, and times its first steps. It saves nothing.
 func (l Lab) Check(ctx context.Context, config Config, from Sources) (Forecast, error) {
-	s, err := l.prepare(ctx, config, from, l.readPictures, l.prepareLabels, initialise)
+	s, err := l.prepare(ctx, config, from, l.openBeside(from), l.readPictures, l.prepareLabels, initialise)
 	if err != nil {
 		return Forecast{}, err
 	}
@@ -63,6 +63,13 @@ func (l Lab) Check(ctx context.Context, config Config, from Sources) (Forecast, 
 		f.MemoryBytes = s.stepBytes + weightCopies*f.MemoryBytes
 	}
 	f.ScoringSeconds = float64(f.Data.Test+s.exam.Stimuli()) / f.InferRate
+	for _, other := range s.beside {
+		rate, err := other.timeInference(ctx, func(int) {})
+		if err != nil {
+			return Forecast{}, err
+		}
+		f.ScoringSeconds += float64(f.Data.Test+other.exam.Stimuli()) / rate
+	}
 	f.Seconds = f.TrainingSeconds + f.ScoringSeconds
 	return f, nil
 }

@@ -54,6 +54,8 @@ type DataConfig struct {
 type ReportConfig struct {
 	// GradCAM names the layers at which the samples are explained.
 	GradCAM []string `yaml:"gradcam,flow"`
+	// Beside names other weights, which are scored on the same test pictures.
+	Beside []string `yaml:"beside,flow" path:"true"`
 }
 
 // Plugin names a plugin and its options.

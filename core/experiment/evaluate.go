@@ -25,12 +25,17 @@ type Evaluation struct {
 	Predictions results.Predictions `json:"-"`
 	// Stimuli has the pictures behind the grating scores. It is nil if there are none.
 	Stimuli *stimuli.Set `json:"-"`
+	// Kanizsa has those figures with their edge maps, if they were shown.
+	Kanizsa []results.Sample `json:"-"`
 }
 
 // Exam is all that an observer will be shown, found and checked before it sees anything.
 type Exam struct {
+	// Edges means that the observer has an edge map that is worth showing. It is the caller's to set.
+	Edges    bool
 	data     Data
 	gratings *gratings
+	controls *controls
 }
 
 // SetExam prepares the data's test pictures for an observer. The seed is that of random lines.
@@ -46,10 +51,16 @@ func (l Lab) SetExam(ctx context.Context, observer ports.Observer, data Data, co
 	case data.Test == nil && config.choosesMasks():
 		err = noCleanPictures(data)
 	case data.Test != nil && !config.Gratings:
+	case folder != "" && !config.choosesMasks() && (config.hasControls() || config.Offset != 0):
+		err = ports.BadInput("the controls and an offset need gratings that are drawn, and those in %q are ready-made: "+
+			"give clean pictures and name a rule for masks, such as threshold", folder)
 	case folder != "" && !config.choosesMasks():
 		exam.gratings, err = l.openGratings(ctx, folder, classes, config, observer.Size())
 	default:
 		exam.gratings, err = l.findFigures(ctx, data, config, observer.Size(), seed)
+		if err == nil && config.hasControls() {
+			exam.controls = exam.gratings.planControls(config)
+		}
 	}
 	return exam, err
 }
@@ -63,7 +74,11 @@ func (e Exam) Stimuli() int {
 	if e.gratings == nil {
 		return 0
 	}
-	return e.gratings.set.Len() * len(e.gratings.battery.Gratings()) * len(e.gratings.set.Offsets())
+	return e.gratings.stimuli() + e.controls.stimuli()
+}
+
+func (g *gratings) stimuli() int {
+	return g.set.Len() * len(g.battery.Gratings()) * len(g.set.Offsets())
 }
 
 // Evaluate scores an observer on its exam.
@@ -101,7 +116,7 @@ func (l Lab) Evaluate(ctx context.Context, observer ports.Observer, exam Exam) (
 		return e, nil
 	}
 	g := exam.gratings
-	sheet, err := track(l.Progress, "Gratings", exam.Stimuli(), func(advance func(int)) (benchmark.Sheet, error) {
+	sheet, err := track(l.Progress, "Gratings", g.stimuli(), func(advance func(int)) (benchmark.Sheet, error) {
 		return benchmark.ShowGratings(ctx, ofGratings, g.set, g.battery, advance)
 	})
 	if err != nil {
@@ -112,6 +127,14 @@ func (l Lab) Evaluate(ctx context.Context, observer ports.Observer, exam Exam) (
 	if e.GratingsOnly {
 		e.Score = sheet.Pooled(g.battery.Conditions)
 	}
+	if exam.controls != nil {
+		if err := l.scoreControls(ctx, ofGratings, exam, sheet, &e); err != nil {
+			return Evaluation{}, err
+		}
+		if err := e.addKanizsa(ctx, observer, exam); err != nil {
+			return Evaluation{}, err
+		}
+	}
 	e.Warnings = append(e.Warnings, append(g.warnings(exam.data), offsetWarnings(*e.Gratings)...)...)
 	return e, nil
 }
@@ -120,7 +143,7 @@ func (l Lab) Evaluate(ctx context.Context, observer ports.Observer, exam Exam) (
 func (g *gratings) score(sheet benchmark.Sheet) *results.Gratings {
 	count := func() *results.Gratings {
 		scored := sheet.Gratings(g.battery)
-		scored.DarkFigures, scored.ReadyMade, scored.Offset = g.polarity == stimuli.DarkFigure, g.set.ReadyMade(), g.set.StoredOffset
+		scored.DarkFigures, scored.ReadyMade, scored.Offset = g.polarity == stimuli.DarkFigure, g.set.ReadyMade(), g.set.Offset
 		return &scored
 	}
 	var unfiltered *results.Gratings

@@ -35,7 +35,7 @@ func (w *witness) Observe(_ context.Context, pictures []picture.Picture, _ ...st
 
 func (w *witness) sit(t *testing.T, data experiment.Data, masks string) experiment.Evaluation {
 	lab, config := experiment.Lab{Progress: rig.Silent{}}, experiment.DefaultEvaluation()
-	config.Masks, config.Intervals, config.Directions = masks, []int{4}, []string{"hor"}
+	config.Masks, config.Intervals, config.Directions = masks, []float64{4}, []string{"hor"}
 	return rig.Must(lab.Evaluate(t.Context(), w, rig.Must(lab.SetExam(t.Context(), w, data, config, 0))(t)))(t)
 }
 

@@ -38,7 +38,7 @@ func (l Lab) openGratings(ctx context.Context, folder string, classes []string, 
 	if g.battery, err = config.storedBattery(folder, stored); err != nil {
 		return nil, err
 	}
-	whole := stimuli.Set{Dataset: stored.Conditions[g.battery.Conditions[0].Name()], Size: size, Stored: stored.Conditions, StoredOffset: stored.Offset}
+	whole := stimuli.Set{Dataset: stored.Conditions[g.battery.Conditions[0].Name()], Size: size, Stored: stored.Conditions, Offset: stored.Offset}
 	g.set = whole.Part(subset.FirstIndices(whole, config.PerCondition))
 	g.kept = subset.FirstIndices(g.set, 0)
 	for _, grating := range g.battery.Gratings() {
@@ -52,7 +52,7 @@ func (l Lab) openGratings(ctx context.Context, folder string, classes []string, 
 // findFigures decides on each picture's figure before any model sees one.
 func (l Lab) findFigures(ctx context.Context, data Data, config EvaluationConfig, size int, seed uint64) (g *gratings, err error) {
 	offered := subset.First(data.Test, config.PerCondition)
-	g = &gratings{battery: config.battery(), set: stimuli.Set{Dataset: offered, Size: size, Seed: seed, Figures: offered}}
+	g = &gratings{battery: config.battery(), set: stimuli.Set{Dataset: offered, Size: size, Seed: seed, Offset: config.Offset, Figures: offered}}
 	source := results.OtsuMasks
 	switch {
 	case config.MaskFolder != "":

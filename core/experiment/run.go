@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/core/benchmark"
+	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/paper"
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/core/stimuli"
@@ -24,7 +25,7 @@ type Archive interface {
 
 // Run trains a model unless the config has weights, scores it and stores the outcome.
 func (l Lab) Run(ctx context.Context, config Config, from Sources, archive Archive) (results.Run, error) {
-	s, err := l.prepare(ctx, config, from, l.readPictures, l.prepareLabels, initialise)
+	s, err := l.prepare(ctx, config, from, l.openBeside(from), l.readPictures, l.prepareLabels, initialise)
 	if err != nil {
 		return results.Run{}, err
 	}
@@ -32,29 +33,51 @@ func (l Lab) Run(ctx context.Context, config Config, from Sources, archive Archi
 	if err := archive.SaveConfig(s.config); err != nil {
 		return results.Run{}, err
 	}
-	run := results.Run{
-		Version: results.Version, Kind: config.Kind, Name: config.Name, Seed: config.Seed,
-		Model: s.describeModel(), Data: s.counts(), Notes: s.notes, Checkpoint: config.Weights,
-	}
+	run := s.describeRun()
 	if config.Trains() {
 		if run.Training, err = l.train(ctx, s, archive); err != nil {
 			return results.Run{}, err
 		}
-	} else if s.origin != nil {
-		run.Training, run.Data.Train, run.Data.Validation = s.origin.Run.Training, s.origin.Run.Data.Train, s.origin.Run.Data.Validation
 	}
-
-	evaluation, err := l.Evaluate(ctx, s.observer, s.exam)
-	if err != nil {
+	if err := l.score(ctx, s, &run); err != nil {
 		return results.Run{}, err
 	}
-	run.Clean, run.Gratings, run.Warnings = evaluation.Score, evaluation.Gratings, append(s.trainingWarnings(), evaluation.Warnings...)
-	run.Confusion, run.Predictions = evaluation.Confusion, evaluation.Predictions
-	paper.Attach(&run)
-	if err := s.addSamples(ctx, &run, evaluation.Stimuli); err != nil {
+	if err := l.scoreBeside(ctx, s, &run); err != nil {
 		return results.Run{}, err
 	}
 	return run, archive.SaveResults(run)
+}
+
+// describeRun gives what is known before any training or scoring.
+func (s *setup) describeRun() results.Run {
+	run := results.Run{
+		Version: results.Version, Kind: s.config.Kind, Name: s.config.Name, Seed: s.config.Seed,
+		Model: s.describeModel(), Data: s.counts(), Notes: s.notes, Checkpoint: s.config.Weights,
+	}
+	if s.origin != nil {
+		run.Training, run.Data.Train, run.Data.Validation = s.origin.Run.Training, s.origin.Run.Data.Train, s.origin.Run.Data.Validation
+	}
+	return run
+}
+
+func (l Lab) score(ctx context.Context, s *setup, run *results.Run) error {
+	s.exam.Edges = ShowsEdges(s.model, run.Training)
+	evaluation, err := l.Evaluate(ctx, s.observer, s.exam)
+	if err != nil {
+		return err
+	}
+	run.Clean, run.Gratings, run.Warnings = evaluation.Score, evaluation.Gratings, append(s.trainingWarnings(), evaluation.Warnings...)
+	run.Confusion, run.Predictions = evaluation.Confusion, evaluation.Predictions
+	paper.Attach(run)
+	err = s.addSamples(ctx, run, evaluation.Stimuli)
+	run.Samples = append(run.Samples, evaluation.Kanizsa...)
+	return err
+}
+
+// ShowsEdges reports whether a model has an edge map that means something: one that no parameter
+// affects, or that is not known to have been trained without labels.
+func ShowsEdges(m *model.Model, training results.Training) bool {
+	return m.Has(ports.OutputEdges) && (!m.Learns(ports.OutputEdges) || !slices.Contains(training.Recipe, noTeacher))
 }
 
 func (l Lab) train(ctx context.Context, s *setup, archive Archive) (results.Training, error) {
@@ -75,9 +98,7 @@ func (s *setup) addSamples(ctx context.Context, run *results.Run, gratings *stim
 	if len(s.observer.Classes()) != len(run.Data.Classes) {
 		return nil
 	}
-	// An edge output that no loss has trained shows nothing.
-	withEdges := s.model.Has(ports.OutputEdges) && !slices.Contains(run.Training.Recipe, noTeacher)
-	if run.Samples, err = benchmark.Samples(ctx, s.observer, s.test, run.Gratings, gratings, withEdges); err != nil {
+	if run.Samples, err = benchmark.Samples(ctx, s.observer, s.test, run.Gratings, gratings, s.exam.Edges); err != nil {
 		return err
 	}
 	for _, layer := range s.layers {

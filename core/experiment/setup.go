@@ -32,6 +32,8 @@ type setup struct {
 	origin *Origin
 	// notes say how the experiment departs from the paper's.
 	notes []string
+	// beside are the other weights that the report shows.
+	beside []*setup
 }
 
 // Sources open what a config names.
@@ -98,6 +100,9 @@ func unknownLayer(layer string, known []string) error {
 }
 
 func (s *setup) close() {
+	for _, other := range s.beside {
+		other.close()
+	}
 	s.observer.Close()
 	s.session.Close()
 	s.model.Close()

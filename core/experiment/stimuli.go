@@ -5,14 +5,14 @@ import (
 
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/results"
+	"github.com/percept-vision/percept/core/stimuli"
 	"github.com/percept-vision/percept/ports"
 )
 
 // Drawing says how exported gratings are drawn, beside their conditions.
 type Drawing struct {
-	Size   int    `json:"size"`
-	Offset int    `json:"offset"`
-	Seed   uint64 `json:"seed"`
+	Size int    `json:"size"`
+	Seed uint64 `json:"seed"`
 }
 
 // Export describes the gratings that were stored.
@@ -21,6 +21,7 @@ type Export struct {
 	// MNIST means that the classes are digits, and not numbers that may stand for names.
 	MNIST bool `json:"mnist,omitempty"`
 	Drawing
+	Offset float64 `json:"offset"`
 	// Pictures is the number in each condition.
 	Pictures   int            `json:"pictures"`
 	Conditions []string       `json:"conditions"`
@@ -55,9 +56,13 @@ func (l Lab) ExportGratings(ctx context.Context, data Data, config EvaluationCon
 		return Export{}, err
 	}
 	set, conditions := g.set.Part(g.kept), g.battery.Gratings()
-	export := Export{Data: data.Name, MNIST: data.MNIST, Drawing: drawing, Pictures: set.Len(), Classes: set.Classes(), Masks: g.masks, Warnings: g.warnings(data)}
+	export := Export{Data: data.Name, MNIST: data.MNIST, Drawing: drawing, Offset: config.Offset, Pictures: set.Len(), Classes: set.Classes(), Masks: g.masks}
+	// Whoever loads them is told of their offset.
+	g.set.Offset = 0
+	export.Warnings = g.warnings(data)
+	var pens []*stimuli.Pen
 	for _, grating := range conditions {
-		export.Conditions = append(export.Conditions, grating.Name())
+		export.Conditions, pens = append(export.Conditions, grating.Name()), append(pens, stimuli.NewPen(grating.Moved(config.Offset), drawing.Size))
 	}
 	defer func() {
 		if err != nil {
@@ -69,8 +74,8 @@ func (l Lab) ExportGratings(ctx context.Context, data Data, config EvaluationCon
 	}
 	err = l.onAllCores(ctx, "Gratings", set.Len(), len(conditions), func(index int) error {
 		draw := set.Drawer(index)
-		for i, grating := range conditions {
-			drawn, err := draw(grating.Moved(drawing.Offset))
+		for i, pen := range pens {
+			drawn, err := draw(pen)
 			if err == nil {
 				err = store.Save(export.Conditions[i], index, drawn)
 			}

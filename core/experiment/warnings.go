@@ -2,8 +2,10 @@ package experiment
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
+	"github.com/percept-vision/percept/core/benchmark"
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/core/stimuli"
 )
@@ -32,7 +34,7 @@ func (g *gratings) warnings(data Data) []string {
 	}
 	if g.set.ReadyMade() {
 		add(true, "The gratings are ready-made, so they have no moved form, and nothing here shows whether the score depends on where the lines fall.")
-		add(g.set.StoredOffset != 0, "They were exported at offset %d, so their lines are not where the published ones are.", g.set.StoredOffset)
+		add(g.set.Offset != 0, "They were exported at offset %g, so their lines are not where the published ones are.", g.set.Offset)
 		for _, warning := range g.inherited {
 			add(!slices.Contains(warnings, warning), "%s", warning)
 		}
@@ -45,6 +47,7 @@ func (g *gratings) warnings(data Data) []string {
 			offered += class.Total
 		}
 	}
+	add(g.set.Offset != 0, "The lines are at offset %g, so none is where the published ones are.", g.set.Offset)
 	add(dark && source != results.FolderMasks, "The pictures have a light ground, so their dark part is the gratings' figure.")
 	add(dark && source == results.FolderMasks, "The masks have a light ground, so their dark part is the gratings' figure.")
 	add(source == results.OtsuMasks, "The figures are masks by Otsu's method, of which the automatic filter kept %d of %d.", len(g.kept), offered)
@@ -69,9 +72,9 @@ func categoryWarnings(hasClean, cleanInverted, hasGratings bool) []string {
 	return warnings
 }
 
-func offsetWarnings(battery results.Gratings) []string {
+func movedWarnings(battery results.Gratings) []string {
 	change := battery.Difference
-	if change.Low <= 0 && change.High >= 0 {
+	if change.Low <= 0 && change.High >= 0 || math.Abs(change.Mean) < benchmark.TrivialMean {
 		return nil
 	}
 	return []string{fmt.Sprintf("The grating score depends on where the lines fall: moving them by one pixel takes it from %.1f%% to %.1f%%, "+

@@ -9,9 +9,19 @@ import (
 	"github.com/percept-vision/percept/ports"
 )
 
-// ObserveFigures implements ports.FigureObserver. Each batch is full: a few sources, each in a group
-// of textures. The group stays on the device while all the sources pass.
+// ObserveFigures implements ports.FigureObserver. A source is enlarged once for each group of
+// textures, so as many as can go in groups of a whole batch.
 func (o *Observer) ObserveFigures(ctx context.Context, sources []picture.Picture, textures []ports.Textures, note ports.FigureNote) error {
+	whole := len(textures) / fullBatch * fullBatch
+	if err := o.observeGroups(ctx, sources, textures[:whole], note); err != nil {
+		return err
+	}
+	return o.observeGroups(ctx, sources, textures[whole:], func(source, pair int, logits []float32) error { return note(source, whole+pair, logits) })
+}
+
+// observeGroups fills each batch with a few sources, each in a group of textures. The group stays on
+// the device while all the sources pass.
+func (o *Observer) observeGroups(ctx context.Context, sources []picture.Picture, textures []ports.Textures, note ports.FigureNote) error {
 	if len(sources) == 0 || len(textures) == 0 {
 		return nil
 	}

@@ -23,11 +23,12 @@ type Spec struct {
 
 // Model is a backbone with its parameters and buffers. It is not safe for concurrent use.
 type Model struct {
-	compute   ports.Compute
-	backbone  ports.Backbone
-	spec      Spec
-	input     picture.Preparation
-	outputs   []string
+	compute  ports.Compute
+	backbone ports.Backbone
+	spec     Spec
+	input    picture.Preparation
+	// learns has every output, and tells whether a trainable parameter affects it.
+	learns    map[string]bool
 	layers    []Layer
 	declared  map[string]*graph.Node
 	unused    map[string]ports.Array
@@ -66,7 +67,10 @@ func (m *Model) declare(ctx context.Context) (err error) {
 		}
 		maps.Copy(m.declared, built.Variables())
 		maps.Copy(m.unused, built.Unused)
-		m.input, m.outputs, m.layers = built.Input, slices.Sorted(maps.Keys(built.Outputs)), layersOf(built)
+		m.input, m.layers, m.learns = built.Input, layersOf(built), map[string]bool{}
+		for name, output := range built.Outputs {
+			m.learns[name] = slices.ContainsFunc(graph.Ancestry(output), trainable)
+		}
 	}
 	m.input.Mean = perChannel(m.spec.Mean, m.input.Mean)
 	m.input.Deviation = perChannel(m.spec.Deviation, m.input.Deviation)
@@ -114,13 +118,24 @@ func (m *Model) Rename(classes []string) { m.spec.Classes = classes }
 func (m *Model) Input() picture.Preparation { return m.input }
 
 // Has reports whether the backbone has an output of this name.
-func (m *Model) Has(output string) bool { return slices.Contains(m.outputs, output) }
+func (m *Model) Has(output string) bool {
+	_, has := m.learns[output]
+	return has
+}
+
+// Learns reports whether any trainable parameter affects an output.
+func (m *Model) Learns(output string) bool { return m.learns[output] }
+
+func trainable(node *graph.Node) bool {
+	variable, ok := node.Op.(graph.Variable)
+	return ok && variable.Trainable
+}
 
 // Parameters counts the numbers that training can change.
 func (m *Model) Parameters() int {
 	count := 0
 	for _, node := range m.declared {
-		if node.Op.(graph.Variable).Trainable {
+		if trainable(node) {
 			count += node.Shape.Size()
 		}
 	}

@@ -89,7 +89,7 @@ func TestARunGetsOnlyItsOwnColumn(t *testing.T) {
 		{"", ICPNet, nil, nil, 0},
 	} {
 		condition := func(interval int) []results.Condition {
-			return []results.Condition{{Interval: interval, Direction: "hor", Paper: new(1.0)}}
+			return []results.Condition{{Interval: float64(interval), Direction: "hor", Paper: new(1.0)}}
 		}
 		run := results.Run{
 			Data: results.Data{Published: trial.data}, Model: results.Model{Backbone: trial.backbone, Options: trial.options},

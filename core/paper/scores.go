@@ -78,7 +78,7 @@ func (c column) at(key string) *float64 {
 	return nil
 }
 
-func (c column) on(interval int, direction string) *float64 {
+func (c column) on(interval float64, direction string) *float64 {
 	return c.at(fmt.Sprint(interval, "_", direction))
 }
 

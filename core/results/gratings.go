@@ -9,8 +9,8 @@ type Gratings struct {
 	// ReadyMade means that the gratings were read from files. They have no moved form, so every
 	// Moved and Difference is zero, and is left out of the JSON.
 	ReadyMade bool `json:"ready_made,omitempty"`
-	// Offset is how far the lines of ready-made gratings were moved when they were exported.
-	Offset int `json:"offset,omitempty"`
+	// Offset is where the lines of every Published score fall, if that was chosen or exported.
+	Offset float64 `json:"offset,omitempty"`
 	// Conditions are the published 24 or those chosen, by interval and then by direction.
 	Conditions []Condition `json:"conditions"`
 	// Published and Moved average the conditions. Every condition shows the same pictures, so the
@@ -24,6 +24,8 @@ type Gratings struct {
 	MovedConfusion Confusion `json:"moved_confusion,omitempty"`
 	// Series are further conditions, which are no part of the means above.
 	Series []Series `json:"series,omitempty"`
+	// Controls is nil unless the control battery was run.
+	Controls *Controls `json:"controls,omitempty"`
 	// Masks is nil if the figures were found by the published rule, which leaves no picture out.
 	Masks *Masks `json:"masks,omitempty"`
 	// Unfiltered is the same battery with the pictures whose masks the filter rejected put back. It
@@ -38,8 +40,8 @@ type Condition struct {
 	// Name is that of its folder when it is exported, such as "ag_i4_hor" or "ag_i6_ul_del20".
 	Name string `json:"name"`
 	// Interval is the first of the two, where they are mixed.
-	Interval int `json:"interval"`
-	// Direction is "hor", "ver", "ul" or "ur".
+	Interval float64 `json:"interval"`
+	// Direction is "hor", "ver", "ul", "ur" or an angle such as "a30". Any other look follows, as in "hor_w2".
 	Direction string `json:"direction"`
 	// Published has the lines where Fan and Zeng put them, and Moved has them one pixel on.
 	Published Score `json:"published"`

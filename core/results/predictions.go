@@ -29,7 +29,7 @@ type Form struct {
 	// Condition is a Condition's name.
 	Condition string
 	// Offset is how many pixels the lines were moved.
-	Offset int
+	Offset float64
 }
 
 // Response is all that is kept of one stimulus's logits.

@@ -31,6 +31,8 @@ type Run struct {
 	Confusion Confusion `json:"confusion,omitempty"`
 	// Gratings is nil if the battery was not run.
 	Gratings *Gratings `json:"gratings,omitempty"`
+	// Beside has the scores of other weights on the same test pictures.
+	Beside []Run `json:"beside,omitempty"`
 	// Warnings are sentences without which a reader would misread the scores.
 	Warnings []string `json:"warnings"`
 	// Notes are sentences on how the run was made, such as where it departs from the paper.
@@ -74,6 +76,8 @@ const (
 	AsItIs      = "clean"
 	AsPublished = "published"
 	AsMoved     = "moved"
+	// AsKanizsa is a Kanizsa figure, which has no class.
+	AsKanizsa = "kanizsa"
 )
 
 // Sample is one stimulus and the model's response to it.

@@ -35,27 +35,37 @@ func (b Battery) Gratings() []Grating {
 			all = append(all, level.Conditions...)
 		}
 	}
-	met := map[string]bool{}
-	return slices.DeleteFunc(all, func(grating Grating) bool {
-		again := met[grating.Name()]
-		met[grating.Name()] = true
+	return Distinct(all)
+}
+
+// Distinct removes every grating that is drawn as an earlier one is.
+func Distinct(gratings []Grating) []Grating {
+	type drawing struct {
+		name   string
+		offset float64
+	}
+	met := map[drawing]bool{}
+	return slices.DeleteFunc(gratings, func(grating Grating) bool {
+		key := drawing{grating.Name(), grating.Offset}
+		again := met[key]
+		met[key] = true
 		return again
 	})
 }
 
 // DeletedLines is the series of the ICPNet paper's Table 4.
-func DeletedLines(interval int, shares []float64, directions []Direction) Series {
-	series := Series{Name: results.DeletedLines, Title: fmt.Sprintf("Deleted lines at I = %d", interval), Factor: "Share of lines deleted"}
+func DeletedLines(interval float64, look Look, shares []float64, directions []Direction) Series {
+	series := Series{Name: results.DeletedLines, Title: fmt.Sprintf("Deleted lines at I = %g", interval), Factor: "Share of lines deleted"}
 	for _, share := range shares {
-		series.add(share, fmt.Sprintf("%.6g%%", 100*share), Grating{Interval: interval, Deleted: share}, directions)
+		series.add(share, fmt.Sprintf("%.6g%%", 100*share), Grating{Interval: interval, Look: look, Deleted: share}, directions)
 	}
 	return series
 }
 
 // MixedIntervals is the series of its Figure 8. A share is the probability of the first interval.
-func MixedIntervals(first, second int, shares []float64, directions []Direction) Series {
+func MixedIntervals(first, second float64, look Look, shares []float64, directions []Direction) Series {
 	series := Series{
-		Name: results.MixedIntervals, Title: fmt.Sprintf("Intervals of %d and %d, mixed", first, second), Factor: fmt.Sprintf("Probability of I = %d", first),
+		Name: results.MixedIntervals, Title: fmt.Sprintf("Intervals of %g and %g, mixed", first, second), Factor: fmt.Sprintf("Probability of I = %g", first),
 	}
 	for _, share := range shares {
 		grating := Grating{Interval: first, Mixed: Mixture{Interval: second, Keep: share}}
@@ -65,7 +75,8 @@ func MixedIntervals(first, second int, shares []float64, directions []Direction)
 		case 1:
 			grating = Grating{Interval: first}
 		}
-		series.add(share, fmt.Sprintf("I=(%d, %d), P=(%.6g, %.6g)", first, second, share, 1-share), grating, directions)
+		grating.Look = look
+		series.add(share, fmt.Sprintf("I=(%g, %g), P=(%.6g, %.6g)", first, second, share, 1-share), grating, directions)
 	}
 	return series
 }

@@ -25,10 +25,10 @@ func TestDrawFollowsTheRuleAtAnyOffsetAndSize(t *testing.T) {
 		}
 		for _, grating := range Conditions() {
 			offset := random.IntN(61) - 30
-			for i, got := range grating.Moved(offset).Draw(NewFigure(source, size)).Pixels {
-				phase := (rule[grating.Direction](i/size, i%size) - offset + 100*grating.Interval) % grating.Interval
+			for i, got := range grating.Moved(float64(offset)).Draw(NewFigure(source, size)).Pixels {
+				phase := (rule[grating.Direction](i/size, i%size) - offset + 100*int(grating.Interval)) % int(grating.Interval)
 				inside, want := source.Pixels[i] > 127, uint8(0)
-				if inside && phase == 0 || !inside && phase == grating.Interval/2 {
+				if inside && phase == 0 || !inside && phase == int(grating.Interval)/2 {
 					want = 255
 				}
 				if got != want {

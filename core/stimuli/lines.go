@@ -5,13 +5,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-
-	"github.com/percept-vision/percept/core/picture"
-	"github.com/percept-vision/percept/ports"
+	"sort"
 )
-
-// phaseSteps holds the change of phase from one row, and from one column, to the next.
-var phaseSteps = map[Direction][2]int{Horizontal: {1, 0}, Vertical: {0, 1}, UpperLeft: {-1, 1}, UpperRight: {1, 1}}
 
 // For gives the grating the random lines of one picture. They go by its name, so no subset, batch or
 // thread changes them. The levels of a series share their random numbers, and so do all offsets.
@@ -20,71 +15,79 @@ func (g Grating) For(seed uint64, name string) Grating {
 	return g
 }
 
-// Textures returns the lines in a figure and in its ground, at size × size. With the phase
-//
-//	p = (a·row + b·column − Offset) mod Interval,
-//
-// a regular grating is white where p = 0 in the figure or p = Interval/2 in the ground.
-func (g Grating) Textures(size int) ports.Textures {
-	textures := ports.Textures{Inside: picture.New(size, size, 1), Outside: picture.New(size, size, 1)}
-	g.rows(size, func(start int, inside, outside []uint8) {
-		copy(textures.Inside.Pixels[start:], inside)
-		copy(textures.Outside.Pixels[start:], outside)
-	})
-	return textures
+// The two sets of lines.
+const inFigure, inGround = 0, 1
+
+// ring is one set of lines, laid along the phase on a ring that is long enough not to repeat within
+// the picture. The offset turns it.
+type ring struct {
+	// starts are the lines' first edges, in order, within one length from the first.
+	starts        []float64
+	length, width float64
+	deleted       []bool
+	// slides are in pixels along each line.
+	slides []int32
 }
 
-// Draw returns a grey picture of the figure's size.
-func (g Grating) Draw(figure Figure) picture.Picture {
-	size := figure.Mask.Width
-	drawn := picture.New(size, size, 1)
-	g.rows(size, func(start int, inside, outside []uint8) {
-		blend(drawn.Pixels[start:][:size], figure.Mask.Pixels[start:], inside, outside)
-	})
-	return drawn
-}
-
-// rows hands over each row of both textures, with the index of its first pixel. A row is a stretch
-// of the profile across the lines, so no pixel needs any arithmetic.
-func (g Grating) rows(size int, use func(start int, inside, outside []uint8)) {
-	down, across := phaseSteps[g.Direction][0], phaseSteps[g.Direction][1]
-	first := min(down, 0) * (size - 1)
-	span := (max(down, -down)+across)*(size-1) + 1
-	inside, outside := g.profiles(first, span)
-	flat := [2][]uint8{make([]uint8, size), make([]uint8, size)}
-	for i := range size {
-		flat[1][i] = 255
-	}
-	for y := range size {
-		if at := down*y - first; across == 0 {
-			use(y*size, flat[inside[at]/255], flat[outside[at]/255])
-		} else {
-			use(y*size, inside[at:][:size], outside[at:][:size])
-		}
-	}
-}
-
-// profiles gives the levels at span phases from first on. The lines are laid on a ring that is long
-// enough not to repeat within the picture, and the offset turns it.
-func (g Grating) profiles(first, span int) (inside, outside []uint8) {
+// rings lays the figure's lines and the ground's over a span of phase.
+func (g Grating) rings(span int) (rings [2]ring) {
 	random := rand.New(rand.NewChaCha8(g.Seed))
-	var figureLines, groundLines []int
-	ring := 0
-	for ring < span {
+	// A pixel reaches half a unit either side of its phase, so lines of a whole width fill whole pixels.
+	first, length := g.Offset-0.5, 0.0
+	for length < float64(span) {
 		gap := g.Interval
 		if g.Mixed != (Mixture{}) && random.Float64() >= g.Mixed.Keep {
 			gap = g.Mixed.Interval
 		}
-		figureLines, groundLines = append(figureLines, ring), append(groundLines, ring+gap/2)
-		ring += gap
+		rings[inFigure].starts = append(rings[inFigure].starts, first+length)
+		rings[inGround].starts = append(rings[inGround].starts, first+length+gap*g.shift())
+		length += gap
 	}
-	profile := func(lines []int) []uint8 {
-		levels := make([]uint8, ring)
-		deleted := int(math.Round(g.Deleted * float64(len(lines))))
-		for _, line := range random.Perm(len(lines))[deleted:] {
-			levels[((lines[line]+g.Offset%ring-first)%ring+ring)%ring] = 255
+	for i := range rings {
+		r, count := &rings[i], len(rings[i].starts)
+		r.length, r.width, r.deleted, r.slides = length, g.width(), make([]bool, count), make([]int32, count)
+		for _, line := range random.Perm(count)[:int(math.Round(g.Deleted*float64(count)))] {
+			r.deleted[line] = true
 		}
-		return levels
 	}
-	return profile(figureLines), profile(groundLines)
+	for _, r := range rings {
+		for line := 0; line < len(r.slides) && g.Jitter > 0; line++ {
+			r.slides[line] = int32(random.Float64()*float64(2*g.Jitter+1)) - int32(g.Jitter)
+		}
+	}
+	return rings
+}
+
+// footprint is a pixel as the lines meet it: its centre's phase, and how much the phase changes along
+// each of its sides, the greater first.
+type footprint struct{ phase, long, short float64 }
+
+// before is the share of the pixel's area that lies short of a phase.
+func (f footprint) before(phase float64) float64 {
+	past := phase - f.phase
+	switch left := (f.long+f.short)/2 - math.Abs(past); {
+	case left >= f.short && left > 0:
+		return 0.5 + past/f.long
+	case left > 0: // the edge cuts off a corner
+		return 0.5 + math.Copysign(0.5-left*left/(2*f.long*f.short), past)
+	}
+	return 0.5 + math.Copysign(0.5, past)
+}
+
+// cover hands over each line that crosses a pixel, deleted or not, with the share that it covers.
+func (r *ring) cover(pixel footprint, use func(line int, share float64)) {
+	reach := (pixel.long + pixel.short) / 2
+	// The last line to start before the pixel ends is the first to look at.
+	end := pixel.phase + reach
+	turned := r.length * math.Floor((end-r.starts[0])/r.length)
+	for line := sort.SearchFloat64s(r.starts, end-turned) - 1; ; line-- {
+		if line < 0 {
+			line, turned = len(r.starts)-1, turned-r.length
+		}
+		start := r.starts[line] + turned
+		if start+r.width <= pixel.phase-reach {
+			return
+		}
+		use(line, pixel.before(start+r.width)-pixel.before(start))
+	}
 }

@@ -84,18 +84,18 @@ func TestMovingShiftsTheSameRandomLines(t *testing.T) {
 func TestNamesParseBack(t *testing.T) {
 	directions := PublishedDirections()
 	battery := Battery{Conditions: Conditions(), Series: []Series{
-		DeletedLines(6, []float64{0, 0.001, 0.07, 0.125, 1}, directions), MixedIntervals(12, 10, []float64{0, 0.29, 1}, directions),
+		DeletedLines(6, Look{}, []float64{0, 0.001, 0.07, 0.125, 1}, directions), MixedIntervals(12, 10, Look{}, []float64{0, 0.29, 1}, directions),
 	}}
 	if count := len(battery.Gratings()); count != 24+4*4+4 {
 		t.Errorf("%d conditions, where the regular levels should add none", count)
 	}
 	for _, grating := range battery.Gratings() {
-		if parsed, ok := ParseName(grating.Name()); !ok || parsed != grating {
+		if parsed, err := ParseName(grating.Name()); err != nil || parsed != grating {
 			t.Errorf("%s gives %+v", grating.Name(), parsed)
 		}
 	}
 	for _, name := range []string{"ag_i4", "ag_i4_hor_old", "ag_i4_hor_del1.2.3", "bag_i4_hor"} {
-		if _, ok := ParseName(name); ok {
+		if _, err := ParseName(name); err == nil {
 			t.Error(name)
 		}
 	}

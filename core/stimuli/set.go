@@ -20,8 +20,8 @@ type Set struct {
 	Figures ports.Dataset
 	// Stored has ready-made gratings of the same pictures, by the condition's name, in place of Figures.
 	Stored map[string]ports.Dataset
-	// StoredOffset is the one offset that they have.
-	StoredOffset int
+	// Offset is where the lines fall before they are moved. Ready-made gratings have no other.
+	Offset float64
 }
 
 // ReadyMade reports whether the gratings are read, and not drawn.
@@ -29,11 +29,11 @@ func (s Set) ReadyMade() bool { return s.Figures == nil }
 
 // Offsets lists where the lines fall when a model is scored: as published and moved by one pixel,
 // unless they are ready-made.
-func (s Set) Offsets() []int {
+func (s Set) Offsets() []float64 {
 	if s.ReadyMade() {
-		return []int{s.StoredOffset}
+		return []float64{s.Offset}
 	}
-	return []int{0, 1}
+	return []float64{s.Offset, s.Offset + 1}
 }
 
 // Part returns the set of the pictures at some indices.
@@ -52,13 +52,13 @@ func (s Set) Part(indices []int) Set {
 
 // Draw gives one picture as one grating.
 func (s Set) Draw(index int, grating Grating) (picture.Picture, error) {
-	return s.Drawer(index)(grating)
+	return s.Drawer(index)(NewPen(grating, s.Size))
 }
 
-// Drawer gives one picture as any gratings, and finds its figure only once.
-func (s Set) Drawer(index int) func(Grating) (picture.Picture, error) {
+// Drawer gives one picture with any pens of the set's size, and finds its figure only once.
+func (s Set) Drawer(index int) func(*Pen) (picture.Picture, error) {
 	if s.ReadyMade() {
-		return func(grating Grating) (picture.Picture, error) { return s.read(index, grating) }
+		return func(pen *Pen) (picture.Picture, error) { return s.read(index, pen.grating) }
 	}
 	find := sync.OnceValues(func() (Figure, error) {
 		source, err := s.Figures.Picture(index)
@@ -67,19 +67,19 @@ func (s Set) Drawer(index int) func(Grating) (picture.Picture, error) {
 		}
 		return NewFigure(source, s.Size), nil
 	})
-	return func(grating Grating) (picture.Picture, error) {
+	return func(pen *Pen) (picture.Picture, error) {
 		figure, err := find()
 		if err != nil {
 			return picture.Picture{}, err
 		}
-		return grating.For(s.Seed, s.Name(index)).Draw(figure), nil
+		return pen.Draw(figure, pen.grating.For(s.Seed, s.Name(index)).Seed), nil
 	}
 }
 
 func (s Set) read(index int, grating Grating) (picture.Picture, error) {
 	stored := s.Stored[grating.Name()]
-	if stored == nil || grating.Offset != s.StoredOffset {
-		return picture.Picture{}, ports.BadInput("the ready-made gratings have no %s at offset %d", grating.Name(), grating.Offset)
+	if stored == nil || grating.Offset != s.Offset {
+		return picture.Picture{}, ports.BadInput("the ready-made gratings have no %s at offset %g", grating.Name(), grating.Offset)
 	}
 	read, err := stored.Picture(index)
 	if err == nil && (read.Width != s.Size || read.Height != s.Size) {
