@@ -41,7 +41,9 @@ def main() -> None:
     args = parser.parse_args()
 
     peer = [sys.executable, str(Path(__file__).with_name("peer.py"))]
-    print("| Backbone | Mode | Width | Size | Batch | Percept, images/s | PyTorch | Ratio | Percept, peak GB | PyTorch |")
+    print(
+        "| Backbone | Mode | Width | Size | Batch | Percept, images/s | PyTorch | Ratio | Percept, peak GB | PyTorch |"
+    )
     print("|---" * 10 + "|")
     for case, backbone in itertools.product(args.cases, args.backbones):
         mode, batch, width, size = case.split(",")

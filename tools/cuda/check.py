@@ -29,6 +29,7 @@ SUITES = {
     "adapter": ["cuda.test", "-test.skip=^TestConformance$", "-test.short"],
     "parity-small": ["parity.test", "-test.run=^TestCUDASmall$"],
     "parity-full": ["parity.test", "-test.run=^TestCUDAFull$"],
+    "parity-baselines": ["parity.test", "-test.run=^TestCUDABaselinesSmall$"],
     "whole-runs": ["e2e.test", "-test.run=^TestCUDA"],
 }
 # In seconds. The suites run at the same time, and each timing alone.
