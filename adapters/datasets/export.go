@@ -73,7 +73,7 @@ var unsafeInFile = regexp.MustCompile(`[^\pL\pM\pN_-]+`)
 func flatNames(data ports.Dataset) []string {
 	files, uses := make([]string, data.Len()), map[string]int{}
 	for index := range files {
-		name := unsafeInFile.ReplaceAllString(stem(data.Name(index)), "_")
+		name := unsafeInFile.ReplaceAllString(imagefile.Stem(data.Name(index)), "_")
 		// A file's name has at most 255 bytes, and a path's end says the most.
 		name = strings.ToValidUTF8(name[max(len(name)-200, 0):], "")
 		files[index] = name + ".png"

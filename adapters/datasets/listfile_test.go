@@ -125,6 +125,19 @@ func TestMasksAreMatchedByName(t *testing.T) {
 	}
 }
 
+func TestMasksCountedFromOneAreRefused(t *testing.T) {
+	for _, names := range [][]string{{"0", "1", "2"}, {"test/00.png", "test/01.png", "test/02.png"}} {
+		pictures := &set{labels: make([]int32, len(names)), name: func(index int) string { return names[index] }}
+		files := map[string]string{"1.png": "", "2.png": "", "3.png": ""}
+		_, _, err := OpenMasks(t.Context(), folderOf(t, files), pictures)
+		expectBadInput(t, err, "counted from 1")
+		files["000.png"] = ""
+		if _, indices, err := OpenMasks(t.Context(), folderOf(t, files), pictures); err != nil || len(indices) != len(names) {
+			t.Error(indices, err)
+		}
+	}
+}
+
 func TestExportedPicturesNeverShareAFile(t *testing.T) {
 	names := []string{"a/b c.png", "a/b c.jpg", "A_B_c.png", "../x.png", strings.Repeat("é", 200) + "z.png"}
 	got := flatNames(&set{labels: make([]int32, len(names)), name: func(index int) string { return names[index] }})

@@ -4,7 +4,6 @@ import (
 	"context"
 	"path"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/percept-vision/percept/adapters/imagefile"
@@ -28,7 +27,7 @@ func OpenMasks(ctx context.Context, folder string, data ports.Dataset) (ports.Da
 	}
 	var indices []int
 	var files []string
-	owners := map[string]string{}
+	owners, zero := map[string]string{}, ""
 	for index := range data.Len() {
 		name := data.Name(index)
 		found := byFile[maskKey(name)]
@@ -40,6 +39,9 @@ func OpenMasks(ctx context.Context, folder string, data ports.Dataset) (ports.Da
 		}
 		switch {
 		case found == nil:
+			if path.Base(maskKey(name)) == "0" {
+				zero = name
+			}
 			continue
 		case len(found) > 1:
 			return nil, nil, ports.BadInput("either %q or %q could be the mask of %q: keep one", found[0], found[1], name)
@@ -49,22 +51,17 @@ func OpenMasks(ctx context.Context, folder string, data ports.Dataset) (ports.Da
 		owners[found[0]], indices, files = name, append(indices, index), append(files, found[0])
 	}
 	if indices == nil {
-		return nil, nil, ports.BadInput("none of the %d pictures in %q is named as a mask: that of %q would be %q", len(paths), folder, data.Name(0), stem(data.Name(0))+".png")
+		return nil, nil, ports.BadInput("none of the %d pictures in %q is named as a mask: that of %q would be %q", len(paths), folder, data.Name(0), imagefile.Stem(data.Name(0))+".png")
+	}
+	// Masks counted from 1 would each fit a picture, and all be wrong.
+	if zero != "" && byFile["0"] == nil {
+		return nil, nil, ports.BadInput("the pictures are counted from 0, but %q has no mask 0, so its masks may be counted from 1: "+
+			"give them their pictures' numbers or, to leave out the picture %q, give it a blank mask, %q", folder, zero, imagefile.Stem(zero)+".png")
 	}
 	return masks{subset.Of(data, indices), files}, indices, nil
 }
 
-func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
-
-// maskKey leaves out what may differ between a picture's name and its mask's: the extension, the
-// letter case, and the zeros before a number.
-func maskKey(name string) string {
-	folder, file := path.Split(strings.ToLower(stem(name)))
-	if number, err := strconv.ParseUint(file, 10, 64); err == nil {
-		file = strconv.FormatUint(number, 10)
-	}
-	return folder + file
-}
+func maskKey(name string) string { return imagefile.Key(imagefile.Stem(name)) }
 
 type masks struct {
 	ports.Dataset

@@ -27,17 +27,7 @@ func newFolder(root string) *folder {
 	return &folder{root: root, listings: map[string]listing{}, owners: map[string]string{}}
 }
 
-func stem(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
-
 func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
-
-// key gathers the stems that differ only in letter case, or numbers that differ in leading zeros.
-func key(stem string) string {
-	if isNumber(stem) {
-		return "0" + strings.TrimLeft(stem, "0")
-	}
-	return strings.ToLower(stem)
-}
 
 func (f *folder) find(name string) (string, error) {
 	if !filepath.IsLocal(name) {
@@ -50,12 +40,12 @@ func (f *folder) find(name string) (string, error) {
 		return "", ports.BadInput("the picture %q has no label: %w", name, err)
 	}
 	// Labels counted from 1 would each fit a picture, and all be wrong.
-	if isNumber(name) && len(images[key("0")]) == 0 {
+	if isNumber(name) && len(images["0"]) == 0 {
 		return "", ports.BadInput("%q is missing: the labels of an IDX set are named by the pictures' indices, counted from 0", filepath.Join(place, "0.png"))
 	}
 	found := images.labelsOf(file)
 	if len(found) == 0 {
-		return "", ports.BadInput("the picture %q has no label: there is no %q, nor that name with another image extension", name, filepath.Join(place, stem(file)+".png"))
+		return "", ports.BadInput("the picture %q has no label: there is no %q, nor that name with another image extension", name, filepath.Join(place, imagefile.Stem(file)+".png"))
 	}
 	if len(found) > 1 {
 		return "", ports.BadInput("the picture %q has several labels in %q: keep one of %q", name, place, found)
@@ -71,9 +61,9 @@ func (f *folder) find(name string) (string, error) {
 // labelsOf tries the picture's whole name as a label's stem, and then its stem. An exact spelling
 // comes before any other.
 func (l listing) labelsOf(file string) []string {
-	for _, wanted := range []string{file, stem(file)} {
-		alike := l[key(wanted)]
-		exact := slices.DeleteFunc(slices.Clone(alike), func(label string) bool { return stem(label) != wanted })
+	for _, wanted := range []string{file, imagefile.Stem(file)} {
+		alike := l[imagefile.Key(wanted)]
+		exact := slices.DeleteFunc(slices.Clone(alike), func(label string) bool { return imagefile.Stem(label) != wanted })
 		if len(exact) > 0 && !isNumber(file) {
 			return exact
 		}
@@ -96,7 +86,7 @@ func (f *folder) list(place string) (listing, error) {
 	for _, entry := range entries {
 		// One in a format that cannot be read is listed too, so that the error says so.
 		if isImage, err := imagefile.IsImage(entry.Name()); (isImage || err != nil) && !entry.IsDir() {
-			key := key(stem(entry.Name()))
+			key := imagefile.Key(imagefile.Stem(entry.Name()))
 			images[key] = append(images[key], entry.Name())
 		}
 	}
