@@ -27,7 +27,7 @@ func (d desk) taughtByPiDiNet() {
 	if prebuilt != "" {
 		d.Skip("needs the repository's random PiDiNet")
 	}
-	d.taught("{name: pidinet, options: {weights: random.pth}}")
+	d.taught("{name: pidinet, options: {weights: random.pth, carv4: true}}")
 	d.write("study/random.pth", rig.Must(os.ReadFile("../../plugins/teachers/pidinet/testdata/random.pth"))(d.T))
 }
 

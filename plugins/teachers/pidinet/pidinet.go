@@ -22,12 +22,9 @@ var Plugin = sdk.BatchTeacher(
 
 type options struct {
 	Weights sdk.Path `option:"weights" help:"the authors' table5_pidinet.pth, or table5_pidinet-tiny.pth"`
+	CARV4   bool     `option:"carv4" help:"take other weights, on your word that they were trained with the authors' --config carv4"`
 	thinning.Options
 }
-
-const whereToGet = "PiDiNet's weights are for research only, so Percept does not ship them: " +
-	"get trained_models/table5_pidinet.pth from https://github.com/hellozhuo/pidinet " +
-	"(SHA-256 80860ac267258b5f27486e0ef152a211d0b08120f62aeb185a050acc30da486c)"
 
 func (o options) Validate() error {
 	if o.Weights == "" {
@@ -59,7 +56,16 @@ func open(ctx context.Context, job sdk.Job, o options) (sdk.Labeller, error) {
 		batch = max(2, device.Threads)
 	}
 	d, err := newDetector(ctx, job.Compute, string(o.Weights), batch, job.Size, job.Size)
-	return labeller{d, o.Options, job.Size, batch}, err
+	if err != nil {
+		return nil, err
+	}
+	if !o.CARV4 {
+		if err := checkPublished(string(o.Weights)); err != nil {
+			d.Close()
+			return nil, err
+		}
+	}
+	return labeller{d, o.Options, job.Size, batch}, nil
 }
 
 func (l labeller) Label(ctx context.Context, pictures []picture.Picture, _ []string) ([]picture.Picture, error) {

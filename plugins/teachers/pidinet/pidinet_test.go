@@ -36,9 +36,13 @@ func TestPublishedWeightsGiveTheAuthorsEdges(t *testing.T) {
 	for i, value := range readNPY(t, filepath.Join(folder, "golden_input.npy"), 3*area) {
 		levels[i%area*3+i/area] = 255 * value
 	}
-	device, _ := rig.Start(t)
+	device, plugins := rig.Start(t)
+	teacher := rig.Must(plugins.Teacher(t.Context(), "pidinet"))(t)
 	for _, name := range []string{"pidinet", "pidinet-tiny"} {
-		got, worst := rig.Must(pidinet.Detect(t.Context(), device, filepath.Join(folder, "table5_"+name+".pth"), levels, height, width))(t), 0.0
+		weights := filepath.Join(folder, "table5_"+name+".pth")
+		// They are known by their checksums, and need no option.
+		rig.Must(teacher.Label(t.Context(), ports.TeacherRequest{Size: 8, Options: ports.Options{"weights": weights}, Pictures: []picture.Picture{picture.New(1, 1, 1)}}))(t)
+		got, worst := rig.Must(pidinet.Detect(t.Context(), device, weights, levels, height, width))(t), 0.0
 		for i, want := range readNPY(t, filepath.Join(folder, "golden_"+name+"_edge.npy"), area) {
 			worst = max(worst, math.Abs(float64(got[i]-want)))
 		}
@@ -51,7 +55,7 @@ func TestPublishedWeightsGiveTheAuthorsEdges(t *testing.T) {
 func TestThePluginsProcessGivesPyTorchsEdges(t *testing.T) {
 	const size = 36
 	expected := rig.Must(tensorfile.Read("testdata/expected.pth"))(t)
-	request := ports.TeacherRequest{Size: size, Options: ports.Options{"weights": "testdata/random.pth", "thin": false, "floor": 0}}
+	request := ports.TeacherRequest{Size: size, Options: ports.Options{"weights": "testdata/random.pth", "carv4": true, "thin": false, "floor": 0}}
 	for i := range 3 {
 		p := picture.New(size, size, 3)
 		for at, level := range expected["pictures"].Row(i) {
@@ -92,6 +96,7 @@ func TestFaultsSayWhatToGet(t *testing.T) {
 		"":                        "option weights must name a file",
 		"testdata/absent.pth":     "absent.pth",
 		"testdata/make_random.py": "make_random.py",
+		"testdata/random.pth":     "set the option carv4",
 		"testdata/expected.pth":   "no convolution init_block.weight",
 	} {
 		_, err := teacher.Label(t.Context(), ports.TeacherRequest{Size: 8, Options: ports.Options{"weights": weights}, Pictures: []picture.Picture{picture.New(1, 1, 1)}})
