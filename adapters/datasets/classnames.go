@@ -98,6 +98,17 @@ func OrderedClasses(nameOrFolder string) []string {
 	return names
 }
 
+// reordersPublished holds for a published set's names in another order, such as that of sorted folders.
+func reordersPublished(names []string) bool {
+	classes := publishedClasses(func(n named) bool { return mostlyAmong(names, n.classes) })
+	for number, class := range classes {
+		if at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, class) }); at >= 0 && at != number {
+			return true
+		}
+	}
+	return false
+}
+
 func mostlyAmong(names, classes []string) bool {
 	shared := 0
 	for _, class := range classes {

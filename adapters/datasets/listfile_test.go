@@ -109,6 +109,21 @@ func TestGratingsMayHaveClassFoldersInPlaceOfAList(t *testing.T) {
 	expectBadInput(t, err, "no labels")
 }
 
+func TestNumbersAreNotTakenForFashionsClassesInAnotherOrder(t *testing.T) {
+	open := func(label string, classes []string) (ports.StoredGratings, error) {
+		return OpenGratings(t.Context(), folderOf(t, map[string]string{"AG_test_8916.lst": "ag_i4_hor/0.png\t" + label, "ag_i4_hor/0.png": letter('a')}), classes)
+	}
+	classes := namedClasses("fashion-mnist")
+	sorted := slices.Sorted(slices.Values(classes))
+	_, err := open("9", sorted)
+	expectBadInput(t, err, "in place of its number")
+	for label, classes := range map[string][]string{"9": classes, "Ankle boot": sorted} {
+		if got := contents(t, rig.Must(open(label, classes))(t).Conditions["ag_i4_hor"]); got != "Ankle boot:a" {
+			t.Errorf("%s gives %s", label, got)
+		}
+	}
+}
+
 func TestMasksAreMatchedByName(t *testing.T) {
 	pictures := rig.Must(OpenTest(t.Context(), Request{Folder: folderOf(t, map[string]string{
 		"cat/1.png": letter('a'), "cat/2.png": letter('b'), "dog/1.png": letter('c'), "dog/Rex.png": letter('d'),

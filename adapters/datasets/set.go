@@ -68,6 +68,10 @@ func numbered(count int) []string {
 // matched by name, so a set that lacks one does not shift the others.
 func (s *set) relabel(classes []string, owner string) error {
 	if s.positional && len(s.classes) <= len(classes) && !slices.ContainsFunc(classes, isNumber) {
+		if reordersPublished(classes) {
+			return ports.BadInput("the labels in %q are numbers, and %s has Fashion-MNIST's classes in an order that is not that set's, so a number could mean either of two: "+
+				"in the list, write each class's name after a tab in place of its number", s.origin, owner)
+		}
 		s.classes = slices.Clone(classes)
 		return nil
 	}

@@ -1,6 +1,7 @@
 package imagefile
 
 import (
+	"cmp"
 	"path"
 	"strings"
 )
@@ -12,8 +13,8 @@ func Stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) 
 // letter case, and the zeros before a number. The stem may have folders, with slashes.
 func Key(stem string) string {
 	folder, file := path.Split(strings.ToLower(stem))
-	for len(file) > 1 && file[0] == '0' && strings.Trim(file, "0123456789") == "" {
-		file = file[1:]
+	if file != "" && strings.Trim(file, "0123456789") == "" {
+		file = cmp.Or(strings.TrimLeft(file, "0"), "0")
 	}
 	return folder + file
 }
