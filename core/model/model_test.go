@@ -42,7 +42,7 @@ func TestMismatchedWeightsAreNamed(t *testing.T) {
 	weights.Tensors["head.bias"], weights.Tensors["LNend.bias"] = weights.Tensors["linear.bias"], weights.Tensors["linear.bias"]
 	delete(weights.Tensors, "linear.bias")
 	_, err := Open(t.Context(), m.compute, plugins, m.spec, inMemory(weights.Tensors))
-	for _, want := range []string{`"linear.bias" is missing`, `"head.bias" is not one of`, `"LNend.bias" is [3], not [64]`} {
+	for _, want := range []string{`"linear.bias" is missing`, `"head.bias" is not one of`, `"LNend.bias" is [3], not [64]`, "trained with other options"} {
 		if !ports.IsBadInput(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}

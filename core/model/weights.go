@@ -52,7 +52,7 @@ func (m inMemory) Shapes() map[string][]int {
 // load holds one tensor for each core at a time.
 func (m *Model) load(tensors ports.Tensors) error {
 	if faults := m.mismatches(tensors.Shapes()); len(faults) > 0 {
-		return ports.BadInput("the weights do not fit backbone %s with the options %s:\n  %s",
+		return ports.BadInput("the weights do not fit backbone %s with the options %s:\n  %s\nIf they were trained with other options, such as another size or width, set those.",
 			m.spec.Backbone, describeOptions(m.spec.Options), strings.Join(faults, "\n  "))
 	}
 	return m.eachVariable(func(name string, _ *graph.Node) error {

@@ -87,6 +87,7 @@ func TestWhatIsNoModelIsNamed(t *testing.T) {
 		"testdata/bad/module.pth":                                  "whole pickled module",
 		"testdata/bad/legacy_module.pth":                           "whole pickled module",
 		saved(t, zipOf("script/data.pkl", "script/constants.pkl")): "TorchScript",
+		saved(t, zipOf("exported/archive_format")):                 "torch.export",
 		saved(t, zipOf("photos/a.png")):                            "unpack it",
 		"testdata/bad/two.pth":                                     `["student" "teacher"]`,
 		"testdata/bad/list.pth":                                    "no dictionary",

@@ -26,6 +26,8 @@ func indexZip(file *io.SectionReader) (map[string]*view, error) {
 	switch {
 	case records["constants.pkl"] != nil:
 		return nil, errors.New("it is a TorchScript program, which is never run: in PyTorch, save torch.jit.load(FILE).state_dict()")
+	case records["archive_format"] != nil:
+		return nil, errors.New("it is a program from torch.export, which is never run: in PyTorch, save torch.export.load(FILE).state_dict")
 	case records["data.pkl"] == nil:
 		return nil, errors.New("it is a zip archive but not a PyTorch checkpoint: unpack it")
 	}
