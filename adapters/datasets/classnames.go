@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -130,7 +131,7 @@ func publishedClasses(isMeant func(named) bool) []string {
 	case at < 0:
 		return nil
 	case published[at].classes == nil:
-		return numbered(digits)
+		return model.Numbered(digits)
 	}
 	return slices.Clone(published[at].classes)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -49,7 +50,7 @@ func TestClassesAreOrderedOnlyWhereTheOrderIsPlain(t *testing.T) {
 	for source, want := range map[string][]string{
 		export:                      fashion,
 		"fashion-mnist":             fashion,
-		"mnist-sample":              numbered(10),
+		"mnist-sample":              model.Numbered(10),
 		subfolders(t, "dog", "cat"): {"cat", "dog"},
 
 		subfolders(t, "1", "2", "10"):                         nil,

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/percept-vision/percept/adapters/imagefile"
+	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 )
@@ -132,7 +133,7 @@ func (l *gratingLayout) readManifest(file string) error {
 		return ports.BadInput("%q has labels that do not number the %d classes in %q", l.pictures.origin, len(exported.Classes), file)
 	}
 	l.pictures.classes = exported.Classes
-	l.pictures.positional = !exported.MNIST && slices.Equal(exported.Classes, numbered(len(exported.Classes)))
+	l.pictures.positional = !exported.MNIST && slices.Equal(exported.Classes, model.Numbered(len(exported.Classes)))
 	return nil
 }
 

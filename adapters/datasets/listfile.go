@@ -19,6 +19,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/percept-vision/percept/adapters/imagefile"
+	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 )
@@ -69,7 +70,7 @@ func readList(file string) (*set, []string, error) {
 		s.labels[i] = int32(number)
 	}
 	if s.positional {
-		s.classes = numbered(int(slices.Max(s.labels)) + 1)
+		s.classes = model.Numbered(int(slices.Max(s.labels)) + 1)
 	}
 	return s, paths, nil
 }

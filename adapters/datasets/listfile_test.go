@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/percept-vision/percept/adapters/imagefile"
+	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/tests/rig"
@@ -101,7 +102,7 @@ func TestGratingsMayHaveClassFoldersInPlaceOfAList(t *testing.T) {
 	if source := rig.Must(OpenTest(t.Context(), Request{Folder: folder}, nil))(t); source.Test != nil || source.GratingFolder != folder {
 		t.Errorf("%+v", source)
 	}
-	stored := rig.Must(OpenGratings(t.Context(), filepath.Join(folder, "AG_I8_UR"), numbered(1000)))(t)
+	stored := rig.Must(OpenGratings(t.Context(), filepath.Join(folder, "AG_I8_UR"), model.Numbered(1000)))(t)
 	if data := stored.Conditions["ag_i8_ur"]; len(stored.Conditions) != 1 || contents(t, data) != "cat:b" || len(data.Classes()) != 16 {
 		t.Errorf("%+v", stored)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/percept-vision/percept/core/benchmark"
+	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 )
@@ -39,7 +40,7 @@ func (s *set) matchModel(classes []string) error {
 		classes = benchmark.Categories()
 	}
 	err := s.relabel(classes, "the model")
-	if err != nil && slices.Equal(classes, numbered(len(classes))) {
+	if err != nil && slices.Equal(classes, model.Numbered(len(classes))) {
 		err = fmt.Errorf("%w; if those numbers stand for the data's classes, name them with --classes", err)
 	}
 	return err
@@ -53,15 +54,6 @@ func (s *set) within(classes []string) bool {
 func isNumber(class string) bool {
 	_, err := strconv.Atoi(class)
 	return err == nil
-}
-
-// numbered names classes that have no names.
-func numbered(count int) []string {
-	classes := make([]string, count)
-	for i := range classes {
-		classes[i] = strconv.Itoa(i)
-	}
-	return classes
 }
 
 // relabel numbers the pictures by another list of classes, which belongs to owner. Classes are

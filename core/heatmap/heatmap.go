@@ -9,9 +9,6 @@ import (
 	"github.com/percept-vision/percept/ports"
 )
 
-// Blank reports whether no place of one of the maps, [N, H, W], speaks for its class.
-func Blank(maps ports.Array, index int) bool { return slices.Max(maps.Row(index)) <= 0 }
-
 // Overlay lays one of the maps, [N, H, W], over a picture. The map is stretched to the picture, and
 // goes from dark blue at zero to dark red at its own peak. A blank map is blue all over.
 func Overlay(p picture.Picture, maps ports.Array, index int) picture.Picture {

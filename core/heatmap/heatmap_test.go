@@ -22,10 +22,10 @@ func TestEnlargementIsPyTorchs(t *testing.T) {
 func TestThePeakIsRedAndABlankMapIsBlue(t *testing.T) {
 	maps := ports.Array{Shape: []int{2, 1, 2}, Values: []float32{0, 1e-30, 0, 0}}
 	black, blue, red := picture.New(2, 1, 1), []uint8{0, 0, 77}, []uint8{77, 0, 0}
-	if got := Overlay(black, maps, 0).Pixels; !bytes.Equal(got, slices.Concat(blue, red)) || Blank(maps, 0) {
+	if got := Overlay(black, maps, 0).Pixels; !bytes.Equal(got, slices.Concat(blue, red)) {
 		t.Error(got)
 	}
-	if got := Overlay(black, maps, 1).Pixels; !bytes.Equal(got, slices.Concat(blue, blue)) || !Blank(maps, 1) {
+	if got := Overlay(black, maps, 1).Pixels; !bytes.Equal(got, slices.Concat(blue, blue)) {
 		t.Error(got)
 	}
 }

@@ -31,7 +31,7 @@ func Open(ctx context.Context, compute ports.Compute, plugins ports.Plugins, spe
 	tensors := translate(stored, variables[0])
 	count := countClasses(tensors.Shapes(), variables[0], variables[1])
 	if len(spec.Classes) == 0 {
-		m.spec.Classes = numbered(cmp.Or(count, 2))
+		m.spec.Classes = Numbered(cmp.Or(count, 2))
 	} else if count != 0 && count != len(spec.Classes) {
 		return nil, ports.BadInput("the weights have %d classes, but %d are named", count, len(spec.Classes))
 	}
@@ -45,7 +45,8 @@ func Open(ctx context.Context, compute ports.Compute, plugins ports.Plugins, spe
 	return m, nil
 }
 
-func numbered(count int) []string {
+// Numbered names classes that have no names.
+func Numbered(count int) []string {
 	names := make([]string, count)
 	for i := range names {
 		names[i] = strconv.Itoa(i)

@@ -14,7 +14,7 @@ import (
 
 func small(t *testing.T, backbone string, classes int) (*Model, func(inMemory, ...string) (*Model, error)) {
 	compute, plugins := rig.Start(t)
-	spec := Spec{Backbone: backbone, Options: ports.Options{"width": 8, "size": 32, "blocks": 1}, Classes: numbered(classes)}
+	spec := Spec{Backbone: backbone, Options: ports.Options{"width": 8, "size": 32, "blocks": 1}, Classes: Numbered(classes)}
 	m := rig.Must(New(t.Context(), compute, plugins, spec))(t)
 	if err := m.Initialise(1); err != nil {
 		t.Fatal(err)

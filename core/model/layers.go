@@ -21,7 +21,7 @@ type Layer struct {
 
 // Layers lists a backbone's layers, from first to last.
 func Layers(ctx context.Context, plugins ports.Plugins, backbone string, options ports.Options) ([]Layer, error) {
-	m, err := resolve(ctx, nil, plugins, Spec{Backbone: backbone, Options: options, Classes: numbered(10)})
+	m, err := resolve(ctx, nil, plugins, Spec{Backbone: backbone, Options: options, Classes: Numbered(10)})
 	if err != nil {
 		return nil, err
 	}
