@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"html/template"
 	"slices"
 
@@ -35,22 +36,30 @@ func comparisonTable(comparison compare.Comparison) table {
 		"accuracy", "low", "high", "deviation", "paper", "people",
 	}}
 	for _, s := range comparison.Settings {
+		add := func(p *compare.Pooled, what []any, paper, people *float64) {
+			if p != nil {
+				who := []any{s.Label, s.Model.Backbone, s.Data.Name, s.Model.Size, len(p.Values)}
+				t.rows = append(t.rows, slices.Concat(who, what, []any{p.Mean, p.Low, p.High, p.Deviation, paper, people}))
+			}
+		}
 		for _, score := range s.Scores {
 			var interval any = score.Interval
 			if score.Direction == "" {
 				interval = ""
 			}
-			add := func(offset, top int, p *compare.Pooled, paper, people *float64) {
-				if p != nil {
-					t.rows = append(t.rows, []any{
-						s.Label, s.Model.Backbone, s.Data.Name, s.Model.Size, len(p.Values), score.Measure, score.Level, interval, score.Direction, offset, top,
-						p.Mean, p.Low, p.High, p.Deviation, paper, people,
-					})
+			at := func(moved float64, top int) []any {
+				return []any{score.Measure, score.Level, interval, score.Direction, s.Offset + moved, top}
+			}
+			add(score.Accuracy, at(0, 1), score.Paper, score.People)
+			add(score.Moved, at(1, 1), nil, nil)
+			add(score.Top5, at(0, 5), nil, nil)
+		}
+		for _, control := range cmp.Or(s.Controls, &compare.Controls{}).Scores {
+			for i, p := range []*compare.Pooled{control.Mean, control.Worst} {
+				if control.Measure != compare.Kanizsa {
+					add(p, []any{"control_" + control.Measure + []string{"", "_worst"}[i], control.Level, "", "", "", 1}, nil, nil)
 				}
 			}
-			add(0, 1, score.Accuracy, score.Paper, score.People)
-			add(1, 1, score.Moved, nil, nil)
-			add(0, 5, score.Top5, nil, nil)
 		}
 	}
 	return t
@@ -80,6 +89,9 @@ func (p comparisonPage) OwnWarnings() bool {
 func (p comparisonPage) Filtered() bool {
 	return slices.ContainsFunc(p.Each, func(s scores) bool { return s.Mean(compare.Unfiltered).Accuracy != nil })
 }
+
+// Controls is nil if no setting ran them.
+func (p comparisonPage) Controls() *controlsView { return viewControls(p.Each) }
 
 // Unshown counts the settings that the galleries leave out.
 func (p comparisonPage) Unshown() int { return max(0, len(p.Each)-mostShown) }

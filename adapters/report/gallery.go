@@ -33,6 +33,7 @@ type view struct {
 
 var formTitles = []struct{ form, title string }{
 	{results.AsPublished, "Gratings as published"}, {results.AsMoved, "Moved by one pixel"}, {results.AsItIs, "Clean pictures"},
+	{results.AsKanizsa, "Kanizsa figures"},
 }
 
 // galleries puts models together only if they saw the very same pixels.
@@ -51,7 +52,7 @@ func galleries(settings []scores) ([]gallery, error) {
 			}
 			at := slices.IndexFunc(all, func(g gallery) bool { return slices.EqualFunc(g.Stimuli, shown, sameStimulus) })
 			if at < 0 {
-				at, all = len(all), append(all, gallery{Title: fmt.Sprintf("%s: %s, %d px", f.title, s.Data.Name, s.Model.Size), Open: first, Stimuli: shown})
+				at, all = len(all), append(all, gallery{Title: fmt.Sprintf("%s: %s, %d px", f.title, s.Data.Name, s.Model.Size), Open: first || f.form == results.AsKanizsa, Stimuli: shown})
 			}
 			all[at].Rows, first = append(all[at].Rows, galleryRows(s.Label, shown)...), false
 		}

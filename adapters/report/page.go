@@ -23,10 +23,11 @@ var pageTemplate = template.Must(template.New("report.html").Funcs(template.Func
 		return strings.Replace(fmt.Sprintf("%+.1f", 100*fraction), "-", "−", 1)
 	},
 	// The paper's scores keep the digits that it prints.
-	"printed": func(fraction float64) string { return fmt.Sprintf("%.2f", 100*fraction) },
-	"count":   count,
-	"png":     dataURI,
-	"share":   func(part, whole int) float64 { return float64(part) / float64(max(1, whole)) },
+	"printed":  func(fraction float64) string { return fmt.Sprintf("%.2f", 100*fraction) },
+	"strength": func(value float64) string { return fmt.Sprintf("%.3f", value) },
+	"count":    count,
+	"png":      dataURI,
+	"share":    func(part, whole int) float64 { return float64(part) / float64(max(1, whole)) },
 }).ParseFS(pageFiles, "page/*"))
 
 func render(name string, view any) func() ([]byte, error) {
@@ -42,10 +43,21 @@ type page struct {
 	results.Run
 	Config string
 	Scores scores
+	// Kanizsa has those figures, which are not among the samples here.
+	Kanizsa []results.Sample
 }
 
 func newPage(run results.Run, config string) page {
-	return page{run, config, scores{compare.Pool([]compare.Stored{{Run: run}})}}
+	p := page{Run: run, Config: config, Scores: scoresOf(run)}
+	p.Samples = nil
+	for _, sample := range run.Samples {
+		if sample.Form == results.AsKanizsa {
+			p.Kanizsa = append(p.Kanizsa, sample)
+		} else {
+			p.Samples = append(p.Samples, sample)
+		}
+	}
+	return p
 }
 
 // PixelRules suits the model's size.

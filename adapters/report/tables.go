@@ -23,6 +23,12 @@ func tables(run results.Run) []table {
 		if g.Masks != nil {
 			all = append(all, maskTable(*g.Masks))
 		}
+		if g.Controls != nil {
+			all = append(all, controlsTable(*g.Controls))
+		}
+		if g.Controls != nil && len(g.Controls.Kanizsa) > 0 {
+			all = append(all, kanizsaTable(g.Controls.Kanizsa))
+		}
 	}
 	return all
 }
@@ -38,6 +44,13 @@ func top5Cells(e results.Estimate) []any {
 
 func summaryTable(run results.Run) table {
 	t := table{file: "summary.csv", header: append([]any{"run", "backbone", "data", "seed", "measure", "pictures", "value", "low", "high"}, top5Header...)}
+	for _, each := range append([]results.Run{run}, run.Beside...) {
+		t.summarise(each)
+	}
+	return t
+}
+
+func (t *table) summarise(run results.Run) {
 	add := func(measure string, pictures int, e results.Estimate) {
 		t.rows = append(t.rows, append([]any{run.Name, run.Model.Backbone, run.Data.Name, run.Seed, measure, pictures, e.Mean, e.Low, e.High}, top5Cells(e)...))
 	}
@@ -49,7 +62,20 @@ func summaryTable(run results.Run) table {
 			add(prefix+"difference", g.Pictures, g.Difference)
 		}
 	}
-	return t
+	if run.Gratings == nil || run.Gratings.Controls == nil {
+		return
+	}
+	c := run.Gratings.Controls
+	if o := c.Offsets; o != nil {
+		add("offsets_mean", c.Pictures, o.Mean)
+		add("offsets_worst", c.Pictures, o.Worst)
+		add("offsets_lowest", c.Pictures, o.Lowest.Estimate())
+		add("offsets_spread", c.Pictures, o.Dependence.Spread)
+	}
+	if c.Curves != nil {
+		add("curves_mean", c.Pictures, c.Curves.Mean)
+		add("curves_lowest", c.Pictures, c.Curves.Lowest.Estimate())
+	}
 }
 
 var conditionHeader = append([]any{"interval", "direction", "offset", "correct", "total", "accuracy", "low", "high", "paper", "people"}, top5Header...)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/percept-vision/percept/core/compare"
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/core/stimuli"
 )
@@ -13,7 +14,7 @@ func (p page) controls(c results.Controls) {
 		p.row()
 		p.estimate("Over all offsets", topOne(o.Mean), conditionsOf(len(o.Conditions), c.Pictures))
 		p.estimate("Each at its worst offset", topOne(o.Worst), "")
-		p.estimate("Worst condition and offset", topOne(o.Lowest.Estimate()), fmt.Sprintf("%s at offset %d", o.Lowest.Name, o.Lowest.Offset))
+		p.estimate("Worst condition and offset", topOne(o.Lowest.Estimate()), o.Lowest.Place())
 		var cells []gridCell
 		for _, sweep := range o.Conditions {
 			cells = append(cells, gridCell{fmt.Sprint("I = ", sweep.Interval), sweep.Direction, fmt.Sprintf("%.1f / %.1f", 100*sweep.Mean.Mean, 100*sweep.Worst.Accuracy)})
@@ -60,6 +61,25 @@ func (p page) curves(curves []results.Curve) {
 		}
 		p.crossed(curve.Title, cells)
 	}
+}
+
+// pooledControls has a line for each setting that has offsets or curves.
+func (p page) pooledControls(settings []compare.Setting) {
+	var cells []gridCell
+	for _, s := range settings {
+		offsets, curves := s.Controls.Find(compare.Offsets, ""), s.Controls.Find(compare.Curves, "")
+		add := func(column string, score *compare.Pooled) {
+			if score != nil {
+				cells = append(cells, gridCell{s.Label, column, pooled(score)})
+			}
+		}
+		add("ALL OFFSETS", offsets.Mean)
+		add("WORST OFFSETS", offsets.Worst)
+		add("WORST CONDITION AND OFFSET", s.Controls.Find(compare.Lowest, "").Worst)
+		add("CURVES", curves.Mean)
+		add("THEIR WORST", curves.Worst)
+	}
+	p.crossed("CONTROLS, TOP-1 %", cells)
 }
 
 // Kanizsa prints what was written to a folder.

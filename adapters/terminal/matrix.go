@@ -34,6 +34,7 @@ func (p Printer) Comparison(c compare.Comparison, folder, report string) error {
 				warnings = append(warnings, s.Label+": "+warning)
 			}
 		}
+		words.pooledControls(c.Settings)
 		words.sentences("Warning: ", warnings)
 		words.row()
 		words.row("Report: " + report)

@@ -51,6 +51,9 @@ type Setting struct {
 	// Pictures is the number in each grating condition.
 	Pictures int     `json:"pictures"`
 	Scores   []Score `json:"scores"`
+	// Offset is where the lines of the scores as published fall.
+	Offset   float64   `json:"offset,omitempty"`
+	Controls *Controls `json:"controls,omitempty"`
 	// Warnings are those that the comparison's own leave out.
 	Warnings []string `json:"warnings"`
 	Notes    []string `json:"notes"`
@@ -109,7 +112,7 @@ func Pool(runs []Stored) Setting {
 	first := runs[0].Run
 	s := Setting{Label: first.Name, Model: first.Model, Data: first.Data, Paper: first.Paper, Scores: pooledScores(runs), Notes: append([]string{}, first.Notes...), Runs: runs}
 	if first.Gratings != nil {
-		s.Pictures = first.Gratings.Pictures
+		s.Pictures, s.Offset, s.Controls = first.Gratings.Pictures, first.Gratings.Offset, pooledControls(runs)
 	}
 	var warnings [][]string
 	for _, stored := range runs {

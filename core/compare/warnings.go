@@ -71,6 +71,13 @@ var terms = []struct {
 		slices.Sort(directions)
 		return "I = " + strings.Join(slices.Compact(intervals), ", ") + " in " + strings.Join(slices.Compact(directions), ", ")
 	})},
+	{"their offset", ofGratings(func(_ Stored, g *results.Gratings) string { return fmt.Sprint(g.Offset) })},
+	{"the number of pictures in the controls", ofGratings(func(_ Stored, g *results.Gratings) string {
+		if g.Controls == nil {
+			return ""
+		}
+		return fmt.Sprint(g.Controls.Pictures)
+	})},
 	{"their masks", ofGratings(func(s Stored, g *results.Gratings) string {
 		switch {
 		case g.ReadyMade:

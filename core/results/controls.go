@@ -1,5 +1,7 @@
 package results
 
+import "fmt"
+
 // Controls is the outcome of the control battery. A part that was not run is empty.
 type Controls struct {
 	// Pictures is the number in each condition. They are among those of the gratings.
@@ -13,12 +15,23 @@ type Controls struct {
 	NoKanizsa string `json:"no_kanizsa,omitempty"`
 }
 
+// Factors has the one-factor curves, if they were run.
+func (c Controls) Factors() []Curve {
+	if c.Curves == nil {
+		return nil
+	}
+	return c.Curves.Factors
+}
+
 // Trial is one condition at one offset.
 type Trial struct {
 	Name   string `json:"name"`
 	Offset int    `json:"offset"`
 	Score
 }
+
+// Place names the condition and its offset.
+func (t Trial) Place() string { return fmt.Sprintf("%s at offset %d", t.Name, t.Offset) }
 
 // Offsets is the conditions at every whole offset.
 type Offsets struct {
