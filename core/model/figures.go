@@ -10,9 +10,9 @@ import (
 )
 
 // ObserveFigures implements ports.FigureObserver. A source is enlarged once for each group of
-// textures, so as many as can go in groups of a whole batch.
+// textures, so as many as can go in groups of half a batch or more.
 func (o *Observer) ObserveFigures(ctx context.Context, sources []picture.Picture, textures []ports.Textures, note ports.FigureNote) error {
-	whole := len(textures) / fullBatch * fullBatch
+	whole := len(textures) - len(textures)%(fullBatch/2)
 	if err := o.observeGroups(ctx, sources, textures[:whole], note); err != nil {
 		return err
 	}

@@ -28,7 +28,7 @@ func (g Grating) field(size int) field {
 var phaseSteps = map[Direction][2]int{Horizontal: {1, 0}, Vertical: {0, 1}, UpperLeft: {-1, 1}, UpperRight: {1, 1}}
 
 // span is at least the range of the phase over the picture.
-func (f field) span() int {
+func (f *field) span() int {
 	reach := math.Abs(f.acrossX) + math.Abs(f.acrossY)
 	if f.radius != 0 {
 		reach = math.Sqrt2
@@ -37,7 +37,7 @@ func (f field) span() int {
 }
 
 // at gives a point's phase, the unit vector across the lines there, and their radius.
-func (f field) at(x, y float64) (phase, acrossX, acrossY, radius float64) {
+func (f *field) at(x, y float64) (phase, acrossX, acrossY, radius float64) {
 	if f.radius == 0 {
 		return f.scale * (x*f.acrossX + y*f.acrossY), f.acrossX, f.acrossY, math.Inf(1)
 	}
@@ -54,23 +54,48 @@ func (f field) at(x, y float64) (phase, acrossX, acrossY, radius float64) {
 // parts of the pixel, so many to a side.
 const tight, parts = 24, 6
 
-// cover is ring.cover for the pixel at a point. It may hand over one line several times.
-func (f field) cover(r *ring, x, y float64, use func(line int, share float64)) {
-	square := func(x, y, side float64) (footprint, float64) {
-		phase, acrossX, acrossY, radius := f.at(x, y)
-		a, b := side*f.scale*math.Abs(acrossX), side*f.scale*math.Abs(acrossY)
-		return footprint{phase, max(a, b), min(a, b)}, radius
+// square is the footprint of a square, the unit vector across the lines there, and their radius.
+func (f *field) square(x, y, side float64) (_ footprint, acrossX, acrossY, radius float64) {
+	phase, acrossX, acrossY, radius := f.at(x, y)
+	long, short := side*f.scale*math.Abs(acrossX), side*f.scale*math.Abs(acrossY)
+	if long < short {
+		long, short = short, long
 	}
-	pixel, radius := square(x, y, 1)
+	return footprint{phase, long, short}, acrossX, acrossY, radius
+}
+
+// cover gives the share of the pixel at a point that a line covers, and the unit vector across it.
+func (f *field) cover(x, y, start, width float64) (share, acrossX, acrossY float64) {
+	pixel, acrossX, acrossY, radius := f.square(x, y, 1)
+	if f.radius == 0 && f.scale != 1 { // the published diagonals are staircases, blended along a row alone
+		pixel = footprint{phase: math.Round(pixel.phase), long: 1}
+	}
 	if radius >= tight {
-		if f.radius == 0 && f.scale != 1 { // the published diagonals are staircases, blended along a row alone
-			pixel = footprint{phase: math.Round(pixel.phase), long: 1}
-		}
-		r.cover(pixel, use)
-		return
+		return pixel.covered(start, width), acrossX, acrossY
 	}
 	for i := range parts * parts {
-		part, _ := square(x+(float64(i%parts)+0.5)/parts-0.5, y+(float64(i/parts)+0.5)/parts-0.5, 1.0/parts)
-		r.cover(part, func(line int, share float64) { use(line, share/(parts*parts)) })
+		part, _, _, _ := f.square(x+(float64(i%parts)+0.5)/parts-0.5, y+(float64(i/parts)+0.5)/parts-0.5, 1.0/parts)
+		share += part.covered(start, width) / (parts * parts)
 	}
+	return share, acrossX, acrossY
+}
+
+// bands are a picture's pixels by their phase, rounded, from first on.
+type bands struct {
+	first  int
+	pixels [][][2]int16
+}
+
+func (f *field) bands(size int) bands {
+	// No phase is further from that of one pixel than the span.
+	origin, _, _, _ := f.at(0, 0)
+	b := bands{first: int(origin) - f.span() - 1, pixels: make([][][2]int16, 2*f.span()+3)}
+	for y := range size {
+		for x := range size {
+			phase, _, _, _ := f.at(float64(x), float64(y))
+			band := &b.pixels[int(math.Round(phase))-b.first]
+			*band = append(*band, [2]int16{int16(x), int16(y)})
+		}
+	}
+	return b
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"sort"
 )
 
 // For gives the grating the random lines of one picture. They go by its name, so no subset, batch or
@@ -74,20 +73,22 @@ func (f footprint) before(phase float64) float64 {
 	return 0.5 + math.Copysign(0.5, past)
 }
 
-// cover hands over each line that crosses a pixel, deleted or not, with the share that it covers.
-func (r *ring) cover(pixel footprint, use func(line int, share float64)) {
-	reach := (pixel.long + pixel.short) / 2
-	// The last line to start before the pixel ends is the first to look at.
-	end := pixel.phase + reach
-	turned := r.length * math.Floor((end-r.starts[0])/r.length)
-	for line := sort.SearchFloat64s(r.starts, end-turned) - 1; ; line-- {
-		if line < 0 {
-			line, turned = len(r.starts)-1, turned-r.length
+// covered is the share of the pixel's area that lies within a line.
+func (f footprint) covered(start, width float64) float64 {
+	return f.before(start+width) - f.before(start)
+}
+
+// each hands over the lines that may cross pixels whose phases round to one of count whole numbers
+// from first on, deleted or not. With each go its first edge, and the range of those numbers, from 0.
+func (r *ring) each(first, count int, reach float64, use func(line int, start float64, from, to int)) {
+	low, high := float64(first)-reach, float64(first+count)+reach
+	for turned := r.length * math.Floor((low-r.width-r.starts[0])/r.length); r.starts[0]+turned < high; turned += r.length {
+		for line, start := range r.starts {
+			start += turned
+			from, to := int(math.Floor(start-reach))+1-first, int(math.Ceil(start+r.width+reach))-first
+			if from, to = max(from, 0), min(to, count); from < to {
+				use(line, start, from, to)
+			}
 		}
-		start := r.starts[line] + turned
-		if start+r.width <= pixel.phase-reach {
-			return
-		}
-		use(line, pixel.before(start+r.width)-pixel.before(start))
 	}
 }

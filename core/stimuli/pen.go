@@ -3,7 +3,6 @@ package stimuli
 import (
 	"bytes"
 	"math"
-	"slices"
 	"sync"
 
 	"github.com/percept-vision/percept/core/picture"
@@ -19,6 +18,7 @@ type Pen struct {
 	// dim and bright are the levels between the lines and on them, before the polarity is applied.
 	dim, bright uint8
 	textures    func() ports.Textures
+	bands       func() bands
 	// dabs serve every seed, unless the intervals are mixed.
 	dabs func() [2][]dab
 }
@@ -28,6 +28,7 @@ func NewPen(g Grating, size int) *Pen {
 	p := &Pen{grating: g, size: size, field: g.field(size), dim: uint8(math.Round(127.5 * (1 - g.contrast())))}
 	p.bright = 255 - p.dim
 	p.textures = sync.OnceValue(func() ports.Textures { return g.Textures(size) })
+	p.bands = sync.OnceValue(func() bands { return p.field.bands(size) })
 	p.dabs = sync.OnceValue(func() [2][]dab { return p.dab(g.rings(p.field.span())) })
 	return p
 }
@@ -93,13 +94,11 @@ func (p *Pen) drawRows(figure Figure, rings [2]ring) picture.Picture {
 	var profiles [2][]uint8
 	for i := range rings {
 		profiles[i] = p.blank(p.field.span())
-		for at := range profiles[i] {
-			rings[i].cover(footprint{phase: float64(first + at), long: 1}, func(line int, share float64) {
-				if !rings[i].deleted[line] {
-					p.paint(&profiles[i][at], p.ink(share))
-				}
-			})
-		}
+		rings[i].each(first, len(profiles[i]), 0.5, func(line int, start float64, from, to int) {
+			for at := from; at < to && !rings[i].deleted[line]; at++ {
+				p.paint(&profiles[i][at], p.ink(footprint{phase: float64(first + at), long: 1}.covered(start, rings[i].width)))
+			}
+		})
 	}
 	var flat [256][]uint8
 	row := func(profile []uint8, y int) []uint8 {
@@ -130,29 +129,21 @@ type dab struct {
 const fractionBits = 14
 
 func (p *Pen) dab(rings [2]ring) (dabs [2][]dab) {
-	type crossing struct {
-		line  int
-		share float64
-	}
-	var crossings []crossing
-	note := func(line int, share float64) {
-		if at := slices.IndexFunc(crossings, func(c crossing) bool { return c.line == line }); at >= 0 {
-			crossings[at].share += share
-		} else {
-			crossings = append(crossings, crossing{line, share})
-		}
-	}
+	bands := p.bands()
+	// A pixel's corner is so far in phase from the whole number of its band.
+	reach := 0.5 + p.field.scale/math.Sqrt2
 	for i := range rings {
-		for y := range p.size {
-			for x := range p.size {
-				crossings = crossings[:0]
-				p.field.cover(&rings[i], float64(x), float64(y), note)
-				for _, c := range crossings {
-					_, acrossX, acrossY, _ := p.field.at(float64(x), float64(y))
-					dabs[i] = append(dabs[i], dab{int16(x), int16(y), int16(c.line), int16(acrossY * (1 << fractionBits)), int16(-acrossX * (1 << fractionBits)), p.ink(c.share)})
+		dabs[i] = make([]dab, 0, int(float64(p.size*p.size)*min(1, (rings[i].width+reach)*float64(len(rings[i].starts))/rings[i].length)))
+		rings[i].each(bands.first, len(bands.pixels), reach, func(line int, start float64, from, to int) {
+			for _, band := range bands.pixels[from:to] {
+				for _, at := range band {
+					share, acrossX, acrossY := p.field.cover(float64(at[0]), float64(at[1]), start, rings[i].width)
+					if ink := p.ink(share); ink > 0 {
+						dabs[i] = append(dabs[i], dab{at[0], at[1], int16(line), int16(acrossY * (1 << fractionBits)), int16(-acrossX * (1 << fractionBits)), ink})
+					}
 				}
 			}
-		}
+		})
 	}
 	return dabs
 }
