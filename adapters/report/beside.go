@@ -34,7 +34,7 @@ func (p page) BesideGrid() grid { return conditionGrid(p.eachModel(), false) }
 
 // BesideChart has each model's gratings as published, and people.
 func (p page) BesideChart() chart {
-	const title = "Accuracy on gratings as published, mean of the directions"
+	const title = "Accuracy on gratings, mean of the directions"
 	c := p.Scores.Overview(title)
 	human := slices.DeleteFunc(c.Series, func(s series) bool { return s.Style != "people" })
 	c.Series = nil

@@ -36,7 +36,7 @@ func confusions(run results.Run) []confusion {
 	all := []confusion{{Title: "Clean pictures", form: results.AsItIs, cells: run.Confusion}}
 	if g := run.Gratings; g != nil {
 		all = append(all,
-			confusion{Title: "Gratings as published", form: results.AsPublished, cells: g.Confusion},
+			confusion{Title: map[bool]string{false: "Gratings as published", true: "Ready-made gratings"}[g.ReadyMade], form: results.AsPublished, cells: g.Confusion},
 			confusion{Title: "Moved by one pixel", form: results.AsMoved, cells: g.MovedConfusion})
 	}
 	return slices.DeleteFunc(all, func(c confusion) bool { return len(c.cells) == 0 })

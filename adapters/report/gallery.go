@@ -52,7 +52,11 @@ func galleries(settings []scores) ([]gallery, error) {
 			}
 			at := slices.IndexFunc(all, func(g gallery) bool { return slices.EqualFunc(g.Stimuli, shown, sameStimulus) })
 			if at < 0 {
-				at, all = len(all), append(all, gallery{Title: fmt.Sprintf("%s: %s, %d px", f.title, s.Data.Name, s.Model.Size), Open: first || f.form == results.AsKanizsa, Stimuli: shown})
+				if f.form == results.AsPublished {
+					f.title = s.wording(f.title, "Ready-made gratings")
+				}
+				title := fmt.Sprintf("%s: %s, %d px", f.title, s.Data.Name, s.Model.Size)
+				at, all = len(all), append(all, gallery{Title: title, Open: first || f.form == results.AsKanizsa, Stimuli: shown})
 			}
 			all[at].Rows, first = append(all[at].Rows, galleryRows(s.Label, shown)...), false
 		}

@@ -22,6 +22,14 @@ type scores struct{ compare.Setting }
 
 func (s scores) chance() float64 { return 1 / float64(max(1, len(s.Data.Classes))) }
 
+// wording gives the second words for ready-made gratings, which have no moved form to be told from.
+func (s scores) wording(drawn, readyMade string) string {
+	if g := s.Runs[0].Run.Gratings; g != nil && g.ReadyMade {
+		return readyMade
+	}
+	return drawn
+}
+
 func (s scores) conditions() []compare.Score {
 	return slices.DeleteFunc(slices.Clone(s.Scores), func(c compare.Score) bool { return c.Measure != compare.Gratings || c.Direction == "" })
 }
@@ -66,7 +74,7 @@ func (s scores) accuracyChart(title string, x axis, places map[float64][]compare
 		series
 		read reading
 	}{
-		{series{Name: "Ours, as published", Style: "published", Joined: true}, published},
+		{series{Name: s.wording("Ours, as published", "Ours"), Style: "published", Joined: true}, published},
 		{series{Name: "Ours, moved by one pixel", Style: "moved", Joined: true}, moved},
 		{series{Name: fmt.Sprintf("The same model in the paper (%d px)", stimuli.PublishedSize), Style: "paper", Joined: true}, inPaper},
 		{series{Name: "People", Style: "people"}, people},

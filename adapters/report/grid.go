@@ -113,7 +113,7 @@ func (s scores) seriesGrid(series results.Series, moved bool) grid {
 		}
 	}
 	for _, row := range inPaperOrder(rows) {
-		g.add(map[bool]string{false: "As published", true: "Moved"}[moved], row)
+		g.add(map[bool]string{false: s.wording("As published", "Ready-made"), true: "Moved"}[moved], row)
 	}
 	g.add("Mean", compare.Key{})
 	return g

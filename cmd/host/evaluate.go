@@ -76,6 +76,7 @@ func (h *host) evaluate(ctx context.Context, choice gratingChoice) (experiment.E
 	}
 	exam.Edges = experiment.ShowsEdges(observer.Model(), training)
 	evaluation, err := h.lab.Evaluate(ctx, observer, exam)
+	evaluation.Warnings = append(evaluation.Warnings, experiment.InputWarnings(observer.Model(), data)...)
 	evaluation.Cite(data, observer.Spec())
 	return evaluation, err
 }

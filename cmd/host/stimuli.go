@@ -27,9 +27,9 @@ func (c *gratingChoice) flags(command *cobra.Command) *pflag.FlagSet {
 	command.Flags().Uint64Var(&c.seed, "seed", 0, "the `number` that decides which lines are deleted, mixed or jittered")
 
 	flags := pflag.NewFlagSet("gratings", pflag.ContinueOnError)
-	flags.Float64SliceVar(&c.config.Intervals, "intervals", nil, "the lines' spacings in `pixels` (default 4,6,8,10,12,14)")
+	numbersFlag(flags, &c.config.Intervals, "intervals", "the lines' spacings in `pixels` (default 4,6,8,10,12,14)")
 	flags.StringSliceVar(&c.config.Directions, "directions", nil, "the lines' `directions` (default hor,ver,ul,ur)")
-	flags.Float64SliceVar(&c.config.Angles, "angles", nil, "directions in `degrees` anticlockwise from the horizontal, from 0 to under 180")
+	numbersFlag(flags, &c.config.Angles, "angles", "directions in `degrees` anticlockwise from the horizontal, from 0 to under 180")
 	lines := &c.config.Lines
 	flags.Float64Var(&lines.Width, "line-width", lines.Width, "the lines' width in `pixels`")
 	flags.Float64Var(&lines.Shift, "shift", lines.Shift, "the `share` of the interval by which the ground's lines are past the figure's")
@@ -42,10 +42,10 @@ func (c *gratingChoice) flags(command *cobra.Command) *pflag.FlagSet {
 	flags.Float64Var(&c.config.Offset, "offset", 0, "move the lines by so many `pixels`")
 	flags.StringVar(&c.config.Masks, "masks", c.config.Masks, "the `rule` that finds a figure: threshold, otsu, or auto, which is otsu for Fashion-MNIST alone")
 	flags.StringVar(&c.config.MaskFolder, "mask-folder", "", "take the figures from the masks in this `folder`, named as the pictures are")
-	flags.Float64SliceVar(&c.config.Deleted.Shares, "deleted", nil, "add gratings with these `shares` of their lines deleted, such as 0.1,0.4")
+	numbersFlag(flags, &c.config.Deleted.Shares, "deleted", "add gratings with these `shares` of their lines deleted, such as 0.1,0.4")
 	flags.Float64Var(&c.config.Deleted.Interval, "deleted-interval", c.config.Deleted.Interval, "their spacing in `pixels`")
-	flags.Float64SliceVar(&c.config.Mixed.Shares, "mixed", nil, "add gratings of two spacings, with these `probabilities` of the first, such as 0.3,0.7")
-	flags.Float64SliceVar(&c.config.Mixed.Intervals, "mixed-intervals", c.config.Mixed.Intervals, "their two spacings in `pixels`")
+	numbersFlag(flags, &c.config.Mixed.Shares, "mixed", "add gratings of two spacings, with these `probabilities` of the first, such as 0.3,0.7")
+	numbersFlag(flags, &c.config.Mixed.Intervals, "mixed-intervals", "their two spacings in `pixels`")
 	return flags
 }
 

@@ -23,8 +23,8 @@ func (h *host) weightsFlag(command *cobra.Command) {
 	_ = command.MarkFlagRequired("weights")
 	flags.StringVar(&h.weights.Backbone, "backbone", "", "the backbone's `name`, for weights that another program saved")
 	flags.StringVar(&h.weights.classes, "classes", "", "class `names` in the order of the logits: a,b,c, a file with one a line, a folder of classes, or a data set")
-	flags.Float64SliceVar(&h.weights.Mean, "mean", nil, "the input's mean in training: one `number`, or one for each channel")
-	flags.Float64SliceVar(&h.weights.Deviation, "deviation", nil, "the input's standard deviation in training: one `number`, or one for each channel")
+	numbersFlag(flags, &h.weights.Mean, "mean", "the input's mean in training: one `number`, or one for each channel")
+	numbersFlag(flags, &h.weights.Deviation, "deviation", "the input's standard deviation in training: one `number`, or one for each channel")
 	h.setFlag(command, "an option of the backbone")
 }
 

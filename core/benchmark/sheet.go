@@ -35,15 +35,14 @@ func newSheet(observer ports.Observer, data ports.Dataset, forms []results.Form)
 // note ranks equal logits in the order of their classes, as Answer does.
 func (s Sheet) note(index, form int, logits []float32) {
 	truth, answer := s.Pictures[index].Truth, Answer(logits)
-	weight := func(class int) float64 { return math.Exp(float64(logits[class]) - float64(logits[answer])) }
-	rank, total := 1, 0.0
+	rank, probability := 1, Softmax(logits)
 	for class, logit := range logits {
-		if total += weight(class); logit > logits[truth] || logit == logits[truth] && class < truth {
+		if logit > logits[truth] || logit == logits[truth] && class < truth {
 			rank++
 		}
 	}
 	s.Row(index)[form] = results.Response{
-		Answer: int32(answer), Rank: int32(rank), AnswerProbability: float32(1 / total), TruthProbability: float32(weight(truth) / total),
+		Answer: int32(answer), Rank: int32(rank), AnswerProbability: float32(probability(answer)), TruthProbability: float32(probability(truth)),
 	}
 }
 

@@ -92,13 +92,11 @@ func (o byCategory) shown(p picture.Picture) picture.Picture {
 func pool(logits []float32) []float32 {
 	pooled := make([]float32, len(categoryNames))
 	for i, name := range categoryNames {
-		members, peak, sum := categories[name], math.Inf(-1), 0.0
-		for _, member := range members {
-			peak = max(peak, float64(logits[member]))
+		var members []float32
+		for _, member := range categories[name] {
+			members = append(members, logits[member])
 		}
-		for _, member := range members {
-			sum += math.Exp(float64(logits[member]) - peak)
-		}
+		peak, sum := sumExp(members)
 		pooled[i] = float32(peak + math.Log(sum/float64(len(members))))
 	}
 	return pooled

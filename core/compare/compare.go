@@ -72,7 +72,8 @@ func New(runs []Stored, warnings []string) Comparison {
 		}
 		group := &groups[bySetting[key]]
 		if twin := slices.IndexFunc(*group, stored.repeats); twin >= 0 {
-			c.Warnings = append(c.Warnings, fmt.Sprintf("%s is left out: it has the setting and the seed of %s.", stored.Folder, (*group)[twin].Folder))
+			shared := map[bool]string{true: "seed", false: "weights"}[stored.Config.Trains()]
+			c.Warnings = append(c.Warnings, fmt.Sprintf("%s is left out: it has the setting and the %s of %s.", stored.Folder, shared, (*group)[twin].Folder))
 		} else {
 			*group = append(*group, stored)
 		}
@@ -103,8 +104,9 @@ func (s Stored) setting() string {
 	return fmt.Sprintf("%+v %+v %+v %+v", config, s.Run.Model, s.Run.Data, s.Run.Training.Recipe)
 }
 
+// repeats takes one checkpoint to be one sample of training, with whatever seed it was scored.
 func (s Stored) repeats(other Stored) bool {
-	return s.Run.Seed == other.Run.Seed && s.Config.Weights == other.Config.Weights
+	return s.Config.Weights == other.Config.Weights && (!s.Config.Trains() || s.Run.Seed == other.Run.Seed)
 }
 
 // Pool joins the runs of one setting.

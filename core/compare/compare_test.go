@@ -38,3 +38,12 @@ func TestRunsThatDifferAreKeptApartAndSaidToBe(t *testing.T) {
 		t.Errorf("%+v", one)
 	}
 }
+
+func TestOneCheckpointIsOneSeed(t *testing.T) {
+	runs := []Stored{madeUp("a", 1, 32, 20), madeUp("b", 2, 32, 20)}
+	runs[0].Config.Weights, runs[1].Config.Weights = "w", "w"
+	c := New(runs, nil)
+	if len(c.Settings[0].Seeds) != 1 || c.Settings[0].Scores[0].Accuracy.Deviation != nil || !strings.Contains(c.Warnings[0], "the weights of a") {
+		t.Errorf("%+v", c)
+	}
+}

@@ -75,5 +75,5 @@ func (s *setup) trainingWarnings() []string {
 	case s.origin != nil:
 		return selectionWarnings(s.origin.Config)
 	}
-	return []string{"How the checkpoint was trained is not known. If the paper's scores stand beside it, they were chosen by its architecture alone."}
+	return append(InputWarnings(s.model, s.data), "How the checkpoint was trained is not known. If the paper's scores stand beside it, they were chosen by its architecture alone.")
 }

@@ -3,7 +3,6 @@ package experiment
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"github.com/percept-vision/percept/core/benchmark"
@@ -74,15 +73,10 @@ func (l Lab) Predict(ctx context.Context, observer ports.Observer, request Predi
 
 func likeliest(logits []float32, classes []string) []Candidate {
 	const most = 5
-	candidates, peak, sum := make([]Candidate, len(logits)), float64(slices.Max(logits)), 0.0
-	for i, logit := range logits {
-		candidates[i] = Candidate{classes[i], math.Exp(float64(logit) - peak)}
-		sum += candidates[i].Probability
+	candidates, probability := make([]Candidate, len(logits)), benchmark.Softmax(logits)
+	for class := range logits {
+		candidates[class] = Candidate{classes[class], probability(class)}
 	}
 	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(b.Probability, a.Probability) })
-	candidates = slices.Clone(candidates[:min(most, len(candidates))])
-	for i := range candidates {
-		candidates[i].Probability /= sum
-	}
-	return candidates
+	return slices.Clone(candidates[:min(most, len(candidates))])
 }

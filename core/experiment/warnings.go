@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/core/benchmark"
+	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/core/stimuli"
 )
@@ -15,6 +16,20 @@ func selectionWarnings(config Config) []string {
 		return []string{}
 	}
 	return []string{"The epoch was chosen on the test pictures, as ICPNet's authors did, so the scores are not those of unseen data and may be too high."}
+}
+
+// InputWarnings say when a checkpoint's normalisation was assumed, and is not the data's customary one.
+func InputWarnings(m *model.Model, data Data) []string {
+	differs := func(given, used []float64, customary float64) bool {
+		return len(given) == 0 && slices.ContainsFunc(used, func(value float64) bool { return value != customary })
+	}
+	spec, input := m.Spec(), m.Input()
+	if !data.published() || !differs(spec.Mean, input.Mean, data.Mean) && !differs(spec.Deviation, input.Deviation, data.Deviation) {
+		return nil
+	}
+	return []string{fmt.Sprintf("The checkpoint does not say how its input was normalised, so the mean %v and the deviation %v were used, where %s's customary ones are %g and %g. "+
+		"If it was trained with those, these scores are wrong: give --mean and --deviation, or data.mean and data.deviation in a config.",
+		input.Mean, input.Deviation, data.Name, data.Mean, data.Deviation)}
 }
 
 func sizeWarnings(size int) []string {
@@ -47,7 +62,7 @@ func (g *gratings) warnings(data Data) []string {
 			offered += class.Total
 		}
 	}
-	add(g.set.Offset != 0, "The lines are at offset %g, so none is where the published ones are.", g.set.Offset)
+	add(g.set.Offset != 0, "The lines are at offset %g, where the published ones are at 0.", g.set.Offset)
 	add(dark && source != results.FolderMasks, "The pictures have a light ground, so their dark part is the gratings' figure.")
 	add(dark && source == results.FolderMasks, "The masks have a light ground, so their dark part is the gratings' figure.")
 	add(source == results.OtsuMasks, "The figures are masks by Otsu's method, of which the automatic filter kept %d of %d.", len(g.kept), offered)
