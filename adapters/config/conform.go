@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cast"
 	"github.com/spf13/viper"
 
-	"github.com/percept-vision/percept/adapters/hub"
+	"github.com/percept-vision/percept/adapters/weightsfile"
 	"github.com/percept-vision/percept/core/experiment"
 )
 
@@ -99,7 +99,7 @@ func (c conformer) conform(at slot, value any) (any, error) {
 			c.layers.asPaths[at.key] = path
 		}
 	}
-	if at.isPath && converted != "" && (at.key != weightsKey && at.key != besideKey || !hub.IsName(converted.(string))) {
+	if at.isPath && converted != "" && (at.key != weightsKey && at.key != besideKey || !weightsfile.IsName(converted.(string))) {
 		return c.absolute(converted.(string))
 	}
 	return converted, nil

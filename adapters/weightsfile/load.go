@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/percept-vision/percept/adapters/hub"
 	"github.com/percept-vision/percept/core/model"
@@ -16,7 +18,7 @@ import (
 
 // Request names weights, and says what they do not say themselves.
 type Request struct {
-	// Weights is a file, or a name for which hub.IsName holds.
+	// Weights is a file, or a name for which IsName holds.
 	Weights string
 	// Spec replaces what the weights say, wherever it is not empty. A foreign file needs its Backbone.
 	model.Spec
@@ -26,15 +28,11 @@ type Request struct {
 	Downloading func(url string)
 }
 
-// Load makes a model of Percept's own file, of another program's checkpoint, or of a model on Hugging
+// Load makes a model of Percept's own file or shipped weights, of another program's checkpoint, or of a model on Hugging
 // Face. The notes are sentences for the user, on what had to be assumed.
 func Load(ctx context.Context, compute ports.Compute, plugins ports.Plugins, request Request) (m *model.Model, notes []string, err error) {
 	// stated is what the weights say of themselves.
-	path, stated, err := locate(ctx, plugins, request)
-	if err != nil {
-		return nil, nil, err
-	}
-	file, err := tensorfile.Open(path)
+	file, stated, err := open(ctx, plugins, request)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -65,14 +63,31 @@ func Load(ctx context.Context, compute ports.Compute, plugins ports.Plugins, req
 	return m, notes, nil
 }
 
-func locate(ctx context.Context, plugins ports.Plugins, request Request) (path string, stated ports.Weights, err error) {
-	if hub.IsName(request.Weights) {
-		return fromHub(ctx, plugins, request)
+// IsName tells weights that ship with the program, or are on the hub, from a path.
+func IsName(weights string) bool { return isShipped(weights) || hub.IsName(weights) }
+
+func open(ctx context.Context, plugins ports.Plugins, request Request) (file *tensorfile.File, stated ports.Weights, err error) {
+	path := request.Weights
+	switch {
+	case isShipped(path):
+		file, err = openShipped(path)
+		return file, stated, err
+	case hub.IsName(path):
+		path, stated, err = fromHub(ctx, plugins, request)
+	case missing(path) && hub.CouldBeName(path):
+		err = ports.BadInput("cannot read the weights: there is no file %q. For the model on Hugging Face, write %s%[1]s", path, hub.Prefix)
+	case missing(path) && filepath.Ext(path) == "":
+		err = ports.BadInput("cannot read the weights: there is no file %q. The weights that ship with the program are %s", path, strings.Join(shippedNames(), " and "))
 	}
-	if _, err := os.Stat(request.Weights); os.IsNotExist(err) && hub.CouldBeName(request.Weights) {
-		return "", stated, ports.BadInput("cannot read the weights: there is no file %q. For the model on Hugging Face, write %s%[1]s", request.Weights, hub.Prefix)
+	if err == nil {
+		file, err = tensorfile.Open(path)
 	}
-	return request.Weights, stated, nil
+	return file, stated, err
+}
+
+func missing(path string) bool {
+	_, err := os.Stat(path)
+	return os.IsNotExist(err)
 }
 
 func (r Request) complete(stated ports.Weights) (model.Spec, error) {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"strings"
 
@@ -27,11 +28,17 @@ var (
 	errInflated = errors.New("its tensors claim far more values than the file holds")
 )
 
+// Source is a file on disk, or one that a program embeds.
+type Source interface {
+	fs.File
+	io.ReaderAt
+}
+
 // File is an open file of tensors, whose values are read on demand. It is safe for concurrent use.
 type File struct {
 	// Metadata is that of a safetensors file.
 	Metadata map[string]string
-	file     *os.File
+	file     Source
 	tensors  map[string]*view
 }
 
@@ -59,6 +66,11 @@ func Open(path string) (*File, error) {
 	if err != nil {
 		return nil, ports.BadInput("cannot read the weights: %w", err)
 	}
+	return OpenSource(file, path)
+}
+
+// OpenSource is Open for a file that is open already, which it takes over. The path is for messages.
+func OpenSource(file Source, path string) (*File, error) {
 	f := &File{file: file}
 	if err := f.index(); err != nil {
 		f.Close()

@@ -1,0 +1,39 @@
+package weightsfile
+
+import (
+	"embed"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/percept-vision/percept/sdk/tensorfile"
+)
+
+// Each file is made by the config of its name.
+//
+//go:embed shipped
+var shipped embed.FS
+
+const shippedExtension = ".safetensors"
+
+func shippedNames() (names []string) {
+	files, _ := shipped.ReadDir("shipped")
+	for _, file := range files {
+		names = append(names, strings.TrimSuffix(file.Name(), shippedExtension))
+	}
+	return names
+}
+
+// isShipped lets a user's file of the same name come first, but not a run's folder.
+func isShipped(name string) bool {
+	info, err := os.Stat(name)
+	return slices.Contains(shippedNames(), name) && (err != nil || info.IsDir())
+}
+
+func openShipped(name string) (*tensorfile.File, error) {
+	file, err := shipped.Open("shipped/" + name + shippedExtension)
+	if err != nil {
+		return nil, err
+	}
+	return tensorfile.OpenSource(file.(tensorfile.Source), name)
+}
