@@ -14,3 +14,6 @@ training:
   select: last
   optimizer: {name: adamw, rate: 4e-3, beta2: 0.99, weight_decay: 0.05}
   schedule: {name: one-cycle, warmup: 0.2}
+
+evaluation:
+  controls: true

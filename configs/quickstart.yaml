@@ -1,4 +1,4 @@
-# A reduced ICPNet on the built-in sample of MNIST. It needs no network, and takes minutes.
+# A reduced ICPNet on the built-in sample of MNIST, beside endstop. It needs no network, and takes minutes.
 version: 1
 seed: 3407
 
@@ -25,3 +25,6 @@ training:
 
 evaluation:
   per_condition: 200
+
+report:
+  beside: [endstop-mnist]
