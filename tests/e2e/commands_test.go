@@ -11,13 +11,14 @@ import (
 	"github.com/percept-vision/percept/tests/rig"
 )
 
-func TestCheckEstimatesWithoutDownloadingOrSaving(t *testing.T) {
+func TestCheckEstimatesAndSavesNothingButLabels(t *testing.T) {
 	d := newDesk(t)
 	got := ask[experiment.Forecast](d, "check tiny.yaml --set data.name=fashion-mnist --set data.train_limit=0")
 	if got.Data.Train != 45_000 || got.Data.Classes[1] != "Trouser" || got.TrainingSeconds <= 90_000/got.TrainRate || got.MemoryBytes <= 4*int64(got.Model.Parameters) {
 		t.Errorf("%+v", got)
 	}
-	if saved := rig.Must(filepath.Glob(d.path("*/*/*/*")))(t); len(saved) > 0 || d.has("runs") {
+	isLabels := func(path string) bool { return strings.HasPrefix(path, d.path("percept/labels")) }
+	if saved := slices.DeleteFunc(rig.Must(filepath.Glob(d.path("*/*/*/*")))(t), isLabels); len(saved) > 0 || d.has("runs") {
 		t.Error(saved)
 	}
 }
