@@ -91,7 +91,11 @@ func (m *Model) gradCAM(ctx context.Context, batch int, name string) (*Program, 
 		}
 		height, width, _ := grid(layer.Shape)
 		gradient := places(gradients[0].Reshape(layer.Shape...))
-		program.Outputs = map[string]*graph.Node{camMaps: places(layer).Mul(channelWeights(gradient)).Sum(3).ReLU().Reshape(batch, height, width)}
+		weights := gradient
+		if !readByPlace(layer, logits) {
+			weights = channelWeights(gradient)
+		}
+		program.Outputs = map[string]*graph.Node{camMaps: places(layer).Mul(weights).Sum(3).ReLU().Reshape(batch, height, width)}
 		if gradient.Shape.Size() < layer.Shape.Size() {
 			reached := func(x *graph.Node) *graph.Node { return x.Reshape(batch, -1).Abs().Max(1).Greater(g.Scalar(0)) }
 			program.Outputs[camStranded] = reached(gradients[0]).Sub(reached(gradient))
@@ -100,6 +104,15 @@ func (m *Model) gradCAM(ctx context.Context, batch int, name string) (*Program, 
 		return nil, err
 	}
 	return m.Compile(ctx, program, State{})
+}
+
+// readByPlace reports whether the last linear layer has its own weights for each place of a layer. Their
+// mean then says nothing of any place, while the gradient itself gives each one's exact part of the logit.
+func readByPlace(layer, logits *graph.Node) bool {
+	return slices.ContainsFunc(graph.Ancestry(logits), func(node *graph.Node) bool {
+		_, product := node.Op.(graph.MatMul)
+		return product && slices.Equal(node.Shape, logits.Shape) && unshaped(node.Inputs[0]) == unshaped(layer)
+	})
 }
 
 // channelWeights are zero where all of a picture's are only rounding error, which scaling to the peak

@@ -44,3 +44,28 @@ func TestALayerWithoutGradCAMIsExplained(t *testing.T) {
 		}
 	}
 }
+
+func TestALayerThatIsReadByPlaceShowsEachPlacesPartOfTheLogit(t *testing.T) {
+	compute, plugins := rig.Start(t)
+	m := rig.Must(New(t.Context(), compute, plugins, Spec{Backbone: "endstop", Options: ports.Options{"width": 8, "size": 64}, Classes: Numbered(2)}))(t)
+	if err := m.Initialise(1); err != nil {
+		t.Fatal(err)
+	}
+	// Of the 2 × 2 places, the first speaks for class 0, and the others speak more against it.
+	tensors := rig.Must(m.Weights())(t).Tensors
+	clear(tensors["fc.bias"].Values)
+	against, only := tensors["fc.weight"].Row(0), tensors["fc.weight"].Row(1)
+	for at := range against {
+		if against[at], only[at] = -1, 0; at < len(against)/4 {
+			against[at], only[at] = 1, 1
+		}
+	}
+	if err := m.Load(tensors); err != nil {
+		t.Fatal(err)
+	}
+	block := rig.Must(rig.Cycle(1).Picture(0))(t)
+	part := rig.Must(NewObserver(m).Observe(t.Context(), []picture.Picture{block}, ports.OutputLogits))(t)[ports.OutputLogits].Values[1]
+	if got := rig.Must(explain(t, m, ports.LayerFinal))(t).Row(0); !(got[0] > 0.999*part && got[0] < 1.001*part) || slices.Max(got[1:]) != 0 {
+		t.Errorf("the map is %v, where the first place gives %v", got, part)
+	}
+}
