@@ -29,7 +29,7 @@ func NewPen(g Grating, size int) *Pen {
 	p.bright = 255 - p.dim
 	p.textures = sync.OnceValue(func() ports.Textures { return g.Textures(size) })
 	p.bands = sync.OnceValue(func() bands { return p.field.bands(size) })
-	p.dabs = sync.OnceValue(func() [2][]dab { return p.dab(g.rings(p.field.span())) })
+	p.dabs = sync.OnceValue(func() [2][]dab { return p.dab(g.rings(p.field.span()), nil) })
 	return p
 }
 
@@ -64,7 +64,11 @@ func (p *Pen) draw(figure Figure, g Grating) picture.Picture {
 		return p.drawRows(figure, rings)
 	}
 	if g.Mixed != (Mixture{}) {
-		return p.drawDabs(figure, rings, p.dab(rings))
+		var mask []uint8
+		if g.Jitter == 0 && g.Gap == 0 {
+			mask = figure.Mask.Pixels
+		}
+		return p.drawDabs(figure, rings, p.dab(rings, mask))
 	}
 	return p.drawDabs(figure, rings, p.dabs())
 }
@@ -128,7 +132,11 @@ type dab struct {
 
 const fractionBits = 14
 
-func (p *Pen) dab(rings [2]ring) (dabs [2][]dab) {
+// maskLevels are those of a mask where each set of lines shows.
+var maskLevels = [2]uint8{inFigure: 255, inGround: 0}
+
+// dab works out all the lines or, with a mask, each set only in its own part of it.
+func (p *Pen) dab(rings [2]ring, mask []uint8) (dabs [2][]dab) {
 	bands := p.bands()
 	// A pixel's corner is so far in phase from the whole number of its band.
 	reach := 0.5 + p.field.scale/math.Sqrt2
@@ -137,6 +145,9 @@ func (p *Pen) dab(rings [2]ring) (dabs [2][]dab) {
 		rings[i].each(bands.first, len(bands.pixels), reach, func(line int, start float64, from, to int) {
 			for _, band := range bands.pixels[from:to] {
 				for _, at := range band {
+					if mask != nil && mask[int(at[1])*p.size+int(at[0])] != maskLevels[i] {
+						continue
+					}
 					share, acrossX, acrossY := p.field.cover(float64(at[0]), float64(at[1]), start, rings[i].width)
 					if ink := p.ink(share); ink > 0 {
 						dabs[i] = append(dabs[i], dab{at[0], at[1], int16(line), int16(acrossY * (1 << fractionBits)), int16(-acrossX * (1 << fractionBits)), ink})
@@ -154,7 +165,7 @@ func (p *Pen) drawDabs(figure Figure, rings [2]ring, dabs [2][]dab) picture.Pict
 	size, gap := int32(p.size), int32(p.grating.Gap)
 	drawn := picture.Picture{Width: p.size, Height: p.size, Channels: 1, Pixels: p.blank(p.size * p.size)}
 	mask := figure.Mask.Pixels
-	for i, own := range [2]uint8{inFigure: 255, inGround: 0} {
+	for i, own := range maskLevels {
 		// The figure's lines take the odd pixel of a gap.
 		reach := (max(gap, -gap) + 1 - int32(i)) / 2
 		// One sample of the decisive level settles it.

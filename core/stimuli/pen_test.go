@@ -90,7 +90,20 @@ func TestRowsAndDabsDrawTheSameRandomLines(t *testing.T) {
 		pen := NewPen(g, 40)
 		rings := g.rings(pen.field.span())
 		near := func(a, b uint8) bool { return max(a, b)-min(a, b) <= 1 }
-		if !slices.EqualFunc(pen.drawRows(box(40), rings).Pixels, pen.drawDabs(box(40), rings, pen.dab(rings)).Pixels, near) {
+		if !slices.EqualFunc(pen.drawRows(box(40), rings).Pixels, pen.drawDabs(box(40), rings, pen.dab(rings, nil)).Pixels, near) {
+			t.Errorf("%s differs", g.Name())
+		}
+	}
+}
+
+func TestMixedLinesThatAreWorkedOutOnlyWhereTheyShowAreTheSame(t *testing.T) {
+	random := rand.New(rand.NewPCG(11, 12))
+	for i := range 30 {
+		g := anyGrating(random).For(random.Uint64(), "a")
+		g.Direction, g.Mixed, g.Jitter, g.Gap = Angle(float64(1+5*i)), Mixture{Interval: 18, Keep: 0.5}, i%2, i%3-1
+		pen := NewPen(g, 40)
+		rings := g.rings(pen.field.span())
+		if !bytes.Equal(pen.Draw(box(40), g.Seed).Pixels, pen.drawDabs(box(40), rings, pen.dab(rings, nil)).Pixels) {
 			t.Errorf("%s differs", g.Name())
 		}
 	}
