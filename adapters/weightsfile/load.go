@@ -64,12 +64,12 @@ func Load(ctx context.Context, compute ports.Compute, plugins ports.Plugins, req
 }
 
 // IsName tells weights that ship with the program, or are on the hub, from a path.
-func IsName(weights string) bool { return isShipped(weights) || hub.IsName(weights) }
+func IsName(weights string) bool { return IsShipped(weights) || hub.IsName(weights) }
 
 func open(ctx context.Context, plugins ports.Plugins, request Request) (file *tensorfile.File, stated ports.Weights, err error) {
 	path := request.Weights
 	switch {
-	case isShipped(path):
+	case IsShipped(path):
 		file, err = openShipped(path)
 		return file, stated, err
 	case hub.IsName(path):

@@ -24,8 +24,8 @@ func shippedNames() (names []string) {
 	return names
 }
 
-// isShipped lets a user's file of the same name come first, but not a run's folder.
-func isShipped(name string) bool {
+// IsShipped reports whether weights are the program's own. A user's file of that name comes first, but not a run's folder.
+func IsShipped(name string) bool {
 	info, err := os.Stat(name)
 	return slices.Contains(shippedNames(), name) && (err != nil || info.IsDir())
 }

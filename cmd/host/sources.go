@@ -19,6 +19,7 @@ func (h *host) sources(download bool) experiment.Sources {
 	}
 	return experiment.Sources{Data: open, Checkpoint: func(ctx context.Context, config experiment.Config) (c experiment.Checkpoint, err error) {
 		data := cmp.Or(config.Data.Folder, config.Data.Name)
+		c.Shipped = weightsfile.IsShipped(config.Weights)
 		if c.Origin, err = runfolder.Origin(config.Weights); err != nil {
 			return c, err
 		}

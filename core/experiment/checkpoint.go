@@ -21,6 +21,8 @@ type Checkpoint struct {
 	Notes []string
 	// Origin is nil unless a known run trained them.
 	Origin *Origin
+	// Shipped means that they come with the program, whose config of the same name trained them.
+	Shipped bool
 }
 
 // Origin is a finished run, with its saved config.
@@ -39,6 +41,7 @@ func (l Lab) openCheckpoint(ctx context.Context, s *setup, from Sources) error {
 		return ports.BadInput("%q has no clean pictures, which a run needs: score it with `percept evaluate`", checkpoint.Data.Name)
 	}
 	s.model, s.data, s.notes, s.origin = checkpoint.Model, checkpoint.Data, checkpoint.Notes, checkpoint.Origin
+	s.shipped = checkpoint.Shipped
 	s.test = subset.First(s.data.Test, s.config.Data.TestLimit)
 	s.config.Backbone = Plugin{Name: s.model.Spec().Backbone, Options: s.model.Spec().Options}
 	// The saved config must not seem to say how the weights were trained.
@@ -47,6 +50,9 @@ func (l Lab) openCheckpoint(ctx context.Context, s *setup, from Sources) error {
 }
 
 func (l Lab) describeCheckpoint(ctx context.Context, s *setup) (err error) {
+	if s.shipped {
+		s.notes = append(s.notes, fmt.Sprintf("The weights ship with the program, and were trained from configs/%s.yaml.", s.config.Weights))
+	}
 	if s.origin == nil {
 		s.notes = append([]string{"Nothing was trained: this run scores a checkpoint."}, s.notes...)
 		return nil
@@ -74,6 +80,8 @@ func (s *setup) trainingWarnings() []string {
 		return selectionWarnings(s.config)
 	case s.origin != nil:
 		return selectionWarnings(s.origin.Config)
+	case s.shipped:
+		return []string{}
 	}
 	return append(InputWarnings(s.model, s.data), "How the checkpoint was trained is not known. If the paper's scores stand beside it, they were chosen by its architecture alone.")
 }

@@ -30,6 +30,8 @@ type setup struct {
 	layers []string
 	// origin is the run that trained a checkpoint, if it is known.
 	origin *Origin
+	// shipped is as in Checkpoint.
+	shipped bool
 	// notes say how the experiment departs from the paper's.
 	notes []string
 	// beside are the other weights that the report shows.

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/percept-vision/percept/core/experiment"
+	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/tests/rig"
 )
 
@@ -61,5 +62,14 @@ func TestEndstopFashionReadsFashionMNIST(t *testing.T) {
 	got := ask[experiment.Evaluation](newDesk(t), "evaluate --weights endstop-fashion --limit 300 --intervals 8 --directions ul --data "+folder)
 	if got.Accuracy < 0.87 || got.Gratings.Published.Mean < 0.83 {
 		t.Errorf("clean %v, gratings %v", got.Accuracy, got.Gratings.Published)
+	}
+}
+
+func TestARunOfShippedWeightsNamesTheConfigThatTrainedThem(t *testing.T) {
+	d := newDesk(t)
+	d.write("scored.yaml", []byte("weights: endstop-mnist\ndata: {name: mnist-sample, test_limit: 4}\nevaluation: {gratings: false}"))
+	run := ask[results.Run](d, "run scored.yaml --out scored")
+	if len(run.Warnings) > 0 || !strings.Contains(d.read("scored/report.html"), "trained from configs/endstop-mnist.yaml") {
+		t.Errorf("the page does not name the config, or there are warnings: %q", run.Warnings)
 	}
 }
