@@ -75,6 +75,16 @@ func TestTheControlsShowNothingTwiceAndSpareASteadyObserver(t *testing.T) {
 	}
 }
 
+func TestAMeanOverUnpublishedConditionsIsSaidToBeSo(t *testing.T) {
+	data := rig.Blocks{0, 1}
+	for name, unpublished := range map[string]bool{"ag_i8_ver": false, "ag_i5_hor": true, "ag_i8_a30": true, "ag_i8_hor_dark": true} {
+		e, _ := control(t, &witness{classes: data.Classes()}, data, func(c *experiment.EvaluationConfig) { c.Conditions = []string{"ag_i4_hor", name} })
+		if strings.Contains(strings.Join(e.Warnings, " "), "beyond the 24 published ones, such as "+name) != unpublished {
+			t.Errorf("%s: %q", name, e.Warnings)
+		}
+	}
+}
+
 func TestBadFactorsAreRefusedByName(t *testing.T) {
 	for words, change := range map[string]func(*experiment.EvaluationConfig){
 		"an angle must":      func(c *experiment.EvaluationConfig) { c.Angles = []float64{math.NaN()} },

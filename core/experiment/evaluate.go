@@ -135,7 +135,7 @@ func (l Lab) Evaluate(ctx context.Context, observer ports.Observer, exam Exam) (
 			return Evaluation{}, err
 		}
 	}
-	e.Warnings = append(e.Warnings, append(g.warnings(exam.data), offsetWarnings(*e.Gratings)...)...)
+	e.Warnings = append(e.Warnings, slices.Concat(g.warnings(exam.data), meanWarnings(g.battery.Conditions), offsetWarnings(*e.Gratings))...)
 	return e, nil
 }
 

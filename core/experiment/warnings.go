@@ -72,6 +72,15 @@ func (g *gratings) warnings(data Data) []string {
 	return warnings
 }
 
+func meanWarnings(conditions []stimuli.Grating) []string {
+	for _, condition := range conditions {
+		if !condition.Published() {
+			return []string{fmt.Sprintf("The mean covers conditions beyond the 24 published ones, such as %s, so it is not comparable with published means.", condition.Name())}
+		}
+	}
+	return nil
+}
+
 // categoryWarnings say how an ImageNet model was tested.
 func categoryWarnings(hasClean, cleanInverted, hasGratings bool) []string {
 	warnings := []string{"The model's 1,000 classes were taken to be ImageNet's, in its order, and mapped to 16 categories: " +

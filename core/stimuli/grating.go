@@ -143,6 +143,11 @@ func Grid(intervals []float64, directions []Direction) []Grating {
 // Conditions lists the 24 published gratings.
 func Conditions() []Grating { return Grid(PublishedIntervals(), PublishedDirections()) }
 
+// Published reports whether the grating is one of the 24, at any offset.
+func (g Grating) Published() bool {
+	return slices.ContainsFunc(Conditions(), func(c Grating) bool { return c.Name() == g.Name() })
+}
+
 // Moved returns the grating with its lines some pixels further on.
 func (g Grating) Moved(pixels float64) Grating {
 	g.Offset += pixels
