@@ -54,9 +54,9 @@ func (p page) means(battery results.Gratings, suffix string) {
 
 func conditionsOf(conditions, pictures int) string {
 	if conditions == 1 {
-		return fmt.Sprint("1 condition of ", pictures)
+		return fmt.Sprintf("1 condition of %d pictures", pictures)
 	}
-	return fmt.Sprintf("%d conditions of %d", conditions, pictures)
+	return fmt.Sprintf("%d conditions of %d pictures", conditions, pictures)
 }
 
 // grid has a column for each direction, and a row for each interval and for each level of a series.
@@ -135,7 +135,7 @@ func (p Printer) Export(export experiment.Export, folder string) error {
 		experiment.Export
 	}{folder, export}
 	return p.print(document, func(words page) {
-		words.row(fmt.Sprintf("%s pictures, at %d px and offset %g: %s", conditionsOf(len(export.Conditions), export.Pictures), export.Size, export.Offset, folder))
+		words.row(fmt.Sprintf("%s, at %d px and offset %g: %s", conditionsOf(len(export.Conditions), export.Pictures), export.Size, export.Offset, folder))
 		words.kept(export.Masks)
 		words.sentences("Warning: ", export.Warnings)
 	})

@@ -3,6 +3,7 @@ package benchmark
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/percept-vision/percept/core/results"
 )
@@ -77,7 +78,7 @@ func (s Sheet) extremes(indices, forms []int) (best, worst int) {
 
 func sentence(d results.Dependence, pictures int) string {
 	points := func(e results.Estimate) string {
-		return fmt.Sprintf("%.1f points (95%% interval %.1f to %.1f)", 100*e.Mean, 100*e.Low, 100*e.High)
+		return strings.ReplaceAll(fmt.Sprintf("%.1f points (95%% interval %.1f to %.1f)", 100*e.Mean, 100*e.Low, 100*e.High), "-0.0", "0.0")
 	}
 	size := "a condition's best offset beats its worst by " + points(d.Spread) + " on average"
 	if d.Largest.Low > 0 {
