@@ -40,8 +40,12 @@ func (p *panels) pack(strip, matrix []float32, row, rows, column int) {
 	}
 	if p.sources == nil {
 		p.kernels.CopyRows(&strip[0], &matrix[row*p.n+column], rows, width, p.width, p.n)
-	} else {
-		kernels.Pick(&strip[0], &matrix[column*p.depth+row], p.sources[:width], rows, p.width, 1)
+		return
+	}
+	// Columns far apart fall on few cache sets, so only as many are read at once as a set holds.
+	const ways = 8
+	for first := 0; first < width; first += ways {
+		kernels.Pick(&strip[first], &matrix[column*p.depth+row], p.sources[first:min(first+ways, width)], rows, p.width, 1)
 	}
 }
 
