@@ -1,4 +1,4 @@
-# Makes the weights that ship as endstop-fashion, from plain pictures alone, and scores them.
+# Makes the weights that ship as endstop-fashion, and scores them. It trains on no gratings.
 extends: endstop-mnist.yaml
 
 data: {name: fashion-mnist}

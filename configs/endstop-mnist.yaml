@@ -1,4 +1,4 @@
-# Makes the weights that ship as endstop-mnist, from plain digits alone, and scores them.
+# Makes the weights that ship as endstop-mnist, and scores them. It trains on no gratings.
 version: 1
 seed: 3407
 
