@@ -20,6 +20,7 @@ from torch import Tensor, nn
 from torchvision.ops import StochasticDepth
 
 import baselines
+import caffenet
 import kinks
 from parity_fixture import TESTDATA, VERSION, Values, choices, perturbed, summary, uniform, write, write_whole
 
@@ -44,6 +45,7 @@ BASELINES = {
     "vgg16": Baseline(
         72, r"features(\.\d+)?|avgpool|classifier\.[03]", "features.23", gain=math.sqrt(6), has_kinks=True
     ),
+    "caffenet": Baseline(105, "|".join(caffenet.LAYERS), "relu5", gain=3, has_kinks=True),
     "resnet18": Baseline(70, RESNET, "layer4", has_kinks=True),
     "resnet101": Baseline(70, RESNET, "layer4", has_kinks=True),
     "vit_l_16": Baseline(48, r"conv_proj|encoder\.layers\.\w+(\.ln_1)?", "encoder.layers.encoder_layer_1.ln_1"),
@@ -57,6 +59,7 @@ BASELINES = {
     ),
 }
 VARIANTS = {
+    "caffenet": [""],
     "vgg": ["11", "13", "16", "19"],
     "resnet": ["18", "34", "50", "101", "152"],
     "vit_": ["b_16", "l_16"],
@@ -92,7 +95,8 @@ def give_draws(model: nn.Module) -> None:
 
 def layers(model: nn.Module, baseline: Baseline, image: Tensor) -> dict[str, Tensor]:
     found: dict[str, Tensor] = {}
-    names = {module: name for name, module in model.named_modules() if re.fullmatch(baseline.layers, name)}
+    modules = model.layers() if isinstance(model, caffenet.CaffeNet) else model.named_modules()
+    names = {module: name for name, module in modules if re.fullmatch(baseline.layers, name)}
 
     def keep(module: nn.Module, _: object, x: Tensor) -> None:
         found[f"layer/{names[module]}"] = (x.movedim(1, -1) if baseline.channels_first and x.ndim == 4 else x).clone()
@@ -110,7 +114,7 @@ def prepare(name: str, options: dict[str, int], dtype: torch.dtype) -> tuple[nn.
     for key, tensor in model.state_dict().items():
         if tensor.is_floating_point():
             tensor.copy_(perturbed(key, tuple(tensor.shape), BASELINES[name].gain))
-    size = options.get("size", 224)
+    size = options.get("size", 227 if name == "caffenet" else 224)
     return model, uniform("image/0", (BATCH, size, size, 3), 0, 2).to(dtype).movedim(-1, 1).contiguous()
 
 

@@ -4,17 +4,21 @@ import timm
 import torchvision.models as tv
 from torch import nn
 
+from caffenet import CaffeNet
+
 FULL_WIDTH = 64
 
 
 def published(name: str, size: int = 224, classes: int = 10) -> nn.Module:
+    if name == "caffenet":
+        return CaffeNet(FULL_WIDTH, classes)
     if name.startswith("mambaout"):
         return timm.create_model(name, num_classes=classes)
     return tv.get_model(name, num_classes=classes, **({"image_size": size} if name.startswith("vit") else {}))
 
 
 def scaled(name: str, size: int, width: int, blocks: int, classes: int = 10) -> nn.Module:
-    """One of the paper's seven baselines, with fewer channels and blocks."""
+    """CaffeNet or one of the paper's seven baselines, with fewer channels and blocks."""
 
     def channels(*counts: int) -> list[int]:
         return [count * width // FULL_WIDTH for count in counts]
@@ -23,6 +27,8 @@ def scaled(name: str, size: int, width: int, blocks: int, classes: int = 10) -> 
         return [min(count, blocks or count) for count in counts]
 
     match name:
+        case "caffenet":
+            return CaffeNet(width, classes)
         case "vgg16":
             return vgg(channels(64, 128, 256, 512, 512), depths(2, 2, 3, 3, 3), channels(4096)[0], classes)
         case "resnet18":

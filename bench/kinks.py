@@ -63,6 +63,7 @@ def part_ties(pool: nn.MaxPool2d, conv: nn.Conv2d, inputs: tuple[Tensor], y: Ten
             break
         tap = attempt % weights.shape[1]
         weights[channels, tap] = storable(weights[channels, tap] + WEIGHT_STEP).to(weights.dtype)
-        bias = None if conv.bias is None else conv.bias[channels]
-        y[:, channels] = F.conv2d(*inputs, conv.weight[channels], bias, conv.stride, conv.padding)
+        redone = channels if conv.groups == 1 else slice(None)
+        bias = None if conv.bias is None else conv.bias[redone]
+        y[:, redone] = F.conv2d(*inputs, conv.weight[redone], bias, conv.stride, conv.padding, groups=conv.groups)
     return y

@@ -3,6 +3,7 @@ package builtin
 import (
 	"slices"
 
+	"github.com/percept-vision/percept/plugins/backbones/caffenet"
 	"github.com/percept-vision/percept/plugins/backbones/convnext"
 	"github.com/percept-vision/percept/plugins/backbones/endstop"
 	"github.com/percept-vision/percept/plugins/backbones/icpnet"
@@ -15,5 +16,5 @@ import (
 )
 
 func backbones() []sdk.Plugin {
-	return slices.Concat([]sdk.Plugin{icpnet.Plugin, endstop.Plugin}, vgg.Plugins, resnet.Plugins, vit.Plugins, swin.Plugins, convnext.Plugins, mambaout.Plugins)
+	return slices.Concat([]sdk.Plugin{icpnet.Plugin, endstop.Plugin, caffenet.Plugin}, vgg.Plugins, resnet.Plugins, vit.Plugins, swin.Plugins, convnext.Plugins, mambaout.Plugins)
 }

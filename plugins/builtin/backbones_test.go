@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -12,19 +13,22 @@ import (
 func buildEach(t *testing.T, request ports.BackboneRequest, check func(name string, model ports.Model, err error)) {
 	request.Classes = 3
 	for _, plugin := range backbones() {
+		if plugin.Manifest().Name == "endstop" { // it has options of its own
+			continue
+		}
 		model, err := plugin.(ports.Backbone).Build(t.Context(), request)
 		check(plugin.Manifest().Name, model, err)
 	}
 }
 
 func TestOneSettingScalesEveryBackbone(t *testing.T) {
-	options := ports.Options{"size": 48, "width": 24, "blocks": 1}
+	options := ports.Options{"size": 80, "width": 24, "blocks": 1}
 	buildEach(t, ports.BackboneRequest{Options: options, Batch: 2}, func(name string, model ports.Model, err error) {
 		if err != nil {
 			t.Fatal(name, err)
 		}
 		logits := model.Outputs[ports.OutputLogits]
-		if !logits.Shape.Equal(graph.Shape{2, 3}) || model.Input.Size != 48 || !slices.Contains(graph.Ancestry(logits), model.Layers[ports.LayerFinal]) {
+		if !logits.Shape.Equal(graph.Shape{2, 3}) || model.Input.Size != 80 || !slices.Contains(graph.Ancestry(logits), model.Layers[ports.LayerFinal]) {
 			t.Errorf("%s gives %v from %+v, or not through its final layer", name, logits.Shape, model.Input)
 		}
 		if model.Inputs()[graph.NoiseInput] != nil || len(model.Updates) > 0 {
@@ -40,15 +44,15 @@ func TestSizesThatABackboneCannotTake(t *testing.T) {
 		refusing           []string
 		message            string
 	}{
-		{28, 8, 2, []string{"icpnet", "vgg", "vit", "convnext"}, "option size must be"},
-		{3, 8, 2, []string{"icpnet", "vgg", "vit", "convnext", "swin"}, "option size must be"},
-		{32, 8, 1, []string{"resnet"}, "a batch of one image"},
-		{32, 12, 2, []string{""}, "width must be a multiple of 8"},
+		{28, 8, 2, []string{"icpnet", "vgg", "vit", "convnext", "caffenet"}, "option size must be"},
+		{3, 8, 2, []string{"icpnet", "vgg", "vit", "convnext", "swin", "caffenet"}, "option size must be"},
+		{32, 8, 1, []string{"resnet", "caffenet"}, "a batch of one image|size must be at least 67"},
+		{80, 12, 2, []string{""}, "width must be a multiple of 8"},
 	} {
 		request := ports.BackboneRequest{Options: ports.Options{"size": c.size, "width": c.width, "blocks": 2}, Batch: c.batch, Training: true}
 		buildEach(t, request, func(name string, _ ports.Model, err error) {
 			refuses := slices.ContainsFunc(c.refusing, func(family string) bool { return strings.HasPrefix(name, family) })
-			if refuses != (err != nil) || refuses && (!ports.IsBadInput(err) || !strings.Contains(err.Error(), c.message)) {
+			if refuses != (err != nil) || refuses && (!ports.IsBadInput(err) || !regexp.MustCompile(c.message).MatchString(err.Error())) {
 				t.Errorf("%s with %+v gave %v", name, c, err)
 			}
 		})

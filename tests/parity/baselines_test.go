@@ -11,10 +11,10 @@ import (
 	"github.com/percept-vision/percept/ports"
 )
 
-// baselines are the paper's, with their parameters for ten classes.
+// baselines are the ICPNet paper's and CaffeNet, with their parameters for ten classes.
 var baselines = map[string]int{
 	"vgg16": 134_301_514, "resnet18": 11_181_642, "resnet101": 42_520_650, "vit_l_16": 303_311_882,
-	"swin_b": 86_753_474, "convnext_base": 87_576_714, "mambaout_base": 81_770_822,
+	"swin_b": 86_753_474, "convnext_base": 87_576_714, "mambaout_base": 81_770_822, "caffenet": 56_909_194,
 }
 
 func eachSmallBaseline(t *testing.T, check func(*testing.T, subject)) {

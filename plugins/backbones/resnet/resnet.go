@@ -52,18 +52,21 @@ func variant(name string, convs branch, depths ...int) sdk.Plugin {
 
 type model struct{ *sdk.Net }
 
+// A block calls its one ReLU module several times. These names, and "add", are torchvision's create_feature_extractor's.
+var reluNames = []string{".relu", ".relu_1", ".relu_2"}
+
 func (m model) block(name string, x *sdk.Node, convs []sdk.Conv, stride int) *sdk.Node {
 	y := x
 	for i, conv := range convs {
 		if i > 0 {
-			y = y.ReLU()
+			y = m.Layer(name+reluNames[i-1], y.ReLU())
 		}
 		y = m.normalised(fmt.Sprint(name, ".conv", i+1), fmt.Sprint(name, ".bn", i+1), y, conv)
 	}
 	if stride > 1 || sdk.Channels(x) != sdk.Channels(y) {
 		x = m.normalised(name+".downsample.0", name+".downsample.1", x, sdk.Conv{Out: sdk.Channels(y), Stride: stride})
 	}
-	return m.Layer(name, y.Add(x).ReLU())
+	return m.Layer(name, m.Layer(name+reluNames[len(convs)-1], m.Layer(name+".add", y.Add(x)).ReLU()))
 }
 
 func (m model) normalised(convName, normName string, x *sdk.Node, conv sdk.Conv) *sdk.Node {

@@ -52,29 +52,13 @@ func features(net *sdk.Net, o sdk.Scaling, depths []int) *sdk.Node {
 func classify(net *sdk.Net, o sdk.Scaling, x *sdk.Node) *sdk.Node {
 	net.Init = sdk.NormalInit(0.01)
 	// The weights expect channels first.
-	x = net.Layer("avgpool", adaptivePool(x, 7)).Permute(0, 3, 1, 2).Reshape(net.Batch, -1)
-	for _, name := range []string{"classifier.0", "classifier.3"} {
-		x = net.Layer(name, net.Linear(name, x, o.Channels(4096))).ReLU()
+	x = net.Layer("avgpool", sdk.AdaptivePool(x, 7)).Permute(0, 3, 1, 2).Reshape(net.Batch, -1)
+	for _, module := range []int{0, 3} {
+		name := fmt.Sprint("classifier.", module)
+		x = net.Layer(fmt.Sprint("classifier.", module+1), net.Layer(name, net.Linear(name, x, o.Channels(4096))).ReLU())
 		if net.Training {
 			x = x.Dropout(0.5)
 		}
 	}
 	return net.Linear("classifier.6", x, net.Classes)
-}
-
-// adaptivePool is PyTorch's AdaptiveAvgPool2d of a square image, whose bins may overlap.
-func adaptivePool(x *sdk.Node, bins int) *sdk.Node {
-	n, side := x.Shape[0], x.Shape[1]
-	if side == bins {
-		return x
-	}
-	shares := make([]float64, bins*side)
-	for bin := range bins {
-		first, end := bin*side/bins, ((bin+1)*side+bins-1)/bins
-		for i := first; i < end; i++ {
-			shares[bin*side+i] = 1 / float64(end-first)
-		}
-	}
-	average := x.Graph().Constant(shares, bins, side)
-	return average.MatMul(average.MatMul(x.Reshape(n, side, -1)).Reshape(n, bins, side, -1))
 }
