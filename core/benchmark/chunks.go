@@ -13,9 +13,9 @@ const (
 	chunkBytes = 256 << 20
 )
 
-// inChunks hands over count pictures in order, with at most so many at a time. It reads them on all
+// InChunks hands over count pictures in order, with at most so many at a time. It reads them on all
 // cores, and the next chunk while one is in use, so that the model does not wait.
-func inChunks(count, most int, read func(index int) (picture.Picture, error), use func(start int, pictures []picture.Picture) error) error {
+func InChunks(count, most int, read func(index int) (picture.Picture, error), use func(start int, pictures []picture.Picture) error) error {
 	type outcome struct {
 		picture picture.Picture
 		err     error

@@ -15,7 +15,7 @@ const figureChunk = 128
 
 // respondToFigures shows the figure of every picture in every pair of textures.
 func respondToFigures(ctx context.Context, observer ports.Observer, figures ports.Dataset, textures []ports.Textures, note ports.FigureNote) error {
-	return inChunks(figures.Len(), figureChunk, figures.Picture, func(start int, sources []picture.Picture) error {
+	return InChunks(figures.Len(), figureChunk, figures.Picture, func(start int, sources []picture.Picture) error {
 		return observeFigures(ctx, observer, sources, textures, func(source, pair int, logits []float32) error {
 			return note(start+source, pair, logits)
 		})

@@ -59,7 +59,7 @@ func TestChunksComeInOrderAndReadOnlyALittleAhead(t *testing.T) {
 	var reads atomic.Int64
 	damaged := errors.New("damaged")
 	var got []uint8
-	err := inChunks(count, most, func(index int) (picture.Picture, error) {
+	err := InChunks(count, most, func(index int) (picture.Picture, error) {
 		reads.Add(1)
 		return picture.Picture{Pixels: []uint8{uint8(index)}}, map[int]error{60: damaged}[index]
 	}, func(start int, pictures []picture.Picture) error {

@@ -25,6 +25,18 @@ type Packer struct {
 // NewPacker returns a packer for a model's input. It is not safe for concurrent use.
 func NewPacker(input picture.Preparation) *Packer { return &Packer{input: input} }
 
+// Fit does the resizing that Pack would, unless the picture is small enough to go raw. It alone is
+// safe for concurrent use, so that large pictures can shrink as they are read.
+func (p *Packer) Fit(each picture.Picture) picture.Picture {
+	if max(each.Width, each.Height) <= longestRawSide {
+		return each
+	}
+	if p.input.Channels == 1 {
+		each = each.Grey()
+	}
+	return each.Resize(p.input.Size, p.input.Size)
+}
+
 // Pack fills the stack with at least one picture.
 func (p *Packer) Pack(stack *picture.Stack, pictures []picture.Picture) {
 	channels := 1
