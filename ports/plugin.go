@@ -1,7 +1,7 @@
 package ports
 
 // Plugin is what a plugin's own process offers whatever its kind. The same value implements the
-// port of its kind: Backbone, Loss or Teacher.
+// port of its kind, such as Backbone or Decoder.
 type Plugin interface {
 	Manifest() Manifest
 	// Resolve checks options and fills in the defaults.

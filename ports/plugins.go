@@ -15,6 +15,7 @@ const (
 	KindBackbone Kind = "backbone"
 	KindLoss     Kind = "loss"
 	KindTeacher  Kind = "teacher"
+	KindDecoder  Kind = "decoder"
 )
 
 // Options holds a plugin's settings as a config gives them: numbers, strings, booleans and lists.
@@ -55,6 +56,7 @@ type Plugins interface {
 	Backbone(ctx context.Context, name string) (Backbone, error)
 	Loss(ctx context.Context, name string) (Loss, error)
 	Teacher(ctx context.Context, name string) (Teacher, error)
+	Decoder(ctx context.Context, name string) (Decoder, error)
 }
 
 // The names by which backbones, losses and the host connect their graphs.

@@ -36,6 +36,8 @@ type process struct {
 	// memory carries the arrays of a compute session, whichever side has the device.
 	memory   *wire.SharedMemory
 	protocol *plugin.GRPCClient
+	// decoder is used if the plugin is one.
+	decoder wire.Decoder
 	// awaitSession returns when the host's device is rid of what the plugin made on it.
 	awaitSession func()
 }
@@ -67,8 +69,12 @@ func launch(ctx context.Context, title string, child *child, greet func(context.
 	if err != nil {
 		return nil, err
 	}
-	child.cmd.ExtraFiles = memory.ChildFiles()
 	p := &process{title: title, child: child, memory: memory, awaitSession: func() {}}
+	if p.decoder.Memory, err = wire.NewSharedMemory(); err != nil {
+		memory.Close()
+		return nil, err
+	}
+	child.cmd.ExtraFiles = append(memory.ChildFiles(), p.decoder.Memory.ChildFiles()...)
 	if err := p.connect(ctx, greet); err != nil {
 		p.close()
 		err = fmt.Errorf("%s (%s) did not start: %w%s", title, child.Name(), cmp.Or(ctx.Err(), err), child.log.end())
@@ -115,6 +121,7 @@ func (p *process) connect(ctx context.Context, greet func(context.Context, *proc
 		return err
 	}
 	p.protocol = protocol.(*plugin.GRPCClient)
+	p.decoder.Conn, p.decoder.Explain = p.protocol.Conn, p.explain
 	return greet(ctx, p)
 }
 
@@ -131,6 +138,7 @@ func (p *process) close() {
 	p.client.Kill()
 	p.awaitSession()
 	p.memory.Close()
+	p.decoder.Close()
 }
 
 // explain names the process in the error of a call.

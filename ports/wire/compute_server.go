@@ -26,7 +26,7 @@ type DeviceOpener func(ports.DeviceSettings) (ports.Compute, error)
 // ServeDeviceIfAsked is ServePluginIfAsked for a compute adapter.
 func ServeDeviceIfAsked(name string, open DeviceOpener) {
 	serveIfAsked(DeviceKind, name, func(server grpc.ServiceRegistrar, _ *plugin.GRPCBroker) {
-		RegisterCompute(server, open, inheritedMemory())
+		RegisterCompute(server, open, inheritedMemory(computeFile))
 	})
 }
 

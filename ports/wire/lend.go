@@ -44,7 +44,7 @@ func (s pluginServer) UseCompute(ctx context.Context, request *wirev1.UseCompute
 	if err != nil {
 		return nil, err
 	}
-	device, err := OpenCompute(ctx, ComputeLink{Conn: conn, Memory: inheritedMemory(), Explain: func(err error) error { return err }}, ports.DeviceSettings{})
+	device, err := OpenCompute(ctx, ComputeLink{Conn: conn, Memory: inheritedMemory(computeFile), Explain: func(err error) error { return err }}, ports.DeviceSettings{})
 	if err != nil {
 		return nil, err
 	}

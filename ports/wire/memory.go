@@ -17,6 +17,12 @@ type SharedMemory struct {
 	taken atomic.Bool
 }
 
+// The descriptors of a child's memories: that of its compute session, and that of a decoder's own arrays.
+const (
+	computeFile = 3 + iota
+	arraysFile
+)
+
 // ChildFiles are the ExtraFiles with which to start the child.
 func (m *SharedMemory) ChildFiles() []*os.File {
 	if m == nil {

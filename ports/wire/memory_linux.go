@@ -25,13 +25,12 @@ func NewSharedMemory() (*SharedMemory, error) {
 }
 
 // inheritedMemory is the child's side. It is nil if the host shares none.
-func inheritedMemory() *SharedMemory {
-	const firstExtraFile = 3
-	if seals, err := unix.FcntlInt(firstExtraFile, unix.F_GET_SEALS, 0); err != nil || seals&unix.F_SEAL_SHRINK == 0 {
+func inheritedMemory(descriptor int) *SharedMemory {
+	if seals, err := unix.FcntlInt(uintptr(descriptor), unix.F_GET_SEALS, 0); err != nil || seals&unix.F_SEAL_SHRINK == 0 {
 		return nil
 	}
-	unix.CloseOnExec(firstExtraFile)
-	return &SharedMemory{file: os.NewFile(firstExtraFile, memoryName)}
+	unix.CloseOnExec(descriptor)
+	return &SharedMemory{file: os.NewFile(uintptr(descriptor), memoryName)}
 }
 
 func (m *SharedMemory) remap(length int64, grow bool) error {

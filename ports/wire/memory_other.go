@@ -7,7 +7,7 @@ import "errors"
 // NewSharedMemory returns nil on this system.
 func NewSharedMemory() (*SharedMemory, error) { return nil, nil }
 
-func inheritedMemory() *SharedMemory { return nil }
+func inheritedMemory(int) *SharedMemory { return nil }
 
 func (*SharedMemory) remap(int64, bool) error { return errors.ErrUnsupported }
 

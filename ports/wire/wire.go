@@ -35,6 +35,7 @@ var kinds = map[ports.Kind]func(grpc.ServiceRegistrar, ports.Plugin){
 	ports.KindBackbone: serveBackbone,
 	ports.KindLoss:     serveLoss,
 	ports.KindTeacher:  serveTeacher,
+	ports.KindDecoder:  serveDecoder,
 }
 
 // Kinds lists the kinds that the protocol carries, in no order.
