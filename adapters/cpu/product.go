@@ -37,16 +37,26 @@ type multiplier struct {
 }
 
 func (op product) task(k *kernels.Set, in []compile.Operand, out compile.Operand) task {
-	p := newMultiplier(k, op, in[0].Shape, out.Shape)
-	// The axes that the result lacks are summed.
-	var stacked, summed compile.Nest
+	// The axes that the result lacks are summed. Matrices that share B go one after another.
+	var stacked, sharing, summed compile.Nest
 	for _, a := range compile.NewNest(op.Stack(in[0].Shape, in[1].Shape), in[0].Shape.Strides(), in[1].Shape.Strides(), out.Shape.Strides()) {
-		if a.Strides[2] == 0 {
+		switch {
+		case a.Strides[2] == 0:
 			summed = append(summed, a)
-		} else {
+		case a.Strides[1] == 0:
+			sharing = append(sharing, a)
+		default:
 			stacked = append(stacked, a)
 		}
 	}
+	m, depth, _ := op.Sizes(in[0].Shape, out.Shape)
+	n := out.Shape[len(out.Shape)-1]
+	// Where they also lie one after another, they are one tall matrix.
+	if outer, last := sharing.SplitLast(3); !op.TransposeA && last.Strides[0] == m*depth && last.Strides[2] == m*n {
+		sharing, m = outer, m*last.Length
+	}
+	stacked = append(stacked, sharing...)
+	p := newMultiplier(k, op, m, depth, n)
 	down, across := ceilDiv(p.m, p.blockRows), ceilDiv(p.n, p.blockWidth)
 	return task{parts: stacked.Count() * down * across, scratch: p.scratch(), run: func(w *worker, part int) {
 		matrix, row, column := part/(down*across), part/across%down*p.blockRows, part%across*p.blockWidth
@@ -59,9 +69,8 @@ func (op product) task(k *kernels.Set, in []compile.Operand, out compile.Operand
 	}}
 }
 
-func newMultiplier(k *kernels.Set, op product, a, c graph.Shape) *multiplier {
-	p := &multiplier{kernels: k, packed: op.packed, n: c[len(c)-1]}
-	p.m, p.depth, _ = op.Sizes(a, c)
+func newMultiplier(k *kernels.Set, op product, m, depth, n int) *multiplier {
+	p := &multiplier{kernels: k, packed: op.packed, m: m, depth: depth, n: n}
 	p.aRow, p.aStep = p.depth, 1
 	if op.TransposeA {
 		p.aRow, p.aStep = 1, p.m

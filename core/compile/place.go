@@ -171,7 +171,7 @@ func (pl *placer) step(t *task) *Step {
 		step.In = append(step.In, pl.operand(read, sliced))
 	}
 	for _, written := range t.writes {
-		out := pl.operand(written, pl.stacked[written])
+		out := pl.operand(written, split != nil && pl.stacked[written])
 		out.Summed = split != nil && !pl.stacked[written]
 		step.Out = append(step.Out, out)
 	}

@@ -52,7 +52,7 @@ func (pl *placer) home(node *graph.Node) (space Space, size int) {
 	switch {
 	case outlivesStage && stageKind(b.writer.stage) == Prepare:
 		return Kept, size
-	case !outlivesStage && pl.stacked[node]:
+	case !outlivesStage && pl.stacked[node] && pl.split[node] != nil:
 		return Private, size / pl.samples
 	}
 	return Shared, size

@@ -76,10 +76,15 @@ func (s *staging) assign(node *graph.Node) {
 		stage = max(stage, ready)
 	}
 	split := s.splitOf(node)
+	s.stacked[node] = split != nil && !split.Summed
+	// Once samples have met, their tensors outlive a stage anyway, and one more stage costs no memory.
+	if samplesHaveMet := stage > 2; split != nil && samplesHaveMet && s.waitsForWeights(node, split) {
+		split = nil
+	}
 	if (split != nil) != (stageKind(stage) == PerSample) {
 		stage++
 	}
-	s.stage[node], s.split[node], s.stacked[node] = stage, split, split != nil && !split.Summed
+	s.stage[node], s.split[node] = stage, split
 }
 
 func (s *staging) splitOf(node *graph.Node) *graph.Split {
@@ -106,4 +111,16 @@ func outweighsInputs(node *graph.Node) bool {
 		inputs += input.Shape.Size()
 	}
 	return inputs < node.Shape.Size()
+}
+
+// waitsForWeights finds work in which each sample would fetch far more of what all share, such as
+// weights or their gradient, than of its own, and more than a core's cache holds.
+func (s *staging) waitsForWeights(node *graph.Node, split *graph.Split) bool {
+	const cached, ratio = 1 << 19, 4
+	sizes := map[bool]int{!split.Summed: node.Shape.Size()}
+	for i, input := range node.Inputs {
+		sizes[split.Sliced[i]] += input.Shape.Size()
+	}
+	shared, own := sizes[false], sizes[true]/s.samples
+	return shared > max(cached, ratio*own)
 }
