@@ -195,8 +195,8 @@ func TestGratingsMoveEachTextureOnceInFullBatches(t *testing.T) {
 	defer observer.Close()
 	sources := slices.Repeat([]picture.Picture{picture.New(7, 7, 1)}, count)
 	err := observer.ObserveFigures(t.Context(), sources, allTextures(size), func(int, int, []float32) error { return nil })
-	// The 48 textures go in a group of 32 and one of 16, each with its own feeder and copy of the sources.
-	if err != nil || meter.Programs != 3 || meter.Up != 48*2*size*size+2*count*7*7 || meter.Down != count*48*4*size*size {
+	// The 48 textures go in three groups of 16, which share a feeder. Each needs the sources again.
+	if err != nil || meter.Programs != 2 || meter.Up != 48*2*size*size+3*count*7*7 || meter.Down != count*48*4*size*size {
 		t.Errorf("%+v, %v", meter, err)
 	}
 }
