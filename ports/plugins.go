@@ -12,10 +12,11 @@ type Kind string
 
 // The kinds of plugin.
 const (
-	KindBackbone Kind = "backbone"
-	KindLoss     Kind = "loss"
-	KindTeacher  Kind = "teacher"
-	KindDecoder  Kind = "decoder"
+	KindBackbone  Kind = "backbone"
+	KindLoss      Kind = "loss"
+	KindTeacher   Kind = "teacher"
+	KindDecoder   Kind = "decoder"
+	KindGenerator Kind = "generator"
 )
 
 // Options holds a plugin's settings as a config gives them: numbers, strings, booleans and lists.
@@ -57,6 +58,7 @@ type Plugins interface {
 	Loss(ctx context.Context, name string) (Loss, error)
 	Teacher(ctx context.Context, name string) (Teacher, error)
 	Decoder(ctx context.Context, name string) (Decoder, error)
+	Generator(ctx context.Context, name string) (Generator, error)
 }
 
 // The names by which backbones, losses and the host connect their graphs.

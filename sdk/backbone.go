@@ -29,14 +29,8 @@ type backbone[O any] struct {
 }
 
 func (b backbone[O]) Build(_ context.Context, request ports.BackboneRequest) (ports.Model, error) {
-	net := &Net{
-		Graph: graph.New(), Batch: request.Batch, Classes: request.Classes, Training: request.Training, Init: PyTorchInit,
-		model: ports.Model{
-			Program: graph.Program{Outputs: map[string]*Node{}, Updates: map[string]*Node{}},
-			Layers:  map[string]*Node{},
-			Unused:  map[string]ports.Array{},
-		},
-	}
+	net := NewNet(request.Batch, request.Training)
+	net.Classes = request.Classes
 	err := b.with(request.Options, func(options O) { net.Output(ports.OutputLogits, b.build(net, options)) })
 	if err != nil {
 		return ports.Model{}, err
@@ -53,6 +47,18 @@ type Net struct {
 	// output reads. It is PyTorch's rule unless it is replaced.
 	Init  func(fanIn int) (weight, bias graph.Init)
 	model ports.Model
+}
+
+// NewNet starts a network in a new graph. A backbone is given one, and other plugins make their own.
+func NewNet(batch int, training bool) *Net {
+	return &Net{
+		Graph: graph.New(), Batch: batch, Training: training, Init: PyTorchInit,
+		model: ports.Model{
+			Program: graph.Program{Outputs: map[string]*Node{}, Updates: map[string]*Node{}},
+			Layers:  map[string]*Node{},
+			Unused:  map[string]ports.Array{},
+		},
+	}
 }
 
 // Image declares the model's input, and how a picture becomes one.

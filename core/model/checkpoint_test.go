@@ -12,14 +12,14 @@ import (
 	"github.com/percept-vision/percept/tests/rig"
 )
 
-func small(t *testing.T, backbone string, classes int) (*Model, func(inMemory, ...string) (*Model, error)) {
+func small(t *testing.T, backbone string, classes int) (*Model, func(InMemory, ...string) (*Model, error)) {
 	compute, plugins := rig.Start(t)
 	spec := Spec{Backbone: backbone, Options: ports.Options{"width": 8, "size": 32, "blocks": 1}, Classes: Numbered(classes)}
 	m := rig.Must(New(t.Context(), compute, plugins, spec))(t)
 	if err := m.Initialise(1); err != nil {
 		t.Fatal(err)
 	}
-	return m, func(tensors inMemory, classes ...string) (*Model, error) {
+	return m, func(tensors InMemory, classes ...string) (*Model, error) {
 		spec.Classes = classes
 		return Open(t.Context(), compute, plugins, spec, tensors)
 	}
@@ -31,7 +31,7 @@ func TestForeignNamesAndAnyNumberOfClassesLoad(t *testing.T) {
 		m, open := small(t, backbone, classes)
 		want := rig.Must(m.Weights())(t)
 		for _, prefix := range []string{"", "module.", "model._orig_mod."} {
-			foreign := inMemory{}
+			foreign := InMemory{}
 			for name, array := range want.Tensors {
 				foreign[prefix+formerly.Replace(name)] = array
 			}

@@ -24,7 +24,7 @@ func (e echo) Build(_ context.Context, request ports.BackboneRequest) (ports.Mod
 
 func echoing(compute ports.Compute, size, channels int) *Model {
 	input := rig.ImageNet(size, channels)
-	return &Model{compute: compute, backbone: echo(input), input: input, spec: Spec{Classes: make([]string, size*size*channels)}}
+	return &Model{Variables: *NewVariables(compute), backbone: echo(input), input: input, spec: Spec{Classes: make([]string, size*size*channels)}}
 }
 
 // prepare takes pictures the way that a training step does.

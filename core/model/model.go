@@ -23,16 +23,14 @@ type Spec struct {
 
 // Model is a backbone with its parameters and buffers. It is not safe for concurrent use.
 type Model struct {
-	compute  ports.Compute
+	Variables
 	backbone ports.Backbone
 	spec     Spec
 	input    picture.Preparation
 	// learns has every output, and tells whether a trainable parameter affects it.
-	learns    map[string]bool
-	layers    []Layer
-	declared  map[string]*graph.Node
-	unused    map[string]ports.Array
-	variables map[string]ports.Tensor
+	learns map[string]bool
+	layers []Layer
+	unused map[string]ports.Array
 }
 
 // New makes a model whose variables are all zero, for Initialise or Load to fill.
@@ -53,19 +51,20 @@ func resolve(ctx context.Context, compute ports.Compute, plugins ports.Plugins, 
 	if spec.Options, err = plugins.Resolve(ctx, ports.KindBackbone, spec.Backbone, spec.Options); err != nil {
 		return nil, err
 	}
-	m := &Model{compute: compute, spec: spec, declared: map[string]*graph.Node{}, unused: map[string]ports.Array{}, variables: map[string]ports.Tensor{}}
+	m := &Model{Variables: *NewVariables(compute), spec: spec, unused: map[string]ports.Array{}}
 	m.backbone, err = plugins.Backbone(ctx, spec.Backbone)
 	return m, err
 }
 
-func (m *Model) declare(ctx context.Context) (err error) {
+func (m *Model) declare(ctx context.Context) error {
+	declared := map[string]*graph.Node{}
 	// Either mode may have variables that the other lacks. Batch statistics need two samples.
 	for _, training := range []bool{true, false} {
 		built, err := m.Graph(ctx, 2, training)
 		if err != nil {
 			return err
 		}
-		maps.Copy(m.declared, built.Variables())
+		maps.Copy(declared, built.Variables())
 		maps.Copy(m.unused, built.Unused)
 		m.input, m.layers, m.learns = built.Input, layersOf(built), map[string]bool{}
 		for name, output := range built.Outputs {
@@ -77,12 +76,7 @@ func (m *Model) declare(ctx context.Context) (err error) {
 	if err := m.input.Check(); err != nil {
 		return ports.BadInput("backbone %s: %w", m.spec.Backbone, err)
 	}
-	for name, node := range m.declared {
-		if m.variables[name], err = m.compute.Allocate(node.Shape); err != nil {
-			return err
-		}
-	}
-	return nil
+	return m.Declare(declared)
 }
 
 func perChannel(given, own []float64) []float64 {
@@ -140,16 +134,4 @@ func (m *Model) Parameters() int {
 		}
 	}
 	return count
-}
-
-// Close frees the variables.
-func (m *Model) Close() { free(m.compute, m.variables) }
-
-func free(compute ports.Compute, tensors map[string]ports.Tensor) {
-	for _, tensor := range tensors {
-		if tensor != 0 {
-			compute.Free(tensor)
-		}
-	}
-	clear(tensors)
 }

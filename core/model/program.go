@@ -17,7 +17,7 @@ import (
 type State map[string]ports.Tensor
 
 // Free releases the state's tensors.
-func (m *Model) Free(state State) { free(m.compute, state) }
+func (v *Variables) Free(state State) { free(v.compute, state) }
 
 // Program is a compiled graph, bound to a model's variables and to inputs and outputs of its own.
 type Program struct {
@@ -34,11 +34,20 @@ type Program struct {
 
 // Compile binds a program to the model. Variables that the model lacks are kept in state.
 func (m *Model) Compile(ctx context.Context, program graph.Program, state State) (*Program, error) {
-	p, err := newProgram(ctx, m.compute, program)
+	p, err := m.Variables.Compile(ctx, program, state)
+	if err == nil {
+		p.input = m.input
+	}
+	return p, err
+}
+
+// Compile binds a program to the variables. Any others that it reads are kept in state.
+func (v *Variables) Compile(ctx context.Context, program graph.Program, state State) (*Program, error) {
+	p, err := newProgram(ctx, v.compute, program)
 	if err != nil {
 		return nil, err
 	}
-	p.input, p.bindings.Variables = m.input, maps.Clone(m.variables)
+	p.bindings.Variables = maps.Clone(v.variables)
 	if err := p.bind(program, state); err != nil {
 		p.Close()
 		return nil, err
@@ -130,6 +139,9 @@ func (p *Program) Run(ctx context.Context, inputs map[string][]float32) (map[str
 	}
 	return p.outputs, nil
 }
+
+// Keep lets later runs leave out an input, which then has the values that it was last given.
+func (p *Program) Keep(input string) { p.fed[input] = true }
 
 // Bytes is the device memory that a run needs, variables included.
 func (p *Program) Bytes() int64 { return p.ownBytes + p.executable.WorkingBytes() }

@@ -30,12 +30,11 @@ func (s backboneServer) Build(ctx context.Context, request *wirev1.BackboneReque
 		return nil, err
 	}
 	program, layers := encodeProgram(model.Program, model.Layers)
-	input := &wirev1.Preparation{Size: int64(model.Input.Size), Channels: int64(model.Input.Channels), Mean: model.Input.Mean, Deviation: model.Input.Deviation}
 	unused := map[string]*wirev1.Array{}
 	for name, array := range model.Unused {
 		unused[name] = &wirev1.Array{Shape: toInt64s(array.Shape), Values: array.Values}
 	}
-	return &wirev1.Model{Program: program, Layers: layers, Input: input, Unused: unused}, nil
+	return &wirev1.Model{Program: program, Layers: layers, Input: encodePreparation(model.Input), Unused: unused}, nil
 }
 
 // BuildBackbone is ports.Backbone's Build over a connection.
@@ -53,13 +52,20 @@ func BuildBackbone(ctx context.Context, conn grpc.ClientConnInterface, request p
 	if model.Program, model.Layers, err = decodeProgram(response.GetProgram(), response.GetLayers()); err != nil {
 		return model, err
 	}
-	input := response.GetInput()
-	model.Input = picture.Preparation{Size: int(input.GetSize()), Channels: int(input.GetChannels()), Mean: input.GetMean(), Deviation: input.GetDeviation()}
+	model.Input = decodePreparation(response.GetInput())
 	model.Unused = map[string]ports.Array{}
 	for name, array := range response.GetUnused() {
 		model.Unused[name] = ports.Array{Shape: toInts(array.GetShape()), Values: array.GetValues()}
 	}
 	return model, checkModel(model, request)
+}
+
+func encodePreparation(input picture.Preparation) *wirev1.Preparation {
+	return &wirev1.Preparation{Size: int64(input.Size), Channels: int64(input.Channels), Mean: input.Mean, Deviation: input.Deviation}
+}
+
+func decodePreparation(input *wirev1.Preparation) picture.Preparation {
+	return picture.Preparation{Size: int(input.GetSize()), Channels: int(input.GetChannels()), Mean: input.GetMean(), Deviation: input.GetDeviation()}
 }
 
 func checkModel(model ports.Model, request ports.BackboneRequest) error {

@@ -32,10 +32,11 @@ const (
 
 // kinds registers each kind's service. A plugin that lacks its kind's port is a faulty program.
 var kinds = map[ports.Kind]func(grpc.ServiceRegistrar, ports.Plugin){
-	ports.KindBackbone: serveBackbone,
-	ports.KindLoss:     serveLoss,
-	ports.KindTeacher:  serveTeacher,
-	ports.KindDecoder:  serveDecoder,
+	ports.KindBackbone:  serveBackbone,
+	ports.KindLoss:      serveLoss,
+	ports.KindTeacher:   serveTeacher,
+	ports.KindDecoder:   serveDecoder,
+	ports.KindGenerator: serveGenerator,
 }
 
 // Kinds lists the kinds that the protocol carries, in no order.

@@ -1,0 +1,134 @@
+package model
+
+import (
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/ports"
+)
+
+// Variables are a network's parameters and buffers on a device, which its programs share.
+type Variables struct {
+	compute   ports.Compute
+	declared  map[string]*graph.Node
+	variables map[string]ports.Tensor
+}
+
+// NewVariables returns an empty set.
+func NewVariables(compute ports.Compute) *Variables {
+	return &Variables{compute: compute, declared: map[string]*graph.Node{}, variables: map[string]ports.Tensor{}}
+}
+
+// Declare adds the variables that the set lacks, as zeros.
+func (v *Variables) Declare(nodes map[string]*graph.Node) (err error) {
+	for name, node := range nodes {
+		if v.declared[name] != nil {
+			continue
+		}
+		if v.variables[name], err = v.compute.Allocate(node.Shape); err != nil {
+			return err
+		}
+		v.declared[name] = node
+	}
+	return nil
+}
+
+// Names lists the variables in order.
+func (v *Variables) Names() []string { return slices.Sorted(maps.Keys(v.declared)) }
+
+// Set uploads a variable.
+func (v *Variables) Set(name string, values []float32) error {
+	if err := v.compute.Upload(v.variables[name], values); err != nil {
+		return fmt.Errorf("variable %q: %w", name, err)
+	}
+	return nil
+}
+
+// Get downloads a variable.
+func (v *Variables) Get(name string) (ports.Array, error) {
+	node := v.declared[name]
+	if node == nil {
+		return ports.Array{}, fmt.Errorf("there is no variable %q", name)
+	}
+	array := ports.Array{Shape: node.Shape.Clone(), Values: make([]float32, node.Shape.Size())}
+	return array, v.compute.Download(v.variables[name], array.Values)
+}
+
+// eachVariable works on all cores. The largest variables go first, so that none is left to the end.
+func (v *Variables) eachVariable(work func(name string, node *graph.Node) error) error {
+	names := v.Names()
+	slices.SortStableFunc(names, func(a, b string) int { return v.declared[b].Shape.Size() - v.declared[a].Shape.Size() })
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, name := range names {
+		group.Go(func() error { return work(name, v.declared[name]) })
+	}
+	return group.Wait()
+}
+
+// Initialise gives every variable its first values.
+func (v *Variables) Initialise(seed uint64) error {
+	return v.eachVariable(func(name string, node *graph.Node) error {
+		values := make([]float32, node.Shape.Size())
+		node.Op.(graph.Variable).Draw(values, seed)
+		return v.Set(name, values)
+	})
+}
+
+// Fill sets every variable to what read gives, which it calls on all cores at once.
+func (v *Variables) Fill(read func(name string) (ports.Array, error)) error {
+	return v.eachVariable(func(name string, _ *graph.Node) error {
+		array, err := read(name)
+		if err != nil {
+			return err
+		}
+		if !array.Finite() {
+			return ports.BadInput("the tensor %q holds NaN or infinity, so the model's answers would mean nothing", name)
+		}
+		return v.Set(name, array.Values)
+	})
+}
+
+// Mismatches says how stored tensors of these shapes differ from the variables.
+func (v *Variables) Mismatches(shapes map[string][]int) []string {
+	var misshapen, missing, unknown []string
+	for name, node := range v.declared {
+		if shape, ok := shapes[name]; !ok {
+			missing = append(missing, fmt.Sprintf("%q is missing: it would be %v", name, node.Shape))
+		} else if !node.Shape.Equal(shape) {
+			misshapen = append(misshapen, fmt.Sprintf("%q is %v, not %v", name, shape, node.Shape))
+		}
+	}
+	for name, shape := range shapes {
+		if v.declared[name] == nil {
+			unknown = append(unknown, fmt.Sprintf("%q is not one of its tensors: it is %v", name, shape))
+		}
+	}
+	return slices.Concat(some(misshapen, "of the wrong shape"), some(missing, "missing"), some(unknown, "unknown"))
+}
+
+func some(faults []string, kind string) []string {
+	const shown = 12
+	slices.Sort(faults)
+	if rest := len(faults) - shown; rest > 1 {
+		return append(faults[:shown], fmt.Sprintf("and %d more are %s", rest, kind))
+	}
+	return faults
+}
+
+// Close frees the variables.
+func (v *Variables) Close() { free(v.compute, v.variables) }
+
+func free(compute ports.Compute, tensors map[string]ports.Tensor) {
+	for _, tensor := range tensors {
+		if tensor != 0 {
+			compute.Free(tensor)
+		}
+	}
+	clear(tensors)
+}

@@ -1,0 +1,200 @@
+package reconstruct
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/percept-vision/percept/core/features"
+	"github.com/percept-vision/percept/core/model"
+	"github.com/percept-vision/percept/core/picture"
+	"github.com/percept-vision/percept/ports"
+)
+
+// Layer is the features of one named layer.
+type Layer struct {
+	Name     string
+	Features ports.Features
+}
+
+// Request asks for a picture of each sample.
+type Request struct {
+	Generator string
+	// Options override those of the weights, if these are the generator's own.
+	Options ports.Options
+	// Weights may be empty, or another generator's, for a generator that takes them as a prior.
+	Weights ports.TrainedGenerator
+	// Backbone is the network whose features these are. Only some generators need it.
+	Backbone *model.Model
+	// Layers have the same samples. They are matched by label, and taken in the first's order.
+	Layers []Layer
+	// Seed and a sample's label key all that is random in its picture.
+	Seed uint64
+	// Take receives the pictures in order, and may keep them.
+	Take func(sample int, p picture.Picture) error
+}
+
+// Outcome is what generating gives beside the pictures.
+type Outcome struct {
+	// Options has every option of the generator.
+	Options  ports.Options
+	Warnings []Warning
+}
+
+// Generate makes the pictures, in memory that does not grow with their number.
+func (s Studio) Generate(ctx context.Context, request Request) (Outcome, error) {
+	var stored ports.Options
+	if request.Weights.Generator == request.Generator {
+		stored = request.Weights.Options
+	}
+	generator, options, err := s.open(ctx, request.Generator, stored, request.Options)
+	if err != nil {
+		return Outcome{}, err
+	}
+	d := &drawing{host: host{weights: request.Weights.Tensors, backbone: request.Backbone}, request: request}
+	if d.rows, err = align(request.Layers); err != nil {
+		return Outcome{}, err
+	}
+	d.seeds = sampleSeeds(request.Layers[0].Features.Layout(), request.Seed)
+	d.job = ports.GeneratorJob{
+		Options: options, Count: len(d.seeds), Seed: request.Seed,
+		Weights: ports.GeneratorWeights{Generator: request.Weights.Generator, Options: request.Weights.Options},
+	}
+	if d.weights != nil {
+		d.job.Weights.Shapes = d.weights.Shapes()
+	}
+	if d.job.Layers, err = request.describeLayers(ctx); err != nil {
+		return Outcome{}, err
+	}
+	d.total, d.task = d.job.Count, s.Progress.Start("Reconstructing", d.job.Count)
+	defer d.task.End()
+	if err := generator.Generate(ctx, d.job, d); err != nil {
+		return Outcome{}, err
+	}
+	if d.delivered != d.job.Count {
+		return Outcome{}, fmt.Errorf("generator %s made %d of %d pictures", request.Generator, d.delivered, d.job.Count)
+	}
+	return Outcome{options, d.warnings}, nil
+}
+
+// describeLayers checks the features against the backbone, and against the generator's own weights.
+func (r Request) describeLayers(ctx context.Context) ([]ports.FeatureLayer, error) {
+	layers, names := make([]ports.FeatureLayer, len(r.Layers)), make([]string, len(r.Layers))
+	for i, layer := range r.Layers {
+		layers[i], names[i] = ports.FeatureLayer{Name: layer.Name, Shape: layer.Features.Layout().Shape}, layer.Name
+	}
+	if trained := r.Weights.Layer; r.Weights.Generator == r.Generator {
+		if len(layers) > 1 || layers[0].Name != trained.Name {
+			return nil, ports.BadInput("the generator's weights invert layer %s of %s, not %q", trained.Name, r.Weights.Backbone, names)
+		}
+		if err := fit(&layers[0], trained.Shape, "the generator was trained on"); err != nil {
+			return nil, err
+		}
+	}
+	if r.Backbone == nil {
+		return layers, nil
+	}
+	shapes, err := features.Shapes(ctx, r.Backbone, names)
+	for i := 0; err == nil && i < len(layers); i++ {
+		err = fit(&layers[i], shapes[i], "backbone "+r.Backbone.Spec().Backbone+" gives")
+	}
+	return layers, err
+}
+
+// fit gives flattened features their shape. Those with other axes, such as channels last, do not fit.
+func fit(layer *ports.FeatureLayer, shape []int, whose string) error {
+	have, want := axes(layer.Shape), axes(shape)
+	if layer.Units() != (ports.FeatureLayer{Shape: shape}).Units() || len(have) > 1 && !slices.Equal(have, want) {
+		return ports.BadInput("the features of layer %s have the shape %v, but %s %v", layer.Name, layer.Shape, whose, shape)
+	}
+	layer.Shape = shape
+	return nil
+}
+
+// axes leaves out those of length 1.
+func axes(shape []int) []int {
+	return slices.DeleteFunc(slices.Clone(shape), func(length int) bool { return length == 1 })
+}
+
+// align gives, for each layer, the row of each of the first layer's samples.
+func align(layers []Layer) ([][]int, error) {
+	if len(layers) == 0 || layers[0].Features.Layout().Samples == 0 {
+		return nil, ports.BadInput("there are no features to make pictures of")
+	}
+	first, rows := layers[0].Features.Layout(), make([][]int, len(layers))
+	for i, layer := range layers {
+		layout := layer.Features.Layout()
+		if layout.Samples != first.Samples {
+			return nil, ports.BadInput("layer %s has %d samples, but layer %s has %d", layer.Name, layout.Samples, layers[0].Name, first.Samples)
+		}
+		var err error
+		if rows[i], err = matchRows(first, layout); err != nil {
+			return nil, ports.BadInput("layer %s, beside layer %s: %w", layer.Name, layers[0].Name, err)
+		}
+	}
+	return rows, nil
+}
+
+// sampleSeeds follow a sample's label, so that it keeps its picture among any others. Samples of one
+// label differ by their turn, and those without any by their place.
+func sampleSeeds(layout ports.FeatureLayout, seed uint64) []uint64 {
+	seeds, turns := make([]uint64, layout.Samples), map[string]int{}
+	for i := range seeds {
+		label := Label(layout, i)
+		sum := sha256.Sum256(fmt.Appendf(nil, "%d %d %s", seed, turns[label], label))
+		seeds[i] = binary.LittleEndian.Uint64(sum[:])
+		turns[label]++
+	}
+	return seeds
+}
+
+// Label names a sample by its label or, without one, by its number from 1.
+func Label(layout ports.FeatureLayout, sample int) string {
+	if layout.Labels == nil {
+		return strconv.Itoa(sample + 1)
+	}
+	return layout.Labels[sample]
+}
+
+// drawing is the host of a job that generates.
+type drawing struct {
+	host
+	request   Request
+	rows      [][]int
+	seeds     []uint64
+	delivered int
+}
+
+func (d *drawing) Examples(ctx context.Context, request ports.ExamplesRequest) (examples ports.Examples, err error) {
+	if err := d.checkIndices(request.Indices); err != nil {
+		return examples, err
+	}
+	examples.Seeds = pick(d.seeds, request.Indices)
+	for i, layer := range d.request.Layers {
+		array, err := readRows(ctx, layer.Features, pick(d.rows[i], request.Indices))
+		if err != nil {
+			return examples, err
+		}
+		examples.Features = append(examples.Features, array)
+	}
+	return examples, nil
+}
+
+func (d *drawing) Deliver(_ context.Context, pictures []picture.Picture) error {
+	if d.delivered+len(pictures) > d.job.Count {
+		return fmt.Errorf("made more pictures than the %d that were asked for", d.job.Count)
+	}
+	for _, p := range pictures {
+		if slices.Equal(p.Pixels[p.Channels:], p.Pixels[:len(p.Pixels)-p.Channels]) {
+			d.warnings = append(d.warnings, Warning{d.delivered, "the picture is of one colour, and shows nothing"})
+		}
+		if err := d.request.Take(d.delivered, p); err != nil {
+			return err
+		}
+		d.delivered++
+	}
+	return nil
+}

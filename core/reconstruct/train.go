@@ -1,0 +1,163 @@
+package reconstruct
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/percept-vision/percept/core/features"
+	"github.com/percept-vision/percept/core/model"
+	"github.com/percept-vision/percept/core/picture"
+	"github.com/percept-vision/percept/ports"
+)
+
+const (
+	// referencePictures put a deviation within about 1% of that of all pictures.
+	referencePictures = 1000
+	// cachedValues bounds the features that training keeps, to 2 GB. Others are computed each time.
+	cachedValues = 1 << 29
+	// featureBatch is how many pictures the backbone takes at once.
+	featureBatch = 16
+)
+
+// Lesson asks a generator to learn to invert a layer.
+type Lesson struct {
+	Generator string
+	Options   ports.Options
+	Backbone  *model.Model
+	Layer     string
+	Pictures  features.Pictures
+	Seed      uint64
+}
+
+// Trained is what a lesson gives.
+type Trained struct {
+	ports.TrainedGenerator
+	// Status is the generator's last word on its losses.
+	Status   string    `json:"status"`
+	Warnings []Warning `json:"warnings"`
+}
+
+// Train returns weights that Generate takes as they are.
+func (s Studio) Train(ctx context.Context, lesson Lesson) (Trained, error) {
+	generator, options, err := s.open(ctx, lesson.Generator, nil, lesson.Options)
+	if err != nil {
+		return Trained{}, err
+	}
+	names := []string{lesson.Layer}
+	shapes, err := features.Shapes(ctx, lesson.Backbone, names)
+	if err != nil {
+		return Trained{}, err
+	}
+	deviations, err := Deviations(ctx, lesson.Backbone, names, lesson.Pictures, referencePictures, s.Progress)
+	if err != nil {
+		return Trained{}, err
+	}
+	layer, count := ports.FeatureLayer{Name: lesson.Layer, Shape: shapes[0]}, len(lesson.Pictures.Names)
+	t := &teaching{pictures: lesson.Pictures, cache: map[int][]float32{}, saved: model.InMemory{}, packer: model.NewPacker(lesson.Backbone.Input())}
+	t.backbone, t.job = lesson.Backbone, ports.GeneratorJob{Options: options, Count: count, Seed: lesson.Seed, Layers: []ports.FeatureLayer{layer}}
+	wanted, err := t.Backbone(ctx, featureBatch)
+	if err != nil {
+		return Trained{}, err
+	}
+	if t.extractor, err = t.backbone.Compile(ctx, wanted.Program, model.State{}); err != nil {
+		return Trained{}, err
+	}
+	defer t.extractor.Close()
+	t.total = picturesShown(options, count)
+	t.task = s.Progress.Start("Training "+lesson.Generator, t.total)
+	defer t.task.End()
+	if err := generator.Train(ctx, t.job, t); err != nil {
+		return Trained{}, err
+	}
+	if len(t.saved) == 0 {
+		return Trained{}, fmt.Errorf("generator %s saved no weights", lesson.Generator)
+	}
+	spec := lesson.Backbone.Spec()
+	return Trained{Status: t.status, Warnings: t.warnings, TrainedGenerator: ports.TrainedGenerator{
+		Generator: lesson.Generator, Options: options, Backbone: spec.Backbone, BackboneOptions: spec.Options, Layer: layer,
+		Deviations: deviations, Pictures: count, Seed: lesson.Seed, Tensors: t.saved,
+	}}, nil
+}
+
+// picturesShown is the length of the progress bar, for a generator that has the usual options.
+func picturesShown(options ports.Options, otherwise int) int {
+	steps, _ := options["steps"].(int)
+	batch, _ := options["batch"].(int)
+	if steps*batch > 0 {
+		return steps * batch
+	}
+	return otherwise
+}
+
+// teaching is the host of a job that trains.
+type teaching struct {
+	host
+	pictures  features.Pictures
+	extractor *model.Program
+	packer    *model.Packer
+	stack     picture.Stack
+	cache     map[int][]float32
+	saved     model.InMemory
+}
+
+func (t *teaching) Examples(ctx context.Context, request ports.ExamplesRequest) (examples ports.Examples, err error) {
+	if err := t.checkIndices(request.Indices); err != nil {
+		return examples, err
+	}
+	if size := request.Size; size < 0 || size > picture.MaxSize || size > 0 && request.Channels != 1 && request.Channels != 3 {
+		return examples, fmt.Errorf("asked for pictures of size %d with %d channels", size, request.Channels)
+	}
+	count, units := len(request.Indices), t.job.Layers[0].Units()
+	seen := make([]picture.Picture, count)
+	if request.Size > 0 {
+		examples.Pictures = make([]picture.Picture, count)
+	}
+	if err := eachPicture(ctx, Some(t.pictures, request.Indices), func(row int, p picture.Picture) {
+		if seen[row] = p; request.Size > 0 {
+			var one picture.Stack
+			one.Reset(request.Size, request.Size, request.Channels)
+			one.Add(p)
+			examples.Pictures[row] = picture.Picture{Width: one.Width, Height: one.Height, Channels: one.Channels, Pixels: one.Pixels}
+		}
+	}); err != nil {
+		return examples, err
+	}
+	array := ports.Array{Shape: []int{count, units}, Values: make([]float32, count*units)}
+	var missing []int
+	for row, index := range request.Indices {
+		if copy(array.Row(row), t.cache[index]) == 0 {
+			missing = append(missing, row)
+		}
+	}
+	for rows := range slices.Chunk(missing, featureBatch) {
+		extracted, err := t.extract(ctx, pick(seen, rows))
+		if err != nil {
+			return examples, err
+		}
+		for i, row := range rows {
+			if copy(array.Row(row), extracted.Row(i)); (len(t.cache)+1)*units <= cachedValues {
+				t.cache[request.Indices[row]] = slices.Clone(extracted.Row(i))
+			}
+		}
+	}
+	examples.Features = []ports.Array{array}
+	return examples, nil
+}
+
+func (t *teaching) extract(ctx context.Context, pictures []picture.Picture) (ports.Array, error) {
+	t.packer.Pack(&t.stack, slices.Concat(pictures, slices.Repeat(pictures[:1], featureBatch-len(pictures))))
+	if err := t.extractor.FeedPictures(ctx, &t.stack, nil); err != nil {
+		return ports.Array{}, err
+	}
+	outputs, err := t.extractor.Run(ctx, nil)
+	return outputs[t.job.Layers[0].Name], err
+}
+
+func (t *teaching) Save(_ context.Context, name string, weight ports.Array) error {
+	if !weight.Finite() {
+		return ports.BadInput("training diverged: the weight %q holds NaN or infinity; try a lower rate", name)
+	}
+	t.saved[name] = weight
+	return nil
+}

@@ -1,0 +1,109 @@
+package wire
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/status"
+
+	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/core/picture"
+	"github.com/percept-vision/percept/ports"
+	"github.com/percept-vision/percept/ports/wire/wirev1"
+)
+
+// RunGenerator is ports.Generator's Train or Generate over a connection.
+func RunGenerator(ctx context.Context, conn grpc.ClientConnInterface, train bool, job ports.GeneratorJob, host ports.GeneratorHost) error {
+	reply, err := encodeGeneratorJob(train, job)
+	if err != nil {
+		return err
+	}
+	streaming, cancel := context.WithCancel(ctx)
+	defer cancel()
+	stream, err := wirev1.NewGeneratorClient(conn).Work(streaming, grpc.MaxCallRecvMsgSize(MaxRequestBytes))
+	for err == nil {
+		// If the plugin has ended the stream, it is Recv that tells why.
+		if err = stream.Send(reply); err != nil && !errors.Is(err, io.EOF) {
+			break
+		}
+		var call *wirev1.GeneratorCall
+		if call, err = stream.Recv(); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			break
+		}
+		if reply, err = answer(ctx, call, host); err != nil {
+			return err
+		}
+	}
+	return decodeError(ctx, status.Convert(err))
+}
+
+func encodeGeneratorJob(train bool, job ports.GeneratorJob) (*wirev1.GeneratorReply, error) {
+	options, err := encodeOptions(job.Options)
+	if err != nil {
+		return nil, err
+	}
+	trainedWith, err := encodeOptions(job.Weights.Options)
+	return &wirev1.GeneratorReply{Job: &wirev1.GeneratorJob{
+		Train: train, Options: options, Count: int64(job.Count), Seed: job.Seed, WeightsGenerator: job.Weights.Generator, WeightsOptions: trainedWith,
+		Layers: mapSlice(job.Layers, func(l ports.FeatureLayer) *wirev1.GeneratorJob_Layer {
+			return &wirev1.GeneratorJob_Layer{Name: l.Name, Shape: toInt64s(l.Shape)}
+		}),
+		Weights: mapValues(job.Weights.Shapes, func(shape []int) *wirev1.Shape { return &wirev1.Shape{Lengths: toInt64s(shape)} }),
+	}}, err
+}
+
+func answer(ctx context.Context, message *wirev1.GeneratorCall, host ports.GeneratorHost) (*wirev1.GeneratorReply, error) {
+	switch call := message.GetCall().(type) {
+	case *wirev1.GeneratorCall_Examples_:
+		examples, err := host.Examples(ctx, ports.ExamplesRequest{
+			Indices: toInts(call.Examples.GetIndices()), Size: int(call.Examples.GetSize()), Channels: int(call.Examples.GetChannels()),
+		})
+		return &wirev1.GeneratorReply{Arrays: mapSlice(examples.Features, packArray), Pictures: mapSlice(examples.Pictures, encodePicture), Seeds: examples.Seeds}, err
+	case *wirev1.GeneratorCall_Weight:
+		return arrayReply(host.Weight(ctx, call.Weight))
+	case *wirev1.GeneratorCall_BackboneWeight:
+		return arrayReply(host.BackboneWeight(ctx, call.BackboneWeight))
+	case *wirev1.GeneratorCall_Backbone:
+		model, err := host.Backbone(ctx, int(call.Backbone))
+		program, _ := encodeProgram(model.Program, nil)
+		return &wirev1.GeneratorReply{Program: program, Input: encodePreparation(model.Input)}, err
+	case *wirev1.GeneratorCall_Differentiate_:
+		program, _, err := decodeProgram(call.Differentiate.GetProgram(), nil)
+		if err == nil {
+			program, err = host.Differentiate(ctx, program, call.Differentiate.GetVariables())
+		}
+		encoded, _ := encodeProgram(program, nil)
+		return &wirev1.GeneratorReply{Program: encoded}, err
+	case *wirev1.GeneratorCall_Deliver_:
+		return &wirev1.GeneratorReply{}, deliver(ctx, host, mapSlice(call.Deliver.GetPictures(), decodePicture))
+	case *wirev1.GeneratorCall_Save_:
+		name, weight := call.Save.GetName(), unpackArray(call.Save.GetWeight())
+		if shape := graph.Shape(weight.Shape); shape.Check() != nil || shape.Size() != len(weight.Values) {
+			return nil, fmt.Errorf("sent the weight %q with shape %v and %d values", name, shape, len(weight.Values))
+		}
+		return &wirev1.GeneratorReply{}, host.Save(ctx, name, weight)
+	case *wirev1.GeneratorCall_Report_:
+		return &wirev1.GeneratorReply{}, host.Report(ctx, ports.GeneratorReport{
+			Done: call.Report.GetDone(), Status: call.Report.GetStatus(), Warning: call.Report.GetWarning(), Example: int(call.Report.GetExample()),
+		})
+	}
+	return nil, errors.New("made a call that this version of Percept does not know")
+}
+
+func arrayReply(array ports.Array, err error) (*wirev1.GeneratorReply, error) {
+	return &wirev1.GeneratorReply{Arrays: []*wirev1.PackedArray{packArray(array)}}, err
+}
+
+func deliver(ctx context.Context, host ports.GeneratorHost, pictures []picture.Picture) error {
+	for _, p := range pictures {
+		if min(p.Width, p.Height) < 1 || max(p.Width, p.Height) > picture.MaxSize || p.Channels != 1 && p.Channels != 3 || len(p.Pixels) != p.Width*p.Height*p.Channels {
+			return fmt.Errorf("sent a picture of %d × %d × %d in %d bytes", p.Width, p.Height, p.Channels, len(p.Pixels))
+		}
+	}
+	return host.Deliver(ctx, pictures)
+}

@@ -1,0 +1,93 @@
+// Package generator has what generator plugins share: variables on the device, stored weights, the
+// loops that train and draw, and Adam.
+package generator
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/core/model"
+	"github.com/percept-vision/percept/ports"
+	"github.com/percept-vision/percept/sdk"
+)
+
+type (
+	// Variables are parameters and buffers on the device, which any number of programs share.
+	Variables = model.Variables
+	// Program is a compiled graph with its inputs and outputs.
+	Program = model.Program
+	// State holds the variables that a program has beside the shared ones. Each starts at zero.
+	State = model.State
+)
+
+// NewVariables makes every variable that the programs read, as zeros.
+func NewVariables(job *sdk.GeneratorJob, programs ...graph.Program) (*Variables, error) {
+	variables := model.NewVariables(job.Compute)
+	for _, program := range programs {
+		if err := variables.Declare(program.Variables()); err != nil {
+			variables.Close()
+			return nil, err
+		}
+	}
+	return variables, nil
+}
+
+// Rename turns a tensor's name into another, or into "" to leave the tensor out. Nil keeps every name.
+type Rename func(name string) string
+
+func (r Rename) of(name string) string {
+	if r == nil {
+		return name
+	}
+	return r(name)
+}
+
+// Load sets every variable from the job's weights. If several are given one name, the last in order serves.
+func Load(ctx context.Context, job *sdk.GeneratorJob, variables *Variables, rename Rename) error {
+	if len(job.Weights.Shapes) == 0 {
+		return ports.BadInput("it needs weights: give a checkpoint, or train some with `percept generator train`")
+	}
+	stored, shapes := map[string]string{}, map[string][]int{}
+	for _, name := range slices.Sorted(maps.Keys(job.Weights.Shapes)) {
+		if own := rename.of(strings.TrimPrefix(name, "module.")); own != "" {
+			stored[own], shapes[own] = name, job.Weights.Shapes[name]
+		}
+	}
+	if faults := variables.Mismatches(shapes); len(faults) > 0 {
+		return ports.BadInput("the weights do not fit its options and these features:\n  %s\nIf they were trained with other options, such as another size or width, set those.",
+			strings.Join(faults, "\n  "))
+	}
+	return fill(variables, func(name string) (ports.Array, error) { return job.Host.Weight(ctx, stored[name]) })
+}
+
+// fill asks the host for one tensor at a time.
+func fill(variables *Variables, ask func(name string) (ports.Array, error)) error {
+	var turn sync.Mutex
+	return variables.Fill(func(name string) (ports.Array, error) {
+		turn.Lock()
+		defer turn.Unlock()
+		return ask(name)
+	})
+}
+
+// Save hands the variables to the host, as the result of training.
+func Save(ctx context.Context, job *sdk.GeneratorJob, variables *Variables, rename Rename) error {
+	for _, name := range variables.Names() {
+		saved := rename.of(name)
+		if saved == "" {
+			continue
+		}
+		weight, err := variables.Get(name)
+		if err == nil {
+			err = job.Host.Save(ctx, saved, weight)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
