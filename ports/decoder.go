@@ -113,3 +113,20 @@ type DecoderInfo struct {
 
 // Units is the number of values in one sample's features.
 func (d DecoderInfo) Units() int { return FeatureLayout{Shape: d.Shape}.Units() }
+
+// DecoderFiles stores fitted decoders.
+type DecoderFiles interface {
+	OpenDecoder(ctx context.Context, path string) (FittedDecoder, error)
+	// CreateDecoder refuses a path that is taken.
+	CreateDecoder(path string, info DecoderInfo) (DecoderWriter, error)
+}
+
+// DecoderWriter stores a decoder whole or not at all.
+type DecoderWriter interface {
+	// Add takes the next units.
+	Add(units LinearUnits) error
+	// Commit puts the decoder at its path. It fails if some units were not added.
+	Commit() error
+	// Close discards what was not committed. Always call it.
+	Close()
+}

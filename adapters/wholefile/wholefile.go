@@ -11,17 +11,39 @@ import (
 
 // Write replaces the file at path with what fill writes, unless that fails.
 func Write(path string, fill func(io.Writer) error) error {
-	pending := path + "." + rand.Text()[:8] + ".incomplete"
-	file, err := os.OpenFile(pending, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := Create(path)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(pending)
-	if err = fill(file); err == nil {
-		err = file.Sync()
-	}
-	if err = errors.Join(err, file.Close()); err != nil {
+	defer file.Discard()
+	if err := fill(file.File); err != nil {
 		return err
 	}
-	return os.Rename(pending, path)
+	return file.Commit()
+}
+
+// Pending is a file that is not yet at its path.
+type Pending struct {
+	*os.File
+	path string
+}
+
+// Create begins a file beside its path.
+func Create(path string) (*Pending, error) {
+	file, err := os.OpenFile(path+"."+rand.Text()[:8]+".incomplete", os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	return &Pending{file, path}, err
+}
+
+// Commit replaces whatever is at the path.
+func (p *Pending) Commit() error {
+	if err := errors.Join(p.Sync(), p.Close()); err != nil {
+		return err
+	}
+	return os.Rename(p.Name(), p.path)
+}
+
+// Discard removes the file, unless it was committed.
+func (p *Pending) Discard() {
+	_ = p.Close()
+	_ = os.Remove(p.Name())
 }
