@@ -27,7 +27,7 @@ func tiny(t *testing.T) (*Model, ports.Plugins) {
 func TestWeightsMakeTheSameModel(t *testing.T) {
 	m, plugins := tiny(t)
 	weights := rig.Must(m.Weights())(t)
-	again := rig.Must(Open(t.Context(), m.compute, plugins, m.spec, inMemory(weights.Tensors)))(t)
+	again := rig.Must(Open(t.Context(), m.compute, plugins, m.spec, InMemory(weights.Tensors)))(t)
 	if !reflect.DeepEqual(rig.Must(again.Weights())(t), weights) || len(m.declared) != 310 || again.Input().Mean[0] != 0.25 {
 		t.Errorf("%d tensors, input %+v", len(weights.Tensors), again.Input())
 	}
@@ -41,7 +41,7 @@ func TestMismatchedWeightsAreNamed(t *testing.T) {
 	weights := rig.Must(m.Weights())(t)
 	weights.Tensors["head.bias"], weights.Tensors["LNend.bias"] = weights.Tensors["linear.bias"], weights.Tensors["linear.bias"]
 	delete(weights.Tensors, "linear.bias")
-	_, err := Open(t.Context(), m.compute, plugins, m.spec, inMemory(weights.Tensors))
+	_, err := Open(t.Context(), m.compute, plugins, m.spec, InMemory(weights.Tensors))
 	for _, want := range []string{`"linear.bias" is missing`, `"head.bias" is not one of`, `"LNend.bias" is [3], not [64]`, "trained with other options"} {
 		if !ports.IsBadInput(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
