@@ -9,11 +9,13 @@ for each tensor its scale, PyTorch's own float32 error, some elements and some s
 
 import argparse
 import gzip
+import itertools
 import json
 import math
 import zlib
 from pathlib import Path
 from typing import NamedTuple
+from unittest import mock
 
 import numpy as np
 import torch
@@ -41,6 +43,7 @@ SIZES = {
     "full": Setting(width=64, size=224, batch=2, rate=1e-4),
 }
 STEPS, MOMENTUM, WEIGHT_DECAY, EDGE_WEIGHT = 10, 0.9, 1e-3, 0.01
+TIE = 5e-6
 SAMPLES, PROJECTIONS = 8, 4
 # Blank, too faint to count, and two strengths of edge.
 EDGE_LEVELS = np.array([0, 0, 0, 0, 0, 0.125, 0.5, 1])
@@ -69,13 +72,37 @@ def perturbed(name: str, shape: icpnet.Shape, gain: float = 1) -> torch.Tensor:
     return uniform(name, shape, 1 if name.endswith((".weight", ".running_var")) else 0, 0.25)
 
 
-def train(dtype: torch.dtype, width: int, size: int, batch: int, rate: float) -> dict[str, Values]:
+def images(number: int, size: int, batch: int) -> torch.Tensor:
+    return uniform(f"image/{number}", (batch, 1, size, size), 0, 2)
+
+
+def first_untied_images(width: int, size: int, batch: int) -> int:
+    """Skip images with a maximum that rounding could move: its gradient would go to another element."""
+    model = icpnet.ICPNet(lambda name, shape: perturbed(name, shape).double(), width)
+    margins: list[float] = []
+
+    def amax(x: torch.Tensor, axes: int | tuple[int, ...], keepdim: bool) -> torch.Tensor:
+        best = torch.amax(x, axes, keepdim)
+        second = torch.amax(x.masked_fill(x == best, -math.inf), axes, keepdim)
+        margins.append(((best - second) / best.abs()).min().item())
+        return best
+
+    def untied(number: int) -> bool:
+        margins.clear()
+        with torch.no_grad(), mock.patch.object(torch.Tensor, "amax", amax):
+            model(images(number, size, batch).double())
+        return min(margins) > TIE
+
+    return next(filter(untied, itertools.count()))
+
+
+def train(dtype: torch.dtype, first_images: int, width: int, size: int, batch: int, rate: float) -> dict[str, Values]:
     """Return the first step's outputs and gradients, each step's loss, and each parameter's change."""
     model = icpnet.ICPNet(lambda name, shape: perturbed(name, shape).to(dtype), width)
     found: dict[str, torch.Tensor] = {}
     for step in range(STEPS):
         shape = (batch, 1, size, size)
-        logits, edges = model(uniform(f"image/{step}", shape, 0, 2).to(dtype))
+        logits, edges = model(images(first_images + step, size, batch).to(dtype))
         classes = torch.from_numpy(choices(f"class/{step}", batch, 10))
         labels = torch.from_numpy(EDGE_LEVELS[choices(f"edges/{step}", math.prod(shape), len(EDGE_LEVELS))])
         loss = F.cross_entropy(logits, classes) + EDGE_WEIGHT * icpnet.edge_loss(edges, labels.reshape(shape).to(dtype))
@@ -124,11 +151,14 @@ def main() -> None:
     parser.add_argument("--whole", type=Path, help="also write every tensor here, for PERCEPT_PARITY_WHOLE")
     args = parser.parse_args()
 
-    exact, single = (train(dtype, *SIZES[args.size]) for dtype in (torch.float64, torch.float32))
+    setting = SIZES[args.size]
+    first_images = first_untied_images(setting.width, setting.size, setting.batch)
+    exact, single = (train(dtype, first_images, *setting) for dtype in (torch.float64, torch.float32))
     fixture = {
         "version": VERSION,
         "torch": torch.__version__,
-        **SIZES[args.size]._asdict(),
+        **setting._asdict(),
+        "first_images": first_images,
         "steps": STEPS,
         "momentum": MOMENTUM,
         "weight_decay": WEIGHT_DECAY,
