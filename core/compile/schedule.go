@@ -75,7 +75,8 @@ func (s *scheduler) open(node *graph.Node, position int) *task {
 		s.absorb(t, shape)
 		s.buildLoop(t, shape)
 	}
-	if s.serial || stageKind(t.stage) == PerSample {
+	// Prepared side by side, every weight's intermediate forms would be in memory at once.
+	if s.serial || stageKind(t.stage) != Whole {
 		t.wave = position
 		return t
 	}
