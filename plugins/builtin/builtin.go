@@ -2,6 +2,7 @@
 package builtin
 
 import (
+	"github.com/percept-vision/percept/plugins/generators/diffusion"
 	"github.com/percept-vision/percept/plugins/losses/crossentropy"
 	"github.com/percept-vision/percept/plugins/losses/hed"
 	"github.com/percept-vision/percept/plugins/teachers/outline"
@@ -12,5 +13,5 @@ import (
 
 // All returns the built-in plugins.
 func All() []sdk.Plugin {
-	return append(backbones(), crossentropy.Plugin, hed.Plugin, outline.Plugin, pidinet.Plugin, precomputed.Plugin)
+	return append(backbones(), crossentropy.Plugin, hed.Plugin, outline.Plugin, pidinet.Plugin, precomputed.Plugin, diffusion.Plugin)
 }
