@@ -6,6 +6,19 @@ type Progress interface {
 	Start(title string, total int) Task
 }
 
+// Counter is a Progress that can word its counts as other things than pictures.
+type Counter interface {
+	Counting(things string) Progress
+}
+
+// Counting gives a Progress whose tasks count other things, such as "units".
+func Counting(progress Progress, things string) Progress {
+	if counter, ok := progress.(Counter); ok {
+		return counter.Counting(things)
+	}
+	return progress
+}
+
 // Task is one piece of work under way.
 type Task interface {
 	Advance(pictures int)

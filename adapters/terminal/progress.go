@@ -43,15 +43,28 @@ type lines struct {
 	now func() time.Time
 }
 
+// counting is lines whose tasks count other things than pictures.
+type counting struct {
+	lines
+	things string
+}
+
+// Counting implements ports.Counter.
+func (l lines) Counting(things string) ports.Progress { return counting{l, things} }
+
 // A line follows the last after a tenth of the time so far, within these bounds.
 const shortestPause, longestPause = 10 * time.Second, 10 * time.Minute
 
 func (l lines) Start(title string, total int) ports.Task {
-	return &line{lines: l, title: title, total: total, started: l.now(), due: shortestPause}
+	return l.Counting("pictures").Start(title, total)
+}
+
+func (c counting) Start(title string, total int) ports.Task {
+	return &line{counting: c, title: title, total: total, started: c.now(), due: shortestPause}
 }
 
 type line struct {
-	lines
+	counting
 	title, status string
 	done, total   int
 	started       time.Time
@@ -70,5 +83,5 @@ func (l *line) Advance(pictures int) {
 }
 
 func (l *line) End() {
-	fmt.Fprintf(l.out, "%s: %d pictures in %s\n", l.title, l.done, duration(l.now().Sub(l.started).Seconds()))
+	fmt.Fprintf(l.out, "%s: %d %s in %s\n", l.title, l.done, l.things, duration(l.now().Sub(l.started).Seconds()))
 }
