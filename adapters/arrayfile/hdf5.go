@@ -1,0 +1,167 @@
+package arrayfile
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/percept-vision/percept/adapters/hdf5"
+	"github.com/percept-vision/percept/ports"
+)
+
+const hdf5Magic = "\x89HDF\r\n\x1a\n"
+
+// hdf5Tree reads HDF5 objects as variables. In MAT v7.3, axes are reversed and attributes give the classes.
+type hdf5Tree struct {
+	*File
+	matlab bool
+}
+
+func (f *File) readHDF5(matlab bool) (*Variable, error) {
+	file, err := hdf5.Open(f.path)
+	if err != nil {
+		return nil, located(f.path, err)
+	}
+	f.closeLater(file)
+	root, err := file.Root()
+	if err != nil {
+		return nil, located(f.path, err)
+	}
+	return hdf5Tree{f, matlab}.group(f.path, root)
+}
+
+func located(where string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", where, err)
+}
+
+func (t hdf5Tree) group(where string, group *hdf5.Object) (*Variable, error) {
+	names, err := group.Names()
+	names = slices.DeleteFunc(names, func(name string) bool { return name == "#refs#" || name == "#subsystem#" })
+	return record(where, names, func(name string) (*Variable, error) {
+		where := t.member(where, name)
+		object, err := group.Member(name)
+		if err != nil {
+			return nil, located(where, err)
+		}
+		return t.variable(where, object)
+	}), located(where, err)
+}
+
+var matlabClasses = strings.Fields("double single logical char cell struct int8 int16 int32 int64 uint8 uint16 uint32 uint64")
+
+func (t hdf5Tree) variable(where string, object *hdf5.Object) (*Variable, error) {
+	var class string
+	if t.matlab {
+		var empty bool
+		var err error
+		if class, _, err = object.Attribute("MATLAB_class"); err == nil {
+			_, empty, err = object.Attribute("MATLAB_empty")
+		}
+		switch {
+		case err != nil:
+			return nil, located(where, err)
+		case empty:
+			return t.numbers(where, []int{0, 0}, element{kind: 'u', size: 1}, false, t.whole())
+		case class != "" && !slices.Contains(matlabClasses, class):
+			return unreadable(where, whyNoObjects), nil
+		case class != "" && class != "struct" && object.Class == hdf5.Group:
+			return unreadable(where, whyNoSparse), nil
+		}
+	}
+	switch object.Class {
+	case hdf5.Group:
+		return t.group(where, object)
+	case hdf5.Other:
+		return unreadable(where, "it holds neither real numbers of up to 64 bits nor text"), nil
+	}
+	v, err := t.dataset(where, object)
+	if err != nil || class != "char" || v.Kind != Numbers {
+		return v, err
+	}
+	return t.characters(object, v)
+}
+
+func (t hdf5Tree) dataset(where string, object *hdf5.Object) (*Variable, error) {
+	count, err := countValues(where, append(slices.Clone(object.Shape), object.Size))
+	if err == nil {
+		err = checkClaim(where, count, min(object.Stored, t.size))
+	}
+	if err != nil {
+		return nil, err
+	}
+	shape := object.Shape
+	if t.matlab {
+		shape = reversed(shape)
+	}
+	if object.Class == hdf5.String {
+		return &Variable{Where: where, Kind: Text, Shape: shape, texts: func() ([]string, error) {
+			if count > mostTextBytes {
+				return nil, tooMuchText(where)
+			}
+			texts, err := object.Strings()
+			return texts, located(where, err)
+		}}, nil
+	}
+	stored := t.whole().from(min(object.Offset, t.size))
+	if object.Offset == 0 || object.Class == hdf5.Reference {
+		stored = t.pack(count, nil, func(_ context.Context, to io.WriterAt) error {
+			err := object.CopyTo(to)
+			if ports.IsBadInput(err) {
+				return located(where, err)
+			}
+			return err
+		})
+	}
+	if object.Class == hdf5.Reference {
+		return &Variable{Where: where, Kind: Cells, Shape: shape, cells: func() ([]*Variable, error) { return t.cells(where, object, stored) }}, nil
+	}
+	kind := map[hdf5.Class]byte{hdf5.Float: 'f', hdf5.Signed: 'i', hdf5.Unsigned: 'u'}[object.Class]
+	return t.numbers(where, shape, element{kind, object.Size, object.BigEndian}, t.matlab, stored)
+}
+
+func (t hdf5Tree) cells(where string, object *hdf5.Object, stored span) ([]*Variable, error) {
+	references, err := stored.read(where, stored.size)
+	if err != nil {
+		return nil, err
+	}
+	var cells []*Variable
+	for reference := range slices.Chunk(references, 8) {
+		where := cellName(where, len(cells))
+		target, err := object.Follow(binary.NativeEndian.Uint64(reference))
+		if err != nil {
+			return nil, located(where, err)
+		}
+		cell, err := t.variable(where, target)
+		if err != nil {
+			return nil, err
+		}
+		cells = append(cells, cell)
+	}
+	return cells, nil
+}
+
+// characters also cuts apart a NumPy array of strings, which hdf5storage joins into one row.
+func (t hdf5Tree) characters(object *hdf5.Object, letters *Variable) (*Variable, error) {
+	numpyType, _, err := object.Attribute("Python.numpy.UnderlyingType")
+	if err != nil {
+		return nil, located(letters.Where, err)
+	}
+	length := 0
+	for prefix, letterBits := range map[string]int{"str": 32, "bytes": 8} {
+		if bits, err := strconv.Atoi(strings.TrimPrefix(numpyType, prefix)); err == nil {
+			length = bits / letterBits
+		}
+	}
+	if length > 0 && letters.Len()%length == 0 {
+		letters.Shape = []int{letters.Len() / length, length}
+		letters.stored, letters.columnMajor = letters.rowMajor, false
+	}
+	return characters(letters), nil
+}

@@ -1,0 +1,65 @@
+// Package brainfiles opens stored brain activity, features and bdpy's decoders, whatever their
+// format, and writes features.
+package brainfiles
+
+import (
+	"context"
+
+	"github.com/percept-vision/percept/adapters/arrayfile"
+	"github.com/percept-vision/percept/ports"
+)
+
+// Files is ports.DecodingFiles on the local disk.
+type Files struct{}
+
+var _ ports.DecodingFiles = Files{}
+
+// OpenBrain opens BData or an array.
+func (Files) OpenBrain(_ context.Context, location string) (ports.Brain, error) {
+	at, err := ParseLocation(location)
+	if err != nil {
+		return nil, err
+	}
+	return openTable(at, true)
+}
+
+// OpenFeatures opens a folder with a file for each stimulus, an array, or columns of BData.
+func (Files) OpenFeatures(_ context.Context, location string) (ports.Features, error) {
+	at, err := ParseLocation(location)
+	if err != nil {
+		return nil, err
+	}
+	if at.folder {
+		return openStore(at)
+	}
+	t, err := openTable(at, false)
+	if err != nil {
+		return nil, err
+	}
+	return t.asFeatures()
+}
+
+// openTable opens a file whose samples are the rows of one array.
+func openTable(at Location, brain bool) (*table, error) {
+	if err := at.Allow(labelsOption, runsOption); err != nil {
+		return nil, err
+	}
+	file, err := arrayfile.Open(at.Path)
+	if err != nil {
+		return nil, err
+	}
+	t := &table{file: file, labels: map[string]labelSource{}}
+	if isBData(file.Root) && !file.Root.Has(at.Variable) {
+		err = t.readBData(at)
+	} else {
+		err = t.readArray(at, brain)
+	}
+	if err == nil {
+		err = t.chooseLabels(at)
+	}
+	if err != nil {
+		file.Close()
+		return nil, err
+	}
+	return t, nil
+}

@@ -1,0 +1,155 @@
+package brainfiles
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/percept-vision/percept/adapters/arrayfile"
+	"github.com/percept-vision/percept/core/suggest"
+	"github.com/percept-vision/percept/ports"
+)
+
+const (
+	labelsOption, runsOption = "labels", "runs"
+
+	mostLabelBytes = 64 << 20
+)
+
+// standardKeys have the option that gives each, and the names that give it otherwise, in any letter case.
+var standardKeys = []struct {
+	key, option string
+	names       []string
+}{
+	{ports.StimulusKey, labelsOption, []string{ports.StimulusKey, "labels"}},
+	{ports.RunKey, runsOption, []string{"run", "runs"}},
+}
+
+func isLabelName(name string) bool {
+	return slices.Contains(standardKeys[0].names, strings.ToLower(name))
+}
+
+// sidecar is the text file beside an array that holds its labels or its runs.
+func sidecar(path, option string) string {
+	return strings.TrimSuffix(path, filepath.Ext(path)) + "." + option + ".txt"
+}
+
+// chooseLabels settles what the standard keys mean.
+func (t *table) chooseLabels(at Location) error {
+	for _, standard := range standardKeys {
+		name, given := at.Options[standard.option]
+		if !given {
+			name = t.usualSource(standard.key, standard.names)
+			if beside, err := os.Stat(sidecar(at.Path, standard.option)); name == "" && err == nil {
+				name = beside.Name()
+			}
+		}
+		if name == "" {
+			delete(t.labels, standard.key)
+			continue
+		}
+		source, err := t.labelSource(at, name)
+		if err != nil {
+			return err
+		}
+		t.labels[standard.key] = source
+	}
+	for key, source := range t.labels {
+		once := sync.OnceValues(source)
+		t.labels[key] = func() ([]string, error) {
+			labels, err := once()
+			return slices.Clone(labels), err
+		}
+	}
+	return nil
+}
+
+func (t *table) usualSource(key string, names []string) string {
+	if t.labels[key] != nil {
+		return key
+	}
+	for _, name := range names {
+		for _, known := range t.Keys() {
+			if strings.EqualFold(known, name) {
+				return known
+			}
+		}
+	}
+	return ""
+}
+
+// labelSource takes a name as a key, a variable, or a file.
+func (t *table) labelSource(at Location, name string) (labelSource, error) {
+	if source := t.labels[name]; source != nil {
+		return source, nil
+	}
+	var labels []string
+	variable, err := t.file.Root.Field(name)
+	path, found := at.Find(name)
+	switch {
+	case err == nil:
+		path = variable.Where
+		labels, err = vectorTexts(variable)
+	case found:
+		labels, err = readLabelFile(path)
+	case len(t.labels) == 0 || filepath.Ext(name) == ".txt":
+		err = ports.BadInput("%s: the labels %q are neither one of its variables nor a file", at.Path, name)
+	default:
+		err = fmt.Errorf("%s: %w", at.Path, suggest.Unknown("label key", name, t.Keys()))
+	}
+	if err == nil && len(labels) != t.samples {
+		advice := ""
+		if len(labels) == t.width() {
+			advice = "; if the samples are its columns, add .T to the variable's name"
+		} else if len(labels) == t.samples+1 && found {
+			advice = fmt.Sprintf("; if %.40q is a heading, remove it", labels[0])
+		}
+		err = ports.BadInput("%s has %d labels, and %s has %d samples%s", path, len(labels), t.values.Where, t.samples, advice)
+	}
+	return func() ([]string, error) { return labels, nil }, err
+}
+
+func vectorTexts(v *arrayfile.Variable) ([]string, error) {
+	if !v.IsVector() {
+		return nil, ports.BadInput("%s has the shape %v, and labels are a list", v.Where, v.Shape)
+	}
+	return v.Texts()
+}
+
+// readLabelFile reads an .npy list, or text with one label a line.
+func readLabelFile(path string) ([]string, error) {
+	if strings.EqualFold(filepath.Ext(path), ".npy") {
+		file, err := arrayfile.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		return vectorTexts(file.Root)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, ports.BadInput("%w", err)
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), mostLabelBytes+1))
+	if err != nil {
+		return nil, ports.BadInput("%s: %w", path, err)
+	}
+	if len(text) > mostLabelBytes || slices.Contains(text, 0) {
+		return nil, ports.BadInput("%s is not text of at most %d MB with one label a line", path, mostLabelBytes>>20)
+	}
+	var labels []string
+	for line := range strings.FieldsFuncSeq(string(text), func(letter rune) bool { return letter == '\n' || letter == '\r' }) {
+		if label := strings.TrimSpace(line); label != "" {
+			labels = append(labels, label)
+		}
+	}
+	return labels, nil
+}

@@ -1,0 +1,180 @@
+package brainfiles
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/percept-vision/percept/adapters/arrayfile"
+	"github.com/percept-vision/percept/core/selector"
+	"github.com/percept-vision/percept/core/suggest"
+	"github.com/percept-vision/percept/ports"
+)
+
+// table is an array with a row for each sample, and what its file says of the rows and columns.
+type table struct {
+	file    *arrayfile.File
+	values  *arrayfile.Variable
+	samples int
+	// shape is one row's.
+	shape []int
+
+	labels map[string]labelSource
+	// regions has the columns of each key.
+	regions func() (map[string][]int, error)
+	// voxels gives the columns that hold data. It is nil if all do.
+	voxels func() ([]int, error)
+	// narrowed means that the location named a region, outside which nothing is selected.
+	narrowed bool
+}
+
+type labelSource func() ([]string, error)
+
+func (t *table) width() int     { return t.values.Len() / t.samples }
+func (t *table) Samples() int   { return t.samples }
+func (t *table) Keys() []string { return slices.Sorted(maps.Keys(t.labels)) }
+func (t *table) Close() error   { return t.file.Close() }
+
+func (t *table) Labels(key string) ([]string, error) {
+	source, found := t.labels[key]
+	if !found {
+		return nil, fmt.Errorf("%s: %w", t.file.Root.Where, suggest.Unknown("label key", key, t.Keys()))
+	}
+	return source()
+}
+
+func (t *table) Select(expression string) ([]int, error) {
+	if expression == "" {
+		if t.voxels != nil {
+			return t.voxels()
+		}
+		return countTo(t.width()), nil
+	}
+	columns, err := t.region(expression)
+	if err != nil || !t.narrowed {
+		return columns, err
+	}
+	allowed, err := t.voxels()
+	columns = slices.DeleteFunc(columns, func(column int) bool {
+		_, found := slices.BinarySearch(allowed, column)
+		return !found
+	})
+	if err == nil && len(columns) == 0 {
+		err = ports.BadInput("%s: region %q is empty within the region that follows the file's name", t.file.Root.Where, expression)
+	}
+	return columns, err
+}
+
+func (t *table) region(expression string) ([]int, error) {
+	regions, err := t.regions()
+	if err != nil {
+		return nil, err
+	}
+	columns, err := selector.Select(expression, t.width(), regions)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", t.file.Root.Where, err)
+	}
+	return columns, nil
+}
+
+func countTo(count int) []int {
+	numbers := make([]int, count)
+	for i := range numbers {
+		numbers[i] = i
+	}
+	return numbers
+}
+
+func (t *table) Read(ctx context.Context, rows, columns []int, into []float64) error {
+	if err := arrayfile.Gather(ctx, t.values, t.width(), rows, columns, into); err != nil {
+		return err
+	}
+	if i := firstNotFinite(into); i >= 0 {
+		return t.notFinite(rows[i/len(columns)], "column", columns[i%len(columns)], into[i])
+	}
+	return nil
+}
+
+func firstNotFinite[T arrayfile.Float](values []T) int {
+	for i, value := range values {
+		if value*0 != 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+func (t *table) notFinite(row int, what string, column int, value float64) error {
+	label := ""
+	if labels, err := t.Labels(ports.StimulusKey); err == nil {
+		label = fmt.Sprintf(" (%q)", labels[row])
+	}
+	return notFinite(t.values.Where, fmt.Sprintf("sample %d%s, %s %d", row, label, what, column), value)
+}
+
+func notFinite(where, place string, value float64) error {
+	fault := "infinite or too large"
+	if math.IsNaN(value) {
+		fault = "NaN"
+	}
+	return ports.BadInput("%s: %s is %s (counting from 0)", where, place, fault)
+}
+
+// tableFeatures is a table's data columns, as units.
+type tableFeatures struct {
+	table  *table
+	layout ports.FeatureLayout
+	// columns is nil if all are units.
+	columns []int
+}
+
+// asFeatures closes the table if it fails.
+func (t *table) asFeatures() (ports.Features, error) {
+	f := &tableFeatures{table: t, layout: ports.FeatureLayout{Samples: t.samples, Shape: t.shape}}
+	var err error
+	if source := t.labels[ports.StimulusKey]; source != nil {
+		f.layout.Labels, err = source()
+	}
+	if err == nil && t.voxels != nil {
+		f.columns, err = t.voxels()
+		f.layout.Shape = []int{len(f.columns)}
+	}
+	if err != nil {
+		t.Close()
+		return nil, err
+	}
+	return f, nil
+}
+
+func (f *tableFeatures) Layout() ports.FeatureLayout { return f.layout }
+func (f *tableFeatures) Close() error                { return f.table.Close() }
+
+func (f *tableFeatures) Read(ctx context.Context, samples []int, first, count int, into []float32) error {
+	t := f.table
+	err := checkRead(f.layout, samples, first, count, into)
+	switch {
+	case err != nil:
+	case f.columns == nil:
+		err = arrayfile.Rows(ctx, t.values, t.width(), samples, first, into)
+	default:
+		err = arrayfile.Gather(ctx, t.values, t.width(), samples, f.columns[first:first+count], into)
+	}
+	if err != nil {
+		return err
+	}
+	if i := firstNotFinite(into); i >= 0 {
+		return t.notFinite(samples[i/count], "unit", first+i%count, float64(into[i]))
+	}
+	return nil
+}
+
+func checkRead(layout ports.FeatureLayout, samples []int, first, count int, into []float32) error {
+	outside := func(sample int) bool { return sample < 0 || sample >= layout.Samples }
+	if first < 0 || first+count > layout.Units() || len(into) != len(samples)*count || slices.ContainsFunc(samples, outside) {
+		return fmt.Errorf("%d units from %d on of %d samples, as %d values, are not within %d samples of shape %v",
+			count, first, len(samples), len(into), layout.Samples, layout.Shape)
+	}
+	return nil
+}

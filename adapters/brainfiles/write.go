@@ -1,0 +1,253 @@
+package brainfiles
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/percept-vision/percept/adapters/arrayfile"
+	"github.com/percept-vision/percept/adapters/scratch"
+	"github.com/percept-vision/percept/ports"
+)
+
+// CreateFeatures writes an .npy file with its labels beside it or, for any other path, a folder as bdpy has them.
+func (Files) CreateFeatures(path string, layout ports.FeatureLayout) (ports.FeatureWriter, error) {
+	if layout.Samples <= 0 || layout.Units() <= 0 || layout.Labels != nil && len(layout.Labels) != layout.Samples {
+		return nil, fmt.Errorf("%s: %d samples of shape %v with %d labels cannot be written", path, layout.Samples, layout.Shape, len(layout.Labels))
+	}
+	path = filepath.Clean(path)
+	switch extension := strings.ToLower(filepath.Ext(path)); extension {
+	case ".npy":
+		return createNPY(path, layout)
+	case ".npz", ".mat", ".h5", ".hdf5", ".csv", ".tsv", ".txt":
+		return nil, ports.BadInput("%s: features are not written as %s: name an .npy file, or a folder for one .mat file a sample", path, extension)
+	}
+	return createStore(path, layout)
+}
+
+// draft is a hidden folder where the output is written until it is whole.
+type draft struct {
+	path, folder string
+	layout       ports.FeatureLayout
+	written      atomic.Int64
+}
+
+func (d *draft) begin(path, parent string, layout ports.FeatureLayout) error {
+	d.path, d.layout = path, layout
+	d.folder = filepath.Join(parent, ".percept-"+rand.Text()[:8]+".incomplete")
+	if err := os.MkdirAll(d.folder, 0o777); err != nil {
+		return ports.BadInput("%s cannot be written: %w", path, err)
+	}
+	return nil
+}
+
+func (d *draft) countSample(sample int, values []float32) error {
+	if sample < 0 || sample >= d.layout.Samples || len(values) != d.layout.Units() {
+		return fmt.Errorf("%s: sample %d with %d units is not among %d of shape %v", d.path, sample, len(values), d.layout.Samples, d.layout.Shape)
+	}
+	d.written.Add(int64(len(values)))
+	return nil
+}
+
+// writeUnits puts some units of every sample in their rows.
+func (d *draft) writeUnits(rows io.WriterAt, first int, values []float32) error {
+	count := len(values) / d.layout.Samples
+	if first < 0 || first+count > d.layout.Units() || count*d.layout.Samples != len(values) {
+		return fmt.Errorf("%s: %d values from unit %d on do not suit %d samples of shape %v", d.path, len(values), first, d.layout.Samples, d.layout.Shape)
+	}
+	for sample := range d.layout.Samples {
+		if _, err := rows.WriteAt(arrayfile.Bytes(values[sample*count:][:count]), rowOffset(d.layout, sample, first)); err != nil {
+			return err
+		}
+	}
+	d.written.Add(int64(len(values)))
+	return nil
+}
+
+func (d *draft) checkWhole() error {
+	if all := int64(d.layout.Samples) * int64(d.layout.Units()); d.written.Load() != all {
+		return fmt.Errorf("%s: %d values were written of %d", d.path, d.written.Load(), all)
+	}
+	return nil
+}
+
+func checkFree(paths ...string) error {
+	for _, path := range paths {
+		if _, err := os.Lstat(path); err == nil {
+			return ports.BadInput("%s exists already: remove it, or choose another name", path)
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return ports.BadInput("%w", err)
+		}
+	}
+	return nil
+}
+
+func move(from, to string) error {
+	if err := checkFree(to); err != nil {
+		return err
+	}
+	return os.Rename(from, to)
+}
+
+type npyWriter struct {
+	draft
+	file *os.File
+	rows io.WriterAt
+}
+
+func createNPY(path string, layout ports.FeatureLayout) (ports.FeatureWriter, error) {
+	// An old file of labels would be taken for this array's, even if it has none.
+	if err := checkFree(path, sidecar(path, labelsOption)); err != nil {
+		return nil, err
+	}
+	for sample, label := range layout.Labels {
+		if label == "" || label != strings.TrimSpace(label) || strings.ContainsAny(label, "\r\n\x00") {
+			return nil, ports.BadInput("%s: the label of sample %d, %q, cannot be a line of text: it is empty, or has a line end or a space at an end", path, sample, label)
+		}
+	}
+	w := new(npyWriter)
+	if err := w.begin(path, filepath.Dir(path), layout); err != nil {
+		return nil, err
+	}
+	header := arrayfile.NPYHeader(slices.Concat([]int{layout.Samples}, layout.Shape))
+	var err error
+	if w.file, err = os.Create(filepath.Join(w.folder, "values")); err == nil {
+		w.rows = io.NewOffsetWriter(w.file, int64(len(header)))
+		_, err = w.file.Write(header)
+	}
+	if err != nil {
+		w.Close()
+		return nil, err
+	}
+	return w, nil
+}
+
+func (w *npyWriter) WriteSample(sample int, values []float32) error {
+	err := w.countSample(sample, values)
+	if err == nil {
+		_, err = w.rows.WriteAt(arrayfile.Bytes(values), rowOffset(w.layout, sample, 0))
+	}
+	return err
+}
+
+func (w *npyWriter) WriteUnits(first int, values []float32) error {
+	return w.writeUnits(w.rows, first, values)
+}
+
+func (w *npyWriter) Commit(ctx context.Context) error {
+	labels := sidecar(w.path, labelsOption)
+	if err := errors.Join(ctx.Err(), w.checkWhole(), w.file.Sync(), w.file.Close(), checkFree(w.path, labels)); err != nil {
+		return err
+	}
+	// The labels go first, so that the array is never there without them.
+	if w.layout.Labels != nil {
+		pending := filepath.Join(w.folder, "labels")
+		if err := os.WriteFile(pending, []byte(strings.Join(w.layout.Labels, "\n")+"\n"), 0o666); err != nil {
+			return err
+		}
+		if err := os.Rename(pending, labels); err != nil {
+			return err
+		}
+	}
+	return os.Rename(w.file.Name(), w.path)
+}
+
+func (w *npyWriter) Close() error {
+	w.file.Close()
+	return os.RemoveAll(w.folder)
+}
+
+// storeWriter writes a sample's file at once. Units wait in a scratch file until all have come.
+type storeWriter struct {
+	draft
+	names  []string
+	inside bool
+
+	mutex sync.Mutex
+	rows  *scratch.File
+}
+
+func createStore(path string, layout ports.FeatureLayout) (ports.FeatureWriter, error) {
+	names, err := storeNames(path, layout)
+	if err != nil {
+		return nil, err
+	}
+	w := &storeWriter{names: names}
+	// An empty folder is filled, not replaced: it may be a mount point or a shell's working folder.
+	if entries, err := os.ReadDir(path); err == nil && len(entries) == 0 {
+		w.inside = true
+		return w, w.begin(path, path, layout)
+	}
+	if err := checkFree(path); err != nil {
+		return nil, err
+	}
+	return w, w.begin(path, filepath.Dir(path), layout)
+}
+
+func (w *storeWriter) WriteSample(sample int, values []float32) error {
+	if err := w.countSample(sample, values); err != nil {
+		return err
+	}
+	return w.writeFile(sample, values)
+}
+
+func (w *storeWriter) writeFile(sample int, values []float32) error {
+	file, err := os.OpenFile(filepath.Join(w.folder, w.names[sample]), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	err = arrayfile.WriteMAT(file, storeVariable, ports.Array{Shape: slices.Concat([]int{1}, w.layout.Shape), Values: values})
+	return errors.Join(err, file.Close())
+}
+
+func (w *storeWriter) WriteUnits(first int, values []float32) (err error) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if w.rows == nil {
+		if w.rows, err = scratch.New(); err != nil {
+			return err
+		}
+	}
+	return w.writeUnits(w.rows, first, values)
+}
+
+func (w *storeWriter) Commit(ctx context.Context) error {
+	err := errors.Join(ctx.Err(), w.checkWhole())
+	if err == nil && w.rows != nil {
+		err = inParallel(ctx, w.layout.Samples, func(sample int) error {
+			values := make([]float32, w.layout.Units())
+			if _, err := w.rows.ReadAt(arrayfile.Bytes(values), rowOffset(w.layout, sample, 0)); err != nil {
+				return err
+			}
+			return w.writeFile(sample, values)
+		})
+	}
+	if err != nil {
+		return err
+	}
+	if !w.inside {
+		return move(w.folder, w.path)
+	}
+	for _, name := range w.names {
+		if err := move(filepath.Join(w.folder, name), filepath.Join(w.path, name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *storeWriter) Close() error {
+	if w.rows != nil {
+		w.rows.Close()
+	}
+	return os.RemoveAll(w.folder)
+}
