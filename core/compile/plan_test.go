@@ -42,6 +42,7 @@ func TestSamplesAreSplitUnlessAnOperationCouplesThem(t *testing.T) {
 	g := graph.New()
 	x, weights := g.Input("x", 4, 6, 6, 8), g.Parameter("weights", graph.Init{}, 8, 8, 1, 1)
 	y := x.Conv(weights.Scale(2), graph.Window{})
+	large := g.Input("large", 4, 1<<20).Exp()
 	wide := func(x *graph.Node) *graph.Node {
 		return x.Reshape(4, -1).MatMul(g.Parameter("wide", graph.Init{}, 288, 4096)).ReLU()
 	}
@@ -52,8 +53,9 @@ func TestSamplesAreSplitUnlessAnOperationCouplesThem(t *testing.T) {
 		"layer norm":           {y.Normalize(1e-5, 1, 2), []StageKind{Prepare, PerSample}},
 		"heads along axis 0":   {y.Reshape(8, 18, 8).Softmax(2).Permute(0, 2, 1), []StageKind{Prepare, PerSample}},
 		"less the batch mean":  {y.Sub(y.Mean(0)), []StageKind{Prepare, PerSample, Whole, PerSample}},
-		"wide weights":         {wide(y), []StageKind{Prepare, PerSample}},
-		"the same after it":    {wide(y.Sub(y.Mean(0))), []StageKind{Prepare, PerSample, Whole, PerSample, Whole, PerSample}},
+		"wide weights":         {wide(y), []StageKind{Prepare, PerSample, Whole, PerSample}},
+		"with much to keep":    {large.Add(wide(y).Sum(1)), []StageKind{Prepare, PerSample}},
+		"wide after a mean":    {wide(y.Sub(y.Mean(0))), []StageKind{Prepare, PerSample, Whole, PerSample, Whole, PerSample}},
 		"the batch in reverse": {y.Slice(0, 3, 4, -1), []StageKind{Prepare, PerSample, Whole}},
 	} {
 		if plan := planOf(t, output(test.node)); plan.Samples != 4 || !slices.Equal(kinds(plan), test.want) {

@@ -11,6 +11,7 @@ import (
 // that couples samples, such as batch normalisation, costs one more pair of stages.
 type staging struct {
 	samples int
+	nodes   []*graph.Node
 	stage   map[*graph.Node]int
 	// split is set for the nodes of per-sample stages.
 	split map[*graph.Node]*graph.Split
@@ -31,6 +32,7 @@ func stageKind(stage int) StageKind {
 func assignStages(p graph.Program, nodes []*graph.Node, samples int) *staging {
 	s := &staging{
 		samples: samples,
+		nodes:   nodes,
 		stage:   map[*graph.Node]int{},
 		split:   map[*graph.Node]*graph.Split{},
 		stacked: map[*graph.Node]bool{},
@@ -77,8 +79,7 @@ func (s *staging) assign(node *graph.Node) {
 	}
 	split := s.splitOf(node)
 	s.stacked[node] = split != nil && !split.Summed
-	// Once samples have met, their tensors outlive a stage anyway, and one more stage costs no memory.
-	if samplesHaveMet := stage > 2; split != nil && samplesHaveMet && s.waitsForWeights(node, split) {
+	if split != nil && s.waitsForWeights(node, split, stage) {
 		split = nil
 	}
 	if (split != nil) != (stageKind(stage) == PerSample) {
@@ -115,12 +116,30 @@ func outweighsInputs(node *graph.Node) bool {
 
 // waitsForWeights finds work in which each sample would fetch far more of what all share, such as
 // weights or their gradient, than of its own, and more than a core's cache holds.
-func (s *staging) waitsForWeights(node *graph.Node, split *graph.Split) bool {
-	const cached, ratio = 1 << 19, 4
+func (s *staging) waitsForWeights(node *graph.Node, split *graph.Split, stage int) bool {
+	const cached, ratio, ratioOfVectors = 1 << 19, 4, 256
 	sizes := map[bool]int{!split.Summed: node.Shape.Size()}
 	for i, input := range node.Inputs {
 		sizes[split.Sliced[i]] += input.Shape.Size()
 	}
 	shared, own := sizes[false], sizes[true]/s.samples
-	return shared > max(cached, ratio*own)
+	// Once samples have met, their tensors outlive a stage anyway, and one more stage costs no memory.
+	if samplesHaveMet := stage > 2; samplesHaveMet {
+		return shared > max(cached, ratio*own)
+	}
+	// Before that, only a linear layer on one vector gains enough, and only if little must be kept for it.
+	return shared > max(cached, ratioOfVectors*own) && s.keptAcross(node) < shared
+}
+
+// keptAcross counts the elements of the batch's tensors that are made before a node, and read by it or later.
+func (s *staging) keptAcross(node *graph.Node) (elements int) {
+	counted := map[*graph.Node]bool{}
+	for _, later := range s.nodes[slices.Index(s.nodes, node):] {
+		for _, input := range later.Inputs {
+			if s.stacked[input] && input.ID < node.ID && !counted[input] {
+				counted[input], elements = true, elements+input.Shape.Size()
+			}
+		}
+	}
+	return elements
 }
