@@ -1,0 +1,34 @@
+package findings
+
+import "slices"
+
+// Verdict says whether a family of illusions shows in a subject's area. It must pass its own contrast,
+// OverOtherDisks or OverControl, and stand above each baseline. Neither is enough: noise alone lifts
+// an area above a cleaner baseline, and the stimuli alone can set their two kinds of disk apart.
+type Verdict struct {
+	Place
+	Family string `json:"family"`
+	// Baselines counts those that it was tested against.
+	Baselines int `json:"baselines"`
+	// P is the largest of its tests' corrected p values.
+	P     float64 `json:"p"`
+	Found bool    `json:"found"`
+}
+
+func (f Findings) verdicts() []Verdict {
+	verdicts := []Verdict{}
+	for _, own := range f.Tests {
+		if own.Contrast != OverOtherDisks && own.Contrast != OverControl || slices.Contains(f.Baselines, own.Area) {
+			continue
+		}
+		v := Verdict{Place: own.Place, Family: own.Family, P: own.Holm}
+		for _, t := range f.Tests {
+			if t.Contrast == OverBaseline && t.Place == v.Place && t.Family == v.Family {
+				v.Baselines, v.P = v.Baselines+1, max(v.P, t.Holm)
+			}
+		}
+		v.Found = v.P <= f.Level
+		verdicts = append(verdicts, v)
+	}
+	return verdicts
+}

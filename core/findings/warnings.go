@@ -1,0 +1,55 @@
+package findings
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// warnings tell where a result may be an artefact.
+func (f Findings) warnings(trials []Trial) []string {
+	warnings := []string{}
+	warn := func(format string, args ...any) {
+		if sentence := fmt.Sprintf(format, args...); !slices.Contains(warnings, sentence) {
+			warnings = append(warnings, sentence)
+		}
+	}
+	if slices.ContainsFunc(trials, func(t Trial) bool { return t.Stretched }) {
+		warn("Some pictures are not square. They were stretched, which changes oblique angles.")
+	}
+	var unguarded []string
+	for _, v := range f.Verdicts {
+		if v.Baselines == 0 && !slices.Contains(unguarded, v.Subject) {
+			unguarded = append(unguarded, v.Subject)
+		}
+	}
+	if len(unguarded) > 0 {
+		warn("Some verdicts on %s rest on no baseline, such as stimulus features with noise, so an effect of the stimuli or the generator may pass for perception.", strings.Join(unguarded, ", "))
+	}
+	for _, t := range f.Tests {
+		if t.Significant && t.Contrast != OverIllusion && slices.Contains(f.Baselines, t.Area) {
+			warn("For %s, %s is significant in the baseline %q, which holds no illusion: that contrast alone is no evidence of one.", t.Family, t.Contrast, t.Area)
+		}
+	}
+	var blank, faint []string
+	for _, p := range f.Proportions {
+		if p.Subject == "" && !p.Real && p.Inducers == 19 && p.Configuration == Pooled && p.Region == Whole {
+			if p.Blank > 0 {
+				blank = append(blank, fmt.Sprintf("%d of %d in %q", p.Blank, p.Readings, p.Area))
+			}
+			if 10*p.Rim > p.Readings {
+				faint = append(faint, fmt.Sprintf("%d of %d in %q", p.Rim, p.Readings, p.Area))
+			}
+		}
+	}
+	if len(blank) > 0 {
+		warn("Some pictures of illusory lines are blank, and count as closer to neither line: %s.", strings.Join(blank, ", "))
+	}
+	if len(faint) > 0 {
+		warn("Many pictures of illusory lines are so faint that the measure reads the rim of its own disk: %s.", strings.Join(faint, ", "))
+	}
+	if areas := len(f.Areas) - len(f.Baselines); float64(areas) > f.Level*float64(f.Permutations+1) {
+		warn("With %d permutations and %d areas, no test can reach a level of %g.", f.Permutations, areas, f.Level)
+	}
+	return warnings
+}
