@@ -3,15 +3,14 @@ package datasets
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 
 	"github.com/percept-vision/percept/adapters/imagefile"
+	"github.com/percept-vision/percept/adapters/newfolder"
 	"github.com/percept-vision/percept/core/experiment"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
@@ -29,42 +28,15 @@ type manifest struct {
 
 // GratingWriter is an experiment.GratingStore that writes the layout of ICPNet's authors.
 type GratingWriter struct {
-	// Folder must be empty, or not yet exist.
-	Folder string
-	data   ports.Dataset
-	files  []string
-	// made lists what to remove if the export fails.
-	made []string
-}
-
-// Check refuses a folder that holds anything but hidden files.
-func (w *GratingWriter) Check() error {
-	entries, err := os.ReadDir(w.Folder)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return ports.BadInput("cannot write the stimuli: %w", err)
-	}
-	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), ".") {
-			return ports.BadInput("%q already holds %q, and nothing is ever overwritten: choose a new or empty folder", w.Folder, entry.Name())
-		}
-	}
-	return nil
+	newfolder.Folder
+	data  ports.Dataset
+	files []string
 }
 
 // Start implements experiment.GratingStore.
 func (w *GratingWriter) Start(data ports.Dataset, conditions []string) error {
 	w.data, w.files = data, flatNames(data)
-	err := os.MkdirAll(w.Folder, 0o777)
-	for i := 0; i < len(conditions) && err == nil; i++ {
-		// Mkdir is exclusive, so two exports that start together never share a folder.
-		if err = os.Mkdir(filepath.Join(w.Folder, conditions[i]), 0o777); err == nil {
-			w.made = append(w.made, filepath.Join(w.Folder, conditions[i]))
-		}
-	}
-	if err != nil {
-		return ports.BadInput("cannot write the stimuli: %w", err)
-	}
-	return nil
+	return w.Make(conditions...)
 }
 
 var unsafeInFile = regexp.MustCompile(`[^\pL\pM\pN_-]+`)
@@ -90,14 +62,14 @@ func (w *GratingWriter) Save(condition string, index int, grating picture.Pictur
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(w.Folder, condition, w.files[index]), encoded, 0o666)
+	return os.WriteFile(filepath.Join(w.Path, condition, w.files[index]), encoded, 0o666)
 }
 
 // Finish implements experiment.GratingStore. The list comes last, so a cut-off export does not load.
 func (w *GratingWriter) Finish(export experiment.Export) error {
 	about, err := json.MarshalIndent(manifest{manifestVersion, export}, "", "  ")
 	if err == nil {
-		err = w.write(manifestFile, append(about, '\n'))
+		err = w.Write(manifestFile, append(about, '\n'))
 	}
 	if err != nil {
 		return err
@@ -106,22 +78,5 @@ func (w *GratingWriter) Finish(export experiment.Export) error {
 	for index, file := range w.files {
 		fmt.Fprintf(&lines, "%s/%s %d\n", export.Conditions[0], file, w.data.Label(index))
 	}
-	return w.write(fmt.Sprintf("test-%d-ag.lst", export.Size), lines.Bytes())
-}
-
-func (w *GratingWriter) write(name string, content []byte) error {
-	file, err := os.OpenFile(filepath.Join(w.Folder, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	w.made = append(w.made, file.Name())
-	_, err = file.Write(content)
-	return errors.Join(err, file.Close())
-}
-
-// Abandon implements experiment.GratingStore.
-func (w *GratingWriter) Abandon() {
-	for _, made := range w.made {
-		_ = os.RemoveAll(made)
-	}
+	return w.Write(fmt.Sprintf("test-%d-ag.lst", export.Size), lines.Bytes())
 }

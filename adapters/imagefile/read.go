@@ -90,21 +90,25 @@ func flatten(source image.Image) picture.Picture {
 	if grey, ok := source.(*image.Gray); ok && len(grey.Pix) == bounds.Dx()*bounds.Dy() {
 		return picture.Picture{Width: bounds.Dx(), Height: bounds.Dy(), Channels: 1, Pixels: grey.Pix}
 	}
-	rgba := image.NewRGBA(bounds)
-	draw.Draw(rgba, bounds, source, bounds.Min, draw.Src)
+	rgba, ready := source.(*image.RGBA)
+	if !ready || len(rgba.Pix) != 4*bounds.Dx()*bounds.Dy() {
+		rgba = image.NewRGBA(bounds)
+		draw.Draw(rgba, bounds, source, bounds.Min, draw.Src)
+	}
 	flat := picture.New(bounds.Dx(), bounds.Dy(), 3)
 	if model := source.ColorModel(); model == color.GrayModel || model == color.Gray16Model {
 		flat = picture.New(bounds.Dx(), bounds.Dy(), 1)
 	}
-	white, out := needsWhite(rgba.Pix), flat.Pixels
-	for pixel := range slices.Chunk(rgba.Pix, 4) {
-		for channel := range flat.Channels {
-			out[channel] = pixel[channel] // premultiplied, and so over black
-			if white {
-				out[channel] += 255 - pixel[3]
-			}
+	// The samples are premultiplied, and so over black.
+	var white uint8
+	if !rgba.Opaque() && needsWhite(rgba.Pix) {
+		white = 255
+	}
+	for in, out := rgba.Pix, flat.Pixels; len(in) >= 4; in, out = in[4:], out[flat.Channels:] {
+		backdrop := white &^ in[3]
+		if out[0] = in[0] + backdrop; flat.Channels == 3 {
+			out[1], out[2] = in[1]+backdrop, in[2]+backdrop
 		}
-		out = out[flat.Channels:]
 	}
 	return flat
 }

@@ -58,7 +58,7 @@ func (h *host) stimuliCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
-	command.AddCommand(h.gratingsCommand(), h.kanizsaCommand())
+	command.AddCommand(h.gratingsCommand(), h.kanizsaCommand(), h.illusionsCommand())
 	return command
 }
 
@@ -86,11 +86,11 @@ func (h *host) gratingsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return h.printer.Export(export, writer.Folder)
+			return h.printer.Export(export, writer.Path)
 		}),
 	}
 	command.Flags().AddFlagSet(choice.flags(command))
-	command.Flags().StringVar(&writer.Folder, "out", "", "a new or empty `folder` for the gratings")
+	command.Flags().StringVar(&writer.Path, "out", "", "a new or empty `folder` for the gratings")
 	_ = command.MarkFlagRequired("out")
 	command.Flags().IntVar(&drawing.Size, "size", stimuli.PublishedSize, "the gratings' side in `pixels`")
 	return command

@@ -29,6 +29,8 @@ type Trial struct {
 	Place
 	Stimulus illusion.Stimulus
 	Number   int
+	// File is empty if the picture has none.
+	File string
 	// Measure fills in one of Line and Colour.
 	Line      measure.Line
 	Colour    measure.Colour

@@ -45,6 +45,9 @@ type Proportion struct {
 	Histogram []int `json:"histogram,omitempty"`
 }
 
+// Headline marks the paper's main proportions: all six illusions with 19 inducers, pooled.
+func (p Proportion) Headline() bool { return !p.Real && p.Inducers == 19 && p.Configuration == Pooled }
+
 func proportions(place Place, trials sample) (all []Proportion) {
 	for _, isReal := range []bool{false, true} {
 		for _, inducers := range []int{19, 9, 3} {

@@ -33,7 +33,7 @@ func (f Findings) warnings(trials []Trial) []string {
 	}
 	var blank, faint []string
 	for _, p := range f.Proportions {
-		if p.Subject == "" && !p.Real && p.Inducers == 19 && p.Configuration == Pooled && p.Region == Whole {
+		if p.Subject == "" && p.Headline() && p.Region == Whole {
 			if p.Blank > 0 {
 				blank = append(blank, fmt.Sprintf("%d of %d in %q", p.Blank, p.Readings, p.Area))
 			}

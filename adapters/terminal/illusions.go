@@ -1,0 +1,150 @@
+package terminal
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/percept-vision/percept/core/experiment"
+	"github.com/percept-vision/percept/core/findings"
+	"github.com/percept-vision/percept/core/illusion"
+	"github.com/percept-vision/percept/core/measure"
+	"github.com/percept-vision/percept/core/tuning"
+)
+
+// Illusions tells where the illusion stimuli were saved.
+func (p Printer) Illusions(folder string, size int, files []string) error {
+	document := struct {
+		Folder  string              `json:"folder"`
+		Size    int                 `json:"size"`
+		Files   []string            `json:"files"`
+		Stimuli []illusion.Stimulus `json:"stimuli"`
+	}{folder, size, files, illusion.All()}
+	return p.print(document, func(words page) {
+		words.row(fmt.Sprintf("%d stimuli and %d other pictures at %d px: %s", len(document.Stimuli), len(files)-len(document.Stimuli), size, folder))
+	})
+}
+
+// Lines prints a row for each file.
+func (p Printer) Lines(lines []experiment.MeasuredLine) error {
+	return p.print(lines, func(words page) {
+		var notes []string
+		degrees := func(readings ...measure.Reading) string {
+			var texts []string
+			for _, r := range readings {
+				text := "blank"
+				if r.Orientation != nil {
+					text = fmt.Sprintf("%d°", *r.Orientation)
+				}
+				if r.Rim {
+					text, notes = text+"?", []string{"A ? marks a disk so faint that the measure reads its rim."}
+				}
+				texts = append(texts, text)
+			}
+			return cmp.Or(strings.Join(texts, " "), "-")
+		}
+		words.row("FILE", "ORIENTATION", "CLOSER TO", "ILLUSORY DISKS", "OTHER DISKS")
+		for _, line := range lines {
+			words.row(measuredFile(line.Measured), degrees(line.Reading), cmp.Or(line.Closer, "-"), degrees(line.IllusoryDisks...), degrees(line.OtherDisks...))
+		}
+		words.sentences("", notes)
+	})
+}
+
+func measuredFile(m experiment.Measured) string {
+	if m.Stretched {
+		return m.File + " (stretched to a square)"
+	}
+	return m.File
+}
+
+// Colours prints a row for each file.
+func (p Printer) Colours(colours []experiment.MeasuredColour) error {
+	return p.print(colours, func(words page) {
+		words.row("FILE", "SURFACE", "STIMULUS", "SURFACE ALONE")
+		for _, c := range colours {
+			words.row(measuredFile(c.Measured), fmt.Sprintf("%.4f", c.Surface), fmt.Sprintf("%.4f", c.Colour.Stimulus), fmt.Sprintf("%.4f", c.Alone))
+		}
+	})
+}
+
+// Findings prints each area's pooled quantities, and in how many subjects each illusion was found.
+func (p Printer) Findings(f findings.Findings) error {
+	return p.print(f, func(words page) {
+		found := func(area, family string) string {
+			tested, shown := 0, 0
+			for _, v := range f.Verdicts {
+				if v.Area == area && v.Family == family {
+					if tested++; v.Found {
+						shown++
+					}
+				}
+			}
+			if tested == 0 {
+				return "-"
+			}
+			return fmt.Sprintf("%d of %d", shown, tested)
+		}
+		words.row(fmt.Sprintf("%d reconstructions. Lines: the share closer to the illusory line. Colour: the expected surface's coefficient.", f.Trials))
+		words.row()
+		words.row("AREA", "LINES", "ILLUSORY DISKS", "OTHER DISKS", "FOUND IN", "EHRENSTEIN", "CONTROL", "FOUND IN", "VARIN", "CONTROL", "FOUND IN")
+		for _, area := range f.Areas {
+			pooled := findings.Place{Area: area}
+			cells := []string{area, pooledShare(f, pooled, findings.Whole), pooledShare(f, pooled, findings.IllusoryDisks), pooledShare(f, pooled, findings.OtherDisks), found(area, illusion.Lines)}
+			for _, family := range []string{illusion.Ehrenstein, illusion.Varin} {
+				cells = append(cells, pooledSurface(f, pooled, family, illusion.Illusion), pooledSurface(f, pooled, family, illusion.Control), found(area, family))
+			}
+			if slices.Contains(f.Baselines, area) {
+				cells[0] += " (baseline)"
+			}
+			words.row(cells...)
+		}
+		words.sentences("Warning: ", f.Warnings)
+	})
+}
+
+func pooledShare(f findings.Findings, place findings.Place, region string) string {
+	for _, p := range f.Proportions {
+		if p.Place == place && p.Region == region && p.Headline() {
+			return fmt.Sprintf("%.1f%%", 100*p.Share)
+		}
+	}
+	return "-"
+}
+
+func pooledSurface(f findings.Findings, place findings.Place, family, role string) string {
+	for _, c := range f.Coefficients {
+		if c.Place == place && c.Family == family && c.Role == role && c.Configuration == findings.Pooled && c.Regression == findings.WithStimulus {
+			return fmt.Sprintf("%.3f", c.Mean.Mean)
+		}
+	}
+	return "-"
+}
+
+// Tuning prints a row for each layer's lines, and one for each of its colour figures.
+func (p Printer) Tuning(results tuning.Results) error {
+	return p.print(results, func(words page) {
+		words.row("Units that prefer one orientation, and the share that keep it (chance is 8.3%):")
+		words.row("LAYER", "CHOSEN", "ILLUSORY LINE", "REAL LINE")
+		for _, o := range results.Orientation {
+			shares := []string{"-", "-"}
+			if o.Illusion != nil {
+				shares = []string{fmt.Sprintf("%.1f%%", 100*o.Illusion.Agreement.Mean), fmt.Sprintf("%.1f%%", 100*o.Positive.Agreement.Mean)}
+			}
+			words.row(o.Layer, fmt.Sprintf("%.1f of %d", o.Chosen, o.Units), shares[0], shares[1])
+		}
+		if len(results.Colour) > 0 {
+			words.sentences("", []string{"Units that prefer red, and their activation over that to a grey surface:"})
+			words.row("LAYER", "FIGURE", "CHOSEN", "ILLUSION", "CONTROL", "REAL SURFACE")
+		}
+		for _, c := range results.Colour {
+			means := []string{"-", "-", "-"}
+			if c.Illusion != nil {
+				means = []string{fmt.Sprintf("%.3g", c.Illusion.Mean), fmt.Sprintf("%.3g", c.Control.Mean), fmt.Sprintf("%.3g", c.Positive.Mean)}
+			}
+			words.row(append([]string{c.Layer, c.Configuration, fmt.Sprintf("%d of %d", c.Chosen, c.Units)}, means...)...)
+		}
+		words.sentences("Warning: ", results.Warnings)
+	})
+}
