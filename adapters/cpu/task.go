@@ -38,7 +38,12 @@ func newTask(k *kernels.Set, step *compile.Step) (t task, err error) {
 	case convolve.Depthwise:
 		t = depthwiseTask(k, op.Conv, step.In, step.Out[0])
 	case graph.MatMul:
+		if isGram(op, step) {
+			return gramTask(k, op, step.In[0], step.Out[0]), nil
+		}
 		t = product{MatMul: op}.task(k, step.In, step.Out[0])
+	case graph.Solve:
+		t = solveTask(k, op, step.In, step.Out[0])
 	case graph.Gather:
 		t = gatherTask(k, op, step.In[0], step.Out[0])
 	case graph.Scatter:

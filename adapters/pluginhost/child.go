@@ -13,6 +13,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/ports/wire"
 )
 
@@ -22,6 +23,7 @@ const grace = 2 * time.Second
 // child is go-plugin's runner.Runner. Unlike the usual one, it holds the process's standard input
 // open. The system closes that pipe however the host ends, which tells the plugin to exit.
 type child struct {
+	kind     ports.Kind
 	cmd      *exec.Cmd
 	log      *pluginLog
 	kill     func()
@@ -33,7 +35,7 @@ type child struct {
 
 func newChild(path string, id identity, logger *zap.Logger) *child {
 	ctx, kill := context.WithCancel(context.Background())
-	c := &child{cmd: exec.CommandContext(ctx, path, wire.ServeFlag+id.String()), log: &pluginLog{logger: logger}, kill: kill, exited: make(chan struct{})}
+	c := &child{kind: id.kind, cmd: exec.CommandContext(ctx, path, wire.ServeFlag+id.String()), log: &pluginLog{logger: logger}, kill: kill, exited: make(chan struct{})}
 	// The plugin's own children may keep its standard error open.
 	c.cmd.Stderr, c.cmd.WaitDelay = c.log, grace/4
 	return c

@@ -70,9 +70,11 @@ func launch(ctx context.Context, title string, child *child, greet func(context.
 		return nil, err
 	}
 	p := &process{title: title, child: child, memory: memory, awaitSession: func() {}}
-	if p.decoder.Memory, err = wire.NewSharedMemory(); err != nil {
-		memory.Close()
-		return nil, err
+	if child.kind == ports.KindDecoder {
+		if p.decoder.Memory, err = wire.NewSharedMemory(); err != nil {
+			memory.Close()
+			return nil, err
+		}
 	}
 	child.cmd.ExtraFiles = append(memory.ChildFiles(), p.decoder.Memory.ChildFiles()...)
 	if err := p.connect(ctx, greet); err != nil {

@@ -2,6 +2,7 @@
 package builtin
 
 import (
+	"github.com/percept-vision/percept/plugins/decoders/ridge"
 	"github.com/percept-vision/percept/plugins/generators/diffusion"
 	"github.com/percept-vision/percept/plugins/losses/crossentropy"
 	"github.com/percept-vision/percept/plugins/losses/hed"
@@ -13,5 +14,5 @@ import (
 
 // All returns the built-in plugins.
 func All() []sdk.Plugin {
-	return append(backbones(), crossentropy.Plugin, hed.Plugin, outline.Plugin, pidinet.Plugin, precomputed.Plugin, diffusion.Plugin)
+	return append(backbones(), crossentropy.Plugin, hed.Plugin, outline.Plugin, pidinet.Plugin, precomputed.Plugin, ridge.Plugin, diffusion.Plugin)
 }

@@ -38,6 +38,8 @@ func encodeOp(op graph.Op, node *wirev1.Node) {
 		node.Op = &wirev1.Node_Normalize{Normalize: &wirev1.Normalize{Axes: toInt64s(op.Axes), Epsilon: op.Epsilon}}
 	case graph.Random:
 		node.Op = &wirev1.Node_Random{Random: &wirev1.Random{Site: op.Site}}
+	case graph.Solve:
+		node.Op = &wirev1.Node_Solve{Solve: &wirev1.Solve{}}
 	}
 }
 
@@ -74,6 +76,8 @@ func decodeOp(node *wirev1.Node) graph.Op {
 		return graph.Normalize{Axes: toInts(op.Normalize.GetAxes()), Epsilon: op.Normalize.GetEpsilon()}
 	case *wirev1.Node_Random:
 		return graph.Random{Site: op.Random.GetSite()}
+	case *wirev1.Node_Solve:
+		return graph.Solve{}
 	}
 	return nil
 }

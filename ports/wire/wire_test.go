@@ -23,7 +23,7 @@ func everyOp() (graph.Program, map[string]*graph.Node) {
 	x = x.Slice(1, 3, 2, -1).Pad(2, 1, 2).Concat(1, x.Pad(2, 3, 0)).Max(1, 2).Reshape(2, 4)
 	product := graph.MatMul{TransposeA: true, TransposeB: true}.Of(x, g.Constant([]float64{math.Pi, math.Inf(1)}, 1, 2))
 	return graph.Program{
-		Outputs: map[string]*graph.Node{"out": product},
+		Outputs: map[string]*graph.Node{"out": product, "solved": g.Input("matrix", 1, 4, 4).Solve(x, x.Exp(), x.Reshape(2, 1, 4))},
 		Updates: map[string]*graph.Node{"count": g.Buffer("count", graph.Fill(3), 1).Shift(1)},
 	}, map[string]*graph.Node{"aside": x.Exp()}
 }

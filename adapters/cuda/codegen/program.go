@@ -122,6 +122,8 @@ func commandsFor(step *compile.Step) ([]Command, error) {
 		return scatter(op.Places(step.InputShapes(), step.Out[0].Shape), step), nil
 	case graph.Random:
 		return []Command{noise(op, step)}, nil
+	case graph.Solve:
+		return []Command{solve(step)}, nil
 	default:
 		return nil, fmt.Errorf("the GPU has no kernel for %T", op)
 	}

@@ -11,6 +11,7 @@ var Families = []Family{
 	{"normalize", normalize},
 	{"layout", layout},
 	{"matmul", matMul},
+	{"solve", solve},
 	{"max pool", maxPool},
 	{"random", dropout},
 	{"convolution", func(e *Example) *graph.Node { return e.convolve(e.anyConvolution()) }},

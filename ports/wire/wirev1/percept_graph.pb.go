@@ -104,6 +104,7 @@ type Node struct {
 	//	*Node_Conv
 	//	*Node_Normalize
 	//	*Node_Random
+	//	*Node_Solve
 	Op            isNode_Op `protobuf_oneof:"op"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -277,6 +278,15 @@ func (x *Node) GetRandom() *Random {
 	return nil
 }
 
+func (x *Node) GetSolve() *Solve {
+	if x != nil {
+		if x, ok := x.Op.(*Node_Solve); ok {
+			return x.Solve
+		}
+	}
+	return nil
+}
+
 type isNode_Op interface {
 	isNode_Op()
 }
@@ -333,6 +343,10 @@ type Node_Random struct {
 	Random *Random `protobuf:"bytes,15,opt,name=random,proto3,oneof"`
 }
 
+type Node_Solve struct {
+	Solve *Solve `protobuf:"bytes,16,opt,name=solve,proto3,oneof"`
+}
+
 func (*Node_Input) isNode_Op() {}
 
 func (*Node_Variable) isNode_Op() {}
@@ -358,6 +372,8 @@ func (*Node_Conv) isNode_Op() {}
 func (*Node_Normalize) isNode_Op() {}
 
 func (*Node_Random) isNode_Op() {}
+
+func (*Node_Solve) isNode_Op() {}
 
 type Input struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1031,6 +1047,42 @@ func (x *Random) GetSite() uint32 {
 	return 0
 }
 
+type Solve struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Solve) Reset() {
+	*x = Solve{}
+	mi := &file_percept_graph_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Solve) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Solve) ProtoMessage() {}
+
+func (x *Solve) ProtoReflect() protoreflect.Message {
+	mi := &file_percept_graph_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Solve.ProtoReflect.Descriptor instead.
+func (*Solve) Descriptor() ([]byte, []int) {
+	return file_percept_graph_proto_rawDescGZIP(), []int{15}
+}
+
 type Conv_Pair struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Rows          int64                  `protobuf:"varint,1,opt,name=rows,proto3" json:"rows,omitempty"`
@@ -1041,7 +1093,7 @@ type Conv_Pair struct {
 
 func (x *Conv_Pair) Reset() {
 	*x = Conv_Pair{}
-	mi := &file_percept_graph_proto_msgTypes[17]
+	mi := &file_percept_graph_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1053,7 +1105,7 @@ func (x *Conv_Pair) String() string {
 func (*Conv_Pair) ProtoMessage() {}
 
 func (x *Conv_Pair) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_graph_proto_msgTypes[17]
+	mi := &file_percept_graph_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1098,7 +1150,7 @@ const file_percept_graph_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\rR\x05value:\x028\x01\x1a:\n" +
 	"\fUpdatesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\rR\x05value:\x028\x01\"\x9a\x05\n" +
+	"\x05value\x18\x02 \x01(\rR\x05value:\x028\x01\"\xc5\x05\n" +
 	"\x04Node\x12\x14\n" +
 	"\x05shape\x18\x01 \x03(\x03R\x05shape\x12\x16\n" +
 	"\x06inputs\x18\x02 \x03(\rR\x06inputs\x12)\n" +
@@ -1115,7 +1167,8 @@ const file_percept_graph_proto_rawDesc = "" +
 	"\amat_mul\x18\f \x01(\v2\x12.percept.v1.MatMulH\x00R\x06matMul\x12&\n" +
 	"\x04conv\x18\r \x01(\v2\x10.percept.v1.ConvH\x00R\x04conv\x125\n" +
 	"\tnormalize\x18\x0e \x01(\v2\x15.percept.v1.NormalizeH\x00R\tnormalize\x12,\n" +
-	"\x06random\x18\x0f \x01(\v2\x12.percept.v1.RandomH\x00R\x06randomB\x04\n" +
+	"\x06random\x18\x0f \x01(\v2\x12.percept.v1.RandomH\x00R\x06random\x12)\n" +
+	"\x05solve\x18\x10 \x01(\v2\x11.percept.v1.SolveH\x00R\x05solveB\x04\n" +
 	"\x02op\"5\n" +
 	"\x05Input\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
@@ -1159,7 +1212,8 @@ const file_percept_graph_proto_rawDesc = "" +
 	"\x04axes\x18\x01 \x03(\x03R\x04axes\x12\x18\n" +
 	"\aepsilon\x18\x02 \x01(\x01R\aepsilon\"\x1c\n" +
 	"\x06Random\x12\x12\n" +
-	"\x04site\x18\x01 \x01(\rR\x04siteB5Z3github.com/percept-vision/percept/ports/wire/wirev1b\x06proto3"
+	"\x04site\x18\x01 \x01(\rR\x04site\"\a\n" +
+	"\x05SolveB5Z3github.com/percept-vision/percept/ports/wire/wirev1b\x06proto3"
 
 var (
 	file_percept_graph_proto_rawDescOnce sync.Once
@@ -1173,7 +1227,7 @@ func file_percept_graph_proto_rawDescGZIP() []byte {
 	return file_percept_graph_proto_rawDescData
 }
 
-var file_percept_graph_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
+var file_percept_graph_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
 var file_percept_graph_proto_goTypes = []any{
 	(*Program)(nil),   // 0: percept.v1.Program
 	(*Node)(nil),      // 1: percept.v1.Node
@@ -1190,14 +1244,15 @@ var file_percept_graph_proto_goTypes = []any{
 	(*Conv)(nil),      // 12: percept.v1.Conv
 	(*Normalize)(nil), // 13: percept.v1.Normalize
 	(*Random)(nil),    // 14: percept.v1.Random
-	nil,               // 15: percept.v1.Program.OutputsEntry
-	nil,               // 16: percept.v1.Program.UpdatesEntry
-	(*Conv_Pair)(nil), // 17: percept.v1.Conv.Pair
+	(*Solve)(nil),     // 15: percept.v1.Solve
+	nil,               // 16: percept.v1.Program.OutputsEntry
+	nil,               // 17: percept.v1.Program.UpdatesEntry
+	(*Conv_Pair)(nil), // 18: percept.v1.Conv.Pair
 }
 var file_percept_graph_proto_depIdxs = []int32{
 	1,  // 0: percept.v1.Program.nodes:type_name -> percept.v1.Node
-	15, // 1: percept.v1.Program.outputs:type_name -> percept.v1.Program.OutputsEntry
-	16, // 2: percept.v1.Program.updates:type_name -> percept.v1.Program.UpdatesEntry
+	16, // 1: percept.v1.Program.outputs:type_name -> percept.v1.Program.OutputsEntry
+	17, // 2: percept.v1.Program.updates:type_name -> percept.v1.Program.UpdatesEntry
 	2,  // 3: percept.v1.Node.input:type_name -> percept.v1.Input
 	3,  // 4: percept.v1.Node.variable:type_name -> percept.v1.Variable
 	4,  // 5: percept.v1.Node.constant:type_name -> percept.v1.Constant
@@ -1211,14 +1266,15 @@ var file_percept_graph_proto_depIdxs = []int32{
 	12, // 13: percept.v1.Node.conv:type_name -> percept.v1.Conv
 	13, // 14: percept.v1.Node.normalize:type_name -> percept.v1.Normalize
 	14, // 15: percept.v1.Node.random:type_name -> percept.v1.Random
-	17, // 16: percept.v1.Conv.stride:type_name -> percept.v1.Conv.Pair
-	17, // 17: percept.v1.Conv.dilation:type_name -> percept.v1.Conv.Pair
-	17, // 18: percept.v1.Conv.padding:type_name -> percept.v1.Conv.Pair
-	19, // [19:19] is the sub-list for method output_type
-	19, // [19:19] is the sub-list for method input_type
-	19, // [19:19] is the sub-list for extension type_name
-	19, // [19:19] is the sub-list for extension extendee
-	0,  // [0:19] is the sub-list for field type_name
+	15, // 16: percept.v1.Node.solve:type_name -> percept.v1.Solve
+	18, // 17: percept.v1.Conv.stride:type_name -> percept.v1.Conv.Pair
+	18, // 18: percept.v1.Conv.dilation:type_name -> percept.v1.Conv.Pair
+	18, // 19: percept.v1.Conv.padding:type_name -> percept.v1.Conv.Pair
+	20, // [20:20] is the sub-list for method output_type
+	20, // [20:20] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_percept_graph_proto_init() }
@@ -1240,6 +1296,7 @@ func file_percept_graph_proto_init() {
 		(*Node_Conv)(nil),
 		(*Node_Normalize)(nil),
 		(*Node_Random)(nil),
+		(*Node_Solve)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -1247,7 +1304,7 @@ func file_percept_graph_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_percept_graph_proto_rawDesc), len(file_percept_graph_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   18,
+			NumMessages:   19,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

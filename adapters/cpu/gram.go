@@ -1,0 +1,46 @@
+package cpu
+
+import (
+	"github.com/percept-vision/percept/adapters/cpu/kernels"
+	"github.com/percept-vision/percept/core/compile"
+	"github.com/percept-vision/percept/core/graph"
+)
+
+// isGram finds the products of matrices with their own transposes.
+func isGram(op graph.MatMul, step *compile.Step) bool {
+	a, out := step.In[0], step.Out[0]
+	return op.TransposeA != op.TransposeB && a.Place == step.In[1].Place && a.Shape.Equal(step.In[1].Shape) &&
+		!out.Summed && out.Shape[:len(out.Shape)-2].Equal(a.Shape[:len(a.Shape)-2])
+}
+
+// gramTask computes the blocks on and above the diagonal, and mirrors them. The result is the full product's, bit for bit.
+func gramTask(k *kernels.Set, op graph.MatMul, a, out compile.Operand) task {
+	m, depth, n := op.Sizes(a.Shape, a.Shape)
+	p := newMultiplier(k, product{MatMul: op}, m, depth, n)
+	p.blockRows = p.blockWidth
+	var corners [][2]int
+	for row := 0; row < p.n; row += p.blockWidth {
+		for column := row; column < p.n; column += p.blockWidth {
+			corners = append(corners, [2]int{row, column})
+		}
+	}
+	return task{parts: out.Shape.Size() / (p.n * p.n) * len(corners), scratch: p.scratch(), run: func(w *worker, part int) {
+		matrix, corner := part/len(corners), corners[part%len(corners)]
+		x, c := w.data(a.Place)[matrix*p.n*p.depth:], w.data(out.Place)[matrix*p.n*p.n:]
+		p.block(c, x, x, w.scratch.values, corner[0], corner[1], false)
+		if corner[0] != corner[1] {
+			mirror(c, p.n, corner[0], corner[1], p.blockWidth)
+		}
+	}}
+}
+
+// mirror copies a square block above the diagonal to its place below.
+func mirror(c []float32, n, row, column, side int) {
+	var sources [kernels.Block]int
+	for i := range sources {
+		sources[i] = i * n
+	}
+	for i := row; i < row+side; i += kernels.Block {
+		kernels.Pick(&c[column*n+i], &c[i*n+column], sources[:min(kernels.Block, row+side-i)], min(side, n-column), n, 1)
+	}
+}
