@@ -6,19 +6,27 @@ import (
 	"context"
 
 	"github.com/percept-vision/percept/adapters/arrayfile"
+	"github.com/percept-vision/percept/adapters/scans"
 	"github.com/percept-vision/percept/ports"
 )
 
 // Files is ports.DecodingFiles on the local disk.
-type Files struct{}
+type Files struct {
+	// Progress and Warn tell of scans, which take time and may have runs excluded. Either may be nil.
+	Progress ports.Progress
+	Warn     func(sentence string)
+}
 
 var _ ports.DecodingFiles = Files{}
 
-// OpenBrain opens BData or an array.
-func (Files) OpenBrain(_ context.Context, location string) (ports.Brain, error) {
+// OpenBrain opens BData, an array, or a description of scans.
+func (f Files) OpenBrain(_ context.Context, location string) (ports.Brain, error) {
 	at, err := ParseLocation(location)
 	if err != nil {
 		return nil, err
+	}
+	if scans.IsDescription(at.Path) {
+		return f.openScans(at)
 	}
 	return openTable(at, true)
 }
