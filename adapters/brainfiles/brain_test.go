@@ -113,6 +113,18 @@ func TestBDataInEveryFormIsReadAsBdpyReadsIt(t *testing.T) {
 	}
 }
 
+func TestWrittenBDataHasTheSameVoxelsLabelsAndRegions(t *testing.T) {
+	source, path := openBrain(t, "testdata/bdata.h5"), filepath.Join(t.TempDir(), "new.h5")
+	must(0, WriteBData(t.Context(), path, source, map[string][]float64{"ROI_A": {0, 1, 0, 0, 0, 0, 0, 1}}))
+	brain := openBrain(t, path)
+	expectEqual(t, "voxels", readBrain(t, brain, ""), byBdpy.Voxels)
+	expectEqual(t, "region", must(brain.Select("ROI_A")), []int{1, 7})
+	for _, key := range source.Keys() {
+		expectEqual(t, key, must(brain.Labels(key)), must(source.Labels(key)))
+	}
+	expectBadInput(t, WriteBData(t.Context(), path, source, nil), "exists already")
+}
+
 func TestALocationNarrowsBDataAndChoosesItsLabels(t *testing.T) {
 	const location = "testdata/bdata-v5.mat:ROI_V2,labels=Run"
 	brain := openBrain(t, location)

@@ -1,5 +1,5 @@
-// Package hdf5 reads HDF5 files with the system's libhdf5, which it loads when the first one is opened.
-// A file cannot make it open another file or load a filter plugin.
+// Package hdf5 reads and writes HDF5 files with the system's libhdf5, which it loads when the first
+// one is opened. A file cannot make it open another file or load a filter plugin.
 package hdf5
 
 import (
@@ -20,7 +20,7 @@ import (
 const LibraryVariable = "PERCEPT_HDF5"
 
 // ErrNoLibrary is wrapped by the error for a libhdf5 that is missing or too old.
-var ErrNoLibrary = errors.New("libhdf5 1.10 or later is needed to read HDF5 and MAT v7.3 files")
+var ErrNoLibrary = errors.New("libhdf5 1.10 or later is needed for HDF5 and MAT v7.3 files")
 
 type id = int64
 
@@ -81,6 +81,13 @@ var h5 struct {
 	tGetSign        func(datatype id) int32
 	tGetStrpad      func(datatype id) int32
 	tIsVariableStr  func(datatype id) int32
+	tCreate         func(class int32, size uintptr) id
+	fCreate         func(path string, flags uint32, creation, access id) id
+	gCreate         func(place id, name string, link, creation, access id) id
+	dCreate         func(place id, name string, datatype, space, link, creation, access id) id
+	dWrite          func(dataset, memoryType, memorySpace, fileSpace, transfer id, from unsafe.Pointer) int32
+
+	nativeDouble id
 
 	// The two callbacks are made once, as purego never frees one. Both append to visited.
 	visitLink, visitError uintptr
@@ -102,13 +109,14 @@ var symbols = map[string]any{
 	"H5Tget_class": &h5.tGetClass, "H5Tget_size": &h5.tGetSize, "H5Tget_precision": &h5.tGetPrecision,
 	"H5Tget_ebias": &h5.tGetEbias, "H5Tget_order": &h5.tGetOrder, "H5Tget_sign": &h5.tGetSign,
 	"H5Tget_strpad": &h5.tGetStrpad, "H5Tis_variable_str": &h5.tIsVariableStr,
+	"H5Tcreate": &h5.tCreate, "H5Fcreate": &h5.fCreate, "H5Gcreate2": &h5.gCreate, "H5Dcreate2": &h5.dCreate, "H5Dwrite": &h5.dWrite,
 }
 
 // Load finds the library and prepares it, the first time that it is called.
 var Load = sync.OnceValue(func() error {
 	if path := os.Getenv(LibraryVariable); path != "" {
 		if err := bind(path); err != nil {
-			return fmt.Errorf("%w, and $%s does not name it: %w", ErrNoLibrary, LibraryVariable, err)
+			return fmt.Errorf("%w, and %s does not name it (%w): install it with %s", ErrNoLibrary, LibraryVariable, err, installCommands)
 		}
 		return nil
 	}
@@ -144,6 +152,11 @@ func bind(name string) error {
 	if h5.open() < 0 || h5.plSetLoading(0) < 0 || h5.lUnregister(externalLink) < 0 {
 		return fmt.Errorf("%s does not start", name)
 	}
+	double, err := lookUp("H5T_NATIVE_DOUBLE_g")
+	if err != nil {
+		return err
+	}
+	h5.nativeDouble = **(**id)(unsafe.Pointer(&double))
 	h5.visitLink = purego.NewCallback(func(_ uintptr, name *byte, _, _ uintptr) uintptr {
 		h5.visited = append(h5.visited, goString(name))
 		return 0
@@ -178,6 +191,8 @@ var turn sync.Mutex
 type session struct {
 	err  error
 	held []id
+	// writing means that a failure is not the fault of a file.
+	writing bool
 }
 
 // call gives work the library to itself, on one thread, since some builds keep errors by thread.
@@ -199,7 +214,9 @@ func (s *session) check(status int32) int32 {
 	if status < 0 && s.err == nil {
 		h5.visited = nil
 		h5.eWalk(defaults, 0, h5.visitError, 0)
-		s.err = explain(h5.visited)
+		if s.err = explain(h5.visited); s.writing {
+			s.err = fmt.Errorf("libhdf5 cannot write: %s", strings.Join(h5.visited[:min(len(h5.visited), 1)], ""))
+		}
 	}
 	return status
 }

@@ -8,12 +8,11 @@ import (
 	"unsafe"
 )
 
-const (
-	// blockBytes is how much is read at a time, unless one chunk is more.
-	blockBytes = 32 << 20
-	// longestAttribute is far above the class names that attributes are read for.
-	longestAttribute = 1 << 10
-)
+// longestAttribute is far above the class names that attributes are read for.
+const longestAttribute = 1 << 10
+
+// blockBytes is how much is read at a time, unless one chunk is more. Tests lower it.
+var blockBytes = 32 << 20
 
 // Attribute returns an attribute's text. It is empty if the attribute holds anything but one string.
 func (o *Object) Attribute(name string) (text string, found bool, err error) {
@@ -109,17 +108,30 @@ func (o *Object) readBlock(start, count []int, into []byte) error {
 	return o.with(func(s *session, dataset id) {
 		memorySpace, fileSpace := defaults, defaults
 		if !slices.Equal(count, o.Shape) {
-			var starts, counts [mostAxes]uint64
-			for axis := range count {
-				starts[axis], counts[axis] = uint64(start[axis]), uint64(count[axis])
-			}
-			memorySpace, fileSpace = s.hold(h5.sCreateSimple(int32(len(count)), &counts[0], nil)), s.hold(h5.dGetSpace(dataset))
-			s.check(h5.sSelectSlab(fileSpace, 0, &starts[0], nil, &counts[0], nil))
+			memorySpace, fileSpace = s.selectBlock(dataset, start, count)
 		}
 		if datatype := s.hold(h5.dGetType(dataset)); s.err == nil {
 			s.check(h5.dRead(dataset, datatype, memorySpace, fileSpace, defaults, unsafe.Pointer(&into[0])))
 		}
 	})
+}
+
+func (s *session) selectBlock(dataset id, start, count []int) (memorySpace, fileSpace id) {
+	fileSpace = s.hold(h5.dGetSpace(dataset))
+	s.check(h5.sSelectSlab(fileSpace, 0, toLengths(start), nil, toLengths(count), nil))
+	return s.space(count), fileSpace
+}
+
+func (s *session) space(shape []int) id {
+	return s.hold(h5.sCreateSimple(int32(len(shape)), toLengths(shape), nil))
+}
+
+func toLengths(ints []int) *uint64 {
+	var lengths [mostAxes]uint64
+	for i, length := range ints {
+		lengths[i] = uint64(length)
+	}
+	return &lengths[0]
 }
 
 // place writes a block's values where they belong in the whole, in runs that are as long as can be.
