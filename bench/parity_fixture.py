@@ -43,7 +43,7 @@ SIZES = {
     "full": Setting(width=64, size=224, batch=2, rate=1e-4),
 }
 STEPS, MOMENTUM, WEIGHT_DECAY, EDGE_WEIGHT = 10, 0.9, 1e-3, 0.01
-TIE = 5e-6
+TIE = 4e-6
 SAMPLES, PROJECTIONS = 8, 4
 # Blank, too faint to count, and two strengths of edge.
 EDGE_LEVELS = np.array([0, 0, 0, 0, 0, 0.125, 0.5, 1])
@@ -76,9 +76,8 @@ def images(number: int, size: int, batch: int) -> torch.Tensor:
     return uniform(f"image/{number}", (batch, 1, size, size), 0, 2)
 
 
-def first_untied_images(width: int, size: int, batch: int) -> int:
-    """Skip images with a maximum that rounding could move: its gradient would go to another element."""
-    model = icpnet.ICPNet(lambda name, shape: perturbed(name, shape).double(), width)
+def is_untied(model: icpnet.ICPNet, batch: torch.Tensor) -> bool:
+    """Whether rounding can move no maximum, and so send its gradient to another element."""
     margins: list[float] = []
 
     def amax(x: torch.Tensor, axes: int | tuple[int, ...], keepdim: bool) -> torch.Tensor:
@@ -87,22 +86,24 @@ def first_untied_images(width: int, size: int, batch: int) -> int:
         margins.append(((best - second) / best.abs()).min().item())
         return best
 
-    def untied(number: int) -> bool:
-        margins.clear()
-        with torch.no_grad(), mock.patch.object(torch.Tensor, "amax", amax):
-            model(images(number, size, batch).double())
-        return min(margins) > TIE
-
-    return next(filter(untied, itertools.count()))
+    with torch.no_grad(), mock.patch.object(torch.Tensor, "amax", amax):
+        model(batch)
+    return min(margins) > TIE
 
 
-def train(dtype: torch.dtype, first_images: int, width: int, size: int, batch: int, rate: float) -> dict[str, Values]:
-    """Return the first step's outputs and gradients, each step's loss, and each parameter's change."""
+def train(dtype: torch.dtype, chosen: list[int], width: int, size: int, batch: int, rate: float) -> dict[str, Values]:
+    """Return the first step's outputs and gradients, each step's loss, and each parameter's change.
+
+    The first call fills `chosen` with the number of each step's images.
+    """
     model = icpnet.ICPNet(lambda name, shape: perturbed(name, shape).to(dtype), width)
     found: dict[str, torch.Tensor] = {}
     for step in range(STEPS):
         shape = (batch, 1, size, size)
-        logits, edges = model(images(first_images + step, size, batch).to(dtype))
+        if step == len(chosen):
+            unused = itertools.count(max(chosen, default=-1) + 1)
+            chosen.append(next(n for n in unused if is_untied(model, images(n, size, batch).to(dtype))))
+        logits, edges = model(images(chosen[step], size, batch).to(dtype))
         classes = torch.from_numpy(choices(f"class/{step}", batch, 10))
         labels = torch.from_numpy(EDGE_LEVELS[choices(f"edges/{step}", math.prod(shape), len(EDGE_LEVELS))])
         loss = F.cross_entropy(logits, classes) + EDGE_WEIGHT * icpnet.edge_loss(edges, labels.reshape(shape).to(dtype))
@@ -152,13 +153,13 @@ def main() -> None:
     args = parser.parse_args()
 
     setting = SIZES[args.size]
-    first_images = first_untied_images(setting.width, setting.size, setting.batch)
-    exact, single = (train(dtype, first_images, *setting) for dtype in (torch.float64, torch.float32))
+    chosen: list[int] = []
+    exact, single = (train(dtype, chosen, *setting) for dtype in (torch.float64, torch.float32))
     fixture = {
         "version": VERSION,
         "torch": torch.__version__,
         **setting._asdict(),
-        "first_images": first_images,
+        "images": chosen,
         "steps": STEPS,
         "momentum": MOMENTUM,
         "weight_decay": WEIGHT_DECAY,

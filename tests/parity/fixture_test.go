@@ -24,8 +24,8 @@ type fixture struct {
 	Options   ports.Options
 	// Nudged replaces elements of perturbed parameters, to keep rounding away from kinks.
 	Nudged map[string]map[int]float32
-	// FirstImages numbers the first step's images, which have no maximum within rounding of a tie.
-	FirstImages int `json:"first_images"`
+	// Images numbers each step's images, if some were skipped for a maximum within rounding of a tie.
+	Images []int
 	// Gain scales the perturbed weights, if it is given.
 	Gain                               float64
 	Version, Width, Size, Batch, Steps int

@@ -64,8 +64,12 @@ func drawInput(site int) string { return fmt.Sprint("draw/", site) }
 func (s subject) inputs(step int) map[string][]float32 {
 	declared, edgeLevels := s.backbone.Inputs(), []float32{0, 0, 0, 0, 0, 0.125, 0.5, 1}
 	image := declared[ports.InputImage].Shape
+	number := step
+	if s.Images != nil {
+		number = s.Images[step]
+	}
 	inputs := map[string][]float32{
-		ports.InputImage:  uniform(fmt.Sprint("image/", s.FirstImages+step), image.Size(), 0, 2),
+		ports.InputImage:  uniform(fmt.Sprint("image/", number), image.Size(), 0, 2),
 		ports.TargetClass: choices(fmt.Sprint("class/", step), s.Batch, classes, func(c int) float32 { return float32(c) }),
 		ports.TargetEdges: choices(fmt.Sprint("edges/", step), image[:3].Size(), len(edgeLevels), func(c int) float32 { return edgeLevels[c] }),
 	}
