@@ -138,7 +138,7 @@ func TestMistakesInTheFileAreNamed(t *testing.T) {
 		"seed: -1":                                "seed must be a whole number from 0",
 		"seed: 1\nseed: 2":                        `line 4: mapping key "seed" already defined`,
 		"name: 1.10":                              "in quotes",
-		"kind: decoding\nbrain: x":                `unknown kind "decoding"`,
+		"kind: encoding\nbrain: x":                `unknown kind "encoding"`,
 		"version: 2\nnovelty: x":                  "version is 2",
 		"---\nseed: 1":                            "more than one YAML document",
 		"training:\n\tepochs: 1":                  "line 4",

@@ -15,16 +15,19 @@ import (
 
 	"github.com/percept-vision/percept/adapters/weightsfile"
 	"github.com/percept-vision/percept/core/experiment"
+	"github.com/percept-vision/percept/core/study"
 )
 
 // layers gathers one config's values.
 type layers struct {
 	*viper.Viper
+	// schema is the type of the config.
+	schema reflect.Type
 	// asPaths becomes experiment.Config.AsPaths.
 	asPaths map[string]string
 }
 
-func newLayers() layers { return layers{viper.New(), map[string]string{}} }
+func newLayers(schema reflect.Type) layers { return layers{viper.New(), schema, map[string]string{}} }
 
 // conformer checks parsed YAML against the schema, and gives each value its declared type.
 type conformer struct {
@@ -43,7 +46,7 @@ type assignment struct {
 
 // check returns the value, with its declared type, in the sections that lead to it.
 func (a assignment) check(layers layers) (map[string]any, error) {
-	c, at := conformer{layers: layers, folder: a.folder}, slot{kind: schema}
+	c, at := conformer{layers: layers, folder: a.folder}, slot{kind: layers.schema}
 	var err error
 	if a.key != "" {
 		if at, err = c.find(a.key); err != nil {
@@ -70,7 +73,7 @@ func (a assignment) override(layers layers) error {
 }
 
 func (c conformer) find(key string) (at slot, err error) {
-	at = slot{kind: schema}
+	at = slot{kind: c.layers.schema}
 	for name := range strings.SplitSeq(strings.TrimSpace(key), ".") {
 		if at, err = at.child(name); err != nil {
 			return at, err
@@ -99,10 +102,18 @@ func (c conformer) conform(at slot, value any) (any, error) {
 			c.layers.asPaths[at.key] = path
 		}
 	}
-	if at.isPath && converted != "" && (at.key != weightsKey && at.key != besideKey || !weightsfile.IsName(converted.(string))) {
+	if at.isPath && isFileName(at.key, converted.(string)) {
 		return c.absolute(converted.(string))
 	}
 	return converted, nil
+}
+
+// isFileName is false for what only stands in a path's place.
+func isFileName(key, text string) bool {
+	if slices.Contains([]string{weightsKey, besideKey, networkKey}, key) && weightsfile.IsName(text) {
+		return false
+	}
+	return text != "" && !strings.HasPrefix(text, study.DataPlaceholder)
 }
 
 func mismatch(at slot, want string, value any) error {
@@ -142,7 +153,7 @@ func (c conformer) declare(at slot) {
 	}
 }
 
-// list takes a lone value as a list of one.
+// list takes a lone value as a list of one, and a lone name as a section with that name.
 func (c conformer) list(at slot, value any) (_ any, err error) {
 	items, ok := value.([]any)
 	if !ok {
@@ -150,7 +161,14 @@ func (c conformer) list(at slot, value any) (_ any, err error) {
 	}
 	list := make([]any, len(items))
 	for i, item := range items {
-		if list[i], err = c.conform(slot{key: at.key, kind: at.kind.Elem(), isPath: at.isPath}, item); err != nil {
+		inner := slot{key: at.key, kind: at.kind.Elem(), isPath: at.isPath}
+		if name, isText := item.(string); isText && inner.isNamed() {
+			item = map[string]any{"name": name}
+		}
+		if list[i], err = c.conform(inner, item); err != nil {
+			if isSection(inner.kind) && len(items) > 1 {
+				err = fmt.Errorf("item %d of %w", i+1, err)
+			}
 			return nil, err
 		}
 	}

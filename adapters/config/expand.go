@@ -16,6 +16,7 @@ const (
 
 	weightsKey = "weights"
 	besideKey  = "report.beside"
+	networkKey = "network.weights"
 	// runPlaceholder stands in a matrix's weights for the name of each run's folder.
 	runPlaceholder = "{run}"
 )
@@ -69,7 +70,7 @@ func (s *source) expand(overrides Overrides) (plan Plan, err error) {
 
 // alone gives the overrides with no config beneath them.
 func (o Overrides) alone() (layers, error) {
-	overridden := newLayers()
+	overridden := newLayers(classification)
 	err := mergeOverrides(overridden, o.Environment, o.Sets)
 	// Naming a loss gives it a default weight, which is no override.
 	overridden.SetDefault("losses", nil)

@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"github.com/percept-vision/percept/core/study"
 )
 
 const (
@@ -20,6 +22,8 @@ const (
 // source is a config as it was written, with those that it extends.
 type source struct {
 	name string
+	// kind is empty until a file states it.
+	kind string
 	// documents has one for each file, and the last is the strongest.
 	documents []assignment
 	matrix    matrix
@@ -39,6 +43,12 @@ func (s *source) read(path string, depth int) error {
 	if err := checkFormat(top["version"], top["kind"]); err != nil {
 		return err
 	}
+	if kind, ok := top["kind"].(string); ok {
+		if s.kind != "" && s.kind != kind {
+			return fmt.Errorf("its kind is %s, and not %s", kind, s.kind)
+		}
+		s.kind = kind
+	}
 	folder := filepath.Dir(path)
 	if base, ok := top[extendsKey]; ok {
 		if err := s.extend(base, folder, depth); err != nil {
@@ -47,6 +57,9 @@ func (s *source) read(path string, depth int) error {
 	}
 	for _, e := range entries(top, tree) {
 		if e.key == matrixKey {
+			if s.kind == study.Kind {
+				return errStudyMatrix
+			}
 			var own matrix
 			if err := own.add(entry{value: e.value, tree: e.tree}, folder); err != nil {
 				return err
@@ -62,7 +75,11 @@ func (s *source) read(path string, depth int) error {
 	own := assignment{value: document, folder: folder}
 	s.documents = append(s.documents, own)
 	// Checked now, so that a mistake is laid at its own file's door.
-	_, err = own.check(newLayers())
+	if s.kind == study.Kind {
+		_, err = own.check(newLayers(decoding))
+	} else {
+		_, err = own.check(newLayers(classification))
+	}
 	return err
 }
 

@@ -13,10 +13,15 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/percept-vision/percept/core/experiment"
+	"github.com/percept-vision/percept/core/study"
 	"github.com/percept-vision/percept/ports"
 )
 
-var schema = reflect.TypeFor[experiment.Config]()
+// The schemas of the kinds of config.
+var (
+	classification = reflect.TypeFor[experiment.Config]()
+	decoding       = reflect.TypeFor[study.Config]()
+)
 
 // Overrides change a config without touching its file.
 type Overrides struct {
@@ -32,6 +37,8 @@ type Plan struct {
 	// Matrix is set if the config has one, even if only one of its runs is left.
 	Matrix bool
 	Jobs   []experiment.Job
+	// Study takes the place of the jobs in a config of its kind.
+	Study *study.Config
 }
 
 // Load reads a config, and expands its matrix. Every error is bad input.
@@ -41,7 +48,11 @@ func Load(path string, overrides Overrides) (Plan, error) {
 		return Plan{}, ports.BadInput("%s: %w", path, err)
 	}
 	source.name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	plan, err := source.expand(overrides)
+	makePlan := source.expand
+	if source.kind == study.Kind {
+		makePlan = source.study
+	}
+	plan, err := makePlan(overrides)
 	if err != nil {
 		return Plan{}, ports.BadInput("%s: %w", path, err)
 	}
@@ -51,18 +62,8 @@ func Load(path string, overrides Overrides) (Plan, error) {
 // build makes one run's config. From weakest to strongest it has the files, the case, the axes, the
 // environment, the overrides of every run and those of this case.
 func (s *source) build(at cell, overrides Overrides) (config experiment.Config, err error) {
-	layers, tree := newLayers(), map[string]any{}
-	layers.SetDefault("name", s.name)
-	for _, given := range slices.Concat(s.documents, at.given) {
-		// It is checked before viper has it, since viper drops empty values and folds letter case, and
-		// so would hide mistakes.
-		checked, err := given.check(layers)
-		if err != nil {
-			return config, err
-		}
-		overlay(tree, checked)
-	}
-	if err := layers.MergeConfigMap(tree); err != nil {
+	layers, err := s.merge(classification, at.given)
+	if err != nil {
 		return config, err
 	}
 	// Set before the overrides, so that a loss which they name joins this one and does not replace it.
@@ -82,7 +83,23 @@ func (s *source) build(at cell, overrides Overrides) (config experiment.Config, 
 		return config, err
 	}
 	config.AsPaths = layers.asPaths
-	return config, validate(config)
+	return config, validate(config, config.Version, config.Kind, experiment.Classification)
+}
+
+// merge lays the files over each other, and more over them.
+func (s *source) merge(schema reflect.Type, more []assignment) (layers, error) {
+	layers, tree := newLayers(schema), map[string]any{}
+	layers.SetDefault("name", s.name)
+	for _, given := range slices.Concat(s.documents, more) {
+		// It is checked before viper has it, since viper drops empty values and folds letter case, and
+		// so would hide mistakes.
+		checked, err := given.check(layers)
+		if err != nil {
+			return layers, err
+		}
+		overlay(tree, checked)
+	}
+	return layers, layers.MergeConfigMap(tree)
 }
 
 func decodeAsYAML(decoder *mapstructure.DecoderConfig) {
@@ -106,7 +123,7 @@ func overlay(under, over map[string]any) {
 }
 
 // Marshal writes a config that Load reads back as it is, from any folder.
-func Marshal(config experiment.Config) ([]byte, error) {
+func Marshal[Config experiment.Config | study.Config](config Config) ([]byte, error) {
 	var text bytes.Buffer
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)

@@ -70,7 +70,7 @@ func (m *matrix) addAxis(key string, value any, folder string) error {
 	added := axis{key: key, fromFlag: folder == ""}
 	for _, value := range values {
 		given := assignment{key, value, folder}
-		if _, err := given.check(newLayers()); err != nil {
+		if _, err := given.check(newLayers(classification)); err != nil {
 			return fmt.Errorf("%s: %w", matrixKey, err)
 		}
 		added.values = append(added.values, given)
@@ -124,7 +124,7 @@ func (m *matrix) addCases(part entry, folder string) error {
 		}
 		tree := map[string]any{}
 		for _, key := range slices.Sorted(maps.Keys(keys)) {
-			checked, err := assignment{key, keys[key], folder}.check(newLayers())
+			checked, err := assignment{key, keys[key], folder}.check(newLayers(classification))
 			if err != nil {
 				return fmt.Errorf("%s: %w", where, err)
 			}

@@ -69,7 +69,7 @@ func environmentKey(layers layers, variable string) string {
 	if !ok || rest == "VERSION" {
 		return ""
 	}
-	at, words := slot{kind: schema}, strings.Split(strings.ToLower(rest), "_")
+	at, words := slot{kind: layers.schema}, strings.Split(strings.ToLower(rest), "_")
 	for len(words) > 1 && isSection(at.kind) {
 		count := 1
 		if at.kind.Kind() == reflect.Map {

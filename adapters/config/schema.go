@@ -8,7 +8,7 @@ import (
 	"github.com/percept-vision/percept/core/suggest"
 )
 
-// slot is a place in a config, as the types of experiment.Config declare it.
+// slot is a place in a config, as the types of its kind declare it.
 type slot struct {
 	key    string
 	kind   reflect.Type
@@ -24,6 +24,11 @@ func (s slot) String() string {
 
 func isSection(kind reflect.Type) bool {
 	return kind.Kind() == reflect.Struct || kind.Kind() == reflect.Map
+}
+
+func (s slot) isNamed() bool {
+	_, err := s.child("name")
+	return err == nil
 }
 
 func keyOf(field reflect.StructField) string {
@@ -58,6 +63,8 @@ func (s slot) child(name string) (slot, error) {
 			return slot{}, suggest.Unknown("key", name, append(known, extendsKey, matrixKey))
 		}
 		return slot{}, fmt.Errorf("%s: %w", s, suggest.Unknown("key", name, known))
+	case reflect.Slice:
+		return slot{}, fmt.Errorf("%s is a list, which is given whole, and has no key %q", s, name)
 	default:
 		return slot{}, fmt.Errorf("%s holds a value, and has no key %q", s, name)
 	}

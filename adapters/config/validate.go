@@ -3,11 +3,13 @@ package config
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-playground/validator/v10"
 
 	"github.com/percept-vision/percept/core/experiment"
+	"github.com/percept-vision/percept/core/study"
 	"github.com/percept-vision/percept/core/suggest"
 )
 
@@ -17,15 +19,19 @@ func checkFormat(version, kind any) error {
 	if number, ok := version.(int); ok && number != experiment.ConfigVersion {
 		return fmt.Errorf("version is %d, but this program reads configs of version %d", number, experiment.ConfigVersion)
 	}
-	if name, ok := kind.(string); ok && name != experiment.Classification {
-		return suggest.Unknown("kind", name, []string{experiment.Classification})
+	kinds := []string{experiment.Classification, study.Kind}
+	if name, ok := kind.(string); ok && !slices.Contains(kinds, name) {
+		return suggest.Unknown("kind", name, kinds)
 	}
 	return nil
 }
 
-func validate(config experiment.Config) error {
-	if err := checkFormat(config.Version, config.Kind); err != nil {
+func validate(config interface{ Check() error }, version int, kind, kindOfFile string) error {
+	if err := checkFormat(version, kind); err != nil {
 		return err
+	}
+	if kind != kindOfFile {
+		return fmt.Errorf("the file's kind is %s, which cannot be overridden", kindOfFile)
 	}
 	limits := validator.New()
 	limits.RegisterTagNameFunc(keyOf)

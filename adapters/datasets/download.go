@@ -21,13 +21,9 @@ const (
 
 // fetch reads one published file from the cache, and downloads it first if it is absent or damaged.
 func (n named) fetch(ctx context.Context, request Request, part split, kind content) (idxFile, error) {
-	cache := request.Cache
-	if cache == "" {
-		usersCache, err := os.UserCacheDir()
-		if err != nil {
-			return idxFile{}, n.unavailable(err)
-		}
-		cache = filepath.Join(usersCache, "percept", "datasets")
+	cache, err := request.cache()
+	if err != nil {
+		return idxFile{}, n.unavailable(err)
 	}
 	name, digest := publishedName(part, kind), n.digest(part, kind)
 	path := filepath.Join(cache, n.name, name)
@@ -63,8 +59,15 @@ func (n named) unavailable(cause error) error {
 		"into a folder, and give that folder as the data", n.about.Name, cause, publishedName(train, images))
 }
 
-// download returns a file as it was served, once its content has the right digest.
-func download(ctx context.Context, url string, kind content, digest string) ([]byte, error) {
+func (r Request) cache() (string, error) {
+	if r.Cache != "" {
+		return r.Cache, nil
+	}
+	usersCache, err := os.UserCacheDir()
+	return filepath.Join(usersCache, "percept", "datasets"), err
+}
+
+func get(ctx context.Context, url string) (io.ReadCloser, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return nil, err
@@ -73,12 +76,22 @@ func download(ctx context.Context, url string, kind content, digest string) ([]b
 	if err != nil {
 		return nil, err
 	}
-	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
+		response.Body.Close()
 		return nil, fmt.Errorf("%s: status %d", url, response.StatusCode)
 	}
+	return response.Body, nil
+}
+
+// download returns a file as it was served, once its content has the right digest.
+func download(ctx context.Context, url string, kind content, digest string) ([]byte, error) {
+	body, err := get(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	defer body.Close()
 	var packed bytes.Buffer
-	parsed, err := parseIDX(io.TeeReader(io.LimitReader(response.Body, maxDownloadBytes), &packed), kind)
+	parsed, err := parseIDX(io.TeeReader(io.LimitReader(body, maxDownloadBytes), &packed), kind)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", url, err)
 	}

@@ -28,11 +28,18 @@ func Compare(folders, warnings []string) (compare.Comparison, error) {
 			return compare.Comparison{}, err
 		}
 	}
+	if len(f.runs) == 0 && len(f.studies) > 0 {
+		return compare.Comparison{}, ports.BadInput("%s is a decoding study, and only classifiers are compared. Its own page is %s, and its scores are in scores.csv beside that",
+			f.studies[0], filepath.Join(f.studies[0], report.PageFile))
+	}
 	if len(f.runs) == 0 {
 		return compare.Comparison{}, ports.BadInput("no run has finished in %s", strings.Join(f.unfinished, ", "))
 	}
 	for _, folder := range f.unfinished {
 		warnings = append(warnings, fmt.Sprintf("The run in %s has not finished, and is left out.", folder))
+	}
+	for _, folder := range f.studies {
+		warnings = append(warnings, fmt.Sprintf("%s is a decoding study, and is left out.", folder))
 	}
 	return compare.New(f.runs, warnings), nil
 }
@@ -42,7 +49,9 @@ type finder struct {
 	runs []compare.Stored
 	// unfinished has the folders of runs that are under way, or that were stopped.
 	unfinished []string
-	seen       map[string]bool
+	// studies has the folders of decoding studies, which are not compared.
+	studies []string
+	seen    map[string]bool
 }
 
 // add takes a run's folder, or one that holds such folders, whose runs it puts in the paper's order.
@@ -99,6 +108,10 @@ func (f *finder) take(folder string, finished bool) error {
 		f.unfinished = append(f.unfinished, folder)
 		return nil
 	}
+	if isStudy(folder) {
+		f.studies = append(f.studies, folder)
+		return nil
+	}
 	stored, err := read(folder)
 	f.runs = append(f.runs, stored)
 	return err
@@ -126,6 +139,9 @@ func read(folder string) (compare.Stored, error) {
 	plan, err := config.Load(filepath.Join(folder, configFile), config.Overrides{})
 	if err != nil {
 		return stored, err
+	}
+	if plan.Study != nil {
+		return stored, ports.BadInput("the config in %q is not that of its results", folder)
 	}
 	stored.Config = plan.Jobs[0].Config
 	if run.Training.LossWeights == nil && run.Checkpoint == "" {

@@ -91,10 +91,14 @@ func checkFree(path string) error {
 	for _, entry := range entries {
 		name := strings.ToLower(entry.Name())
 		if filepath.Ext(name) == ".csv" || slices.Contains([]string{configFile, weightsFile, timingsFile, samplesFolder, report.ResultsFile, report.PageFile}, name) {
-			return ports.BadInput("cannot write the run to %q: it already holds %q, and earlier results are never overwritten; choose another folder", path, entry.Name())
+			return errHolds(path, entry.Name())
 		}
 	}
 	return nil
+}
+
+func errHolds(path, name string) error {
+	return ports.BadInput("cannot write the run to %q: it already holds %q, and earlier results are never overwritten; choose another folder", path, name)
 }
 
 // Page is the path of the report.
@@ -104,11 +108,21 @@ func (f *Folder) Page() string { return filepath.Join(f.path, report.PageFile) }
 func (f *Folder) Path() string { return f.path }
 
 // SaveConfig implements experiment.Archive.
-func (f *Folder) SaveConfig(resolved experiment.Config) (err error) {
-	if f.config, err = config.Marshal(resolved); err != nil {
+func (f *Folder) SaveConfig(resolved experiment.Config) error {
+	return f.saveConfig(config.Marshal(resolved))
+}
+
+func (f *Folder) saveConfig(text []byte, err error) error {
+	if err != nil {
 		return err
 	}
-	return maybe.WriteFile(filepath.Join(f.path, configFile), f.config, 0o666)
+	f.config = text
+	return maybe.WriteFile(filepath.Join(f.path, configFile), text, 0o666)
+}
+
+// saveTimings keeps what depends on the machine in a file of its own.
+func (f *Folder) saveTimings() error {
+	return writeJSON(filepath.Join(f.path, timingsFile), map[string]any{"version": timingsVersion, "device": f.device, "seconds": time.Since(f.started).Seconds()})
 }
 
 // SaveWeights implements experiment.Archive.
@@ -118,10 +132,9 @@ func (f *Folder) SaveWeights(weights ports.Weights) error {
 	return err
 }
 
-// SaveResults implements experiment.Archive. What depends on the machine goes in a file of its own.
+// SaveResults implements experiment.Archive.
 func (f *Folder) SaveResults(run results.Run) error {
-	timings := map[string]any{"version": timingsVersion, "device": f.device, "seconds": time.Since(f.started).Seconds()}
-	if err := writeJSON(filepath.Join(f.path, timingsFile), timings); err != nil {
+	if err := f.saveTimings(); err != nil {
 		return err
 	}
 	if err := writeSamples(filepath.Join(f.path, samplesFolder), run.Samples); err != nil {

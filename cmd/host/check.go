@@ -14,6 +14,9 @@ func (h *host) checkCommand() *cobra.Command {
 		Short:   "Validate a config, and estimate the time and memory of its runs",
 		Example: "  percept check configs/icpnet-mnist.yaml --set training.epochs=10",
 	}, func(b *batch) error {
+		if b.Study != nil {
+			return b.checkStudy()
+		}
 		if !b.Matrix {
 			forecast, err := b.check(b.Jobs[0])
 			if err != nil {

@@ -1,0 +1,61 @@
+package study
+
+import (
+	"context"
+
+	"github.com/percept-vision/percept/core/crossval"
+	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/ports"
+)
+
+// test scores separate test data. Each block of units is fitted, stored and scored before the next.
+func (r *subjectRun) test(ctx context.Context) error {
+	fit, err := r.tuneAndBegin(ctx, 0)
+	if err != nil {
+		return err
+	}
+	defer fit.Close()
+	for layer := range r.layers {
+		if err := r.testLayer(ctx, fit, layer); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *subjectRun) testLayer(ctx context.Context, fit foldFit, layer int) error {
+	var writers []ports.DecoderWriter
+	for a := 0; a < len(r.config.Areas) && r.config.Save.Decoders; a++ {
+		writer, err := r.lab.Decoders.CreateDecoder(r.places.Decoder(r.cell(r.sub, a, layer)), r.decoderInfo(a, layer, fit.variants[layer][a]))
+		if err != nil {
+			return err
+		}
+		defer writer.Close()
+		writers = append(writers, writer)
+	}
+	err := r.score(ctx, layer, decoding.Sequence(len(r.config.Areas)), func(_ int, targets ports.Array) (guesses, error) {
+		predicted, decoders, err := fit.predict(ctx, layer, targets)
+		for a := 0; a < len(writers) && err == nil; a++ {
+			err = writers[a].Add(decoders[a])
+		}
+		r.task.Advance(targets.Shape[1])
+		return predicted, err
+	})
+	for a := 0; a < len(writers) && err == nil; a++ {
+		err = writers[a].Commit()
+	}
+	return err
+}
+
+func (r *subjectRun) decoderInfo(area, layer int, variant ports.Variant) ports.DecoderInfo {
+	sub := r.sub
+	info := ports.DecoderInfo{
+		Voxels: len(variant.Area), Shape: r.layers[layer].Shape,
+		ROI: sub.brain.selectors[area], Columns: crossval.Pick(sub.brain.files[0].columns, variant.Area),
+		Plugin: r.config.Decoder.Name, Options: variant.Options, Samples: sub.training, LabelKey: sub.labelKey,
+	}
+	if sub.labelKey != "" {
+		_, info.Stimuli = crossval.Number(column(sub, sub.folds[0].Training, labelOf))
+	}
+	return info
+}

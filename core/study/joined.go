@@ -1,0 +1,116 @@
+package study
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/percept-vision/percept/core/crossval"
+	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/ports"
+)
+
+// joined is several files of one subject's brain data, end to end. Its columns are the voxels of
+// all the areas, which must be the same in every file, though labels may stand in other columns.
+type joined struct {
+	files []joinedFile
+	// fileOf has the file of each sample.
+	fileOf    []int
+	selectors []string
+	areas     [][]int
+}
+
+type joinedFile struct {
+	ports.Brain
+	name    string
+	first   int
+	columns []int
+}
+
+// add appends a file's first samples.
+func (j *joined) add(name string, brain ports.Brain, samples int, areas []Area) (err error) {
+	own, selectors := make([][]int, len(areas)), make([]string, len(areas))
+	for a, area := range areas {
+		selectors[a] = area.selector()
+		if own[a], err = brain.Select(selectors[a]); err != nil {
+			return fmt.Errorf("area %s: %w", area.Name, err)
+		}
+	}
+	file := joinedFile{brain, name, len(j.fileOf), decoding.Union(own...)}
+	for a, area := range own {
+		own[a] = make([]int, len(area))
+		for i, column := range area {
+			own[a][i], _ = slices.BinarySearch(file.columns, column)
+		}
+	}
+	if j.files == nil {
+		j.selectors, j.areas = selectors, own
+	}
+	for a, area := range areas {
+		if len(own[a]) != len(j.areas[a]) {
+			return ports.BadInput("area %s has %d voxels here, and %d in %s", area.Name, len(own[a]), len(j.areas[a]), j.files[0].name)
+		}
+	}
+	if !slices.EqualFunc(own, j.areas, slices.Equal) {
+		return ports.BadInput("the areas have other voxels here than in %s", j.files[0].name)
+	}
+	j.fileOf, j.files = append(j.fileOf, slices.Repeat([]int{len(j.files)}, samples)...), append(j.files, file)
+	return nil
+}
+
+func (j *joined) voxels() []int { return decoding.Sequence(len(j.files[0].columns)) }
+
+func (j *joined) Samples() int { return len(j.fileOf) }
+
+// Keys is empty: a subject's trials have the labels.
+func (j *joined) Keys() []string { return nil }
+
+func (j *joined) Labels(key string) ([]string, error) {
+	return nil, fmt.Errorf("joined brain data has no key %q", key)
+}
+
+func (j *joined) Select(selector string) ([]int, error) {
+	if at := slices.Index(j.selectors, selector); at >= 0 {
+		return j.areas[at], nil
+	}
+	return nil, fmt.Errorf("joined brain data has no area %q", selector)
+}
+
+func (j *joined) Read(ctx context.Context, rows, columns []int, into []float64) error {
+	for len(rows) > 0 {
+		at := j.fileOf[rows[0]]
+		file := j.files[at]
+		var own []int
+		for ; len(rows) > 0 && j.fileOf[rows[0]] == at; rows = rows[1:] {
+			own = append(own, rows[0]-file.first)
+		}
+		size := len(own) * len(columns)
+		if err := file.Read(ctx, own, crossval.Pick(file.columns, columns), into[:size]); err != nil {
+			return err
+		}
+		into = into[size:]
+	}
+	return nil
+}
+
+// Close leaves the files to the library that opened them.
+func (j *joined) Close() error { return nil }
+
+// place says where a sample is stored.
+func (j *joined) place(sample int) string {
+	file := j.files[j.fileOf[sample]]
+	return fmt.Sprintf("sample %d of %s", sample-file.first+1, file.name)
+}
+
+// verify reads every value once, so that a NaN stops the study before its first fit.
+func (j *joined) verify(ctx context.Context) error {
+	const together = 256
+	voxels := j.voxels()
+	values := make([]float64, min(together, j.Samples())*len(voxels))
+	for rows := range slices.Chunk(decoding.Sequence(j.Samples()), together) {
+		if err := j.Read(ctx, rows, voxels, values[:len(rows)*len(voxels)]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
