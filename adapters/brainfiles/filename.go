@@ -36,8 +36,8 @@ func stemLabel(stem string) string {
 	return stem
 }
 
-// storeNames gives each sample a file's name. Samples without labels are numbered from 0.
-func storeNames(path string, layout ports.FeatureLayout) ([]string, error) {
+// FileNames gives each sample a file's name. Samples without labels are numbered from 0.
+func FileNames(path string, layout ports.FeatureLayout, extension string) ([]string, error) {
 	names := make([]string, layout.Samples)
 	taken := map[string]int{}
 	for sample := range names {
@@ -45,7 +45,7 @@ func storeNames(path string, layout ports.FeatureLayout) ([]string, error) {
 		if layout.Labels != nil {
 			label = layout.Labels[sample]
 		}
-		names[sample] = labelStem(label) + storeExtension
+		names[sample] = labelStem(label) + extension
 		if label == "" || len(names[sample]) > longestName {
 			return nil, ports.BadInput("%s: the label of sample %d, %.60q, is empty or too long for a file's name", path, sample, label)
 		}

@@ -177,7 +177,7 @@ type storeWriter struct {
 }
 
 func createStore(path string, layout ports.FeatureLayout) (ports.FeatureWriter, error) {
-	names, err := storeNames(path, layout)
+	names, err := FileNames(path, layout, storeExtension)
 	if err != nil {
 		return nil, err
 	}

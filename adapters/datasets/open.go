@@ -4,6 +4,7 @@ package datasets
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -105,6 +106,8 @@ func openCopy(want named, folder string, parts []split) (Source, map[split]*set,
 	}, parts)
 }
 
+var errNoSplit = errors.New("needs the subfolders train and test, each with one subfolder a class, or train.lst and test.lst, or IDX files")
+
 func openFolder(ctx context.Context, folder string, parts []split) (Source, map[split]*set, error) {
 	absolute, err := filepath.Abs(folder)
 	if err != nil {
@@ -142,7 +145,7 @@ func openFolder(ctx context.Context, folder string, parts []split) (Source, map[
 	sets := map[split]*set{}
 	for _, part := range parts {
 		if places[part] == "" {
-			return Source{}, nil, ports.BadInput("%q needs the subfolders train and test, each with one subfolder a class, or train.lst and test.lst, or IDX files", folder)
+			return Source{}, nil, ports.BadInput("%q %w", folder, errNoSplit)
 		}
 		if sets[part], err = openSplit(ctx, places[part]); err != nil {
 			return Source{}, nil, err

@@ -24,6 +24,16 @@ func (l Library) request(name, folder string) datasets.Request {
 	return datasets.Request{Name: name, Folder: folder, Downloading: func(url string) { l.Logger.Info("downloading " + url) }}
 }
 
+func (l Library) folderOrName(given string) (datasets.Request, error) {
+	if _, err := os.Stat(given); !os.IsNotExist(err) {
+		return l.request("", given), nil
+	}
+	if !slices.Contains(datasets.Names(), given) {
+		return datasets.Request{}, fmt.Errorf("there is no such folder, and it is an %w", suggest.Unknown("data set", given, datasets.Names()))
+	}
+	return l.request(given, ""), nil
+}
+
 // Open downloads a named set if it must.
 func (l Library) Open(ctx context.Context, name, folder string) (experiment.Data, error) {
 	source, err := datasets.Open(ctx, l.request(name, folder))
@@ -42,12 +52,9 @@ func (l Library) OpenOffline(ctx context.Context, name, folder string) (experime
 // OpenTest opens at most limit test pictures, or all for 0, of a folder or else of a named set.
 // Their labels are matched to the classes, if any are given.
 func (l Library) OpenTest(ctx context.Context, folderOrName string, classes []string, limit int) (experiment.Data, error) {
-	request := l.request("", folderOrName)
-	if _, err := os.Stat(folderOrName); os.IsNotExist(err) {
-		if !slices.Contains(datasets.Names(), folderOrName) {
-			return experiment.Data{}, fmt.Errorf("there is no such folder, and it is an %w", suggest.Unknown("data set", folderOrName, datasets.Names()))
-		}
-		request = l.request(folderOrName, "")
+	request, err := l.folderOrName(folderOrName)
+	if err != nil {
+		return experiment.Data{}, err
 	}
 	source, err := datasets.OpenTest(ctx, request, classes)
 	if err == nil && source.Test != nil {

@@ -9,13 +9,19 @@ import (
 	"github.com/percept-vision/percept/ports"
 )
 
+func checkVersion(text string, newest int) error {
+	if version, err := strconv.Atoi(text); err != nil || version < 1 {
+		return fmt.Errorf("its format version is %q, which is no version", text)
+	} else if version > newest {
+		return fmt.Errorf("its format version is %d, and this program reads up to %d: update Percept", version, newest)
+	}
+	return nil
+}
+
 // decodeMetadata gives all of the weights but their tensors. Numbers among the options are float64.
 func decodeMetadata(metadata map[string]string) (ports.Weights, error) {
-	text := metadata[keyVersion]
-	if version, err := strconv.Atoi(text); err != nil || version < 1 {
-		return ports.Weights{}, fmt.Errorf("its format version is %q, which is no version", text)
-	} else if version > Version {
-		return ports.Weights{}, fmt.Errorf("its format version is %d, and this program reads up to %d: update Percept", version, Version)
+	if err := checkVersion(metadata[keyVersion], Version); err != nil {
+		return ports.Weights{}, err
 	}
 	weights := ports.Weights{Backbone: metadata[keyBackbone]}
 	for _, field := range []struct {

@@ -37,8 +37,12 @@ func encode(file io.Writer, weights ports.Weights) error {
 		}
 		metadata[key] = string(text)
 	}
-	views, buffer := make(map[string]view, len(weights.Tensors)), new([]byte)
-	for name, tensor := range weights.Tensors {
+	return serialize(file, metadata, weights.Tensors)
+}
+
+func serialize(file io.Writer, metadata map[string]string, tensors map[string]ports.Array) error {
+	views, buffer := make(map[string]view, len(tensors)), new([]byte)
+	for name, tensor := range tensors {
 		if graph.Shape(tensor.Shape).Size() != len(tensor.Values) {
 			return fmt.Errorf("%s has %d values and the shape %v", name, len(tensor.Values), tensor.Shape)
 		}

@@ -1,12 +1,10 @@
 package reconstruct
 
 import (
+	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/binary"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/percept-vision/percept/core/features"
 	"github.com/percept-vision/percept/core/model"
@@ -18,6 +16,9 @@ import (
 type Layer struct {
 	Name     string
 	Features ports.Features
+	// Decoded and Truth are for the noise control: decoded features of trials with no illusion, and
+	// those of the trials' stimuli.
+	Decoded, Truth ports.Features
 }
 
 // Request asks for a picture of each sample.
@@ -31,8 +32,17 @@ type Request struct {
 	Backbone *model.Model
 	// Layers have the same samples. They are matched by label, and taken in the first's order.
 	Layers []Layer
+	// Rescaling is for decoded features, and is none if it is empty. Deviations has the reference
+	// of each layer, or else the weights have.
+	Rescaling  Rescaling
+	Deviations map[string]float64
+	// NoiseDraws above 0 asks for the noise control, with so many pictures of each sample. The layers'
+	// Features are then a stimulus's own, and it is their Decoded that are rescaled.
+	NoiseDraws int
 	// Seed and a sample's label key all that is random in its picture.
 	Seed uint64
+	// Begin, if set, is given the pictures' labels once the request has been checked.
+	Begin func(labels []string) error
 	// Take receives the pictures in order, and may keep them.
 	Take func(sample int, p picture.Picture) error
 }
@@ -40,8 +50,11 @@ type Request struct {
 // Outcome is what generating gives beside the pictures.
 type Outcome struct {
 	// Options has every option of the generator.
-	Options  ports.Options
-	Warnings []Warning
+	Options ports.Options
+	Layers  []ports.FeatureLayer
+	// Deviations are those that the layers were given.
+	Deviations map[string]float64
+	Warnings   []Warning
 }
 
 // Generate makes the pictures, in memory that does not grow with their number.
@@ -54,19 +67,30 @@ func (s Studio) Generate(ctx context.Context, request Request) (Outcome, error) 
 	if err != nil {
 		return Outcome{}, err
 	}
-	d := &drawing{host: host{weights: request.Weights.Tensors, backbone: request.Backbone}, request: request}
-	if d.rows, err = align(request.Layers); err != nil {
+	outcome := Outcome{Options: options}
+	if outcome.Layers, err = request.describeLayers(ctx); err != nil {
 		return Outcome{}, err
 	}
-	d.seeds = sampleSeeds(request.Layers[0].Features.Layout(), request.Seed)
+	d := &drawing{host: host{weights: request.Weights.Tensors, backbone: request.Backbone}, take: request.Take}
+	if d.layers, outcome.Deviations, err = request.prepare(ctx, outcome.Layers); err != nil {
+		return Outcome{}, err
+	}
+	if d.rows, err = align(d.layers); err != nil {
+		return Outcome{}, err
+	}
+	labels := Labels(d.layers[0].Features.Layout())
+	d.seeds = sampleSeeds(d.layers[0].Features.Layout(), request.Seed)
 	d.job = ports.GeneratorJob{
-		Options: options, Count: len(d.seeds), Seed: request.Seed,
+		Options: options, Count: len(labels), Seed: request.Seed, Layers: outcome.Layers,
 		Weights: ports.GeneratorWeights{Generator: request.Weights.Generator, Options: request.Weights.Options},
 	}
 	if d.weights != nil {
 		d.job.Weights.Shapes = d.weights.Shapes()
 	}
-	if d.job.Layers, err = request.describeLayers(ctx); err != nil {
+	if err = d.refuseDead(ctx, labels); err == nil && request.Begin != nil {
+		err = request.Begin(labels)
+	}
+	if err != nil {
 		return Outcome{}, err
 	}
 	d.total, d.task = d.job.Count, s.Progress.Start("Reconstructing", d.job.Count)
@@ -77,11 +101,43 @@ func (s Studio) Generate(ctx context.Context, request Request) (Outcome, error) 
 	if d.delivered != d.job.Count {
 		return Outcome{}, fmt.Errorf("generator %s made %d of %d pictures", request.Generator, d.delivered, d.job.Count)
 	}
-	return Outcome{options, d.warnings}, nil
+	outcome.Warnings = d.warnings
+	return outcome, nil
+}
+
+// prepare rescales the layers, or gives them noise.
+func (r Request) prepare(ctx context.Context, described []ports.FeatureLayer) (layers []Layer, deviations map[string]float64, err error) {
+	method := cmp.Or(r.Rescaling, AsTheyAre)
+	if err := method.Check(); err != nil {
+		return nil, nil, err
+	}
+	layers, deviations = slices.Clone(r.Layers), map[string]float64{}
+	for i, layer := range layers {
+		if method != AsTheyAre {
+			if deviations[layer.Name] = cmp.Or(r.Deviations[layer.Name], r.Weights.Deviations[layer.Name]); !(deviations[layer.Name] > 0) {
+				return nil, nil, ports.BadInput("rescaling needs the reference deviation of layer %s: give deviations or, if the features are not decoded ones, rescale none", layer.Name)
+			}
+		}
+		if r.NoiseDraws == 0 {
+			layers[i].Features = Rescaled(layer.Features, described[i].Shape, method, deviations[layer.Name])
+			continue
+		}
+		noise, err := DecodingErrors(ctx, Rescaled(layer.Decoded, described[i].Shape, method, deviations[layer.Name]), layer.Truth)
+		if err == nil {
+			layers[i].Features, err = Noisy(layer.Features, noise, r.NoiseDraws, r.Seed+uint64(i))
+		}
+		if err != nil {
+			return nil, nil, fmt.Errorf("the noise of layer %s: %w", layer.Name, err)
+		}
+	}
+	return layers, deviations, nil
 }
 
 // describeLayers checks the features against the backbone, and against the generator's own weights.
 func (r Request) describeLayers(ctx context.Context) ([]ports.FeatureLayer, error) {
+	if len(r.Layers) == 0 || r.Layers[0].Features.Layout().Samples == 0 {
+		return nil, ports.BadInput("there are no features to make pictures of")
+	}
 	layers, names := make([]ports.FeatureLayer, len(r.Layers)), make([]string, len(r.Layers))
 	for i, layer := range r.Layers {
 		layers[i], names[i] = ports.FeatureLayer{Name: layer.Name, Shape: layer.Features.Layout().Shape}, layer.Name
@@ -121,9 +177,6 @@ func axes(shape []int) []int {
 
 // align gives, for each layer, the row of each of the first layer's samples.
 func align(layers []Layer) ([][]int, error) {
-	if len(layers) == 0 || layers[0].Features.Layout().Samples == 0 {
-		return nil, ports.BadInput("there are no features to make pictures of")
-	}
 	first, rows := layers[0].Features.Layout(), make([][]int, len(layers))
 	for i, layer := range layers {
 		layout := layer.Features.Layout()
@@ -138,31 +191,11 @@ func align(layers []Layer) ([][]int, error) {
 	return rows, nil
 }
 
-// sampleSeeds follow a sample's label, so that it keeps its picture among any others. Samples of one
-// label differ by their turn, and those without any by their place.
-func sampleSeeds(layout ports.FeatureLayout, seed uint64) []uint64 {
-	seeds, turns := make([]uint64, layout.Samples), map[string]int{}
-	for i := range seeds {
-		label := Label(layout, i)
-		sum := sha256.Sum256(fmt.Appendf(nil, "%d %d %s", seed, turns[label], label))
-		seeds[i] = binary.LittleEndian.Uint64(sum[:])
-		turns[label]++
-	}
-	return seeds
-}
-
-// Label names a sample by its label or, without one, by its number from 1.
-func Label(layout ports.FeatureLayout, sample int) string {
-	if layout.Labels == nil {
-		return strconv.Itoa(sample + 1)
-	}
-	return layout.Labels[sample]
-}
-
 // drawing is the host of a job that generates.
 type drawing struct {
 	host
-	request   Request
+	layers    []Layer
+	take      func(sample int, p picture.Picture) error
 	rows      [][]int
 	seeds     []uint64
 	delivered int
@@ -173,7 +206,7 @@ func (d *drawing) Examples(ctx context.Context, request ports.ExamplesRequest) (
 		return examples, err
 	}
 	examples.Seeds = pick(d.seeds, request.Indices)
-	for i, layer := range d.request.Layers {
+	for i, layer := range d.layers {
 		array, err := readRows(ctx, layer.Features, pick(d.rows[i], request.Indices))
 		if err != nil {
 			return examples, err
@@ -181,6 +214,24 @@ func (d *drawing) Examples(ctx context.Context, request ports.ExamplesRequest) (
 		examples.Features = append(examples.Features, array)
 	}
 	return examples, nil
+}
+
+// refuseDead reads every sample, so that a faulty one stops the work before it begins.
+func (d *drawing) refuseDead(ctx context.Context, labels []string) error {
+	for sample, label := range labels {
+		examples, err := d.Examples(ctx, ports.ExamplesRequest{Indices: []int{sample}})
+		if err = cmp.Or(ctx.Err(), err); err != nil {
+			return err
+		}
+		if !slices.ContainsFunc(examples.Features, alive) {
+			return ports.BadInput("every feature of sample %q is 0, so it holds no picture", label)
+		}
+	}
+	return nil
+}
+
+func alive(features ports.Array) bool {
+	return slices.ContainsFunc(features.Values, func(value float32) bool { return value != 0 })
 }
 
 func (d *drawing) Deliver(_ context.Context, pictures []picture.Picture) error {
@@ -191,7 +242,7 @@ func (d *drawing) Deliver(_ context.Context, pictures []picture.Picture) error {
 		if slices.Equal(p.Pixels[p.Channels:], p.Pixels[:len(p.Pixels)-p.Channels]) {
 			d.warnings = append(d.warnings, Warning{d.delivered, "the picture is of one colour, and shows nothing"})
 		}
-		if err := d.request.Take(d.delivered, p); err != nil {
+		if err := d.take(d.delivered, p); err != nil {
 			return err
 		}
 		d.delivered++

@@ -10,8 +10,11 @@ import (
 	"github.com/percept-vision/percept/ports"
 )
 
-// mostErrors bounds the values that DecodingErrors holds: 8 GB.
-const mostErrors = 2 << 30
+const (
+	// mostErrors bounds the values that DecodingErrors holds, to 4 GB.
+	mostErrors = 1 << 30
+	mostDraws  = 100_000
+)
 
 // DecodingErrors is what decoding added to each unit in each trial, [trials, units]. A trial is matched
 // to its stimulus by label. Give trials with no illusion, rescaled as they are for a generator.
@@ -62,12 +65,17 @@ func stimulusLabels(trials, stimuli ports.FeatureLayout) ports.FeatureLayout {
 // times in a row, and each time every unit gets its own error from a trial drawn at random.
 func Noisy(source ports.Features, errors ports.Array, draws int, seed uint64) (ports.Features, error) {
 	own := source.Layout()
+	if draws < 1 || draws > mostDraws {
+		return nil, ports.BadInput("the draws of noise must be from 1 to %d, not %d", mostDraws, draws)
+	}
 	if own.Units() != errors.Shape[1] {
 		return nil, ports.BadInput("the features have %d units, and their noise %d", own.Units(), errors.Shape[1])
 	}
 	layout := ports.FeatureLayout{Samples: own.Samples * draws, Shape: own.Shape}
-	for sample := range layout.Samples {
-		layout.Labels = append(layout.Labels, fmt.Sprintf("%s_noise%02d", Label(own, sample/draws), sample%draws+1))
+	for _, label := range Labels(own) {
+		for draw := range draws {
+			layout.Labels = append(layout.Labels, fmt.Sprintf("%s_noise%02d", label, draw+1))
+		}
 	}
 	seeds := sampleSeeds(layout, seed)
 	return byRows{layout, func(ctx context.Context, sample int) ([]float32, error) {

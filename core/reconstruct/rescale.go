@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/core/features"
+	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/suggest"
 	"github.com/percept-vision/percept/ports"
@@ -38,6 +39,9 @@ func Rescaled(source ports.Features, shape []int, method Rescaling, reference fl
 		return source
 	}
 	layout := source.Layout()
+	if layout.Units() != graph.Shape(shape).Size() {
+		shape = layout.Shape
+	}
 	return byRows{layout, func(ctx context.Context, sample int) ([]float32, error) {
 		row, err := readRows(ctx, source, []int{sample})
 		if err != nil {
@@ -48,7 +52,7 @@ func Rescaled(source ports.Features, shape []int, method Rescaling, reference fl
 			centre, deviation = mean(row.Values), Deviation(row.Values, shape, 1)
 		}
 		if !(deviation > 0) {
-			return nil, ports.BadInput("the features of sample %q do not vary, so they cannot be rescaled and hold no picture", Label(layout, sample))
+			return nil, ports.BadInput("the features of sample %q do not vary, so they cannot be rescaled and hold no picture", Labels(layout)[sample])
 		}
 		for i, value := range row.Values {
 			row.Values[i] = float32((float64(value)-centre)*reference/deviation + centre)

@@ -30,7 +30,7 @@ func (b byRows) Read(ctx context.Context, samples []int, first, count int, into 
 			return err
 		}
 		if row = row[first:][:count]; !(ports.Array{Values: row}).Finite() {
-			return ports.BadInput("the features of sample %q hold NaN or infinity", Label(b.layout, sample))
+			return ports.BadInput("the features of sample %q hold NaN or infinity", Labels(b.layout)[sample])
 		}
 		copy(into[i*count:], row)
 	}
@@ -45,17 +45,13 @@ func readRows(ctx context.Context, features ports.Features, samples []int) (port
 
 // matchRows finds the row of other for each sample: by label where both have labels, and else by order.
 func matchRows(samples, other ports.FeatureLayout) ([]int, error) {
-	rows := make([]int, samples.Samples)
 	if samples.Labels == nil || other.Labels == nil || slices.Equal(samples.Labels, other.Labels) {
 		if samples.Samples != other.Samples {
 			return nil, fmt.Errorf("%d samples cannot be matched to %d without labels", samples.Samples, other.Samples)
 		}
-		for i := range rows {
-			rows[i] = i
-		}
-		return rows, nil
+		return inOrder(samples.Samples), nil
 	}
-	byLabel := map[string][]int{}
+	rows, byLabel := make([]int, samples.Samples), map[string][]int{}
 	for row, label := range other.Labels {
 		byLabel[label] = append(byLabel[label], row)
 	}
@@ -66,6 +62,14 @@ func matchRows(samples, other ports.FeatureLayout) ([]int, error) {
 		rows[i] = byLabel[label][0]
 	}
 	return rows, nil
+}
+
+func inOrder(count int) []int {
+	indices := make([]int, count)
+	for i := range indices {
+		indices[i] = i
+	}
+	return indices
 }
 
 func pick[T any](all []T, indices []int) []T {

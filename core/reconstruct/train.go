@@ -27,12 +27,16 @@ type Lesson struct {
 	Backbone  *model.Model
 	Layer     string
 	Pictures  features.Pictures
-	Seed      uint64
+	// Excluded are left out wherever they are among the Pictures, by their content.
+	Excluded features.Pictures
+	Seed     uint64
 }
 
 // Trained is what a lesson gives.
 type Trained struct {
 	ports.TrainedGenerator
+	// LeftOut counts the pictures that were among the excluded.
+	LeftOut int `json:"left_out"`
 	// Status is the generator's last word on its losses.
 	Status   string    `json:"status"`
 	Warnings []Warning `json:"warnings"`
@@ -46,6 +50,11 @@ func (s Studio) Train(ctx context.Context, lesson Lesson) (Trained, error) {
 	}
 	names := []string{lesson.Layer}
 	shapes, err := features.Shapes(ctx, lesson.Backbone, names)
+	if err != nil {
+		return Trained{}, err
+	}
+	given := len(lesson.Pictures.Names)
+	warnings, err := lesson.exclude(ctx)
 	if err != nil {
 		return Trained{}, err
 	}
@@ -74,10 +83,29 @@ func (s Studio) Train(ctx context.Context, lesson Lesson) (Trained, error) {
 		return Trained{}, fmt.Errorf("generator %s saved no weights", lesson.Generator)
 	}
 	spec := lesson.Backbone.Spec()
-	return Trained{Status: t.status, Warnings: t.warnings, TrainedGenerator: ports.TrainedGenerator{
+	return Trained{LeftOut: given - count, Status: t.status, Warnings: append(warnings, t.warnings...), TrainedGenerator: ports.TrainedGenerator{
 		Generator: lesson.Generator, Options: options, Backbone: spec.Backbone, BackboneOptions: spec.Options, Layer: layer,
 		Deviations: deviations, Pictures: count, Seed: lesson.Seed, Tensors: t.saved,
 	}}, nil
+}
+
+// exclude warns of exclusions that miss, since the same pictures may be there in another form.
+func (l *Lesson) exclude(ctx context.Context) ([]Warning, error) {
+	excluded := len(l.Excluded.Names)
+	if excluded == 0 {
+		return nil, nil
+	}
+	kept, absent, err := Unlike(ctx, l.Pictures, l.Excluded)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(kept) == 0:
+		return nil, ports.BadInput("every picture is excluded, so none is left to train on")
+	}
+	if l.Pictures = Some(l.Pictures, kept); absent == 0 {
+		return nil, nil
+	}
+	return []Warning{{-1, fmt.Sprintf("%d of the %d excluded pictures are not in the data, unless at another size or with other levels, in which case they were trained on", absent, excluded)}}, nil
 }
 
 // picturesShown is the length of the progress bar, for a generator that has the usual options.

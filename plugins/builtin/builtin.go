@@ -4,6 +4,8 @@ package builtin
 import (
 	"github.com/percept-vision/percept/plugins/decoders/ridge"
 	"github.com/percept-vision/percept/plugins/generators/diffusion"
+	"github.com/percept-vision/percept/plugins/generators/gan"
+	"github.com/percept-vision/percept/plugins/generators/icnn"
 	"github.com/percept-vision/percept/plugins/losses/crossentropy"
 	"github.com/percept-vision/percept/plugins/losses/hed"
 	"github.com/percept-vision/percept/plugins/teachers/outline"
@@ -14,5 +16,5 @@ import (
 
 // All returns the built-in plugins.
 func All() []sdk.Plugin {
-	return append(backbones(), crossentropy.Plugin, hed.Plugin, outline.Plugin, pidinet.Plugin, precomputed.Plugin, ridge.Plugin, diffusion.Plugin)
+	return append(backbones(), crossentropy.Plugin, hed.Plugin, outline.Plugin, pidinet.Plugin, precomputed.Plugin, ridge.Plugin, diffusion.Plugin, gan.Plugin, icnn.Plugin)
 }

@@ -1,0 +1,58 @@
+package reconstructions
+
+import (
+	"context"
+	"math"
+	"os"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/percept-vision/percept/adapters/arrayfile"
+	"github.com/percept-vision/percept/core/reconstruct"
+	"github.com/percept-vision/percept/ports"
+)
+
+// referencePictures is as many as Cheng et al. took.
+const referencePictures = 10_000
+
+func (d Desk) deviations(ctx context.Context, order Order) (map[string]float64, error) {
+	if info, err := os.Stat(order.Reference); err == nil && !info.IsDir() {
+		return ReadDeviations(order.Reference, order.LayerNames)
+	}
+	pictures, err := d.OpenPictures(ctx, order.Reference)
+	if err != nil {
+		return nil, err
+	}
+	if order.Backbone == nil {
+		return nil, ports.BadInput("deviations from the pictures of %q need the network that sees them: give its --weights", order.Reference)
+	}
+	return reconstruct.Deviations(ctx, order.Backbone, order.LayerNames, pictures, referencePictures, d.Progress)
+}
+
+// ReadDeviations reads a file that has a variable for each layer, with one deviation or with one for
+// each channel. It gives their mean, without any NaN, as the authors' scripts do.
+func ReadDeviations(path string, layers []string) (map[string]float64, error) {
+	file, err := arrayfile.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	deviations := map[string]float64{}
+	for _, layer := range layers {
+		variable, err := file.Root.Field(layer)
+		if err != nil {
+			return nil, err
+		}
+		values, err := arrayfile.Values[float64](variable)
+		if err != nil {
+			return nil, err
+		}
+		mean := stat.Mean(slices.DeleteFunc(values, math.IsNaN), nil)
+		if !(mean > 0 && mean <= math.MaxFloat32) {
+			return nil, ports.BadInput("%s: a deviation must be above 0 and finite, not %v", variable.Where, mean)
+		}
+		deviations[layer] = mean
+	}
+	return deviations, nil
+}
