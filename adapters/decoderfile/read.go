@@ -12,6 +12,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/percept-vision/percept/adapters/brainfiles"
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/ports"
 )
@@ -23,8 +24,12 @@ type reader struct {
 	record bytes.Buffer
 }
 
-// OpenDecoder implements ports.DecoderFiles. Each pass over the blocks opens the file anew.
+// OpenDecoder implements ports.DecoderFiles. A folder is taken for one of bdpy's decoders.
+// Each pass over the blocks opens the file anew.
 func (Files) OpenDecoder(ctx context.Context, path string) (ports.FittedDecoder, error) {
+	if found, err := os.Stat(path); err == nil && found.IsDir() {
+		return brainfiles.OpenDecoder(ctx, path)
+	}
 	r, info, err := open(path)
 	if err != nil {
 		return ports.FittedDecoder{}, err

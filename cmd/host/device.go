@@ -21,7 +21,7 @@ func (h *host) deviceFlags(command *cobra.Command) {
 
 // newCompute gives no device to a command that has no use for one.
 func (h *host) newCompute(command *cobra.Command, lifecycle fx.Lifecycle, logger *zap.Logger) (ports.Compute, error) {
-	if command.Flags().Lookup(deviceFlag) == nil {
+	if command.Flags().Lookup(precisionFlag) == nil {
 		return nil, nil
 	}
 	device, err := devices.Open(command.Context(), h.device, logger)

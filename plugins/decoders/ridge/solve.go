@@ -9,8 +9,8 @@ import (
 	"github.com/percept-vision/percept/ports"
 )
 
-// mostGain is the most by which a system may magnify float32's rounding. At this gain, predictions
-// are off by about 2e-5 of their scale.
+// mostGain is the most by which a system may magnify float32's rounding. In simulations,
+// predictions are off by at most 7e-8 of their scale times the gain.
 const mostGain = 1000
 
 // probes is the number of random right-hand sides, whose solutions show the gain.
@@ -77,7 +77,7 @@ func (f *fit) solveOnDevice(ctx context.Context, problems []problem) (doubtful [
 	}
 	for i, p := range problems {
 		own := part(results, i, rows, len(results)/count/rows)
-		if own.Finite() && systems[i].gain(own) <= mostGain {
+		if own.Finite() && systems[i].gain(own, b.Samples >= 2*f.count) <= mostGain {
 			way.finish(p, own)
 		} else {
 			doubtful = append(doubtful, p)
@@ -86,16 +86,29 @@ func (f *fit) solveOnDevice(ctx context.Context, problems []problem) (doubtful [
 	return doubtful, nil
 }
 
-// gain estimates the Frobenius norm of the inverse of the system, scaled to a unit diagonal.
-func (s system) gain(results ports.Array) float64 {
-	var sum float64
-	for r := range probes {
-		solution := results.Row(results.Shape[0] - 1 - r)
+// gain estimates by how much rounding grows on its way to the predictions. In general that is the
+// Frobenius norm of the inverse of the system, scaled to a unit diagonal. With ample samples, new
+// ones vary little along the system's soft directions, so errors there count for less.
+func (s system) gain(results ports.Array, ample bool) float64 {
+	var norm, trace, stretch float64
+	for r := range results.Shape[0] {
+		var squared, energy float64
+		right, solution := s.rights.Row(r), results.Row(r)
 		for j, pivot := range s.pivots {
-			sum += pivot * float64(solution[j]) * float64(solution[j])
+			x := float64(solution[j])
+			squared, energy = squared+pivot*x*x, energy+x*float64(right[j])
+		}
+		if r >= results.Shape[0]-probes {
+			norm, trace = norm+squared/probes, trace+energy/probes
+		} else if squared > 0 {
+			stretch = max(stretch, squared/energy)
 		}
 	}
-	return math.Sqrt(sum / probes)
+	if ample {
+		const mostRelief = 10
+		return max(math.Sqrt(trace*stretch), math.Sqrt(norm)/mostRelief)
+	}
+	return math.Sqrt(norm)
 }
 
 // part is one matrix of a stack.

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/percept-vision/percept/adapters/config"
+	"github.com/percept-vision/percept/adapters/decoderfile"
+	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/ports"
+)
+
+const brainHelp = "the brain activity: a BData, .npy, .npz or .mat `file`, as FILE or FILE:VARIABLE"
+
+func (h *host) decodeCommand() *cobra.Command {
+	fit, predict := h.decodeFitCommand(), h.decodePredictCommand()
+	command := &cobra.Command{
+		Use:     "decode",
+		Short:   "Decode a network's features from brain activity",
+		Example: fit.Example + "\n" + predict.Example,
+		Args:    cobra.NoArgs,
+		RunE:    func(command *cobra.Command, _ []string) error { return command.Help() },
+	}
+	command.AddCommand(fit, predict)
+	return command
+}
+
+func (h *host) decodingLab() decoding.Lab {
+	return decoding.Lab{Plugins: h.lab.Plugins, Files: h.files(), Decoders: decoderfile.Files{}, Progress: ports.Counting(h.lab.Progress, "units")}
+}
+
+func (h *host) decodeFitCommand() *cobra.Command {
+	var request decoding.FitRequest
+	command := &cobra.Command{
+		Use:   "fit --brain X --features Y --out MODEL",
+		Short: "Fit a decoder of one layer's features",
+		Example: "  percept decode fit --brain x.npy --features y.npy --out model.decoder\n" +
+			"  percept decode fit --brain sub-01_train.h5 --roi ROI_VC --features features/fc6 --out fc6.decoder",
+		Args: cobra.NoArgs,
+	}
+	flags := command.Flags()
+	command.RunE = h.wired(func(ctx context.Context, _ []string) (err error) {
+		if request.Options, err = config.Options(h.sets); err != nil {
+			return err
+		}
+		for _, name := range []string{"alpha", "voxels"} {
+			if flag := flags.Lookup(name); flag.Changed {
+				request.Options[name] = flag.Value.String()
+			}
+		}
+		result, err := h.decodingLab().Fit(ctx, request)
+		if err != nil {
+			return err
+		}
+		return h.printer.DecoderFitted(result)
+	})
+	flags.StringVar(&request.Brain, "brain", "", brainHelp)
+	flags.StringVar(&request.Features, "features", "", "the features: an array's `file`, or a folder with a .mat file for each stimulus")
+	flags.StringVar(&request.Out, "out", "", "the `file` to save the decoder in")
+	flags.StringVar(&request.ROI, "roi", "", "the `selector` of the voxels, such as 'ROI_V1 | ROI_V2' (default: all)")
+	flags.StringVar(&request.LabelKey, "label-key", "", "the `key` of the labels that name the stimuli (default: stimulus_name)")
+	flags.StringVar(&request.Plugin, "decoder", "ridge", "the decoder plugin's `name`")
+	flags.Float64("alpha", 100, "the penalty")
+	flags.Int("voxels", 500, "how many of its most correlated voxels each unit uses; 0 is all")
+	h.setFlag(command, "an option of the decoder")
+	h.deviceFlags(command)
+	for _, name := range []string{"brain", "features", "out"} {
+		_ = command.MarkFlagRequired(name)
+	}
+	return command
+}
+
+func (h *host) decodePredictCommand() *cobra.Command {
+	var request decoding.PredictRequest
+	command := &cobra.Command{
+		Use:   "predict --model MODEL --brain X --out Y",
+		Short: "Decode features with a fitted decoder",
+		Example: "  percept decode predict --model model.decoder --brain x_test.npy --out decoded.npy\n" +
+			"  percept decode predict --model fc6.decoder --brain sub-01_test.h5 --average --out decoded/fc6/sub-01/VC",
+		Args: cobra.NoArgs,
+	}
+	flags := command.Flags()
+	roi := flags.String("roi", "", "the `selector` of the voxels; '' is all (default: the decoder's)")
+	command.RunE = h.wired(func(ctx context.Context, _ []string) error {
+		if flags.Changed("roi") {
+			request.ROI = roi
+		}
+		result, err := h.decodingLab().Predict(ctx, request)
+		if err != nil {
+			return err
+		}
+		for _, warning := range result.Warnings {
+			h.logger.Warn(warning)
+		}
+		return h.printer.FeaturesDecoded(result)
+	})
+	flags.StringVar(&request.Model, "model", "", "the `file` that 'decode fit' saved, or the folder of one of bdpy's decoders")
+	flags.StringVar(&request.Brain, "brain", "", brainHelp)
+	flags.StringVar(&request.Out, "out", "", "a .npy file's `path`, or a folder for a .mat file for each sample")
+	flags.StringVar(&request.LabelKey, "label-key", "", "the `key` of the labels that name the stimuli (default: the decoder's)")
+	flags.BoolVar(&request.Average, "average", false, "decode the mean of each stimulus's trials, not each trial")
+	flags.String(deviceFlag, "", "is taken so that one script serves both commands: weights are applied on the CPU")
+	for _, name := range []string{"model", "brain", "out"} {
+		_ = command.MarkFlagRequired(name)
+	}
+	return command
+}

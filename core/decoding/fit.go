@@ -1,0 +1,113 @@
+package decoding
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/percept-vision/percept/ports"
+)
+
+// Lab is what fitting and predicting work with.
+type Lab struct {
+	Plugins  ports.Plugins
+	Files    ports.DecodingFiles
+	Decoders ports.DecoderFiles
+	Progress ports.Progress
+}
+
+// FitRequest asks for a decoder of one layer from one area.
+type FitRequest struct {
+	// Brain and Features are locations, and Out is the decoder's path.
+	Brain, Features, Out string
+	// ROI is a selector and LabelKey names the stimuli. Both may be empty.
+	ROI, LabelKey string
+	Plugin        string
+	Options       ports.Options
+}
+
+// FitResult describes a decoder that has been saved.
+type FitResult struct {
+	Model   string        `json:"model"`
+	Plugin  string        `json:"decoder"`
+	Options ports.Options `json:"options"`
+	Samples int           `json:"samples"`
+	// Stimuli counts the different samples of the features.
+	Stimuli int `json:"stimuli"`
+	Voxels  int `json:"voxels"`
+	Units   int `json:"units"`
+	// MatchedBy is the key of the labels, or "order".
+	MatchedBy string `json:"matched_by"`
+}
+
+// Fit fits a decoder on all the samples, and saves it.
+func (l Lab) Fit(ctx context.Context, request FitRequest) (result FitResult, err error) {
+	if request.Options, err = l.Plugins.Resolve(ctx, ports.KindDecoder, request.Plugin, request.Options); err != nil {
+		return result, err
+	}
+	brain, err := l.Files.OpenBrain(ctx, request.Brain)
+	if err != nil {
+		return result, err
+	}
+	defer brain.Close()
+	area, err := brain.Select(request.ROI)
+	if err != nil {
+		return result, err
+	}
+	features, err := l.Files.OpenFeatures(ctx, request.Features)
+	if err != nil {
+		return result, err
+	}
+	defer features.Close()
+	pairs, err := Match(brain, Sequence(brain.Samples()), request.LabelKey, features)
+	if err != nil {
+		return result, fmt.Errorf("%s and %s: %w", request.Brain, request.Features, err)
+	}
+	info := ports.DecoderInfo{
+		Voxels: len(area), Shape: features.Layout().Shape, ROI: request.ROI, Columns: area, Plugin: request.Plugin, Options: request.Options,
+		Samples: brain.Samples(), LabelKey: pairs.Key, Stimuli: slices.Compact(slices.Sorted(slices.Values(pairs.Labels))),
+	}
+	result = FitResult{request.Out, info.Plugin, info.Options, info.Samples, len(pairs.Samples), info.Voxels, info.Units(), pairs.Key}
+	if pairs.ByOrder {
+		result.MatchedBy = "order"
+	}
+	return result, l.fitAndSave(ctx, request.Out, info, brain, features, pairs)
+}
+
+func (l Lab) fitAndSave(ctx context.Context, path string, info ports.DecoderInfo, brain ports.Brain, features ports.Features, pairs Pairs) error {
+	out, err := l.Decoders.CreateDecoder(path, info)
+	if err != nil {
+		return err
+	}
+	defer out.Close()
+	decoder, err := l.Plugins.Decoder(ctx, info.Plugin)
+	if err != nil {
+		return err
+	}
+	task := l.Progress.Start("Fitting", info.Units())
+	defer task.End()
+	session, err := Begin(ctx, decoder, brain, Sequence(info.Samples), info.Columns, pairs.Stimuli)
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	variants := []ports.Variant{{Area: info.Columns, Options: info.Options}}
+	size := min(BlockUnits(variants), info.Units())
+	values := make([]float32, len(pairs.Samples)*size)
+	for first := 0; first < info.Units(); first += size {
+		count := min(size, info.Units()-first)
+		targets := ports.Array{Shape: []int{len(pairs.Samples), count}, Values: values[:len(pairs.Samples)*count]}
+		if err := features.Read(ctx, pairs.Samples, first, count, targets.Values); err != nil {
+			return err
+		}
+		fitted, err := session.Fit(ctx, targets, variants)
+		if err != nil {
+			return err
+		}
+		if err := out.Add(fitted[0]); err != nil {
+			return err
+		}
+		task.Advance(count)
+	}
+	return out.Commit()
+}
