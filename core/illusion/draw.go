@@ -28,24 +28,38 @@ func CheckSize(size int) error {
 // Draw gives the stimulus in RGB.
 func (s Stimulus) Draw(size int) picture.Picture {
 	if s.Geometry != nil {
-		return render(size, s.abutting)
+		return render(size, false, s.abutting)
 	}
-	return s.scene.draw(size, grey)
+	return s.scene.draw(size)
 }
 
 // Surface gives a colour stimulus's expected surface, in pure red on black.
 func (s Stimulus) Surface(size int) picture.Picture {
-	return scene{{s.surface, rgb{255, 0, 0}}}.draw(size, black)
+	return render(size, false, func(x, y, _ float64) rgb {
+		if s.surface(x, y) {
+			return rgb{255, 0, 0}
+		}
+		return black
+	})
 }
 
 // render draws at the next multiple of the published size and averages down, so that thin lines
-// survive and a smaller picture is just what the measures make of the published one.
-func render(size int, colour func(x, y, pixel float64) rgb) picture.Picture {
+// survive and a smaller picture is just what the measures make of the published one. Of a picture
+// that is symmetric about both axes, it works out only a quarter.
+func render(size int, symmetric bool, colour func(x, y, pixel float64) rgb) picture.Picture {
 	side := (size + PublishedSize - 1) / PublishedSize * PublishedSize
 	p, pixel := picture.New(side, side, 3), PublishedSize/float64(side)
+	at := func(row, column int) *rgb { return (*rgb)(p.Pixels[3*(row*side+column):]) }
 	for row := range side {
 		for column := range side {
-			*(*rgb)(p.Pixels[3*(row*side+column):]) = colour(place(column, pixel), place(row, pixel), pixel)
+			switch {
+			case symmetric && 2*row >= side:
+				*at(row, column) = *at(side-1-row, column)
+			case symmetric && 2*column >= side:
+				*at(row, column) = *at(row, side-1-column)
+			default:
+				*at(row, column) = colour(place(column, pixel), place(row, pixel), pixel)
+			}
 		}
 	}
 	return p.ResizeArea(size, size)
@@ -57,13 +71,16 @@ const lineWidth = 4.28
 
 // covered is the share of a pixel that lies on a line, at a distance from the line's middle.
 func covered(distance, pixel float64) float64 {
-	return max(min(distance+pixel/2, lineWidth/2)-max(distance-pixel/2, -lineWidth/2), 0) / pixel
+	if math.Abs(distance) >= (lineWidth+pixel)/2 {
+		return 0
+	}
+	return (min(distance+pixel/2, lineWidth/2)-max(distance-pixel/2, -lineWidth/2)) / pixel
 }
 
 // inked is the background's level under a share of black.
 func inked(share float64) uint8 { return uint8(background*(1-share) + 0.5) }
 
-func (s Stimulus) abutting(x, y, pixel float64) rgb {
+func (s *Stimulus) abutting(x, y, pixel float64) rgb {
 	// The published lines lie a little off the middle, each by its own amount.
 	const inducerShift, realWidth = -0.15, 5
 	var past, realShift float64

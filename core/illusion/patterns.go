@@ -82,7 +82,7 @@ func (s Stimulus) Tinted(size int, tint Tint) picture.Picture {
 	positive, _ := InName(s.Positive)
 	layers := slices.Clone(positive.scene)
 	layers[len(layers)-1].colour = tint.rgb()
-	return layers.draw(size, grey)
+	return layers.draw(size)
 }
 
 // Pattern is a picture of the unit analysis.

@@ -2,7 +2,6 @@ package illusion
 
 import (
 	"math"
-	"slices"
 
 	"github.com/percept-vision/percept/core/picture"
 )
@@ -16,17 +15,17 @@ type layer struct {
 	colour rgb
 }
 
-// A scene is painted from first to last.
+// A scene is painted on grey from first to last, and is symmetric about both axes.
 type scene []layer
 
-func (s scene) draw(size int, ground rgb) picture.Picture {
-	return render(size, func(x, y, _ float64) rgb {
-		for _, l := range slices.Backward(s) {
-			if l.shape(x, y) {
-				return l.colour
+func (s scene) draw(size int) picture.Picture {
+	return render(size, true, func(x, y, _ float64) rgb {
+		for i := len(s) - 1; i >= 0; i-- {
+			if s[i].shape(x, y) {
+				return s[i].colour
 			}
 		}
-		return ground
+		return grey
 	})
 }
 
