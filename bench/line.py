@@ -15,6 +15,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+
 from line_peer import disks, grey, variances
 
 STIMULUS, ILLUSORY = "abuttingLine005", 90

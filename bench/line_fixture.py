@@ -6,6 +6,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+
 from line_peer import disks, grey, variances
 
 # Width, height, channels, octaves. One octave is white noise, and six are coarse and fine like a scene.
