@@ -18,29 +18,34 @@ func gramTask(k *kernels.Set, op graph.MatMul, a, out compile.Operand) task {
 	m, depth, n := op.Sizes(a.Shape, a.Shape)
 	p := newMultiplier(k, product{MatMul: op}, m, depth, n)
 	p.blockRows = p.blockWidth
-	var corners [][2]int
-	for row := 0; row < p.n; row += p.blockWidth {
-		for column := row; column < p.n; column += p.blockWidth {
-			corners = append(corners, [2]int{row, column})
-		}
-	}
+	corners := cornersOf(n, n, p.blockWidth, true)
 	return task{parts: out.Shape.Size() / (p.n * p.n) * len(corners), scratch: p.scratch(), run: func(w *worker, part int) {
 		matrix, corner := part/len(corners), corners[part%len(corners)]
 		x, c := w.data(a.Place)[matrix*p.n*p.depth:], w.data(out.Place)[matrix*p.n*p.n:]
 		p.block(c, x, x, w.scratch.values, corner[0], corner[1], false)
-		if corner[0] != corner[1] {
-			mirror(c, p.n, corner[0], corner[1], p.blockWidth)
-		}
+		mirror(c, p.n, corner[0], corner[1], p.blockWidth)
 	}}
 }
 
-// mirror copies a square block above the diagonal to its place below.
+// cornersOf lists the first row and column of each square block of a matrix, or of its upper triangle.
+func cornersOf(m, n, side int, upper bool) (corners [][2]int) {
+	for row := 0; row < m; row += side {
+		for column := 0; column < n; column += side {
+			if !upper || column >= row {
+				corners = append(corners, [2]int{row, column})
+			}
+		}
+	}
+	return corners
+}
+
+// mirror copies a square block to its place below the diagonal, if it is above.
 func mirror(c []float32, n, row, column, side int) {
 	var sources [kernels.Block]int
 	for i := range sources {
 		sources[i] = i * n
 	}
-	for i := row; i < row+side; i += kernels.Block {
+	for i := row; row < column && i < row+side; i += kernels.Block {
 		kernels.Pick(&c[column*n+i], &c[i*n+column], sources[:min(kernels.Block, row+side-i)], min(side, n-column), n, 1)
 	}
 }

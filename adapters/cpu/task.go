@@ -38,6 +38,9 @@ func newTask(k *kernels.Set, step *compile.Step) (t task, err error) {
 	case convolve.Depthwise:
 		t = depthwiseTask(k, op.Conv, step.In, step.Out[0])
 	case graph.MatMul:
+		if isDeep(op, step) {
+			return deepTask(k, op, step), nil
+		}
 		if isGram(op, step) {
 			return gramTask(k, op, step.In[0], step.Out[0]), nil
 		}
