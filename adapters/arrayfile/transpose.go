@@ -70,14 +70,20 @@ func reverseAxes(into, from []byte, shape []int, size int) {
 	}
 }
 
+// reverseAxesOf fills the rows in the order in which they start in from, so that each finds its values
+// in the cache lines that the one before it fetched.
 func reverseAxesOf[T number](into, from []T, shape []int) {
 	outer, length := shape[:len(shape)-1], shape[len(shape)-1]
-	rows := product(outer)
-	for row := range rows {
-		position, target := columnMajorPosition(row, outer), into[row*length:][:length]
-		for i := range target {
-			target[i] = from[position]
-			position += rows
+	rows, neighbours := product(outer), product(outer[:min(1, len(outer))])
+	turned, apart := reversed(outer), rows/max(neighbours, 1)*length
+	for first := 0; first < rows; first += neighbours {
+		start := columnMajorPosition(first, turned) * length
+		for row := range neighbours {
+			position, target := first+row, into[start+row*apart:][:length]
+			for i := range target {
+				target[i] = from[position]
+				position += rows
+			}
 		}
 	}
 }

@@ -1,6 +1,9 @@
 package picture
 
-import "slices"
+import (
+	"encoding/binary"
+	"slices"
+)
 
 // Resize returns the picture at another size, bit for bit as Pillow's bicubic resize gives it.
 // A picture that has the size already is returned as it is, sharing its pixels.
@@ -41,15 +44,33 @@ func (r *resizer) toHeight(p Picture, height int) Picture {
 func resized(buffer []uint8, length int) []uint8 { return slices.Grow(buffer[:0], length)[:length] }
 
 func resampleAcross(out []uint8, p Picture, windows []window) {
-	stride := p.Width * p.Channels
-	for row := range slices.Chunk(p.Pixels, stride) {
-		for channel := range p.Channels {
-			for x, w := range windows {
-				out[x*p.Channels+channel] = weigh(row[w.first*p.Channels+channel:], p.Channels, w.weights)
+	for row := range slices.Chunk(p.Pixels, p.Width*p.Channels) {
+		for x, w := range windows {
+			if p.Channels == 1 {
+				out[x] = weighGrey(row[w.first:], w.weights)
+			} else {
+				weighColour((*[3]uint8)(out[3*x:]), row[3*w.first:], w.weights)
 			}
 		}
 		out = out[len(windows)*p.Channels:]
 	}
+}
+
+func weighGrey(samples []uint8, weights []int32) uint8 {
+	var sum int32
+	for i, sample := range samples[:len(weights)] {
+		sum += weights[i] * int32(sample)
+	}
+	return toByte(sum)
+}
+
+func weighColour(out *[3]uint8, samples []uint8, weights []int32) {
+	var red, green, blue int32
+	for i, weight := range weights {
+		pixel := samples[3*i : 3*i+3 : 3*i+3]
+		red, green, blue = red+weight*int32(pixel[0]), green+weight*int32(pixel[1]), blue+weight*int32(pixel[2])
+	}
+	*out = [3]uint8{toByte(red), toByte(green), toByte(blue)}
 }
 
 func resampleDown(out []uint8, p Picture, windows []window) {
@@ -60,21 +81,35 @@ func resampleDown(out []uint8, p Picture, windows []window) {
 			weighFourRows(row, in, [4]int32(w.weights))
 			continue
 		}
-		for x := range row {
-			row[x] = weigh(in[x:], stride, w.weights)
+		x := 0
+		for ; x+8 <= stride; x += 8 {
+			weighEightColumns((*[8]uint8)(row[x:]), in[x:], stride, w.weights)
+		}
+		for ; x < stride; x++ {
+			var sum int32
+			for i, weight := range w.weights {
+				sum += weight * int32(in[x+i*stride])
+			}
+			row[x] = toByte(sum)
 		}
 	}
 }
 
-func weigh(samples []uint8, stride int, weights []int32) uint8 {
-	var sum int32
+// weighEightColumns keeps two sums in each word, which halves the multiplications.
+func weighEightColumns(out *[8]uint8, in []uint8, stride int, weights []int32) {
+	const lowBytes = 0xff<<32 | 0xff
+	var a, b, c, d int64
 	for i, weight := range weights {
-		sum += weight * int32(samples[i*stride])
+		samples, w := int64(binary.LittleEndian.Uint64(in[i*stride:])), int64(weight)
+		a, b, c, d = a+w*(samples&lowBytes), b+w*(samples>>8&lowBytes), c+w*(samples>>16&lowBytes), d+w*(samples>>24&lowBytes)
 	}
-	return toByte(sum)
+	for x, pair := range [4]int64{a, b, c, d} {
+		// A negative lower sum has borrowed from the upper one.
+		out[x], out[x+4] = toByte(int32(pair)), toByte(int32((pair+1<<31)>>32))
+	}
 }
 
-// weighFourRows is weigh for a whole row of an enlargement, where most of the time goes.
+// weighFourRows makes a whole row of an enlargement.
 func weighFourRows(out, in []uint8, w [4]int32) {
 	n := len(out)
 	a, b, c, d := in[:n], in[n:][:n], in[2*n:][:n], in[3*n:][:n]
