@@ -3,8 +3,10 @@ package brainfiles
 import (
 	"context"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/percept-vision/percept/adapters/arrayfile"
 	"github.com/percept-vision/percept/adapters/scans"
@@ -63,7 +65,50 @@ func (f Files) openScans(at Location) (ports.Brain, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := arrayfile.Computed(at.Path, len(s.Trials), len(s.Voxels), func(ctx context.Context, put func(int, []float64) error) error {
+	t, err := f.scansTable(at.Path, s)
+	if err != nil {
+		return nil, err
+	}
+	return t, t.chooseLabels(at)
+}
+
+// Preprocess saves described scans as BData. Sets, each "key=value", override the description.
+func (f Files) Preprocess(ctx context.Context, path string, sets []string, out string) (*scans.Scans, error) {
+	if extension := strings.ToLower(filepath.Ext(out)); extension != ".h5" && extension != ".hdf5" {
+		return nil, ports.BadInput("the samples are saved as BData, so %q must end in .h5", out)
+	}
+	s, err := f.describeScans(path, sets)
+	if err != nil {
+		return nil, err
+	}
+	t, err := f.scansTable(path, s)
+	if err != nil {
+		return nil, err
+	}
+	defer t.Close()
+	return s, WriteBData(ctx, out, t, voxelMarks(s.Area))
+}
+
+// voxelMarks are the regions, positions and indices, under bdpy's keys.
+func voxelMarks(area scans.Area) map[string][]float64 {
+	marks := map[string][]float64{}
+	for _, region := range area.Regions {
+		marks[region.Name] = make([]float64, len(area.Voxels))
+		for _, column := range region.Columns {
+			marks[region.Name][column] = 1
+		}
+	}
+	for axis, keys := range [][2]string{{"voxel_x", "voxel_i"}, {"voxel_y", "voxel_j"}, {"voxel_z", "voxel_k"}} {
+		for _, voxel := range area.Voxels {
+			marks[keys[0]] = append(marks[keys[0]], area.Position(voxel)[axis])
+			marks[keys[1]] = append(marks[keys[1]], float64(area.Indices(voxel)[axis]))
+		}
+	}
+	return marks
+}
+
+func (f Files) scansTable(path string, s *scans.Scans) (*table, error) {
+	file, err := arrayfile.Computed(path, len(s.Trials), len(s.Voxels), func(ctx context.Context, put func(int, []float64) error) error {
 		return f.compute(ctx, s, put)
 	})
 	if err != nil {
@@ -73,11 +118,10 @@ func (f Files) openScans(at Location) (ports.Brain, error) {
 	for _, region := range s.Regions {
 		regions[region.Name] = region.Columns
 	}
-	t := &table{
+	return &table{
 		file: file, values: file.Root, samples: len(s.Trials), shape: []int{len(s.Voxels)},
 		labels: trialLabels(s.Trials), regions: func() (map[string][]int, error) { return regions, nil },
-	}
-	return t, t.chooseLabels(at)
+	}, nil
 }
 
 func trialLabels(trials []preprocess.Trial) map[string]labelSource {

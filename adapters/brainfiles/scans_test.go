@@ -2,6 +2,7 @@ package brainfiles
 
 import (
 	"math"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"testing"
@@ -51,5 +52,15 @@ func TestScansAreBrainData(t *testing.T) {
 	defer session.Close()
 	if session.Samples() != 16 {
 		t.Errorf("two runs of eight trials give %d samples", session.Samples())
+	}
+}
+
+func TestSavedScansAreTheSameBrainData(t *testing.T) {
+	needHDF5(t)
+	out := filepath.Join(t.TempDir(), "saved.h5")
+	rig.Must(Files{}.Preprocess(t.Context(), simulatedScans, nil, out))(t)
+	checkScans(t, rig.Must(Files{}.OpenBrain(t.Context(), out))(t))
+	if _, err := (Files{}).Preprocess(t.Context(), simulatedScans, nil, out); !ports.IsBadInput(err) {
+		t.Errorf("saving over a file gave %v", err)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/percept-vision/percept/adapters/brainfiles"
 	"github.com/percept-vision/percept/adapters/datasets"
 	"github.com/percept-vision/percept/adapters/decoderfile"
 	"github.com/percept-vision/percept/adapters/imagefile"
@@ -21,7 +20,7 @@ import (
 func (b *batch) doStudy(work func(ctx context.Context, lab study.Lab, config study.Config) error) error {
 	job := experiment.Job{Config: experiment.Config{Device: b.Study.Device, Precision: b.Study.Precision}}
 	return b.do(job, func(ctx context.Context) error {
-		lab := study.Lab{Plugins: b.lab.Plugins, Files: brainfiles.Files{}, Decoders: decoderfile.Files{}, Progress: b.lab.Progress}
+		lab := study.Lab{Plugins: b.lab.Plugins, Files: b.files(), Decoders: decoderfile.Files{}, Progress: b.lab.Progress}
 		config, err := lab.Resolve(ctx, *b.Study)
 		if err != nil {
 			return err
