@@ -63,7 +63,7 @@ func New(options Options) (*Device, error) {
 	if threads == 0 {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	d := &Device{kernels: set, limit: cmp.Or(options.Memory, machineMemory()), private: make([]memory, threads)}
+	d := &Device{kernels: set, limit: cmp.Or(options.Memory, MachineMemory()), private: make([]memory, threads)}
 	for index := range threads {
 		w := &worker{index: index, jobs: make(chan *executable)}
 		d.workers = append(d.workers, w)

@@ -37,8 +37,8 @@ func (m *memory) release() {
 	*m = memory{}
 }
 
-// machineMemory is the least of the limits that can be learnt.
-func machineMemory() int64 {
+// MachineMemory is the least of the limits that can be learnt.
+func MachineMemory() int64 {
 	least := uint64(math.MaxInt64)
 	for _, ask := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup} {
 		if limit, err := ask(); err == nil {

@@ -63,6 +63,7 @@ func matchesTheOracle(t *testing.T, decoder ports.Decoder) {
 		"nearly square":          {simulation{60, 45, 90, 5, 10000, 30, 1}, []int{58, 59, 60, 61}},
 		"nearly without noise":   {simulation{80, 80, 50, 5, 10000, 30, 1e-3}, []int{30, 0}},
 		"few units, many voxels": {simulation{60, 25, 900, 2, 10000, 10, 1}, []int{20}},
+		"ample and smooth":       {simulation{400, 400, 60, 4, 10000, 30, 0.02}, []int{50}},
 		"many units":             {simulation{20, 20, 30, 300, 5, 1, 1}, []int{0}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -136,4 +137,11 @@ func TestAFailedSessionLeavesOthersAlone(t *testing.T) {
 		t.Errorf("a cancelled fit gives %v", err)
 	}
 	s.check(t, decoder, grid(all, 5)...)
+}
+
+func TestMoreThanFitsInMemoryIsRefused(t *testing.T) {
+	_, err := inItsProcess(t).Begin(t.Context(), ports.Training{Voxels: 1 << 30, Stimuli: make([]int, 1<<20)})
+	if !ports.IsBadInput(err) || !strings.Contains(err.Error(), "choose a smaller ROI") {
+		t.Errorf("got %v", err)
+	}
 }
