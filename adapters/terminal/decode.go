@@ -6,22 +6,37 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/percept-vision/percept/core/crossval"
 	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/ports"
 )
 
 // DecoderFitted prints what a decoder was fitted on.
-func (p Printer) DecoderFitted(r decoding.FitResult) error {
+func (p Printer) DecoderFitted(r crossval.Fitted) error {
 	return p.print(r, func(words page) {
-		settings := []string{r.Plugin}
-		for _, name := range slices.Sorted(maps.Keys(r.Options)) {
-			settings = append(settings, fmt.Sprintf("%s=%v", name, r.Options[name]))
-		}
-		words.row("decoder", strings.Join(settings, " "))
+		words.row("decoder", r.Plugin+" "+settings(r.Options))
 		words.row("samples", fmt.Sprintf("%d of %d stimuli, matched by %s", r.Samples, r.Stimuli, r.MatchedBy))
 		words.row("voxels", fmt.Sprint(r.Voxels))
 		words.row("units", fmt.Sprint(r.Units))
 		words.row("saved in", r.Model)
+		if r.Tuning == nil {
+			return
+		}
+		words.row()
+		words.row("CANDIDATE", "VARIANCE EXPLAINED IN HELD-OUT FOLDS")
+		for _, candidate := range r.Tuning.Candidates {
+			words.row(settings(candidate.Options), fmt.Sprintf("%.2f%%", 100*candidate.Explained))
+		}
+		words.sentences("Warning: the choice lies at the edge of those tried, so a wider list may do better: ", r.Tuning.AtEdge())
 	})
+}
+
+func settings(options ports.Options) string {
+	var words []string
+	for _, name := range slices.Sorted(maps.Keys(options)) {
+		words = append(words, fmt.Sprintf("%s=%v", name, options[name]))
+	}
+	return strings.Join(words, " ")
 }
 
 // FeaturesDecoded prints what was decoded.

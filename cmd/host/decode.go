@@ -2,11 +2,13 @@ package main
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/percept-vision/percept/adapters/config"
 	"github.com/percept-vision/percept/adapters/decoderfile"
+	"github.com/percept-vision/percept/core/crossval"
 	"github.com/percept-vision/percept/core/decoding"
 	"github.com/percept-vision/percept/ports"
 )
@@ -32,11 +34,13 @@ func (h *host) decodingLab() decoding.Lab {
 
 func (h *host) decodeFitCommand() *cobra.Command {
 	var request decoding.FitRequest
+	tuning := crossval.Tuning{Grid: crossval.Grid{}}
 	command := &cobra.Command{
 		Use:   "fit --brain X --features Y --out MODEL",
 		Short: "Fit a decoder of one layer's features",
 		Example: "  percept decode fit --brain x.npy --features y.npy --out model.decoder\n" +
-			"  percept decode fit --brain sub-01_train.h5 --roi ROI_VC --features features/fc6 --out fc6.decoder",
+			"  percept decode fit --brain sub-01_train.h5 --roi ROI_VC --features features/fc6 --out fc6.decoder\n" +
+			"  percept decode fit --brain x.npy --features y.npy --alpha 10,100,1000 --voxels 100,500 --out tuned.decoder",
 		Args: cobra.NoArgs,
 	}
 	flags := command.Flags()
@@ -45,11 +49,16 @@ func (h *host) decodeFitCommand() *cobra.Command {
 			return err
 		}
 		for _, name := range []string{"alpha", "voxels"} {
-			if flag := flags.Lookup(name); flag.Changed {
-				request.Options[name] = flag.Value.String()
+			if values, _ := flags.GetStringSlice(name); len(values) == 1 {
+				request.Options[name] = values[0]
+			} else if flags.Changed(name) {
+				tuning.Grid.Add(name, values)
 			}
 		}
-		result, err := h.decodingLab().Fit(ctx, request)
+		if len(tuning.Grid) == 0 && slices.ContainsFunc([]string{"folds", "fold-by", "seed"}, flags.Changed) {
+			return ports.BadInput("--folds, --fold-by and --seed are for tuning, which needs a list such as --alpha 10,100,1000")
+		}
+		result, err := crossval.Fit(ctx, h.decodingLab(), request, tuning)
 		if err != nil {
 			return err
 		}
@@ -61,8 +70,11 @@ func (h *host) decodeFitCommand() *cobra.Command {
 	flags.StringVar(&request.ROI, "roi", "", "the `selector` of the voxels, such as 'ROI_V1 | ROI_V2' (default: all)")
 	flags.StringVar(&request.LabelKey, "label-key", "", "the `key` of the labels that name the stimuli (default: stimulus_name)")
 	flags.StringVar(&request.Plugin, "decoder", "ridge", "the decoder plugin's `name`")
-	flags.Float64("alpha", 100, "the penalty")
-	flags.Int("voxels", 500, "how many of its most correlated voxels each unit uses; 0 is all")
+	flags.StringSlice("alpha", nil, "the `penalty`, or a list to choose from by cross-validation (default 100)")
+	flags.StringSlice("voxels", nil, "the `number` of its most correlated voxels that each unit uses, or a list; 0 is all (default 500)")
+	flags.IntVar(&tuning.Folds, "folds", 5, "the `number` of folds in which a list is tried")
+	flags.StringVar(&tuning.By, "fold-by", crossval.ByStimulus, "what a fold keeps whole: stimulus, run, or any `key` of the brain data")
+	flags.Uint64Var(&tuning.Seed, "seed", 0, "the `number` that decides the folds")
 	h.setFlag(command, "an option of the decoder")
 	h.deviceFlags(command)
 	for _, name := range []string{"brain", "features", "out"} {

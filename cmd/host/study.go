@@ -20,7 +20,10 @@ import (
 func (b *batch) doStudy(work func(ctx context.Context, lab study.Lab, config study.Config) error) error {
 	job := experiment.Job{Config: experiment.Config{Device: b.Study.Device, Precision: b.Study.Precision}}
 	return b.do(job, func(ctx context.Context) error {
-		lab := study.Lab{Plugins: b.lab.Plugins, Files: b.files(), Decoders: decoderfile.Files{}, Progress: b.lab.Progress}
+		var warnings []string
+		files := b.files()
+		files.Warn = func(sentence string) { warnings = append(warnings, sentence) }
+		lab := study.Lab{Plugins: b.lab.Plugins, Files: files, Decoders: decoderfile.Files{}, Progress: b.lab.Progress, Warnings: func() []string { return warnings }}
 		config, err := lab.Resolve(ctx, *b.Study)
 		if err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/percept-vision/percept/core/decoding"
 	"github.com/percept-vision/percept/ports"
@@ -13,6 +14,14 @@ import (
 
 // Grid has the values to try for each of some options.
 type Grid map[string][]any
+
+// Add takes an option's values as a command line gives them.
+func (g Grid) Add(option string, values []string) {
+	g[option] = []any{}
+	for _, value := range values {
+		g[option] = append(g[option], strings.TrimSpace(value))
+	}
+}
 
 // mostCandidates is far above a useful grid.
 const mostCandidates = 1000

@@ -24,6 +24,8 @@ type FitRequest struct {
 	ROI, LabelKey string
 	Plugin        string
 	Options       ports.Options
+	// Tune, if it is set, gives the options once the data is open.
+	Tune func(brain ports.Brain, area []int, features ports.Features, pairs Pairs) (ports.Options, error)
 }
 
 // FitResult describes a decoder that has been saved.
@@ -66,6 +68,17 @@ func (l Lab) Fit(ctx context.Context, request FitRequest) (result FitResult, err
 	info := ports.DecoderInfo{
 		Voxels: len(area), Shape: features.Layout().Shape, ROI: request.ROI, Columns: area, Plugin: request.Plugin, Options: request.Options,
 		Samples: brain.Samples(), LabelKey: pairs.Key, Stimuli: slices.Compact(slices.Sorted(slices.Values(pairs.Labels))),
+	}
+	if request.Tune != nil {
+		// A path that is taken is refused before the long search.
+		trial, err := l.Decoders.CreateDecoder(request.Out, info)
+		if err != nil {
+			return result, err
+		}
+		trial.Close()
+		if info.Options, err = request.Tune(brain, area, features, pairs); err != nil {
+			return result, err
+		}
 	}
 	result = FitResult{request.Out, info.Plugin, info.Options, info.Samples, len(pairs.Samples), info.Voxels, info.Units(), pairs.Key}
 	if pairs.ByOrder {

@@ -22,6 +22,8 @@ type Lab struct {
 	Extract func(ctx context.Context, images string, layers []string, out string) (features.Stored, error)
 	// Notes say what was assumed of the network that extracts.
 	Notes []string
+	// Warnings gives what Files has warned of so far, such as runs that were excluded.
+	Warnings func() []string
 }
 
 // Places says where a study's large files go.
@@ -99,6 +101,7 @@ func (l Lab) Open(ctx context.Context, c Config, places Places) (_ *Study, err e
 		}
 		s.subjects = append(s.subjects, sub)
 	}
+	s.found.Warnings = append(s.found.Warnings, l.Warnings()...)
 	s.describe()
 	return s, nil
 }

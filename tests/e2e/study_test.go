@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
 	"net/http"
 	"net/http/httptest"
@@ -16,6 +17,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/percept-vision/percept/adapters/imagefile"
+	"github.com/percept-vision/percept/core/crossval"
 	"github.com/percept-vision/percept/core/fidelity"
 	"github.com/percept-vision/percept/core/study"
 	"github.com/percept-vision/percept/tests/rig"
@@ -99,6 +102,12 @@ func TestThePapersStudyOnSimulatedFilesOfItsLayout(t *testing.T) {
 		t.Error("the report lacks a warning")
 	}
 
+	d.run("decode predict --model paper/decoders/fc6/S6/V4.decoder --brain archive/fmri/test/S6_Illusion.h5 --out again")
+	for _, name := range []string{"illusion0_trial03.mat", "natural1_trial01.mat"} {
+		if d.read("again/"+name) != d.read("paper/decoded_features/single/fc6/S6/V4/"+name) {
+			t.Errorf("the stored decoder gives another %s", name)
+		}
+	}
 	d.run("run paper/config.yaml --out repeat --threads 1")
 	for _, name := range []string{"results.json", "scores.csv", "report.html", "config.yaml", "decoded_features/averaged/fc6/S1/VC/natural0.mat"} {
 		if d.read("paper/"+name) != d.read("repeat/"+name) {
@@ -123,6 +132,47 @@ func TestTuningIsNestedInCrossValidation(t *testing.T) {
 	}
 	if rows := strings.Count(d.read("nested/tuning.csv"), "\n"); rows != 1+8*6 || d.has("nested/scratch.incomplete") {
 		t.Errorf("tuning.csv has %d rows, or the scratch files are left", rows)
+	}
+}
+
+func TestDecodeFitTunesAsAStudyDoes(t *testing.T) {
+	d, _ := newStudyDesk(t)
+	const fit = "decode fit --brain nested.npz:x,runs=run --features nested.npz:y "
+	d.write("all.yaml", []byte("kind: decoding\ntraining: {brain: 'nested.npz:x,runs=run', features: 'nested.npz:y'}\n"+
+		"test: {brain: 'nested.npz:x', features: 'nested.npz:y'}\nevaluation: {allow_overlap: true}\ntuning: {grid: {alpha: [0.1, 10, 1000], voxels: [3, 10]}}"))
+	for _, by := range []string{"stimulus", "run"} {
+		got := ask[crossval.Fitted](d, fit+"--alpha 0.1,10,1000 --voxels 3,10 --fold-by "+by+" --out "+by)
+		want := ask[study.Results](d, "run all.yaml --set tuning.by="+by).Choices[0]
+		// A study counts a repeated stimulus once in the training mean, so the errors differ a little.
+		if !maps.Equal(got.Options, want.Chosen) || math.Abs(got.Tuning.Explained-want.Explained) > 0.01 {
+			t.Errorf("by %s it chose %v, with %+v, and a study %+v", by, got.Options, got.Tuning, want)
+		}
+		if d.run(fit + fmt.Sprintf("--alpha %v --voxels %v --out fixed-%s", got.Options["alpha"], got.Options["voxels"], by)); d.read(by) != d.read("fixed-"+by) {
+			t.Error("the tuned decoder is not that of the chosen options")
+		}
+	}
+	d.finish(d.start(fit+"--alpha 1,-2 --out bad"), 2, "alpha")
+	d.finish(d.start(fit+"--alpha 1,2 --folds 1 --out bad"), 2, "2 or more folds")
+	d.finish(d.start(fit+"--folds 3 --out bad"), 2, "needs a list")
+}
+
+func TestFeaturesFromImagesAreThoseOfTheFeaturesCommand(t *testing.T) {
+	d, _ := newStudyDesk(t)
+	var labels []string
+	for i := range 26 {
+		labels = append(labels, fmt.Sprint("block", i%8))
+		d.write("pictures/"+labels[i]+".png", rig.Must(imagefile.EncodePNG(rig.Must(rig.Cycle(8).Picture(i%8))(t)))(t))
+	}
+	d.write("names.txt", []byte(strings.Join(labels, "\n")))
+	const common = "kind: decoding\nlayers: [logits]\ncross_validation: {folds: 2}\ntraining: {brain: 'nested.npz:x,labels=names.txt', "
+	d.write("images.yaml", []byte(common+"images: pictures}\nnetwork: {weights: endstop-mnist}"))
+	d.write("stored.yaml", []byte(common+"features: 'stored/{layer}'}"))
+	d.finish(d.start("run images.yaml --set layers=logit --out images"), 2, `"logits"`)
+	d.run("features --weights endstop-mnist --layer logits --out stored pictures")
+	d.run("run images.yaml --out images")
+	d.run("run stored.yaml --out from-store")
+	if d.read("images/scores.csv") != d.read("from-store/scores.csv") || !d.has("images/stimulus_features/1-pictures/logits/block7.mat") {
+		t.Error("the extracted features are not the stored ones")
 	}
 }
 
