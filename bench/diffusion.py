@@ -1,7 +1,7 @@
 """The diffusion generator in PyTorch, for timing and parity: the UNet, the samplers and the hybrid loss.
 
 The modules have the names of the published checkpoint. The formulas are the papers' own (arXiv:2102.09672,
-arXiv:2010.02502), and not the rearranged ones that Percept computes.
+arXiv:2010.02502, arXiv:2202.00512), and not the rearranged ones that Percept computes.
 """
 
 import math
@@ -120,7 +120,8 @@ Network = Callable[[Tensor, Tensor, Tensor], Tensor]
 class Chain:
     """Evenly spaced links of the linear schedule. `links` holds each sample's place among them."""
 
-    def __init__(self, count: int, dtype: torch.dtype) -> None:
+    def __init__(self, count: int, dtype: torch.dtype, target: str = "noise") -> None:
+        self.velocity = target == "velocity"
         self.times = torch.tensor([round(i * (TIMES - 1) / (count - 1)) for i in range(count)])
         signal = (1 - torch.linspace(2.5e-5, 5e-3, TIMES, dtype=torch.float64)).cumprod(0)[self.times]
         before = F.pad(signal[:-1], (1, 0), value=1)
@@ -137,8 +138,10 @@ class Chain:
         self.of_noisy = table((1 - before) * (1 - beta).sqrt() / (1 - signal))
         self.log_beta, self.log_posterior = table(beta.log()), table(posterior.log())
 
-    def clean(self, x: Tensor, noise: Tensor, links: Tensor) -> Tensor:
-        return (x - self.lost[links] * noise) / self.kept[links]
+    def clean(self, x: Tensor, predicted: Tensor, links: Tensor) -> Tensor:
+        if self.velocity:
+            return self.kept[links] * x - self.lost[links] * predicted
+        return (x - self.lost[links] * predicted) / self.kept[links]
 
     def mean(self, clean: Tensor, x: Tensor, links: Tensor) -> Tensor:
         return self.of_clean[links] * clean + self.of_noisy[links] * x
@@ -149,8 +152,8 @@ class Chain:
     def step(self, net: Network, x: Tensor, link: int, features: Tensor, fresh: Tensor | None) -> Tensor:
         """Take an ancestral step, or one of DDIM if there is no fresh noise."""
         links = torch.full((len(x),), link)
-        noise, v = net(x, self.times[links], features).chunk(2, dim=1)
-        clean = self.clean(x, noise, links).clamp(-1, 1)
+        predicted, v = net(x, self.times[links], features).chunk(2, dim=1)
+        clean = self.clean(x, predicted, links).clamp(-1, 1)
         if fresh is None:
             noise = (x - self.kept[links] * clean) / self.lost[links]
             return self.kept_before[links] * clean + self.lost_before[links] * noise
@@ -170,4 +173,5 @@ class Chain:
         upper = torch.where(clean > 0.999, 1, below(clean + 1 / 255))
         lower = torch.where(clean < -0.999, 0, below(clean - 1 / 255))
         bound = torch.where(links[:, None, None, None] == 0, -(upper - lower).clamp(min=1e-12).log(), divergence)
-        return F.mse_loss(predicted, noise) + 0.001 * TIMES * bound.mean() / math.log(2)
+        target = self.kept[links] * noise - self.lost[links] * clean if self.velocity else noise
+        return F.mse_loss(predicted, target) + 0.001 * TIMES * bound.mean() / math.log(2)

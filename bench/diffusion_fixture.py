@@ -1,6 +1,6 @@
 """Run the diffusion generator in PyTorch and write fixtures for tests/parity. Needs torch and numpy.
 
-    python bench/diffusion_fixture.py colour grey
+    python bench/diffusion_fixture.py colour grey velocity
     python bench/diffusion_fixture.py full --whole DIR    # takes minutes, and 4 GB of memory
 
 The format and the hashed parameters and inputs are those of parity_fixture.py.
@@ -25,12 +25,14 @@ class Setting(NamedTuple):
     # The steps of each sampler. A chain is run whole, since its noisiest steps hardly depend on the network.
     ancestral: int
     ddim: int
+    target: str = "noise"
 
 
 SETTINGS = {
     # The first has the published groups and heads, and the second those of narrower networks.
     "colour": Setting(Shape(4, 3, 64, 2, 1, 1), features=10, batch=1, ancestral=3, ddim=0),
     "grey": Setting(Shape(12, 1, 8, 3, 2, 2), features=10, batch=3, ancestral=400, ddim=3),
+    "velocity": Setting(Shape(4, 3, 8, 1, 1, 0), features=10, batch=3, ancestral=5, ddim=3, target="velocity"),
     "full": Setting(Shape(), features=4096, batch=1, ancestral=10, ddim=0),
 }
 # The first link has a loss of its own, and the second the narrowest range of variance.
@@ -38,7 +40,7 @@ TRAINING_TIMES = [0, 1, 2500]
 
 
 def run(name: str, dtype: torch.dtype) -> dict[str, Values]:
-    shape, length, batch, ancestral, ddim = SETTINGS[name]
+    shape, length, batch, ancestral, ddim, target = SETTINGS[name]
     with torch.device("meta"):
         net = UNet(shape, length)
     state = {key: perturbed(key, tuple(p.shape)).to(dtype) for key, p in net.state_dict().items()}
@@ -52,7 +54,7 @@ def run(name: str, dtype: torch.dtype) -> dict[str, Values]:
         return uniform(f"noise/{draw}", pixels, 0, math.sqrt(3)).to(dtype).movedim(-1, 1).contiguous()
 
     def sample(steps: int, noisy: bool) -> Tensor:
-        chain, x = Chain(steps, dtype), noise(0)
+        chain, x = Chain(steps, dtype, target), noise(0)
         for step in range(steps):
             x = chain.step(net, x, steps - 1 - step, features, noise(step + 1) if noisy else None)
         return x
@@ -65,9 +67,9 @@ def run(name: str, dtype: torch.dtype) -> dict[str, Values]:
         if ddim:
             images["ddim"] = sample(ddim, False)
     found = {key: image.movedim(1, -1) for key, image in images.items()}
-    if name == "grey":
+    if batch == len(TRAINING_TIMES):
         clean = torch.from_numpy(choices("clean", math.prod(pixels), 5) / 2 - 1).reshape(pixels).movedim(-1, 1)
-        loss = Chain(TIMES, dtype).loss(net, clean.to(dtype), torch.tensor(TRAINING_TIMES), features, noise(0))
+        loss = Chain(TIMES, dtype, target).loss(net, clean.to(dtype), torch.tensor(TRAINING_TIMES), features, noise(0))
         loss.backward()
         found |= {"loss": loss.reshape(1)} | {f"gradient/{key}": p.grad for key, p in net.named_parameters()}
     return {key: tensor.detach().double().contiguous().numpy() for key, tensor in found.items()}

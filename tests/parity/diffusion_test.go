@@ -30,12 +30,14 @@ type diffusionCase struct {
 	diffusion.Design
 	// These count each sampler's steps.
 	Ancestral, DDIM int
+	Target          process.Target
 }
 
 func loadDiffusion(t *testing.T, name string) diffusionCase {
 	path := filepath.Join("testdata", "diffusion-"+name)
 	var stored struct {
 		Shape                              unet.Shape
+		Target                             process.Target
 		Version, Features, Ancestral, DDIM int
 	}
 	decode(t, path, &stored, &stored.Version)
@@ -43,7 +45,7 @@ func loadDiffusion(t *testing.T, name string) diffusionCase {
 	if folder := os.Getenv(wholeVariable); folder != "" {
 		f.whole = filepath.Join(folder, "diffusion-"+name)
 	}
-	return diffusionCase{f, diffusion.Design{Shape: stored.Shape, Units: stored.Features, Batch: f.Batch}, stored.Ancestral, stored.DDIM}
+	return diffusionCase{f, diffusion.Design{Shape: stored.Shape, Units: stored.Features, Batch: f.Batch}, stored.Ancestral, stored.DDIM, stored.Target}
 }
 
 type tensors = map[string][]float64
@@ -131,7 +133,7 @@ func (c diffusionCase) network(ready machine) []float64 {
 // sample runs a whole chain. Noise gives what is added before each step.
 func (c diffusionCase) sample(ready machine, steps int, factors func(process.Moment) []float64, noise func(draw int) []float64) []float64 {
 	inputs := ready(c.ConditionProgram(), nil)(tensors{diffusion.Features: c.features()})
-	size, chain := c.Pixels().Size(), process.Chain(steps)
+	size, chain := c.Pixels().Size(), process.Chain(steps, c.Target)
 	state := tensors{diffusion.Mean: make([]float64, size), diffusion.Deviation: slices.Repeat([]float64{1}, size)}
 	run := ready(c.StepProgram(), state)
 	for step := range steps {
@@ -164,7 +166,7 @@ func (c diffusionCase) gradients(t *testing.T, ready machine) tensors {
 		diffusion.Gaussian: c.noise(0), diffusion.Features: c.features(),
 		diffusion.Clean: choices("clean", c.Pixels().Size(), 5, func(level int) float64 { return float64(level)/2 - 1 }),
 	}
-	chain := process.Chain(process.Times)
+	chain := process.Chain(process.Times, c.Target)
 	for _, time := range []int{0, 1, 2500} {
 		inputs[diffusion.Waves] = append(inputs[diffusion.Waves], c.Waves(time)...)
 		inputs[diffusion.Factors] = append(inputs[diffusion.Factors], chain[time].Loss()...)
@@ -196,12 +198,13 @@ func newCPU(t *testing.T) ports.Compute {
 
 func TestDiffusionReference(t *testing.T) {
 	loadDiffusion(t, "colour").check(t, referenceMachine(t), referenceBound)
+	loadDiffusion(t, "velocity").check(t, referenceMachine(t), referenceBound)
 	// A whole run of 400 steps is too slow in the reference arithmetic.
 	loadDiffusion(t, "grey").check(t, referenceMachine(t), referenceBound, "ancestral")
 }
 
 func TestDiffusionCPUSmall(t *testing.T) {
-	for _, name := range []string{"colour", "grey"} {
+	for _, name := range []string{"colour", "grey", "velocity"} {
 		loadDiffusion(t, name).check(t, deviceMachine(t, newCPU(t)), adapterBound)
 	}
 }
@@ -228,7 +231,7 @@ func TestDiffusionPlugin(t *testing.T) {
 			Count: c.Design.Batch, Layers: []ports.FeatureLayer{{Name: "layer", Shape: []int{c.Units}}}, Weights: ports.GeneratorWeights{Shapes: weights.Shapes()},
 			Options: ports.Options{
 				"size": c.Shape.Size, "channels": c.Channels, "width": c.Shape.Width, "levels": c.Levels, "blocks": c.Blocks, "attention": c.Attention,
-				"sampler": sampler, "sampling_steps": steps,
+				"predicts": string(c.Target), "sampler": sampler, "sampling_steps": steps,
 			},
 		}
 		must(0, must(plugins.Generator(t.Context(), "diffusion"))(t).Generate(t.Context(), job, host))(t)

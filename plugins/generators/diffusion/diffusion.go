@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 
+	"github.com/percept-vision/percept/plugins/generators/diffusion/process"
 	"github.com/percept-vision/percept/plugins/generators/diffusion/unet"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/sdk"
@@ -16,7 +17,7 @@ import (
 var Plugin = sdk.Generator(
 	sdk.Info{Name: "diffusion", Version: "1.0.0", Summary: "A diffusion model, conditioned on the features of one layer"},
 	options{
-		Shape: unet.Published(), Sampler: ancestral, SamplingSteps: 400,
+		Shape: unet.Published(), Predicts: string(process.Noise), Sampler: ancestral, SamplingSteps: 400,
 		Training: generator.Training{Steps: 1_000_000, Batch: 128, Rate: 1e-4}, Dropout: 0.1, Average: 0.9999,
 	},
 	generate, train,
@@ -26,6 +27,7 @@ const ancestral, ddim = "ancestral", "ddim"
 
 type options struct {
 	unet.Shape
+	Predicts      string `option:"predicts" help:"what the network was or is to be trained to give: noise, or velocity, which learns far sooner"`
 	Sampler       string `option:"sampler" help:"ancestral, which adds noise in each step, or ddim, which does not"`
 	SamplingSteps int    `option:"sampling_steps" min:"2" max:"4000" help:"steps from noise to a picture"`
 	generator.Training
@@ -36,6 +38,9 @@ type options struct {
 func (o options) Validate() error {
 	if o.Sampler != ancestral && o.Sampler != ddim {
 		return fmt.Errorf("option sampler must be %s or %s, not %q", ancestral, ddim, o.Sampler)
+	}
+	if target := process.Target(o.Predicts); target != process.Noise && target != process.Velocity {
+		return fmt.Errorf("option predicts must be %s or %s, not %q", process.Noise, process.Velocity, o.Predicts)
 	}
 	return o.Shape.Validate()
 }

@@ -51,7 +51,7 @@ func TestPublishedLayout(t *testing.T) {
 
 func TestChainsReachBothEnds(t *testing.T) {
 	for _, count := range []int{2, 3, 7, 50, 400, 1001, 3999, process.Times} {
-		chain := process.Chain(count)
+		chain := process.Chain(count, process.Noise)
 		if chain[0].Time != 0 || chain[count-1].Time != process.Times-1 || len(slices.CompactFunc(chain, func(a, b process.Moment) bool { return a.Time == b.Time })) != count {
 			t.Errorf("a chain of %d misses an end or repeats a time", count)
 		}
@@ -82,7 +82,7 @@ func learn(t *testing.T, threads, steps int) (ports.TrainedGenerator, ports.Arra
 	pictures := features.FromDataset(rig.Cycle(3))
 	trained := rig.Must(studio.Train(t.Context(), reconstruct.Lesson{
 		Generator: "diffusion", Backbone: backbone, Layer: layer, Pictures: pictures, Seed: 1,
-		Options: ports.Options{"size": side, "channels": 1, "width": 16, "levels": 2, "blocks": 1, "attention": 1, "steps": steps, "batch": 6, "rate": 4e-3, "sampling_steps": 20},
+		Options: ports.Options{"size": side, "channels": 1, "width": 16, "levels": 2, "blocks": 1, "attention": 1, "steps": steps, "batch": 3, "rate": 4e-3, "sampling_steps": 20, "predicts": "velocity"},
 	}))(t)
 	return trained.TrainedGenerator, rig.Must(features.Collect(t.Context(), backbone, []string{layer}, pictures, rig.Silent{}))(t)[0]
 }
@@ -99,15 +99,19 @@ func draw(t *testing.T, threads int, request reconstruct.Request, rows ports.Arr
 }
 
 func TestTrainedGenerator(t *testing.T) {
-	weights, rows := learn(t, 2, 400)
+	weights, rows := learn(t, 2, 250)
 	plain := reconstruct.Request{Weights: weights}
 
 	t.Run("puts each block in its place", func(t *testing.T) {
-		for class, pixels := range rig.Must(draw(t, 2, plain, rows))(t) {
-			for row, other := range []int{1, 4, 6} {
-				if level := pixels[other*side+2]; (level > 128) != (row == class) {
-					t.Errorf("the picture of block %d has level %d in the place of block %d", class, level, row)
-				}
+		ddim := reconstruct.Request{Weights: weights, Options: ports.Options{"sampler": "ddim"}}
+		for i, pixels := range append(rig.Must(draw(t, 2, plain, rows))(t), rig.Must(draw(t, 2, ddim, rows))(t)...) {
+			var places []int
+			for _, row := range []int{1, 4, 6} {
+				places = append(places, int(pixels[row*side+1])+int(pixels[row*side+2]))
+			}
+			own := places[i%3]
+			if own < slices.Max(slices.Delete(places, i%3, i%3+1))+255 {
+				t.Errorf("picture %d does not show its own block alone", i)
 			}
 		}
 	})
@@ -132,6 +136,7 @@ func TestTrainedGenerator(t *testing.T) {
 		for words, request := range map[string]reconstruct.Request{
 			"ancestral or ddim": set("sampler", "euler"),
 			"multiple of 2 for": set("size", 9),
+			"noise or velocity": set("predicts", "picture"),
 			"multiple of 8":     set("width", 12),
 			"1 or 3":            set("channels", 2),
 			"at most levels":    set("attention", 3),

@@ -28,7 +28,7 @@ func generate(ctx context.Context, job *sdk.GeneratorJob, o options) error {
 		return err
 	}
 	condition, step := design.ConditionProgram(), design.StepProgram()
-	s := sampler{Design: design, chain: process.Chain(o.SamplingSteps), ancestral: o.Sampler == ancestral}
+	s := sampler{Design: design, chain: process.Chain(o.SamplingSteps, process.Target(o.Predicts)), ancestral: o.Sampler == ancestral}
 	// The loss reads all the weights, and nothing else.
 	if s.variables, err = generator.NewVariables(job, design.LossProgram(0)); err != nil {
 		return err

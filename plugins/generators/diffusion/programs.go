@@ -44,8 +44,8 @@ func (d Design) StepProgram() graph.Program {
 	g := graph.New()
 	state := func(name string) *graph.Node { return g.Buffer(name, graph.Init{}, d.Pixels()...) }
 	x := g.Input(Gaussian, d.Pixels()...).Mul(state(Deviation)).Add(state(Mean))
-	noise, spread := unet.New(g, d.Shape, 0).Predict(x, g.Input(Waves, d.Batch, d.Width), g.Input(Condition, d.Batch, d.EmbeddingLength()))
-	mean, deviation := process.Step(x, noise, spread, g.Input(Factors, d.Batch, process.StepFactors))
+	predicted, spread := unet.New(g, d.Shape, 0).Predict(x, g.Input(Waves, d.Batch, d.Width), g.Input(Condition, d.Batch, d.EmbeddingLength()))
+	mean, deviation := process.Step(x, predicted, spread, g.Input(Factors, d.Batch, process.StepFactors))
 	return graph.Program{Updates: map[string]*graph.Node{Mean: mean, Deviation: deviation}}
 }
 
@@ -53,7 +53,7 @@ func (d Design) StepProgram() graph.Program {
 func (d Design) LossProgram(dropout float64) graph.Program {
 	g := graph.New()
 	net := unet.New(g, d.Shape, dropout)
-	predict := func(x *graph.Node) (noise, spread *graph.Node) {
+	predict := func(x *graph.Node) (predicted, spread *graph.Node) {
 		return net.Predict(x, g.Input(Waves, d.Batch, d.Width), net.Condition(g.Input(Features, d.Batch, d.Units)))
 	}
 	loss := process.Loss(g.Input(Clean, d.Pixels()...), g.Input(Gaussian, d.Pixels()...), g.Input(Factors, d.Batch, process.LossFactors), predict)

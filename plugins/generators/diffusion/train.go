@@ -48,7 +48,7 @@ func train(ctx context.Context, job *sdk.GeneratorJob, o options) error {
 	}
 	defer trainer.Close()
 
-	chain, noise, recent := process.Chain(process.Times), newNoise(job.Seed), 0.0
+	chain, noise, recent := process.Chain(process.Times, process.Target(o.Predicts)), newNoise(job.Seed), 0.0
 	err = generator.Fit(ctx, job, o.Training, generator.Form{Size: o.Size, Channels: o.Channels}, func(step int, batch ports.Examples) (string, error) {
 		// Until the cap is reached, the average covers about the last tenth of the steps.
 		kept := min(o.Average, float64(step)/float64(step+10))

@@ -7,30 +7,32 @@ import (
 )
 
 // LossFactors is the number of factors that Loss reads.
-const LossFactors = 7
+const LossFactors = 9
 
 // boundWeight is λ = 0.001 on the whole variational bound, of which a sample shows one term in Times.
 const boundWeight = 0.001 * Times
 
 // Loss gives the factors with which a sample is trained at this moment of the whole chain.
 func (m Moment) Loss() []float64 {
-	ofClean, _ := m.posterior()
+	ofNoise, ofClean := m.mixture()
+	inMean, _ := m.posterior()
+	_, inClean := m.recovery()
 	middle, reach := m.logVariance()
 	first := 0.0
 	if m.Time == 0 {
 		first = 1
 	}
-	return []float64{math.Sqrt(m.signal), math.Sqrt(1 - m.signal), ofClean * math.Sqrt(1/m.signal-1), reach, middle, math.Log(m.narrowest), first}
+	return []float64{math.Sqrt(m.signal), math.Sqrt(1 - m.signal), ofNoise, ofClean, -inMean * inClean, reach, middle, math.Log(m.narrowest), first}
 }
 
-// Loss is the hybrid loss, of shape [1]: the squared error of the predicted noise, and a term of the
+// Loss is the hybrid loss, of shape [1]: the squared error of the prediction, and a term of the
 // variational bound, in bits, which trains only the variance.
-func Loss(clean, noise, factors *graph.Node, predict func(x *graph.Node) (noise, spread *graph.Node)) *graph.Node {
+func Loss(clean, noise, factors *graph.Node, predict func(x *graph.Node) (predicted, spread *graph.Node)) *graph.Node {
 	next := columns(factors)
 	predicted, spread := predict(clean.Mul(next()).Add(noise.Mul(next())))
-	miss := predicted.Sub(noise)
+	miss := predicted.Sub(noise.Mul(next()).Add(clean.Mul(next())))
 
-	// The true mean of the step less the network's. Taken from the noise, nothing cancels.
+	// The true mean of the step less the network's. Taken from the miss, nothing cancels.
 	gap := miss.Detach().Mul(next())
 	logVariance := spread.Mul(next()).Add(next())
 	excess, first := logVariance.Sub(next()), next()

@@ -18,7 +18,8 @@ const firstBeta, lastBeta = 2.5e-5, 5e-3
 // Moment is one link of a chain.
 type Moment struct {
 	// Time is what the network is told: the place in the whole chain, from 0.
-	Time int
+	Time   int
+	target Target
 	// signal is ᾱ. before is ᾱ one link earlier, and 1 at the first.
 	signal, before float64
 	// narrowest is the variance of a step back when x₀ is known.
@@ -26,7 +27,7 @@ type Moment struct {
 }
 
 // Chain returns count evenly spaced moments, from the first time to the last. Count is from 2 to Times.
-func Chain(count int) []Moment {
+func Chain(count int, target Target) []Moment {
 	signals, product := make([]float64, Times), 1.0
 	for time := range signals {
 		product *= 1 - (firstBeta + (lastBeta-firstBeta)*float64(time)/(Times-1))
@@ -37,7 +38,7 @@ func Chain(count int) []Moment {
 	place, before := 0.0, 1.0
 	for i := range chain {
 		time := int(math.RoundToEven(place))
-		m := Moment{Time: time, signal: signals[time], before: before}
+		m := Moment{Time: time, target: target, signal: signals[time], before: before}
 		m.narrowest = m.beta() * (1 - m.before) / (1 - m.signal)
 		chain[i], before = m, m.signal
 		place += (Times - 1) / float64(count-1)

@@ -20,13 +20,14 @@ func (m Moment) DDIM() []float64 {
 
 func (m Moment) stepFactors(ofClean, ofNoisy float64) []float64 {
 	middle, reach := m.logVariance()
-	return []float64{1 / math.Sqrt(m.signal), math.Sqrt(1/m.signal - 1), ofClean, ofNoisy, reach / 2, middle / 2}
+	fromNoisy, fromTarget := m.recovery()
+	return []float64{fromNoisy, fromTarget, ofClean, ofNoisy, reach / 2, middle / 2}
 }
 
 // Step gives the Gaussian of the picture one link before x, from what the network predicts. At the
 // first link its mean is the result.
-func Step(x, noise, spread, factors *graph.Node) (mean, deviation *graph.Node) {
+func Step(x, predicted, spread, factors *graph.Node) (mean, deviation *graph.Node) {
 	next := columns(factors)
-	clean := x.Mul(next()).Sub(noise.Mul(next())).Clamp(-1, 1)
+	clean := x.Mul(next()).Add(predicted.Mul(next())).Clamp(-1, 1)
 	return clean.Mul(next()).Add(x.Mul(next())), spread.Mul(next()).Add(next()).Exp()
 }

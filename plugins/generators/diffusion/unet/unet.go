@@ -76,9 +76,9 @@ func (n Net) Condition(features *sdk.Node) *sdk.Node {
 	return n.layers.Linear(FeatureLayer, features, n.EmbeddingLength())
 }
 
-// Predict gives the noise that is in x, and where each pixel's variance lies in its range, from -1
-// to 1. Both have x's shape.
-func (n Net) Predict(x, waves, condition *sdk.Node) (noise, spread *sdk.Node) {
+// Predict gives the noise that is in x, or another target, and where each pixel's variance lies in its range,
+// from -1 to 1. Both have x's shape.
+func (n Net) Predict(x, waves, condition *sdk.Node) (predicted, spread *sdk.Node) {
 	time := n.layers.Linear("time_embed.2", silu(n.layers.Linear("time_embed.0", waves, n.EmbeddingLength())), n.EmbeddingLength())
 	b := blocks{n, silu(time.Add(condition))}
 
