@@ -74,7 +74,7 @@ func covered(distance, pixel float64) float64 {
 	if math.Abs(distance) >= (lineWidth+pixel)/2 {
 		return 0
 	}
-	return (min(distance+pixel/2, lineWidth/2)-max(distance-pixel/2, -lineWidth/2)) / pixel
+	return (min(distance+pixel/2, lineWidth/2) - max(distance-pixel/2, -lineWidth/2)) / pixel
 }
 
 // inked is the background's level under a share of black.
