@@ -116,14 +116,16 @@ func TestArraysTooLargeForMemoryGoThroughScratchFiles(t *testing.T) {
 	for _, name := range []string{"compressed.npz", "compressed.mat", "v73.mat", "plain.h5"} {
 		t.Run(name, func(t *testing.T) { checkRamp(t, must(open(t, "testdata/"+name).Field("large")), 70, 9, 11) })
 	}
-	shape := []int{tileSide + 7, 37, 29}
-	values := make([]float32, product(shape))
-	for i := range values {
-		values[i] = float32(7 * i % 101)
+	mostInMemory = 4 * lowestTile * 8
+	for _, shape := range [][]int{{lowestTile + 7, 5, 7}, {3*lowestTile + 1, 2, 3}} {
+		values := make([]float32, product(shape))
+		for i := range values {
+			values[i] = float32(7 * i % 101)
+		}
+		var file bytes.Buffer
+		must(0, WriteMAT(&file, "x", ports.Array{Shape: shape, Values: values}))
+		checkRamp(t, must(open(t, saved(t, file.Bytes())).Field("x")), shape...)
 	}
-	var file bytes.Buffer
-	must(0, WriteMAT(&file, "x", ports.Array{Shape: shape, Values: values}))
-	checkRamp(t, must(open(t, saved(t, file.Bytes())).Field("x")), shape...)
 }
 
 func TestChosenRowsAndColumnsOfWrittenAndTransposedArrays(t *testing.T) {

@@ -6,8 +6,9 @@ import (
 	"slices"
 )
 
-// tileSide makes reads and writes of several kilobytes. It is no power of two, which would crowd the cache.
-const tileSide = 1000
+// A tile is as wide as it can be, since long writes save more than long reads do. Its least height is
+// no power of two, which would crowd the cache.
+const lowestTile = 250
 
 // transpose writes a column-major array row-major. A large one goes tile by tile.
 func (v *Variable) transpose(ctx context.Context, to io.WriterAt) error {
@@ -23,8 +24,9 @@ func (v *Variable) transpose(ctx context.Context, to io.WriterAt) error {
 		return err
 	}
 	rows, width := v.Shape[0], product(v.Shape[1:])
-	tileRows := min(rows, tileSide)
-	tileColumns := min(width, tileSide*tileSide/tileRows)
+	tileValues := int(mostInMemory) / size
+	tileRows := min(rows, max(tileValues/width, lowestTile))
+	tileColumns := min(width, max(tileValues/tileRows, 1))
 	stored, turned := make([]byte, tileRows*tileColumns*size), make([]byte, tileRows*tileColumns*size)
 	for top := 0; top < rows; top += tileRows {
 		height := min(tileRows, rows-top)
@@ -37,8 +39,12 @@ func (v *Variable) transpose(ctx context.Context, to io.WriterAt) error {
 				}
 			}
 			reverseAxes(turned, stored, []int{height, columns}, size)
-			for i := range height {
-				if _, err := to.WriteAt(turned[i*columns*size:][:columns*size], int64(((top+i)*width+left)*size)); err != nil {
+			together := 1
+			if columns == width {
+				together = height
+			}
+			for i := 0; i < height; i += together {
+				if _, err := to.WriteAt(turned[i*columns*size:][:together*columns*size], int64(((top+i)*width+left)*size)); err != nil {
 					return err
 				}
 			}

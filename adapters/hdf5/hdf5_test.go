@@ -46,6 +46,10 @@ func TestBlocksOfAnyShapeFillTheWhole(t *testing.T) {
 	for i := range want {
 		want[i] = float32(7 * i % 101)
 	}
+	inflated, byLibrary, origin := make([]byte, 4*len(want)), make([]byte, 4*len(want)), make([]int, 3)
+	if !large.inflateBlock(origin, large.Shape, inflated) || large.readBlock(origin, large.Shape, byLibrary) != nil || !slices.Equal(inflated, byLibrary) {
+		t.Error("the chunks are not inflated as the library inflates them")
+	}
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 20 {
 		blockBytes = 1 + random.IntN(3*len(want))

@@ -20,7 +20,7 @@ import (
 const LibraryVariable = "PERCEPT_HDF5"
 
 // ErrNoLibrary is wrapped by the error for a libhdf5 that is missing or too old.
-var ErrNoLibrary = errors.New("libhdf5 1.10 or later is needed for HDF5 and MAT v7.3 files")
+var ErrNoLibrary = errors.New("libhdf5 1.10.3 or later is needed for HDF5 and MAT v7.3 files")
 
 type id = int64
 
@@ -43,7 +43,6 @@ const (
 // h5 is the library. Its fields are the C functions' names, less "H5". Use it only within call.
 var h5 struct {
 	open            func() int32
-	getLibversion   func(major, minor, release *uint32) int32
 	freeMemory      func(memory *byte) int32
 	eSetAuto        func(stack id, print, data uintptr) int32
 	eWalk           func(stack id, direction int32, visit, data uintptr) int32
@@ -66,6 +65,10 @@ var h5 struct {
 	dGetOffset      func(dataset id) int64
 	dGetStorageSize func(dataset id) uint64
 	dRead           func(dataset, memoryType, memorySpace, fileSpace, transfer id, into unsafe.Pointer) int32
+	dGetChunkSize   func(dataset id, start, size *uint64) int32
+	dReadChunk      func(dataset, transfer id, start *uint64, skippedFilters *uint32, into *byte) int32
+	pGetFilters     func(list id) int32
+	pGetFilter      func(list id, index uint32, flags, valueCount, values, nameSize, name, configuration uintptr) int32
 	pGetLayout      func(list id) int32
 	pGetExternal    func(list id) int32
 	pGetChunk       func(list id, most int32, lengths *uint64) int32
@@ -94,15 +97,17 @@ var h5 struct {
 	visited               []string
 }
 
-// symbols has the C names. Where there are two, 1.10 has only the second.
+// symbols has the C names. Where there are two, older versions have only the second.
 var symbols = map[string]any{
-	"H5open": &h5.open, "H5get_libversion": &h5.getLibversion, "H5free_memory": &h5.freeMemory,
+	"H5open": &h5.open, "H5free_memory": &h5.freeMemory,
 	"H5Eset_auto2": &h5.eSetAuto, "H5Ewalk2": &h5.eWalk, "H5PLset_loading_state": &h5.plSetLoading,
 	"H5Lunregister": &h5.lUnregister, "H5Literate2 H5Literate": &h5.lIterate, "H5Fopen": &h5.fOpen,
 	"H5Iget_type": &h5.iGetType, "H5Idec_ref": &h5.iDecRef, "H5Rcreate": &h5.rCreate, "H5Rdereference2": &h5.rDereference,
 	"H5Aexists": &h5.aExists, "H5Aopen": &h5.aOpen, "H5Aget_type": &h5.aGetType, "H5Aget_space": &h5.aGetSpace, "H5Aread": &h5.aRead,
 	"H5Dget_type": &h5.dGetType, "H5Dget_space": &h5.dGetSpace, "H5Dget_create_plist": &h5.dGetCreatePlist,
 	"H5Dget_offset": &h5.dGetOffset, "H5Dget_storage_size": &h5.dGetStorageSize, "H5Dread": &h5.dRead,
+	"H5Dget_chunk_storage_size": &h5.dGetChunkSize, "H5Dread_chunk1 H5Dread_chunk": &h5.dReadChunk,
+	"H5Pget_nfilters": &h5.pGetFilters, "H5Pget_filter2": &h5.pGetFilter,
 	"H5Pget_layout": &h5.pGetLayout, "H5Pget_external_count": &h5.pGetExternal, "H5Pget_chunk": &h5.pGetChunk,
 	"H5Sget_simple_extent_dims": &h5.sGetDims, "H5Sget_simple_extent_npoints": &h5.sGetPoints,
 	"H5Screate_simple": &h5.sCreateSimple, "H5Sselect_hyperslab": &h5.sSelectSlab,
@@ -144,10 +149,6 @@ func bind(name string) error {
 			return err
 		}
 		purego.RegisterFunc(function, address)
-	}
-	var major, minor, release uint32
-	if h5.getLibversion(&major, &minor, &release); major == 1 && minor < 10 {
-		return fmt.Errorf("%s is version 1.%d", name, minor)
 	}
 	if h5.open() < 0 || h5.plSetLoading(0) < 0 || h5.lUnregister(externalLink) < 0 {
 		return fmt.Errorf("%s does not start", name)

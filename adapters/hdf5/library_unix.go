@@ -22,7 +22,7 @@ func libraryNames() []string {
 		}
 	} else {
 		// From 2.x back to 1.10. Debian's names have "_serial".
-		for _, version := range []string{".320", ".310", ".200", ".103", ".102", ".101", ".100", ""} {
+		for _, version := range []string{".320", ".310", ".200", ".103", ""} {
 			names = append(names, "libhdf5_serial.so"+version, file+version)
 		}
 	}

@@ -56,6 +56,8 @@ type Object struct {
 	file      *File
 	reference uint64
 	chunk     []int
+	// filters are in the order in which they were applied.
+	filters []int32
 }
 
 // Root returns the group that holds all others.
@@ -128,6 +130,9 @@ func (o *Object) describeDataset(s *session, dataset id) {
 		o.chunk = toInts(lengths[:max(s.check(h5.pGetChunk(list, mostAxes, &lengths[0])), 0)])
 		if len(o.chunk) != len(o.Shape) || slices.Contains(o.chunk, 0) {
 			s.refuse("the file is damaged: chunks of shape %v do not suit the shape %v", o.chunk, o.Shape)
+		}
+		for i := range s.check(h5.pGetFilters(list)) {
+			o.filters = append(o.filters, h5.pGetFilter(list, uint32(i), 0, 0, 0, 0, 0, 0))
 		}
 	}
 }

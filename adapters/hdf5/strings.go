@@ -1,0 +1,65 @@
+package hdf5
+
+import (
+	"bytes"
+	"strings"
+	"unsafe"
+)
+
+// longestAttribute is far above the class names that attributes are read for.
+const longestAttribute = 1 << 10
+
+// Attribute returns an attribute's text. It is empty if the attribute holds anything but one string.
+func (o *Object) Attribute(name string) (text string, found bool, err error) {
+	err = o.with(func(s *session, object id) {
+		if found = s.check(h5.aExists(object, name)) > 0; !found {
+			return
+		}
+		attribute := s.hold(h5.aOpen(object, name, defaults))
+		datatype := s.hold(h5.aGetType(attribute))
+		if h5.tGetClass(datatype) == stringClass && h5.tGetSize(datatype) <= longestAttribute && h5.sGetPoints(s.hold(h5.aGetSpace(attribute))) == 1 {
+			text = s.readStrings(datatype, 1, func(into unsafe.Pointer) int32 { return h5.aRead(attribute, datatype, into) })[0]
+		}
+	})
+	return text, found, err
+}
+
+// Strings reads a dataset of the class String, whose size the caller has found reasonable.
+func (o *Object) Strings() (texts []string, err error) {
+	count := product(o.Shape)
+	if count == 0 {
+		return nil, nil
+	}
+	err = o.with(func(s *session, dataset id) {
+		datatype := s.hold(h5.dGetType(dataset))
+		texts = s.readStrings(datatype, count, func(into unsafe.Pointer) int32 {
+			return h5.dRead(dataset, datatype, defaults, defaults, defaults, into)
+		})
+	})
+	return texts, err
+}
+
+func (s *session) readStrings(datatype id, count int, read func(into unsafe.Pointer) int32) []string {
+	texts := make([]string, count)
+	if h5.tIsVariableStr(datatype) > 0 {
+		pointers := make([]*byte, count)
+		if s.check(read(unsafe.Pointer(&pointers[0]))) < 0 {
+			return texts
+		}
+		for i, pointer := range pointers {
+			texts[i], pointers[i] = goString(pointer), nil
+			h5.freeMemory(pointer)
+		}
+		return texts
+	}
+	size, padded := int(h5.tGetSize(datatype)), h5.tGetStrpad(datatype) == spacePadded
+	raw := make([]byte, count*size+1)
+	s.check(read(unsafe.Pointer(&raw[0])))
+	for i := range texts {
+		text, _, _ := bytes.Cut(raw[i*size:][:size], []byte{0})
+		if texts[i] = string(text); padded {
+			texts[i] = strings.TrimRight(texts[i], " ")
+		}
+	}
+	return texts
+}
