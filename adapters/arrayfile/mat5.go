@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"sync"
 
 	"github.com/klauspost/compress/zlib"
 )
@@ -231,17 +232,23 @@ func (l *matList) cells(count int) ([]*Variable, error) {
 
 func cellName(where string, index int) string { return fmt.Sprintf("%s{%d}", where, index+1) }
 
+// fields looks for the fields only when one is asked for, since that may decompress them all.
 func (l *matList) fields() (*Variable, error) {
 	width, padded := l.ints(), l.bytes()
-	fields := map[string]*matList{}
 	var names []string
-	for ; l.err == nil && len(width) == 1 && width[0] > 0 && len(padded) >= width[0]; padded = padded[width[0]:] {
-		letters, _, _ := bytes.Cut(padded[:width[0]], []byte{0})
-		name := string(letters)
-		fields[name], names = l.matrix(l.file.member(l.where, name)), append(names, name)
+	for ; len(width) == 1 && width[0] > 0 && len(padded) >= width[0]; padded = padded[width[0]:] {
+		name, _, _ := bytes.Cut(padded[:width[0]], []byte{0})
+		names = append(names, string(name))
 	}
+	find := sync.OnceValue(func() map[string]*matList {
+		fields := map[string]*matList{}
+		for _, name := range names {
+			fields[name] = l.matrix(l.file.member(l.where, name))
+		}
+		return fields
+	})
 	return record(l.where, names, func(name string) (*Variable, error) {
-		matrix := *fields[name]
+		matrix := *find()[name]
 		return matrix.variable(matrix.header())
 	}), l.err
 }

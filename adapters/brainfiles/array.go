@@ -36,11 +36,9 @@ func (t *table) readArray(at Location, brain bool) error {
 	for name, v := range neighbours(t.file.Root, at.Variable) {
 		switch {
 		case v.Where == values.Where || v.Kind == arrayfile.Record:
-		case v.Len() == t.samples && v.IsVector():
-			t.labels[name] = v.Texts
-		case v.Kind == arrayfile.Unreadable && isLabelName(name):
-			// To pass over labels that are there would match the samples by their order.
-			t.labels[name] = v.Texts
+		// To pass over faulty labels would match the samples by their order.
+		case isLabelName(name), v.Kind != arrayfile.Unreadable && v.Len() == t.samples && v.IsVector():
+			t.labels[name] = func() ([]string, error) { return t.variableLabels(v) }
 		}
 		if v.Kind == arrayfile.Numbers && v.Len() == t.width() && v.IsVector() && v.Where != values.Where {
 			masks[name] = v

@@ -148,6 +148,7 @@ func TestVariablesBesideAnArrayAreItsLabelsAndRegions(t *testing.T) {
 
 	for location, want := range map[string]string{
 		"arrays.npz:y":              `did you mean "x"`,
+		"arrays.npz:x.T":            "Labels has 3 labels, and testdata/arrays.npz:x has 4 samples",
 		"arrays.npz:Labels":         "holds text, not numbers",
 		"arrays.npz,labels=early":   "add .T",
 		"arrays.npz,labels=rnu":     `did you mean "run"`,

@@ -95,25 +95,38 @@ func (t *table) labelSource(at Location, name string) (labelSource, error) {
 	path, found := at.Find(name)
 	switch {
 	case err == nil:
-		path = variable.Where
-		labels, err = vectorTexts(variable)
+		labels, err = t.variableLabels(variable)
 	case found:
-		labels, err = readLabelFile(path)
+		if labels, err = readLabelFile(path); err == nil {
+			err = t.checkCount(path, labels)
+		}
 	case len(t.labels) == 0 || filepath.Ext(name) == ".txt":
 		err = ports.BadInput("%s: the labels %q are neither one of its variables nor a file", at.Path, name)
 	default:
 		err = fmt.Errorf("%s: %w", at.Path, suggest.Unknown("label key", name, t.Keys()))
 	}
-	if err == nil && len(labels) != t.samples {
-		advice := ""
-		if len(labels) == t.width() {
-			advice = "; if the samples are its columns, add .T to the variable's name"
-		} else if len(labels) == t.samples+1 && found {
-			advice = fmt.Sprintf("; if %.40q is a heading, remove it", labels[0])
-		}
-		err = ports.BadInput("%s has %d labels, and %s has %d samples%s", path, len(labels), t.values.Where, t.samples, advice)
-	}
 	return func() ([]string, error) { return labels, nil }, err
+}
+
+func (t *table) variableLabels(v *arrayfile.Variable) ([]string, error) {
+	labels, err := vectorTexts(v)
+	if err == nil {
+		err = t.checkCount(v.Where, labels)
+	}
+	return labels, err
+}
+
+func (t *table) checkCount(where string, labels []string) error {
+	advice := `name other labels with ",labels=NAME", or none with ",labels="`
+	switch len(labels) {
+	case t.samples:
+		return nil
+	case t.width():
+		advice = "if the samples are its columns, add .T to the variable's name"
+	case t.samples + 1:
+		advice = fmt.Sprintf("if %.40q is a heading, remove it", labels[0])
+	}
+	return ports.BadInput("%s has %d labels, and %s has %d samples: %s", where, len(labels), t.values.Where, t.samples, advice)
 }
 
 func vectorTexts(v *arrayfile.Variable) ([]string, error) {
