@@ -87,7 +87,9 @@ def main() -> None:
         folder.mkdir(parents=True)
         write(folder, options.samples, options.voxels, options.stimuli)
     subprocess.run(["go", "build", "-o", folder, "./readfiles"], cwd=Path(__file__).parent, check=True)
-    print("| File | Percept, s | Peer, s | Ratio | Percept, CPU s | Peer, CPU s | Ratio |\n|---|---|---|---|---|---|---|")
+    print(
+        "| File | Percept, s | Peer, s | Ratio | Percept, CPU s | Peer, CPU s | Ratio |\n|---|---|---|---|---|---|---|"
+    )
     for name in READERS:
         time_percept(folder, name)  # Both then find the file in the page cache.
         with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:

@@ -202,7 +202,7 @@ func (v *Variable) numberTexts() ([]string, error) {
 	texts := make([]string, len(values))
 	for i, value := range values {
 		if v.element.kind != 'f' && math.Abs(value) >= 1<<53 {
-			return nil, ports.BadInput("%s: entry %d is too large a number to serve as a label: save the labels as text", v.Where, i)
+			return nil, ports.BadInput("%s: entry %d is too large a number to serve as a label: save the labels as text", v.Where, i+1)
 		}
 		texts[i] = v.NumberText(value)
 	}

@@ -137,8 +137,8 @@ func (t *table) bdataLabels(key string, column int) ([]string, error) {
 			name = t.values.NumberText(number)
 		}
 		if !named && len(names) > 0 && !math.IsNaN(number) {
-			return nil, ports.BadInput("%s: sample %d (counting from 0) has the value %s for %s, and the label map has no name for it",
-				t.file.Root.Where, sample, name, key)
+			return nil, ports.BadInput("%s: sample %d has the value %s for %s, and the label map has no name for it",
+				t.file.Root.Where, sample+1, name, key)
 		}
 		labels[sample] = name
 	}

@@ -105,7 +105,7 @@ func (m *bdmodel) readNorms() error {
 			return err
 		}
 		if at := firstNotFinite(*into); at >= 0 {
-			return notFinite(path(names[i]), fmt.Sprint("entry ", at), (*into)[at])
+			return notFinite(path(names[i]), fmt.Sprint("entry ", at+1), (*into)[at])
 		}
 	}
 	return nil
@@ -139,7 +139,7 @@ func (m *bdmodel) readChunk(ctx context.Context, chunk int, yield func(ports.Lin
 			first += chunk * len(biases)
 			m.foldNorms(first, units)
 			if err := units.Check(m.info.Voxels); err != nil {
-				return ports.BadInput("%s: among units %d to %d, %w", w.where, first, first+units.Len()-1, err)
+				return ports.BadInput("%s: among units %d to %d, %w", w.where, first+1, first+units.Len(), err)
 			}
 			if !yield(units) {
 				return errEnough

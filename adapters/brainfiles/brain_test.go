@@ -108,7 +108,7 @@ func TestBDataInEveryFormIsReadAsBdpyReadsIt(t *testing.T) {
 			expectBadInput(t, failure(brain.Select("ROI_none")), name, `"ROI_none" is empty`)
 			expectBadInput(t, failure(brain.Select("ROI_v2")), name, `did you mean "ROI_V2"`)
 			expectBadInput(t, failure(brain.Labels("stimulus")), name, `did you mean "stimulus_name"`)
-			expectBadInput(t, brain.Read(t.Context(), []int{5, 2}, []int{1, 9}, make([]float64, 4)), name, "sample 2", "column 9 is NaN")
+			expectBadInput(t, brain.Read(t.Context(), []int{5, 2}, []int{1, 9}, make([]float64, 4)), name, "sample 3", "column 10 is NaN")
 		})
 	}
 }
@@ -175,7 +175,7 @@ func TestLabelsInATextFileAsEditorsSaveIt(t *testing.T) {
 	}
 	features := openFeatures(t, path)
 	must(0, features.Read(t.Context(), []int{0, 1}, 1, 1, make([]float32, 2)))
-	expectBadInput(t, features.Read(t.Context(), []int{1}, 0, 2, make([]float32, 2)), `sample 1 ("c"), unit 0 is infinite`)
+	expectBadInput(t, features.Read(t.Context(), []int{1}, 0, 2, make([]float32, 2)), `sample 2 ("c"), unit 1 is infinite`)
 
 	must(0, os.WriteFile(filepath.Join(folder, "runs.txt"), []byte("run\n1\n2\n"), 0o600))
 	expectBadInput(t, failure(Files{}.OpenBrain(t.Context(), path+",runs=runs.txt")), "has 3 labels", "2 samples", `"run" is a heading`)

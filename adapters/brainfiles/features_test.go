@@ -92,7 +92,7 @@ func TestUnfinishedFeaturesLeaveNothing(t *testing.T) {
 		must(0, writer.Close())
 	}
 	layout := ports.FeatureLayout{Samples: 2, Labels: []string{"Cat", "cat"}, Shape: []int{1}}
-	expectBadInput(t, failure(Files{}.CreateFeatures(filepath.Join(folder, "c"), layout)), `0 ("Cat") and 1 ("cat") would share a file`)
+	expectBadInput(t, failure(Files{}.CreateFeatures(filepath.Join(folder, "c"), layout)), `1 ("Cat") and 2 ("cat") would share a file`)
 	expectBadInput(t, failure(Files{}.CreateFeatures(filepath.Join(folder, "d.mat"), layout)), "name an .npy file")
 	expectEqual(t, "left", must(os.ReadDir(folder)), nil)
 }
@@ -107,7 +107,7 @@ func TestOnlyTheFilesAskedForMustBeSound(t *testing.T) {
 	features, got := openFeatures(t, folder), make([]float32, 2)
 	must(0, features.Read(t.Context(), []int{1, 0}, 0, 1, got))
 	expectEqual(t, "sound", got, []float32{3, 1})
-	for sample, want := range map[int]string{1: "1.mat: unit 1 is NaN", 2: "2.mat is cut off", 3: "3.mat:feat has the shape [1 3]"} {
+	for sample, want := range map[int]string{1: "1.mat: unit 2 is NaN", 2: "2.mat is cut off", 3: "3.mat:feat has the shape [1 3]"} {
 		expectBadInput(t, features.Read(t.Context(), []int{sample}, 0, 2, got), want)
 	}
 }

@@ -47,13 +47,13 @@ func FileNames(path string, layout ports.FeatureLayout, extension string) ([]str
 		}
 		names[sample] = labelStem(label) + extension
 		if label == "" || len(names[sample]) > longestName {
-			return nil, ports.BadInput("%s: the label of sample %d, %.60q, is empty or too long for a file's name", path, sample, label)
+			return nil, ports.BadInput("%s: the label of sample %d, %.60q, is empty or too long for a file's name", path, sample+1, label)
 		}
 		// Some file systems ignore letter case, and how an accent is encoded.
 		folded := strings.ToLower(norm.NFC.String(names[sample]))
 		if other, found := taken[folded]; found {
 			return nil, ports.BadInput("%s: samples %d (%q) and %d (%q) would share a file: give them different labels, or write .npy",
-				path, other, layout.Labels[other], sample, label)
+				path, other+1, layout.Labels[other], sample+1, label)
 		}
 		taken[folded] = sample
 	}

@@ -155,7 +155,7 @@ func readIndices(v *arrayfile.Variable, limit int) ([]int, error) {
 	indices := make([]int, len(values))
 	for i, value := range values {
 		if indices[i] = int(value); value != float64(indices[i]) || indices[i] < 0 || indices[i] >= limit {
-			return nil, ports.BadInput("%s: entry %d is %v, not a whole number from 0 to %d", v.Where, i, value, limit-1)
+			return nil, ports.BadInput("%s: entry %d is %v, not a whole number from 0 to %d", v.Where, i+1, value, limit-1)
 		}
 	}
 	return indices, err
@@ -199,7 +199,7 @@ func (s *store) Read(ctx context.Context, samples []int, first, count int, into 
 			return err
 		}
 		if unit := firstNotFinite(values); unit >= 0 {
-			return notFinite(s.paths[sample], fmt.Sprint("unit ", first+unit), float64(values[unit]))
+			return notFinite(s.paths[sample], fmt.Sprint("unit ", first+unit+1), float64(values[unit]))
 		}
 		return nil
 	})

@@ -111,7 +111,7 @@ func (t *table) notFinite(row int, what string, column int, value float64) error
 	if labels, err := t.Labels(ports.StimulusKey); err == nil {
 		label = fmt.Sprintf(" (%q)", labels[row])
 	}
-	return notFinite(t.values.Where, fmt.Sprintf("sample %d%s, %s %d", row, label, what, column), value)
+	return notFinite(t.values.Where, fmt.Sprintf("sample %d%s, %s %d", row+1, label, what, column+1), value)
 }
 
 func notFinite(where, place string, value float64) error {
@@ -119,7 +119,7 @@ func notFinite(where, place string, value float64) error {
 	if math.IsNaN(value) {
 		fault = "NaN"
 	}
-	return ports.BadInput("%s: %s is %s (counting from 0)", where, place, fault)
+	return ports.BadInput("%s: %s is %s (counting from 1)", where, place, fault)
 }
 
 // tableFeatures is a table's data columns, as units.

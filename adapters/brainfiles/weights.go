@@ -179,7 +179,7 @@ func (w weights) readCoordinates(count int) (voxelOf, unitOf []int32, err error)
 		}
 		for i, coordinate := range coordinates {
 			if !(coordinate >= 0 && coordinate < float64(length)) {
-				return nil, nil, ports.BadInput("%s is damaged: value %d lies at %v on axis %d of the shape %v", w.where, i, coordinate, axis, w.shape)
+				return nil, nil, ports.BadInput("%s is damaged: value %d lies at %v on axis %d of the shape %v", w.where, i+1, coordinate, axis+1, w.shape)
 			}
 			into[i] = into[i]*int32(length) + int32(coordinate)
 		}

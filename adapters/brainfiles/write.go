@@ -111,7 +111,7 @@ func createNPY(path string, layout ports.FeatureLayout) (ports.FeatureWriter, er
 	}
 	for sample, label := range layout.Labels {
 		if label == "" || label != strings.TrimSpace(label) || strings.ContainsAny(label, "\r\n\x00") {
-			return nil, ports.BadInput("%s: the label of sample %d, %q, cannot be a line of text: it is empty, or has a line end or a space at an end", path, sample, label)
+			return nil, ports.BadInput("%s: the label of sample %d, %q, cannot be a line of text: it is empty, or has a line end or a space at an end", path, sample+1, label)
 		}
 	}
 	w := new(npyWriter)
