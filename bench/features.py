@@ -2,7 +2,7 @@
 
     python bench/features.py ./percept [--backbone caffenet] [--layers conv1,fc8] [--pictures 400]
 
-The weights are random, and the pictures are JPEGs of smooth noise. PyTorch reads them with Pillow in
+The weights are random, and the pictures are smooth noise. PyTorch reads them with Pillow in
 worker processes, runs with channels last, and writes into the same kind of .npy files.
 Needs torch, torchvision and Pillow.
 """
@@ -71,14 +71,14 @@ def extract(folder: Path, backbone: str, layers: list[str], out: Path) -> None:
         os.fsync(store.fileno())
 
 
-def prepare(folder: Path, backbone: str, count: int, side: int) -> None:
+def prepare(folder: Path, backbone: str, count: int, side: int, extension: str) -> None:
     torch.manual_seed(0)
     torch.save(build(backbone).state_dict(), folder / "weights.pt")
     (folder / "pictures").mkdir()
     random = np.random.default_rng(0)
     for i in range(count):
         noise = Image.fromarray(random.integers(0, 256, (side // 8, side // 8, 3), dtype=np.uint8))
-        noise.resize((side, side)).save(folder / "pictures" / f"{i:06}.jpg", quality=90)
+        noise.resize((side, side)).save(folder / "pictures" / f"{i:06}.{extension}", quality=90)
 
 
 def main() -> None:
@@ -88,6 +88,7 @@ def main() -> None:
     parser.add_argument("--layers", default="conv1,conv2,conv3,conv4,conv5,fc6,fc7,fc8", help="at least two")
     parser.add_argument("--pictures", type=int, default=400)
     parser.add_argument("--side", type=int, default=500)
+    parser.add_argument("--format", choices=["png", "jpg"], default="png", help="JPEG decoders differ in their pixels")
     parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--peer", type=Path, nargs=2, help=argparse.SUPPRESS)
     args = parser.parse_args()
@@ -97,7 +98,7 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        prepare(folder, args.backbone, args.pictures, args.side)
+        prepare(folder, args.backbone, args.pictures, args.side, args.format)
         ours = [args.percept, "features", "--weights", folder / "weights.pt", "--backbone", args.backbone]
         commands = {
             "Percept": [*ours, "--layer", args.layers, "--device", "cpu", "--out", folder / "Percept/x.npy"],

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/percept-vision/percept/adapters/imagefile"
 	"github.com/percept-vision/percept/core/preprocess"
 	"github.com/percept-vision/percept/ports"
@@ -111,7 +113,7 @@ func (t *table) label(events []preprocess.Event, column int, rest []string) erro
 		if t.names[column] == fileColumn {
 			label = imagefile.Stem(path.Base(strings.ReplaceAll(label, `\`, "/")))
 		}
-		events[i].Label, labelled[types[i]] = label, true
+		events[i].Label, labelled[types[i]] = norm.NFC.String(label), true
 	}
 	for i, row := range t.rows {
 		if types[i] != "" && labelled[types[i]] && isMissing(row.cells[column]) {

@@ -73,6 +73,7 @@ type mask struct {
 func (m *mask) UnmarshalYAML(decode func(any) error) error {
 	type section mask
 	if decode(&m.File) == nil {
+		m.Values = nil
 		return nil
 	}
 	return decode((*section)(m))

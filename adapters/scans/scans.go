@@ -12,7 +12,6 @@ import (
 type Scans struct {
 	preprocess.Plan
 	Area
-	Warnings []string
 }
 
 // Open reads a description. Sets, each "key=value", override its keys.
@@ -33,7 +32,7 @@ func (d *description) open() (*Scans, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Scans{Warnings: warnings}
+	s := &Scans{}
 	if s.Area, err = d.area(); err != nil {
 		return nil, err
 	}
@@ -46,14 +45,6 @@ func (d *description) open() (*Scans, error) {
 	if s.Plan, err = preprocess.NewPlan(runs, d.Settings); err != nil {
 		return nil, err
 	}
-	unchecked := 0
-	for _, outcome := range s.Outcomes {
-		if outcome.Repeats > 0 && outcome.HitRate == nil && d.Exclude.HitRate != nil {
-			unchecked++
-		}
-	}
-	if unchecked > 0 {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("The hit rate of %d of the %d runs was not checked, since their events have no response_time.", unchecked, len(runs)))
-	}
+	s.Warnings = append(warnings, s.Warnings...)
 	return s, nil
 }

@@ -112,6 +112,9 @@ func TestChoicesAndWarnings(t *testing.T) {
 	if err != nil || len(got.Trials) != 24 || len(got.Warnings) != 2 || !strings.Contains(got.Warnings[0], "run-07") || !strings.Contains(got.Warnings[1], "1 of the 3 runs") {
 		t.Fatal(err, got)
 	}
+	if got, _, err = compute(t, "testdata/scans.yaml", "repetition_time=4", "session=b"); err != nil || !strings.Contains(strings.Join(got.Warnings, ""), "lasts 188 s, but its events end at 94 s") {
+		t.Fatal(err, got)
+	}
 	if got, _, err = compute(t, s.path("scans.yaml"), "exclude={hit_rate: null, translation: null}", "regress=[]"); err != nil || len(got.Trials) != 40 {
 		t.Fatal(err, got)
 	}

@@ -58,6 +58,34 @@ func TestFeaturesAreTheObserversWithChannelsFirst(t *testing.T) {
 	}
 }
 
+func TestEveryLayerOfEveryFamilyCanBeTaken(t *testing.T) {
+	device, plugins := rig.Start(t)
+	pictures, _ := noise(2)
+	options := ports.Options{"size": 32, "width": 8, "blocks": 1}
+	for _, backbone := range []string{"icpnet", "vgg11", "resnet50", "vit_b_16", "swin_t", "convnext_tiny", "mambaout_femto"} {
+		m := rig.Must(model.New(t.Context(), device, plugins, model.Spec{Backbone: backbone, Options: options, Classes: model.Numbered(3)}))(t)
+		if err := m.Initialise(1); err != nil {
+			t.Fatal(err)
+		}
+		var layers []string
+		for _, layer := range rig.Must(model.Layers(t.Context(), plugins, backbone, options))(t) {
+			layers = append(layers, layer.Name)
+		}
+		arrays := rig.Must(Collect(t.Context(), m, layers, pictures, rig.Silent{}))(t)
+		for before, after := range map[string]string{"classifier.3": "classifier.4", "layer2.0.bn2": "layer2.0.relu_1", "layer2.0.add": "layer2.0"} {
+			if at := slices.Index(layers, before); at >= 0 {
+				raw, rectified := arrays[at].Values, arrays[slices.Index(layers, after)].Values
+				if slices.Min(raw) >= 0 || !slices.EqualFunc(raw, rectified, func(a, b float32) bool { return max(a, 0) == b }) {
+					t.Errorf("%s's %s is not the ReLU of %s", backbone, after, before)
+				}
+			}
+		}
+		if final := arrays[slices.Index(layers, ports.LayerFinal)]; slices.Equal(final.Row(0), final.Row(1)) {
+			t.Errorf("%s gives two pictures the same features", backbone)
+		}
+	}
+}
+
 func TestOnlyWhatALayerNeedsIsComputed(t *testing.T) {
 	if variables := rig.Must(Program(t.Context(), smallCaffeNet(t), 2, []string{"conv2"}))(t).Variables(); len(variables) != 4 {
 		t.Errorf("two convolutions read %v", variables)

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 )
@@ -35,7 +37,8 @@ func FromDataset(data ports.Dataset) Pictures {
 func (p Pictures) Labels() ([]string, error) {
 	labels, owners := make([]string, len(p.Names)), map[string]string{}
 	for i, name := range p.Names {
-		file := filepath.Base(name)
+		// macOS may store an accent apart from its letter.
+		file := norm.NFC.String(filepath.Base(name))
 		labels[i] = strings.TrimSuffix(file, path.Ext(file))
 		if other, taken := owners[labels[i]]; taken {
 			return nil, ports.BadInput("%q and %q would both have the label %q: rename one", other, name, labels[i])

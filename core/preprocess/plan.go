@@ -14,6 +14,7 @@ type Plan struct {
 	// Trials has one for each sample.
 	Trials   []Trial
 	Outcomes []Outcome
+	Warnings []string
 	clip     float64
 	kept     []keptRun
 }
@@ -78,7 +79,28 @@ func NewPlan(runs []Run, settings Settings) (Plan, error) {
 	if len(plan.Trials) == 0 {
 		return Plan{}, ports.BadInput("every run is excluded; the keys under exclude set the limits\n%s", strings.Join(plan.Exclusions(), "\n"))
 	}
+	plan.warn(settings.Exclude)
 	return plan, nil
+}
+
+func (p *Plan) warn(limits Exclusions) {
+	// A run seldom goes on so long, in seconds, after its last event.
+	const longestTail = 60
+	for _, run := range p.kept {
+		last := run.Events[len(run.Events)-1]
+		if end, length := last.Onset+last.Duration, float64(run.Volumes)*run.RepetitionTime; length-end > longestTail {
+			p.Warnings = append(p.Warnings, fmt.Sprintf("%s lasts %.6g s, but its events end at %.6g s: see that they are whole and in seconds, and that the repetition time is right.", run.Name, length, end))
+		}
+	}
+	unchecked := 0
+	for _, outcome := range p.Outcomes {
+		if outcome.Repeats > 0 && outcome.HitRate == nil && limits.HitRate != nil {
+			unchecked++
+		}
+	}
+	if unchecked > 0 {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("The hit rate of %d of the %d runs was not checked, since their events have no response_time.", unchecked, len(p.Outcomes)))
+	}
 }
 
 // Exclusions has a sentence for each excluded run.
