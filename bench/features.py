@@ -48,7 +48,8 @@ def extract(folder: Path, backbone: str, layers: list[str], out: Path) -> None:
     files = sorted((folder / "pictures").iterdir())
 
     def read(batch: list[Path]) -> Tensor:
-        return torch.from_numpy(np.stack([Image.open(file).convert("RGB").resize((size, size)) for file in batch]))
+        pictures = [np.asarray(Image.open(file).convert("RGB").resize((size, size))) for file in batch]
+        return torch.from_numpy(np.stack(pictures))
 
     names = {model.get_submodule(caffenet.LAYERS[name] if backbone == "caffenet" else name): name for name in layers}
     stores = {name: (out / f"x-{name}.npy").open("wb") for name in layers}
