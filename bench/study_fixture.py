@@ -98,7 +98,9 @@ def write_archive(root: Path) -> list[dict[str, object]]:
         known = np.isin(labels, list(scored))
         averages = np.array([xs[3][np.array(labels) == label][:2].mean(0) for label in scored])
         tests = {"single": (xs[3][known], ys[3][known]), "averaged": (averages, np.array(list(scored.values())))}
-        for (area, own), (trials, (x, y)) in itertools.product({"VC": slice(None), "V4": slice(9, 12)}.items(), tests.items()):
+        for (area, own), (trials, (x, y)) in itertools.product(
+            {"VC": slice(None), "V4": slice(9, 12)}.items(), tests.items()
+        ):
             predicted = ridge(np.vstack(xs[:3])[:, own], np.vstack(ys[:3]), x[:, own], 100, 500)
             expected.append({"subject": subject, "area": area, "trials": trials, "scores": measure(predicted, y)})
     return expected
