@@ -17,6 +17,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/percept-vision/percept/adapters/hdf5"
 	"github.com/percept-vision/percept/adapters/imagefile"
 	"github.com/percept-vision/percept/core/crossval"
 	"github.com/percept-vision/percept/core/fidelity"
@@ -78,6 +79,9 @@ func expectScores(d desk, found study.Results, predictor study.Predictor, want o
 }
 
 func TestThePapersStudyOnSimulatedFilesOfItsLayout(t *testing.T) {
+	if err := hdf5.Load(); err != nil {
+		t.Skip(err)
+	}
 	d, expected := newStudyDesk(t)
 	const paper = "illusion-paper.yaml --set data.path=archive --set subjects=[S1,S6]"
 	d.finish(d.start("check illusion-paper.yaml"), 2, "--set data.path=PATH")
@@ -177,6 +181,9 @@ func TestFeaturesFromImagesAreThoseOfTheFeaturesCommand(t *testing.T) {
 }
 
 func TestAStimulusOnBothSidesIsAnErrorUnlessAskedFor(t *testing.T) {
+	if err := hdf5.Load(); err != nil {
+		t.Skip(err)
+	}
 	d, _ := newStudyDesk(t)
 	const fmd = "{brain: archive/fmri/train/S1_FMD.h5, features: archive/stimulus_feature/train/FMD/caffe/bvlc_reference_caffenet/fc6}"
 	d.write("labels.yaml", []byte("kind: decoding\ntraining: "+fmd+"\ntest: "+fmd))
