@@ -56,7 +56,7 @@ def simulate(folder: Path, samples: int, stimuli: int, voxels: int, units: int) 
     """Write raw activity near 10,000 and rectified features that share a few signals."""
     random = np.random.default_rng(1)
     signals = random.standard_normal((stimuli + TEST_SAMPLES, SIGNALS), np.float32) / SIGNALS**0.5
-    shown = np.concatenate([random.permutation(samples) % stimuli, stimuli + np.arange(TEST_SAMPLES)])
+    shown = np.concatenate([np.arange(samples) % stimuli, stimuli + np.arange(TEST_SAMPLES)])
     brain = signals[shown] @ random.standard_normal((SIGNALS, voxels), np.float32)
     brain += 3 * random.standard_normal(brain.shape, np.float32)
     np.save(folder / "x.npy", 10_000 + 20 * brain[:samples])

@@ -101,7 +101,7 @@ func (b *brain) share(count int, work func(start, end int) error) error {
 
 // prepare puts on the device what the fits need, and multiplies the targets by Z.
 func (b *brain) prepare(ctx context.Context, t *targets, fits []*fit) (err error) {
-	if !slices.ContainsFunc(fits, func(f *fit) bool { return f.selects() || !f.dual() }) {
+	if !slices.ContainsFunc(fits, func(f *fit) bool { return f.selects() || !f.dual }) {
 		return nil
 	}
 	if b.sums.handle == 0 {
@@ -110,7 +110,7 @@ func (b *brain) prepare(ctx context.Context, t *targets, fits []*fit) (err error
 		}
 	}
 	for _, f := range fits {
-		if !f.dual() {
+		if !f.dual {
 			b.ownGrams += f.designCount() * f.count * f.count
 		}
 	}

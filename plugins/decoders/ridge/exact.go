@@ -30,7 +30,7 @@ func (f *fit) solveOne(p problem, design *mat.Dense) error {
 	}
 	var gram mat.SymDense
 	var rights, solutions, weights mat.Dense
-	if f.dual() {
+	if f.dual {
 		gram.SymOuterK(1, design)
 		rights.CloneFrom(targets)
 	} else {
@@ -46,7 +46,7 @@ func (f *fit) solveOne(p problem, design *mat.Dense) error {
 	}
 	// Its only error is a warning of a large condition number, which counts the rows' harmless scales.
 	_ = factors.SolveTo(&solutions, rights.T())
-	if f.dual() {
+	if f.dual {
 		weights.Mul(solutions.T(), design)
 	} else {
 		weights.CloneFrom(solutions.T())

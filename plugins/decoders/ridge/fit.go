@@ -17,6 +17,8 @@ type fit struct {
 	area    []int
 	// count is the number of voxels that each unit uses.
 	count int
+	// dual means that the system of samples is solved, not that of voxels.
+	dual bool
 	// scoreMasks takes the sign off each voxel's scores, or all the bits if it does not vary.
 	scoreMasks []uint32
 	fitted     ports.LinearUnits
@@ -40,13 +42,27 @@ func newFit(b *brain, t *targets, variant sdk.Variant[options]) *fit {
 		f.count, f.fitted.Voxels = f.Voxels, make([]int32, t.units*f.Voxels)
 	}
 	f.fitted.Weights, f.fitted.Biases = make([]float32, t.units*f.count), make([]float64, t.units)
+	f.dual = f.prefersDual()
 	return f
 }
 
 func (f *fit) selects() bool { return f.count < len(f.area) }
 
-// dual reports whether the system of samples is smaller than that of voxels, which is then nearly singular.
-func (f *fit) dual() bool { return f.brain.Samples <= f.count }
+// prefersDual is for no more samples than voxels, where the voxels' system is singular but for the penalty.
+// Picking that system from a shared Gram matrix is still cheaper, unless samples are far fewer, so it
+// is taken if the penalty alone bounds its gain.
+func (f *fit) prefersDual() bool {
+	const farFewer = 5
+	samples, spread := f.brain.Samples, 0.0
+	if samples > f.count || !f.selects() || farFewer*samples <= f.count {
+		return samples <= f.count
+	}
+	for _, voxel := range f.area {
+		scale, _ := f.seen(voxel)
+		spread = max(spread, float64(samples)*f.brain.variance[voxel]*scale*scale)
+	}
+	return math.Sqrt(float64(f.count))*(1+spread/f.Alpha) > mostGain
+}
 
 // designCount is the number of different sets of voxels.
 func (f *fit) designCount() int {
@@ -59,7 +75,7 @@ func (f *fit) designCount() int {
 func (f *fit) run(ctx context.Context) error {
 	problems := f.problems()
 	size := len(problems)
-	if f.selects() && (f.dual() || f.brain.gram.handle == 0) {
+	if f.selects() && (f.dual || f.brain.gram.handle == 0) {
 		size = max(fewestInBatch, uploadSize/(f.brain.Samples*f.count))
 	}
 	var doubtful []problem

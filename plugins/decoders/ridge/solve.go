@@ -44,13 +44,13 @@ type form interface {
 func (f *fit) solveOnDevice(ctx context.Context, problems []problem) (doubtful []problem, err error) {
 	b, count := f.brain, len(problems)
 	var way form = primal{f}
-	if f.dual() {
+	if f.dual {
 		way = dual{f}
 	}
 	size, extra := way.size()
 	rows := problems[0].units + extra + probes
 	s, source, designs, each := &steps{ctx: ctx, device: b.Compute}, b.gram, min(count, f.designCount()), b.Samples*f.count
-	ownDesigns := f.dual() || b.gram.handle == 0
+	ownDesigns := f.dual || b.gram.handle == 0
 	if ownDesigns {
 		b.designs = resized(b.designs, designs*each)
 		b.each(designs, func(i int) { way.fillDesign(b.designs[i*each:][:each], problems[i].voxels) })
