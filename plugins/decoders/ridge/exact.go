@@ -3,14 +3,24 @@ package ridge
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"sync"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/percept-vision/percept/ports"
 )
 
+var explainSlowness sync.Once
+
 // solveExactly takes the problems that float32 cannot hold, in float64 on the processor.
 func (f *fit) solveExactly(ctx context.Context, problems []problem) error {
+	const noticeableWork = 5e10
+	if n := f.brain.Samples; float64(len(problems))*float64(n*f.count*min(n, f.count)) > noticeableWork {
+		explainSlowness.Do(func() {
+			fmt.Printf("with an alpha of %g, float32 cannot hold some units' systems, so they are solved in float64: a larger alpha is much faster\n", f.Alpha)
+		})
+	}
 	return f.brain.share(len(problems), func(start, end int) (err error) {
 		design := mat.NewDense(f.brain.Samples, f.count, nil)
 		for _, p := range problems[start:end] {

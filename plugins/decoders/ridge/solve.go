@@ -10,8 +10,8 @@ import (
 )
 
 // mostGain is the most by which a system may magnify float32's rounding. In simulations,
-// predictions are off by at most 7e-8 of their scale times the gain.
-const mostGain = 1000
+// predictions are off by up to 1e-7 of their scale times the gain.
+const mostGain = 700
 
 // probes is the number of random right-hand sides, whose solutions show the gain.
 const probes = 3
