@@ -26,9 +26,8 @@ func (g Grid) Add(option string, values []string) {
 // mostCandidates is far above a useful grid.
 const mostCandidates = 1000
 
-// Candidates lists every combination of the grid's values with the fixed options, as the decoder
-// resolves them.
-func (g Grid) Candidates(ctx context.Context, plugins ports.Plugins, decoder string, fixed ports.Options) ([]ports.Options, error) {
+// Combinations lists every combination of the grid's values with the fixed options.
+func (g Grid) Combinations(fixed ports.Options) ([]ports.Options, error) {
 	candidates := []ports.Options{fixed}
 	for _, name := range slices.Sorted(maps.Keys(g)) {
 		if count := len(candidates) * len(g[name]); count == 0 || count > mostCandidates {
@@ -44,8 +43,16 @@ func (g Grid) Candidates(ctx context.Context, plugins ports.Plugins, decoder str
 		}
 		candidates = finer
 	}
+	return candidates, nil
+}
+
+// Candidates are the Combinations, as the decoder resolves them.
+func (g Grid) Candidates(ctx context.Context, plugins ports.Plugins, decoder string, fixed ports.Options) ([]ports.Options, error) {
+	candidates, err := g.Combinations(fixed)
+	if err != nil {
+		return nil, err
+	}
 	for i, candidate := range candidates {
-		var err error
 		if candidates[i], err = plugins.Resolve(ctx, ports.KindDecoder, decoder, candidate); err != nil {
 			return nil, err
 		}
