@@ -3,6 +3,7 @@ package hdf5
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"io"
 	"slices"
 
@@ -101,7 +102,7 @@ func (u *filterUndoer) inflate(data, into []byte) []byte {
 	for filled := 0; err == nil && filled < len(into); {
 		var n int
 		n, err = u.stream.Read(into[filled:])
-		if filled += n; err == io.EOF {
+		if filled += n; errors.Is(err, io.EOF) {
 			return into[:filled]
 		}
 	}

@@ -26,8 +26,9 @@ type id = int64
 
 // The values of libhdf5's constants, which have not changed since 1.10.
 const (
-	defaults     id = 0 // H5P_DEFAULT, H5S_ALL and H5E_DEFAULT
-	externalLink    = 64
+	defaults id = 0 // H5P_DEFAULT, H5S_ALL and H5E_DEFAULT
+
+	externalLink = 64
 
 	groupID, datasetID = 2, 5
 
@@ -44,7 +45,7 @@ const (
 var h5 struct {
 	open            func() int32
 	freeMemory      func(memory *byte) int32
-	eSetAuto        func(stack id, print, data uintptr) int32
+	eSetAuto        func(stack id, report, data uintptr) int32
 	eWalk           func(stack id, direction int32, visit, data uintptr) int32
 	plSetLoading    func(mask uint32) int32
 	lUnregister     func(class int32) int32

@@ -34,7 +34,7 @@ def save_numpy() -> None:
     np.save(HERE / "plain.npy", ramp((3, 4, 5)))
     with open(HERE / "version3.npy", "wb") as file:
         np.lib.format.write_array(file, np.asfortranarray(ramp((3, 4, 5), ">f4")), version=(3, 0))
-    arrays = common() | {
+    arrays: dict[str, Any] = common() | {
         "f2": ramp((3, 4, 5), "f2"),
         "big": ramp((3, 4, 5), ">i2"),
         "fortran": np.asfortranarray(ramp((3, 4, 5))),
