@@ -45,13 +45,16 @@ type GeneratorWeights struct {
 	// Generator and Options are what they were trained with. A foreign checkpoint has neither.
 	Generator string
 	Options   Options
-	Shapes    map[string][]int
+	// Layer is the one that they invert, unless it is another backbone's.
+	Layer  string
+	Shapes map[string][]int
 }
 
 // GeneratorHost serves one job. Its methods are called one at a time, and an error ends the job.
+// It may also be a WeightUploader.
 type GeneratorHost interface {
 	Examples(ctx context.Context, request ExamplesRequest) (Examples, error)
-	// Weight is one of the job's Weights.
+	// Weight is one of the job's Weights. One that is not finite is bad input.
 	Weight(ctx context.Context, name string) (Array, error)
 	// Backbone is the inverted network's graph for inference. Its input is InputImage, and it has an
 	// output [N, units] for each of the job's layers, under the layer's name, and no other.
@@ -66,6 +69,12 @@ type GeneratorHost interface {
 	// Save takes one of the trained weights.
 	Save(ctx context.Context, name string, weight Array) error
 	Report(ctx context.Context, report GeneratorReport) error
+}
+
+// WeightUploader is a GeneratorHost that can put a weight straight into a tensor of the generator's,
+// so that it never crosses between the processes. It is one of the backbone's, or else of the job's.
+type WeightUploader interface {
+	UploadWeight(ctx context.Context, ofBackbone bool, name string, into Tensor) error
 }
 
 // OutputGradient names the output that holds a variable's gradient.

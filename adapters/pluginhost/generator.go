@@ -16,9 +16,9 @@ func (h *Host) Generator(ctx context.Context, name string) (ports.Generator, err
 type generator struct{ *process }
 
 func (g generator) Generate(ctx context.Context, job ports.GeneratorJob, host ports.GeneratorHost) error {
-	return g.explain(wire.RunGenerator(ctx, g.protocol.Conn, false, job, host))
+	return g.explain(wire.RunGenerator(ctx, g.protocol.Conn, false, job, host, g.loan.fill))
 }
 
 func (g generator) Train(ctx context.Context, job ports.GeneratorJob, host ports.GeneratorHost) error {
-	return g.explain(wire.RunGenerator(ctx, g.protocol.Conn, true, job, host))
+	return g.explain(wire.RunGenerator(ctx, g.protocol.Conn, true, job, host, g.loan.fill))
 }

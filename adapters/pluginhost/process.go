@@ -38,6 +38,7 @@ type process struct {
 	protocol *plugin.GRPCClient
 	// decoder is used if the plugin is one.
 	decoder wire.Decoder
+	loan    loan
 	// awaitSession returns when the host's device is rid of what the plugin made on it.
 	awaitSession func()
 }
@@ -57,7 +58,8 @@ func launchPlugin(ctx context.Context, id identity, path string, device ports.Co
 			}
 		}
 		if p.manifest.Computes && device != nil {
-			p.awaitSession, err = wire.Lend(ctx, p.protocol, device, p.memory)
+			p.loan.Compute = device
+			p.awaitSession, err = wire.Lend(ctx, p.protocol, &p.loan, p.memory)
 		}
 		return err
 	})

@@ -96,6 +96,9 @@ func (h *host) inverted(ctx context.Context) (*model.Model, ports.Options, error
 	if err != nil || h.weights.Weights == "" && h.weights.Backbone == "" && len(h.sets) == 0 {
 		return nil, options, err
 	}
+	if h.weights.Weights == "" {
+		return nil, nil, ports.BadInput("the backbone and its options need its --weights")
+	}
 	observer, err := h.observer(ctx, "")
 	if err != nil {
 		return nil, nil, err

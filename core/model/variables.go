@@ -41,6 +41,9 @@ func (v *Variables) Declare(nodes map[string]*graph.Node) (err error) {
 // Names lists the variables in order.
 func (v *Variables) Names() []string { return slices.Sorted(maps.Keys(v.declared)) }
 
+// Tensor is the handle of a variable.
+func (v *Variables) Tensor(name string) ports.Tensor { return v.variables[name] }
+
 // Set uploads a variable.
 func (v *Variables) Set(name string, values []float32) error {
 	if err := v.compute.Upload(v.variables[name], values); err != nil {

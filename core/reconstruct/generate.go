@@ -84,6 +84,9 @@ func (s Studio) Generate(ctx context.Context, request Request) (Outcome, error) 
 		Options: options, Count: len(labels), Seed: request.Seed, Layers: outcome.Layers,
 		Weights: ports.GeneratorWeights{Generator: request.Weights.Generator, Options: request.Weights.Options},
 	}
+	if d.backbone == nil || d.backbone.Spec().Backbone == request.Weights.Backbone {
+		d.job.Weights.Layer = request.Weights.Layer.Name
+	}
 	if d.weights != nil {
 		d.job.Weights.Shapes = d.weights.Shapes()
 	}

@@ -62,7 +62,11 @@ func (h *host) Weight(_ context.Context, name string) (ports.Array, error) {
 	if _, stored := h.job.Weights.Shapes[name]; !stored {
 		return ports.Array{}, fmt.Errorf("asked for the weight %q, which is not stored", name)
 	}
-	return h.weights.Tensor(name)
+	weight, err := h.weights.Tensor(name)
+	if err == nil && !weight.Finite() {
+		err = ports.BadInput("the weight %q holds NaN or infinity, so the pictures would mean nothing", name)
+	}
+	return weight, err
 }
 
 var errNoBackbone = ports.BadInput("it needs the network whose features these are: give that network's weights")

@@ -105,6 +105,9 @@ func TestGeneratorsShowWhatWasSeen(t *testing.T) {
 	b.recognise(b.draw(search))
 	search.Weights = weights
 	b.recognise(b.draw(search))
+	// One step scores only the start, which is then the gan's own picture.
+	search.Layers, search.Options = b.layers("conv1", "relu6"), ports.Options{"iterations": 1}
+	b.recognise(b.draw(search))
 }
 
 func TestEachLossShapesTheWeights(t *testing.T) {

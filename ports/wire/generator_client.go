@@ -15,8 +15,11 @@ import (
 	"github.com/percept-vision/percept/ports/wire/wirev1"
 )
 
+// Filler uploads to a tensor, if it is the plugin's own.
+type Filler func(tensor ports.Tensor, values []float32) error
+
 // RunGenerator is ports.Generator's Train or Generate over a connection.
-func RunGenerator(ctx context.Context, conn grpc.ClientConnInterface, train bool, job ports.GeneratorJob, host ports.GeneratorHost) error {
+func RunGenerator(ctx context.Context, conn grpc.ClientConnInterface, train bool, job ports.GeneratorJob, host ports.GeneratorHost, fill Filler) error {
 	reply, err := encodeGeneratorJob(train, job)
 	if err != nil {
 		return err
@@ -35,7 +38,7 @@ func RunGenerator(ctx context.Context, conn grpc.ClientConnInterface, train bool
 		} else if err != nil {
 			break
 		}
-		if reply, err = answer(ctx, call, host); err != nil {
+		if reply, err = answer(ctx, call, host, fill); err != nil {
 			return err
 		}
 	}
@@ -49,7 +52,8 @@ func encodeGeneratorJob(train bool, job ports.GeneratorJob) (*wirev1.GeneratorRe
 	}
 	trainedWith, err := encodeOptions(job.Weights.Options)
 	return &wirev1.GeneratorReply{Job: &wirev1.GeneratorJob{
-		Train: train, Options: options, Count: int64(job.Count), Seed: job.Seed, WeightsGenerator: job.Weights.Generator, WeightsOptions: trainedWith,
+		Train: train, Options: options, Count: int64(job.Count), Seed: job.Seed,
+		WeightsGenerator: job.Weights.Generator, WeightsOptions: trainedWith, WeightsLayer: job.Weights.Layer,
 		Layers: mapSlice(job.Layers, func(l ports.FeatureLayer) *wirev1.GeneratorJob_Layer {
 			return &wirev1.GeneratorJob_Layer{Name: l.Name, Shape: toInt64s(l.Shape)}
 		}),
@@ -57,17 +61,15 @@ func encodeGeneratorJob(train bool, job ports.GeneratorJob) (*wirev1.GeneratorRe
 	}}, err
 }
 
-func answer(ctx context.Context, message *wirev1.GeneratorCall, host ports.GeneratorHost) (*wirev1.GeneratorReply, error) {
+func answer(ctx context.Context, message *wirev1.GeneratorCall, host ports.GeneratorHost, fill Filler) (*wirev1.GeneratorReply, error) {
 	switch call := message.GetCall().(type) {
 	case *wirev1.GeneratorCall_Examples_:
 		examples, err := host.Examples(ctx, ports.ExamplesRequest{
 			Indices: toInts(call.Examples.GetIndices()), Size: int(call.Examples.GetSize()), Channels: int(call.Examples.GetChannels()),
 		})
 		return &wirev1.GeneratorReply{Arrays: mapSlice(examples.Features, packArray), Pictures: mapSlice(examples.Pictures, encodePicture), Seeds: examples.Seeds}, err
-	case *wirev1.GeneratorCall_Weight:
-		return arrayReply(host.Weight(ctx, call.Weight))
-	case *wirev1.GeneratorCall_BackboneWeight:
-		return arrayReply(host.BackboneWeight(ctx, call.BackboneWeight))
+	case *wirev1.GeneratorCall_Weight_:
+		return giveWeight(ctx, call.Weight, host, fill)
 	case *wirev1.GeneratorCall_Backbone:
 		model, err := host.Backbone(ctx, int(call.Backbone))
 		program, _ := encodeProgram(model.Program, nil)
@@ -95,8 +97,16 @@ func answer(ctx context.Context, message *wirev1.GeneratorCall, host ports.Gener
 	return nil, errors.New("made a call that this version of Percept does not know")
 }
 
-func arrayReply(array ports.Array, err error) (*wirev1.GeneratorReply, error) {
-	return &wirev1.GeneratorReply{Arrays: []*wirev1.PackedArray{packArray(array)}}, err
+func giveWeight(ctx context.Context, call *wirev1.GeneratorCall_Weight, host ports.GeneratorHost, fill Filler) (*wirev1.GeneratorReply, error) {
+	read := host.Weight
+	if call.GetOfBackbone() {
+		read = host.BackboneWeight
+	}
+	weight, err := read(ctx, call.GetName())
+	if err != nil || call.GetInto() == 0 {
+		return &wirev1.GeneratorReply{Arrays: []*wirev1.PackedArray{packArray(weight)}}, err
+	}
+	return &wirev1.GeneratorReply{}, fill(ports.Tensor(call.GetInto()), weight.Values)
 }
 
 func deliver(ctx context.Context, host ports.GeneratorHost, pictures []picture.Picture) error {

@@ -36,7 +36,7 @@ func (s generatorServer) Work(stream wirev1.Generator_WorkServer) error {
 			return ports.FeatureLayer{Name: l.GetName(), Shape: toInts(l.GetShape())}
 		}),
 		Weights: ports.GeneratorWeights{
-			Generator: message.GetWeightsGenerator(), Options: message.GetWeightsOptions().AsMap(),
+			Generator: message.GetWeightsGenerator(), Options: message.GetWeightsOptions().AsMap(), Layer: message.GetWeightsLayer(),
 			Shapes: mapValues(message.GetWeights(), func(shape *wirev1.Shape) []int { return toInts(shape.GetLengths()) }),
 		},
 	}
@@ -61,11 +61,20 @@ func (h remoteHost) Examples(_ context.Context, request ports.ExamplesRequest) (
 }
 
 func (h remoteHost) Weight(_ context.Context, name string) (ports.Array, error) {
-	return oneArray(h.call(&wirev1.GeneratorCall{Call: &wirev1.GeneratorCall_Weight{Weight: name}}))
+	return oneArray(h.weight(false, name, 0))
 }
 
 func (h remoteHost) BackboneWeight(_ context.Context, name string) (ports.Array, error) {
-	return oneArray(h.call(&wirev1.GeneratorCall{Call: &wirev1.GeneratorCall_BackboneWeight{BackboneWeight: name}}))
+	return oneArray(h.weight(true, name, 0))
+}
+
+func (h remoteHost) UploadWeight(_ context.Context, ofBackbone bool, name string, into ports.Tensor) error {
+	_, err := h.weight(ofBackbone, name, into)
+	return err
+}
+
+func (h remoteHost) weight(ofBackbone bool, name string, into ports.Tensor) (*wirev1.GeneratorReply, error) {
+	return h.call(&wirev1.GeneratorCall{Call: &wirev1.GeneratorCall_Weight_{Weight: &wirev1.GeneratorCall_Weight{Name: name, OfBackbone: ofBackbone, Into: uint64(into)}}})
 }
 
 func oneArray(reply *wirev1.GeneratorReply, err error) (ports.Array, error) {

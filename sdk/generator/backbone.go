@@ -43,12 +43,9 @@ func (b Backbone) See(levels *sdk.Node) map[string]*sdk.Node {
 // Load adds the backbone's weights to the variables.
 func (b Backbone) Load(ctx context.Context, job *sdk.GeneratorJob, variables *Variables) error {
 	for name, node := range b.Variables() {
-		weight, err := job.Host.BackboneWeight(ctx, name)
+		err := variables.Declare(map[string]*sdk.Node{backbonePrefix + name: node})
 		if err == nil {
-			err = variables.Declare(map[string]*sdk.Node{backbonePrefix + name: node})
-		}
-		if err == nil {
-			err = variables.Set(backbonePrefix+name, weight.Values)
+			err = fetch(ctx, job, true, name, variables.Tensor(backbonePrefix+name))
 		}
 		if err != nil {
 			return err

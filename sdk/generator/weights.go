@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/core/model"
@@ -61,17 +60,27 @@ func Load(ctx context.Context, job *sdk.GeneratorJob, variables *Variables, rena
 		return ports.BadInput("the weights do not fit its options and these features:\n  %s\nIf they were trained with other options, such as another size or width, set those.",
 			strings.Join(faults, "\n  "))
 	}
-	return fill(variables, func(name string) (ports.Array, error) { return job.Host.Weight(ctx, stored[name]) })
+	for _, name := range variables.Names() {
+		if err := fetch(ctx, job, false, stored[name], variables.Tensor(name)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// fill asks the host for one tensor at a time.
-func fill(variables *Variables, ask func(name string) (ports.Array, error)) error {
-	var turn sync.Mutex
-	return variables.Fill(func(name string) (ports.Array, error) {
-		turn.Lock()
-		defer turn.Unlock()
-		return ask(name)
-	})
+func fetch(ctx context.Context, job *sdk.GeneratorJob, ofBackbone bool, name string, into ports.Tensor) error {
+	if uploader, ok := job.Host.(ports.WeightUploader); ok {
+		return uploader.UploadWeight(ctx, ofBackbone, name, into)
+	}
+	read := job.Host.Weight
+	if ofBackbone {
+		read = job.Host.BackboneWeight
+	}
+	weight, err := read(ctx, name)
+	if err != nil {
+		return err
+	}
+	return job.Compute.Upload(into, weight.Values)
 }
 
 // Save hands the variables to the host, as the result of training.

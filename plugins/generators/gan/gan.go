@@ -67,7 +67,7 @@ func generate(ctx context.Context, job *sdk.GeneratorJob, o options) error {
 		return err
 	}
 	batch := generator.BatchSize(job, min(mostPixels/(o.Size*o.Size), 256))
-	levels, finish := n.Draw(n.standardise(graph.New().Input(inputFeatures, batch, n.Units))), generator.Finish(generator.Round)
+	levels, finish := n.Draw(n.Code(graph.New().Input(inputFeatures, batch, n.Units))), generator.Finish(generator.Round)
 	if paper := o.Finish == "paper" || o.Finish == "auto" && n.Published; paper || o.Finish == "stretch" {
 		if finish = generator.Stretch(0.02); paper {
 			levels = generator.Crop(levels, o.Size*227/256)

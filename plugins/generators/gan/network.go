@@ -91,8 +91,8 @@ func keepingVariance(fanIn int) (weight, bias graph.Init) {
 	return graph.Normal(math.Sqrt(2 / (1 + slope*slope) / float64(fanIn))), graph.Fill(0)
 }
 
-// standardise turns features into a code.
-func (n Network) standardise(features *sdk.Node) *sdk.Node {
+// Code turns features into what Draw reads.
+func (n Network) Code(features *sdk.Node) *sdk.Node {
 	if n.Published {
 		return features
 	}
@@ -102,7 +102,7 @@ func (n Network) standardise(features *sdk.Node) *sdk.Node {
 
 // Bounds are the least and the greatest code of each unit, which only a trained network knows.
 func (n Network) Bounds(g *graph.Graph) (lowest, highest *sdk.Node) {
-	return n.standardise(g.Buffer(featureLowest, graph.Init{}, n.Units)), n.standardise(g.Buffer(featureHighest, graph.Init{}, n.Units))
+	return n.Code(g.Buffer(featureLowest, graph.Init{}, n.Units)), n.Code(g.Buffer(featureHighest, graph.Init{}, n.Units))
 }
 
 // stored reads every variable that the network's weights hold.

@@ -78,12 +78,12 @@ func rate(plan generator.Training, step int) float64 {
 // objective trains both networks in one step. Each sees the other as it was before the step.
 func (n Network) objective(o options, backbone generator.Backbone, layer string) graph.Program {
 	g := graph.New()
-	code, shown := n.standardise(g.Input(inputFeatures, o.Batch, n.Units)), g.Input(outputLevels, o.Batch, n.Size, n.Size, n.Channels)
+	code, shown := n.Code(g.Input(inputFeatures, o.Batch, n.Units)), g.Input(outputLevels, o.Batch, n.Size, n.Size, n.Channels)
 	drawn := n.Draw(code)
 	losses := map[string]*sdk.Node{"image": meanSquare(signed(drawn).Sub(signed(shown)))}
 	total := losses["image"].Scale(o.ImageLoss)
 	if o.FeatureLoss > 0 {
-		losses["feature"] = meanSquare(n.standardise(backbone.See(drawn)[layer]).Sub(code))
+		losses["feature"] = meanSquare(n.Code(backbone.See(drawn)[layer]).Sub(code))
 		total = total.Add(losses["feature"].Scale(o.FeatureLoss))
 	}
 	if o.AdversarialLoss > 0 {

@@ -32,7 +32,7 @@ func (s *search) run(ctx context.Context, examples ports.Examples, advance func(
 	pulled := make([]bool, len(examples.Seeds))
 	for step := range s.options.Iterations {
 		done := float64(step) / float64(s.options.Iterations)
-		inputs[settingRate], inputs[settingKeeps] = []float32{float32(s.options.Rate * (1 - done))}, []float32{float32(1 - s.space.decay(done))}
+		inputs[settingRate], inputs[settingKeeps] = []float32{float32(s.space.rate * (1 - done))}, []float32{float32(1 - s.space.decay(done))}
 		if outputs, err = s.program.Run(ctx, inputs); err == nil {
 			err = advance()
 		}

@@ -1,9 +1,11 @@
 package icnn
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,10 +16,14 @@ import (
 	"github.com/percept-vision/percept/sdk/generator"
 )
 
-// space is what the search moves in. Its points are rows, which decay towards 0.
+// space is what the search moves in. Its points are rows, which decay towards 0 or a warm start.
 type space struct {
 	variables *generator.Variables
 	units     int
+	rate      float64
+	// warm is the layer whose features are where the search starts, or -1. Origin makes a point of them.
+	warm   int
+	origin func(features *sdk.Node) *sdk.Node
 	// noise is how far from 0 a unit may start.
 	noise  float64
 	decay  func(done float64) float64
@@ -26,6 +32,10 @@ type space struct {
 	// costly means that the result is the last picture that was scored, and is not drawn after the last step.
 	costly, published bool
 }
+
+// The published rate suits levels and the published prior. A trained prior's code has a deviation of 1
+// and is read by a smaller network, which that rate throws far from all that it has seen.
+const publishedRate, trainedRate = 2, 0.05
 
 // pixelSpace has the differences from the backbone's mean colour.
 func pixelSpace(_ context.Context, job *sdk.GeneratorJob, o options, input sdk.Preparation) (space, error) {
@@ -38,7 +48,7 @@ func pixelSpace(_ context.Context, job *sdk.GeneratorJob, o options, input sdk.P
 	}
 	variables, err := generator.NewVariables(job)
 	return space{
-		variables: variables, units: input.Size * input.Size * input.Channels, noise: o.Noise,
+		variables: variables, units: input.Size * input.Size * input.Channels, rate: cmp.Or(o.Rate, publishedRate), warm: -1, noise: o.Noise,
 		decay: func(done float64) float64 { return o.PixelDecay * (1 - done) },
 		bounds: func(g *graph.Graph) (lowest, highest *sdk.Node) {
 			lowest = g.Constant(centre, 1, input.Channels).Scale(-1).Broadcast(input.Size*input.Size, input.Channels).Reshape(1, -1)
@@ -56,19 +66,26 @@ func priorSpace(ctx context.Context, job *sdk.GeneratorJob, o options, input sdk
 	if err != nil {
 		return s, err
 	}
-	s = space{units: prior.Units, decay: func(float64) float64 { return o.PriorDecay }, bounds: prior.Bounds, draw: prior.Draw, costly: true, published: prior.Published}
-	if !prior.Published && o.Bounds != "" {
-		return s, ports.BadInput("option bounds is for a published prior: a trained one has its own")
-	}
-	if prior.Published {
+	s = space{units: prior.Units, warm: -1, decay: func(float64) float64 { return o.PriorDecay }, costly: true, published: prior.Published}
+	switch {
+	case prior.Published:
 		upper, err := readBounds(string(o.Bounds), prior.Units)
 		if err != nil {
 			return s, err
 		}
+		s.rate = cmp.Or(o.Rate, publishedRate)
 		s.bounds = func(g *graph.Graph) (lowest, highest *sdk.Node) { return g.Scalar(0), g.Constant(upper, len(upper)) }
 		s.draw = func(points *sdk.Node) *sdk.Node {
 			return generator.Crop(prior.Draw(points), min(input.Size, prior.Size))
 		}
+	case o.Bounds != "":
+		return s, ports.BadInput("option bounds is for a published prior: a trained one has its own")
+	default:
+		s.rate, s.bounds, s.origin = cmp.Or(o.Rate, trainedRate), prior.Bounds, prior.Code
+		s.draw = func(points *sdk.Node) *sdk.Node { return prior.Draw(points).Clamp(0, 255) }
+		s.warm = slices.IndexFunc(job.Layers, func(layer ports.FeatureLayer) bool {
+			return o.Warm && layer.Name == job.Weights.Layer && layer.Units() == prior.Units
+		})
 	}
 	s.variables, err = prior.Load(ctx, job)
 	return s, err

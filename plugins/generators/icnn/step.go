@@ -28,8 +28,14 @@ func inputWeight(layer int) string { return fmt.Sprint("weight/", layer) }
 //	v = momentum × v + gradient / mean|gradient|
 //	x = clip((x - rate × v) × (1 - decay))
 func (s *search) compile(ctx context.Context, backbone generator.Backbone, batch int) (*generator.Program, error) {
+	start := func(g *graph.Graph) *sdk.Node {
+		if s.space.warm >= 0 {
+			return s.space.origin(g.Input(inputTarget(s.space.warm), batch, s.space.units))
+		}
+		return g.Input(inputStart, batch, s.space.units)
+	}
 	point := func(g *graph.Graph) *sdk.Node {
-		return g.Input(inputStart, batch, s.space.units).Add(g.Buffer(variableMoved, graph.Init{}, batch, s.space.units))
+		return start(g).Add(g.Buffer(variableMoved, graph.Init{}, batch, s.space.units))
 	}
 	g := graph.New()
 	levels := s.space.draw(point(g))
@@ -49,10 +55,14 @@ func (s *search) compile(ctx context.Context, backbone generator.Backbone, batch
 	slope := gradient.Abs().Mean(1)
 	velocity := g.Buffer(variableVelocity, graph.Init{}, gradient.Shape...).Scale(s.options.Momentum).Add(gradient.Div(slope).Map(graph.Mask, slope))
 	lowest, highest := s.space.bounds(g)
-	next := point(g).Sub(velocity.Mul(g.Setting(settingRate))).Mul(g.Setting(settingKeeps)).Map(graph.Maximum, lowest).Map(graph.Minimum, highest)
+	next := point(g).Sub(velocity.Mul(g.Setting(settingRate))).Mul(g.Setting(settingKeeps))
+	if s.space.warm >= 0 {
+		next = next.Add(start(g).Mul(g.Setting(settingKeeps).Complement()))
+	}
+	next = next.Map(graph.Maximum, lowest).Map(graph.Minimum, highest)
 	step := graph.Program{
 		Outputs: map[string]*sdk.Node{outputLosses: derived.Outputs[outputLosses], outputSlope: slope, outputLevels: derived.Outputs[outputLevels]},
-		Updates: map[string]*sdk.Node{variableVelocity: velocity, variableMoved: next.Sub(g.Input(inputStart, batch, s.space.units))},
+		Updates: map[string]*sdk.Node{variableVelocity: velocity, variableMoved: next.Sub(start(g))},
 	}
 	if !s.space.costly {
 		step.Outputs[outputLevels] = s.space.draw(next)

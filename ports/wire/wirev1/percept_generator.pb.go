@@ -36,6 +36,7 @@ type GeneratorJob struct {
 	Weights          map[string]*Shape `protobuf:"bytes,6,rep,name=weights,proto3" json:"weights,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	WeightsGenerator string            `protobuf:"bytes,7,opt,name=weights_generator,json=weightsGenerator,proto3" json:"weights_generator,omitempty"`
 	WeightsOptions   *structpb.Struct  `protobuf:"bytes,8,opt,name=weights_options,json=weightsOptions,proto3" json:"weights_options,omitempty"`
+	WeightsLayer     string            `protobuf:"bytes,9,opt,name=weights_layer,json=weightsLayer,proto3" json:"weights_layer,omitempty"`
 	unknownFields    protoimpl.UnknownFields
 	sizeCache        protoimpl.SizeCache
 }
@@ -126,6 +127,13 @@ func (x *GeneratorJob) GetWeightsOptions() *structpb.Struct {
 	return nil
 }
 
+func (x *GeneratorJob) GetWeightsLayer() string {
+	if x != nil {
+		return x.WeightsLayer
+	}
+	return ""
+}
+
 // PackedArray holds little-endian float32 values.
 type PackedArray struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -184,9 +192,8 @@ type GeneratorCall struct {
 	// Types that are valid to be assigned to Call:
 	//
 	//	*GeneratorCall_Examples_
-	//	*GeneratorCall_Weight
+	//	*GeneratorCall_Weight_
 	//	*GeneratorCall_Backbone
-	//	*GeneratorCall_BackboneWeight
 	//	*GeneratorCall_Differentiate_
 	//	*GeneratorCall_Deliver_
 	//	*GeneratorCall_Save_
@@ -242,13 +249,13 @@ func (x *GeneratorCall) GetExamples() *GeneratorCall_Examples {
 	return nil
 }
 
-func (x *GeneratorCall) GetWeight() string {
+func (x *GeneratorCall) GetWeight() *GeneratorCall_Weight {
 	if x != nil {
-		if x, ok := x.Call.(*GeneratorCall_Weight); ok {
+		if x, ok := x.Call.(*GeneratorCall_Weight_); ok {
 			return x.Weight
 		}
 	}
-	return ""
+	return nil
 }
 
 func (x *GeneratorCall) GetBackbone() int64 {
@@ -258,15 +265,6 @@ func (x *GeneratorCall) GetBackbone() int64 {
 		}
 	}
 	return 0
-}
-
-func (x *GeneratorCall) GetBackboneWeight() string {
-	if x != nil {
-		if x, ok := x.Call.(*GeneratorCall_BackboneWeight); ok {
-			return x.BackboneWeight
-		}
-	}
-	return ""
 }
 
 func (x *GeneratorCall) GetDifferentiate() *GeneratorCall_Differentiate {
@@ -313,8 +311,8 @@ type GeneratorCall_Examples_ struct {
 	Examples *GeneratorCall_Examples `protobuf:"bytes,1,opt,name=examples,proto3,oneof"`
 }
 
-type GeneratorCall_Weight struct {
-	Weight string `protobuf:"bytes,2,opt,name=weight,proto3,oneof"`
+type GeneratorCall_Weight_ struct {
+	Weight *GeneratorCall_Weight `protobuf:"bytes,2,opt,name=weight,proto3,oneof"`
 }
 
 type GeneratorCall_Backbone struct {
@@ -322,33 +320,27 @@ type GeneratorCall_Backbone struct {
 	Backbone int64 `protobuf:"varint,3,opt,name=backbone,proto3,oneof"`
 }
 
-type GeneratorCall_BackboneWeight struct {
-	BackboneWeight string `protobuf:"bytes,4,opt,name=backbone_weight,json=backboneWeight,proto3,oneof"`
-}
-
 type GeneratorCall_Differentiate_ struct {
-	Differentiate *GeneratorCall_Differentiate `protobuf:"bytes,5,opt,name=differentiate,proto3,oneof"`
+	Differentiate *GeneratorCall_Differentiate `protobuf:"bytes,4,opt,name=differentiate,proto3,oneof"`
 }
 
 type GeneratorCall_Deliver_ struct {
-	Deliver *GeneratorCall_Deliver `protobuf:"bytes,6,opt,name=deliver,proto3,oneof"`
+	Deliver *GeneratorCall_Deliver `protobuf:"bytes,5,opt,name=deliver,proto3,oneof"`
 }
 
 type GeneratorCall_Save_ struct {
-	Save *GeneratorCall_Save `protobuf:"bytes,7,opt,name=save,proto3,oneof"`
+	Save *GeneratorCall_Save `protobuf:"bytes,6,opt,name=save,proto3,oneof"`
 }
 
 type GeneratorCall_Report_ struct {
-	Report *GeneratorCall_Report `protobuf:"bytes,8,opt,name=report,proto3,oneof"`
+	Report *GeneratorCall_Report `protobuf:"bytes,7,opt,name=report,proto3,oneof"`
 }
 
 func (*GeneratorCall_Examples_) isGeneratorCall_Call() {}
 
-func (*GeneratorCall_Weight) isGeneratorCall_Call() {}
+func (*GeneratorCall_Weight_) isGeneratorCall_Call() {}
 
 func (*GeneratorCall_Backbone) isGeneratorCall_Call() {}
-
-func (*GeneratorCall_BackboneWeight) isGeneratorCall_Call() {}
 
 func (*GeneratorCall_Differentiate_) isGeneratorCall_Call() {}
 
@@ -557,6 +549,67 @@ func (x *GeneratorCall_Examples) GetChannels() int64 {
 	return 0
 }
 
+type GeneratorCall_Weight struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Name       string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	OfBackbone bool                   `protobuf:"varint,2,opt,name=of_backbone,json=ofBackbone,proto3" json:"of_backbone,omitempty"`
+	// A tensor of the plugin's, which the host fills. With 0, the values are in the reply.
+	Into          uint64 `protobuf:"varint,3,opt,name=into,proto3" json:"into,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GeneratorCall_Weight) Reset() {
+	*x = GeneratorCall_Weight{}
+	mi := &file_percept_generator_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GeneratorCall_Weight) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GeneratorCall_Weight) ProtoMessage() {}
+
+func (x *GeneratorCall_Weight) ProtoReflect() protoreflect.Message {
+	mi := &file_percept_generator_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GeneratorCall_Weight.ProtoReflect.Descriptor instead.
+func (*GeneratorCall_Weight) Descriptor() ([]byte, []int) {
+	return file_percept_generator_proto_rawDescGZIP(), []int{2, 1}
+}
+
+func (x *GeneratorCall_Weight) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *GeneratorCall_Weight) GetOfBackbone() bool {
+	if x != nil {
+		return x.OfBackbone
+	}
+	return false
+}
+
+func (x *GeneratorCall_Weight) GetInto() uint64 {
+	if x != nil {
+		return x.Into
+	}
+	return 0
+}
+
 type GeneratorCall_Differentiate struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Program       *Program               `protobuf:"bytes,1,opt,name=program,proto3" json:"program,omitempty"`
@@ -567,7 +620,7 @@ type GeneratorCall_Differentiate struct {
 
 func (x *GeneratorCall_Differentiate) Reset() {
 	*x = GeneratorCall_Differentiate{}
-	mi := &file_percept_generator_proto_msgTypes[7]
+	mi := &file_percept_generator_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -579,7 +632,7 @@ func (x *GeneratorCall_Differentiate) String() string {
 func (*GeneratorCall_Differentiate) ProtoMessage() {}
 
 func (x *GeneratorCall_Differentiate) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_generator_proto_msgTypes[7]
+	mi := &file_percept_generator_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -592,7 +645,7 @@ func (x *GeneratorCall_Differentiate) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GeneratorCall_Differentiate.ProtoReflect.Descriptor instead.
 func (*GeneratorCall_Differentiate) Descriptor() ([]byte, []int) {
-	return file_percept_generator_proto_rawDescGZIP(), []int{2, 1}
+	return file_percept_generator_proto_rawDescGZIP(), []int{2, 2}
 }
 
 func (x *GeneratorCall_Differentiate) GetProgram() *Program {
@@ -618,7 +671,7 @@ type GeneratorCall_Deliver struct {
 
 func (x *GeneratorCall_Deliver) Reset() {
 	*x = GeneratorCall_Deliver{}
-	mi := &file_percept_generator_proto_msgTypes[8]
+	mi := &file_percept_generator_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -630,7 +683,7 @@ func (x *GeneratorCall_Deliver) String() string {
 func (*GeneratorCall_Deliver) ProtoMessage() {}
 
 func (x *GeneratorCall_Deliver) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_generator_proto_msgTypes[8]
+	mi := &file_percept_generator_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -643,7 +696,7 @@ func (x *GeneratorCall_Deliver) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GeneratorCall_Deliver.ProtoReflect.Descriptor instead.
 func (*GeneratorCall_Deliver) Descriptor() ([]byte, []int) {
-	return file_percept_generator_proto_rawDescGZIP(), []int{2, 2}
+	return file_percept_generator_proto_rawDescGZIP(), []int{2, 3}
 }
 
 func (x *GeneratorCall_Deliver) GetPictures() []*Picture {
@@ -663,7 +716,7 @@ type GeneratorCall_Save struct {
 
 func (x *GeneratorCall_Save) Reset() {
 	*x = GeneratorCall_Save{}
-	mi := &file_percept_generator_proto_msgTypes[9]
+	mi := &file_percept_generator_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -675,7 +728,7 @@ func (x *GeneratorCall_Save) String() string {
 func (*GeneratorCall_Save) ProtoMessage() {}
 
 func (x *GeneratorCall_Save) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_generator_proto_msgTypes[9]
+	mi := &file_percept_generator_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -688,7 +741,7 @@ func (x *GeneratorCall_Save) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GeneratorCall_Save.ProtoReflect.Descriptor instead.
 func (*GeneratorCall_Save) Descriptor() ([]byte, []int) {
-	return file_percept_generator_proto_rawDescGZIP(), []int{2, 3}
+	return file_percept_generator_proto_rawDescGZIP(), []int{2, 4}
 }
 
 func (x *GeneratorCall_Save) GetName() string {
@@ -717,7 +770,7 @@ type GeneratorCall_Report struct {
 
 func (x *GeneratorCall_Report) Reset() {
 	*x = GeneratorCall_Report{}
-	mi := &file_percept_generator_proto_msgTypes[10]
+	mi := &file_percept_generator_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -729,7 +782,7 @@ func (x *GeneratorCall_Report) String() string {
 func (*GeneratorCall_Report) ProtoMessage() {}
 
 func (x *GeneratorCall_Report) ProtoReflect() protoreflect.Message {
-	mi := &file_percept_generator_proto_msgTypes[10]
+	mi := &file_percept_generator_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -742,7 +795,7 @@ func (x *GeneratorCall_Report) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GeneratorCall_Report.ProtoReflect.Descriptor instead.
 func (*GeneratorCall_Report) Descriptor() ([]byte, []int) {
-	return file_percept_generator_proto_rawDescGZIP(), []int{2, 4}
+	return file_percept_generator_proto_rawDescGZIP(), []int{2, 5}
 }
 
 func (x *GeneratorCall_Report) GetDone() float64 {
@@ -778,7 +831,7 @@ var File_percept_generator_proto protoreflect.FileDescriptor
 const file_percept_generator_proto_rawDesc = "" +
 	"\n" +
 	"\x17percept_generator.proto\x12\n" +
-	"percept.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x13percept_graph.proto\x1a\x14percept_plugin.proto\"\xeb\x03\n" +
+	"percept.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x13percept_graph.proto\x1a\x14percept_plugin.proto\"\x90\x04\n" +
 	"\fGeneratorJob\x12\x14\n" +
 	"\x05train\x18\x01 \x01(\bR\x05train\x121\n" +
 	"\aoptions\x18\x02 \x01(\v2\x17.google.protobuf.StructR\aoptions\x12\x14\n" +
@@ -787,7 +840,8 @@ const file_percept_generator_proto_rawDesc = "" +
 	"\x06layers\x18\x05 \x03(\v2\x1e.percept.v1.GeneratorJob.LayerR\x06layers\x12?\n" +
 	"\aweights\x18\x06 \x03(\v2%.percept.v1.GeneratorJob.WeightsEntryR\aweights\x12+\n" +
 	"\x11weights_generator\x18\a \x01(\tR\x10weightsGenerator\x12@\n" +
-	"\x0fweights_options\x18\b \x01(\v2\x17.google.protobuf.StructR\x0eweightsOptions\x1a1\n" +
+	"\x0fweights_options\x18\b \x01(\v2\x17.google.protobuf.StructR\x0eweightsOptions\x12#\n" +
+	"\rweights_layer\x18\t \x01(\tR\fweightsLayer\x1a1\n" +
 	"\x05Layer\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05shape\x18\x02 \x03(\x03R\x05shape\x1aM\n" +
@@ -796,20 +850,24 @@ const file_percept_generator_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\v2\x11.percept.v1.ShapeR\x05value:\x028\x01\";\n" +
 	"\vPackedArray\x12\x14\n" +
 	"\x05shape\x18\x01 \x03(\x03R\x05shape\x12\x16\n" +
-	"\x06values\x18\x02 \x01(\fR\x06values\"\xe5\x06\n" +
+	"\x06values\x18\x02 \x01(\fR\x06values\"\xaf\a\n" +
 	"\rGeneratorCall\x12@\n" +
-	"\bexamples\x18\x01 \x01(\v2\".percept.v1.GeneratorCall.ExamplesH\x00R\bexamples\x12\x18\n" +
-	"\x06weight\x18\x02 \x01(\tH\x00R\x06weight\x12\x1c\n" +
-	"\bbackbone\x18\x03 \x01(\x03H\x00R\bbackbone\x12)\n" +
-	"\x0fbackbone_weight\x18\x04 \x01(\tH\x00R\x0ebackboneWeight\x12O\n" +
-	"\rdifferentiate\x18\x05 \x01(\v2'.percept.v1.GeneratorCall.DifferentiateH\x00R\rdifferentiate\x12=\n" +
-	"\adeliver\x18\x06 \x01(\v2!.percept.v1.GeneratorCall.DeliverH\x00R\adeliver\x124\n" +
-	"\x04save\x18\a \x01(\v2\x1e.percept.v1.GeneratorCall.SaveH\x00R\x04save\x12:\n" +
-	"\x06report\x18\b \x01(\v2 .percept.v1.GeneratorCall.ReportH\x00R\x06report\x1aT\n" +
+	"\bexamples\x18\x01 \x01(\v2\".percept.v1.GeneratorCall.ExamplesH\x00R\bexamples\x12:\n" +
+	"\x06weight\x18\x02 \x01(\v2 .percept.v1.GeneratorCall.WeightH\x00R\x06weight\x12\x1c\n" +
+	"\bbackbone\x18\x03 \x01(\x03H\x00R\bbackbone\x12O\n" +
+	"\rdifferentiate\x18\x04 \x01(\v2'.percept.v1.GeneratorCall.DifferentiateH\x00R\rdifferentiate\x12=\n" +
+	"\adeliver\x18\x05 \x01(\v2!.percept.v1.GeneratorCall.DeliverH\x00R\adeliver\x124\n" +
+	"\x04save\x18\x06 \x01(\v2\x1e.percept.v1.GeneratorCall.SaveH\x00R\x04save\x12:\n" +
+	"\x06report\x18\a \x01(\v2 .percept.v1.GeneratorCall.ReportH\x00R\x06report\x1aT\n" +
 	"\bExamples\x12\x18\n" +
 	"\aindices\x18\x01 \x03(\x03R\aindices\x12\x12\n" +
 	"\x04size\x18\x02 \x01(\x03R\x04size\x12\x1a\n" +
-	"\bchannels\x18\x03 \x01(\x03R\bchannels\x1a\\\n" +
+	"\bchannels\x18\x03 \x01(\x03R\bchannels\x1aQ\n" +
+	"\x06Weight\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1f\n" +
+	"\vof_backbone\x18\x02 \x01(\bR\n" +
+	"ofBackbone\x12\x12\n" +
+	"\x04into\x18\x03 \x01(\x04R\x04into\x1a\\\n" +
 	"\rDifferentiate\x12-\n" +
 	"\aprogram\x18\x01 \x01(\v2\x13.percept.v1.ProgramR\aprogram\x12\x1c\n" +
 	"\tvariables\x18\x02 \x03(\tR\tvariables\x1a:\n" +
@@ -846,7 +904,7 @@ func file_percept_generator_proto_rawDescGZIP() []byte {
 	return file_percept_generator_proto_rawDescData
 }
 
-var file_percept_generator_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_percept_generator_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_percept_generator_proto_goTypes = []any{
 	(*GeneratorJob)(nil),                // 0: percept.v1.GeneratorJob
 	(*PackedArray)(nil),                 // 1: percept.v1.PackedArray
@@ -855,42 +913,44 @@ var file_percept_generator_proto_goTypes = []any{
 	(*GeneratorJob_Layer)(nil),          // 4: percept.v1.GeneratorJob.Layer
 	nil,                                 // 5: percept.v1.GeneratorJob.WeightsEntry
 	(*GeneratorCall_Examples)(nil),      // 6: percept.v1.GeneratorCall.Examples
-	(*GeneratorCall_Differentiate)(nil), // 7: percept.v1.GeneratorCall.Differentiate
-	(*GeneratorCall_Deliver)(nil),       // 8: percept.v1.GeneratorCall.Deliver
-	(*GeneratorCall_Save)(nil),          // 9: percept.v1.GeneratorCall.Save
-	(*GeneratorCall_Report)(nil),        // 10: percept.v1.GeneratorCall.Report
-	(*structpb.Struct)(nil),             // 11: google.protobuf.Struct
-	(*Picture)(nil),                     // 12: percept.v1.Picture
-	(*Program)(nil),                     // 13: percept.v1.Program
-	(*Preparation)(nil),                 // 14: percept.v1.Preparation
-	(*Shape)(nil),                       // 15: percept.v1.Shape
+	(*GeneratorCall_Weight)(nil),        // 7: percept.v1.GeneratorCall.Weight
+	(*GeneratorCall_Differentiate)(nil), // 8: percept.v1.GeneratorCall.Differentiate
+	(*GeneratorCall_Deliver)(nil),       // 9: percept.v1.GeneratorCall.Deliver
+	(*GeneratorCall_Save)(nil),          // 10: percept.v1.GeneratorCall.Save
+	(*GeneratorCall_Report)(nil),        // 11: percept.v1.GeneratorCall.Report
+	(*structpb.Struct)(nil),             // 12: google.protobuf.Struct
+	(*Picture)(nil),                     // 13: percept.v1.Picture
+	(*Program)(nil),                     // 14: percept.v1.Program
+	(*Preparation)(nil),                 // 15: percept.v1.Preparation
+	(*Shape)(nil),                       // 16: percept.v1.Shape
 }
 var file_percept_generator_proto_depIdxs = []int32{
-	11, // 0: percept.v1.GeneratorJob.options:type_name -> google.protobuf.Struct
+	12, // 0: percept.v1.GeneratorJob.options:type_name -> google.protobuf.Struct
 	4,  // 1: percept.v1.GeneratorJob.layers:type_name -> percept.v1.GeneratorJob.Layer
 	5,  // 2: percept.v1.GeneratorJob.weights:type_name -> percept.v1.GeneratorJob.WeightsEntry
-	11, // 3: percept.v1.GeneratorJob.weights_options:type_name -> google.protobuf.Struct
+	12, // 3: percept.v1.GeneratorJob.weights_options:type_name -> google.protobuf.Struct
 	6,  // 4: percept.v1.GeneratorCall.examples:type_name -> percept.v1.GeneratorCall.Examples
-	7,  // 5: percept.v1.GeneratorCall.differentiate:type_name -> percept.v1.GeneratorCall.Differentiate
-	8,  // 6: percept.v1.GeneratorCall.deliver:type_name -> percept.v1.GeneratorCall.Deliver
-	9,  // 7: percept.v1.GeneratorCall.save:type_name -> percept.v1.GeneratorCall.Save
-	10, // 8: percept.v1.GeneratorCall.report:type_name -> percept.v1.GeneratorCall.Report
-	0,  // 9: percept.v1.GeneratorReply.job:type_name -> percept.v1.GeneratorJob
-	1,  // 10: percept.v1.GeneratorReply.arrays:type_name -> percept.v1.PackedArray
-	12, // 11: percept.v1.GeneratorReply.pictures:type_name -> percept.v1.Picture
-	13, // 12: percept.v1.GeneratorReply.program:type_name -> percept.v1.Program
-	14, // 13: percept.v1.GeneratorReply.input:type_name -> percept.v1.Preparation
-	15, // 14: percept.v1.GeneratorJob.WeightsEntry.value:type_name -> percept.v1.Shape
-	13, // 15: percept.v1.GeneratorCall.Differentiate.program:type_name -> percept.v1.Program
-	12, // 16: percept.v1.GeneratorCall.Deliver.pictures:type_name -> percept.v1.Picture
-	1,  // 17: percept.v1.GeneratorCall.Save.weight:type_name -> percept.v1.PackedArray
-	3,  // 18: percept.v1.Generator.Work:input_type -> percept.v1.GeneratorReply
-	2,  // 19: percept.v1.Generator.Work:output_type -> percept.v1.GeneratorCall
-	19, // [19:20] is the sub-list for method output_type
-	18, // [18:19] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	7,  // 5: percept.v1.GeneratorCall.weight:type_name -> percept.v1.GeneratorCall.Weight
+	8,  // 6: percept.v1.GeneratorCall.differentiate:type_name -> percept.v1.GeneratorCall.Differentiate
+	9,  // 7: percept.v1.GeneratorCall.deliver:type_name -> percept.v1.GeneratorCall.Deliver
+	10, // 8: percept.v1.GeneratorCall.save:type_name -> percept.v1.GeneratorCall.Save
+	11, // 9: percept.v1.GeneratorCall.report:type_name -> percept.v1.GeneratorCall.Report
+	0,  // 10: percept.v1.GeneratorReply.job:type_name -> percept.v1.GeneratorJob
+	1,  // 11: percept.v1.GeneratorReply.arrays:type_name -> percept.v1.PackedArray
+	13, // 12: percept.v1.GeneratorReply.pictures:type_name -> percept.v1.Picture
+	14, // 13: percept.v1.GeneratorReply.program:type_name -> percept.v1.Program
+	15, // 14: percept.v1.GeneratorReply.input:type_name -> percept.v1.Preparation
+	16, // 15: percept.v1.GeneratorJob.WeightsEntry.value:type_name -> percept.v1.Shape
+	14, // 16: percept.v1.GeneratorCall.Differentiate.program:type_name -> percept.v1.Program
+	13, // 17: percept.v1.GeneratorCall.Deliver.pictures:type_name -> percept.v1.Picture
+	1,  // 18: percept.v1.GeneratorCall.Save.weight:type_name -> percept.v1.PackedArray
+	3,  // 19: percept.v1.Generator.Work:input_type -> percept.v1.GeneratorReply
+	2,  // 20: percept.v1.Generator.Work:output_type -> percept.v1.GeneratorCall
+	20, // [20:21] is the sub-list for method output_type
+	19, // [19:20] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_percept_generator_proto_init() }
@@ -902,9 +962,8 @@ func file_percept_generator_proto_init() {
 	file_percept_plugin_proto_init()
 	file_percept_generator_proto_msgTypes[2].OneofWrappers = []any{
 		(*GeneratorCall_Examples_)(nil),
-		(*GeneratorCall_Weight)(nil),
+		(*GeneratorCall_Weight_)(nil),
 		(*GeneratorCall_Backbone)(nil),
-		(*GeneratorCall_BackboneWeight)(nil),
 		(*GeneratorCall_Differentiate_)(nil),
 		(*GeneratorCall_Deliver_)(nil),
 		(*GeneratorCall_Save_)(nil),
@@ -916,7 +975,7 @@ func file_percept_generator_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_percept_generator_proto_rawDesc), len(file_percept_generator_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   11,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
