@@ -15,6 +15,7 @@ import (
 
 	"github.com/percept-vision/percept/adapters/weightsfile"
 	"github.com/percept-vision/percept/core/experiment"
+	"github.com/percept-vision/percept/core/pipeline"
 	"github.com/percept-vision/percept/core/study"
 )
 
@@ -110,7 +111,10 @@ func (c conformer) conform(at slot, value any) (any, error) {
 
 // isFileName is false for what only stands in a path's place.
 func isFileName(key, text string) bool {
-	if slices.Contains([]string{weightsKey, besideKey, networkKey}, key) && weightsfile.IsName(text) {
+	if slices.Contains([]string{weightsKey, besideKey, networkKey, subjectKey}, key) && weightsfile.IsName(text) {
+		return false
+	}
+	if (key == networkKey || key == subjectKey) && text == study.RandomWeights {
 		return false
 	}
 	return text != "" && !strings.HasPrefix(text, study.DataPlaceholder)
@@ -144,12 +148,15 @@ func (c conformer) section(at slot, value any) (any, error) {
 	return section, nil
 }
 
-var lossType = reflect.TypeFor[experiment.LossConfig]()
+var lossType, generatorType = reflect.TypeFor[experiment.LossConfig](), reflect.TypeFor[pipeline.Generator]()
 
-// declare gives a loss its default weight, so that naming one is enough.
+// declare gives a loss its default weight and a generator its default plugin, so that naming one is enough.
 func (c conformer) declare(at slot) {
-	if at.kind == lossType {
+	switch at.kind {
+	case lossType:
 		c.layers.SetDefault(at.key+".weight", 1.0)
+	case generatorType:
+		c.layers.SetDefault(at.key+".name", strings.TrimPrefix(at.key, "generators."))
 	}
 }
 

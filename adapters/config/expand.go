@@ -17,6 +17,7 @@ const (
 	weightsKey = "weights"
 	besideKey  = "report.beside"
 	networkKey = "network.weights"
+	subjectKey = "simulation.network.weights"
 	// runPlaceholder stands in a matrix's weights for the name of each run's folder.
 	runPlaceholder = "{run}"
 )

@@ -1,12 +1,14 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 
+	"github.com/percept-vision/percept/core/pipeline"
 	"github.com/percept-vision/percept/core/study"
 )
 
@@ -44,10 +46,10 @@ func (s *source) read(path string, depth int) error {
 		return err
 	}
 	if kind, ok := top["kind"].(string); ok {
-		if s.kind != "" && s.kind != kind {
+		// A reconstruction has all the keys of a decoding study, and so may extend one.
+		if s.kind = cmp.Or(s.kind, kind); s.kind != kind && (s.kind != pipeline.Kind || kind != study.Kind) {
 			return fmt.Errorf("its kind is %s, and not %s", kind, s.kind)
 		}
-		s.kind = kind
 	}
 	folder := filepath.Dir(path)
 	if base, ok := top[extendsKey]; ok {
@@ -57,7 +59,7 @@ func (s *source) read(path string, depth int) error {
 	}
 	for _, e := range entries(top, tree) {
 		if e.key == matrixKey {
-			if s.kind == study.Kind {
+			if studies[s.kind] != nil {
 				return errStudyMatrix
 			}
 			var own matrix
@@ -75,11 +77,7 @@ func (s *source) read(path string, depth int) error {
 	own := assignment{value: document, folder: folder}
 	s.documents = append(s.documents, own)
 	// Checked now, so that a mistake is laid at its own file's door.
-	if s.kind == study.Kind {
-		_, err = own.check(newLayers(decoding))
-	} else {
-		_, err = own.check(newLayers(classification))
-	}
+	_, err = own.check(newLayers(cmp.Or(studies[s.kind], classification)))
 	return err
 }
 

@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/percept-vision/percept/core/experiment"
+	"github.com/percept-vision/percept/core/pipeline"
 	"github.com/percept-vision/percept/core/study"
 	"github.com/percept-vision/percept/ports"
 )
@@ -20,7 +21,7 @@ import (
 // The schemas of the kinds of config.
 var (
 	classification = reflect.TypeFor[experiment.Config]()
-	decoding       = reflect.TypeFor[study.Config]()
+	studies        = map[string]reflect.Type{study.Kind: reflect.TypeFor[study.Config](), pipeline.Kind: reflect.TypeFor[pipeline.Config]()}
 )
 
 // Overrides change a config without touching its file.
@@ -37,8 +38,9 @@ type Plan struct {
 	// Matrix is set if the config has one, even if only one of its runs is left.
 	Matrix bool
 	Jobs   []experiment.Job
-	// Study takes the place of the jobs in a config of its kind.
-	Study *study.Config
+	// Study or Pipeline takes the place of the jobs in a config of its kind.
+	Study    *study.Config
+	Pipeline *pipeline.Config
 }
 
 // Load reads a config, and expands its matrix. Every error is bad input.
@@ -49,7 +51,7 @@ func Load(path string, overrides Overrides) (Plan, error) {
 	}
 	source.name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	makePlan := source.expand
-	if source.kind == study.Kind {
+	if studies[source.kind] != nil {
 		makePlan = source.study
 	}
 	plan, err := makePlan(overrides)
@@ -105,6 +107,7 @@ func (s *source) merge(schema reflect.Type, more []assignment) (layers, error) {
 func decodeAsYAML(decoder *mapstructure.DecoderConfig) {
 	// A list replaces its default, and is not written over it.
 	decoder.TagName, decoder.ZeroFields = "yaml", true
+	decoder.SquashTagOption = "inline"
 }
 
 // overlay adds a section to another. One plugin's options are not handed on to a different one.
@@ -123,7 +126,7 @@ func overlay(under, over map[string]any) {
 }
 
 // Marshal writes a config that Load reads back as it is, from any folder.
-func Marshal[Config experiment.Config | study.Config](config Config) ([]byte, error) {
+func Marshal[Config experiment.Config | study.Config | pipeline.Config](config Config) ([]byte, error) {
 	var text bytes.Buffer
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)

@@ -47,8 +47,8 @@ func (s slot) child(name string) (slot, error) {
 		return slot{key: key, kind: s.kind.Elem()}, nil
 	case reflect.Struct:
 		var known []string
-		for field := range s.kind.Fields() {
-			if keyOf(field) == "-" {
+		for _, field := range reflect.VisibleFields(s.kind) {
+			if keyOf(field) == "-" || field.Anonymous {
 				continue
 			}
 			if keyOf(field) == name {

@@ -3,26 +3,36 @@ package config
 import (
 	"errors"
 
+	"github.com/percept-vision/percept/core/pipeline"
 	"github.com/percept-vision/percept/core/study"
 )
 
-var errStudyMatrix = errors.New("a decoding study has no matrix and no cases: it runs all its subjects, areas and layers")
+var errStudyMatrix = errors.New("a study of brain data has no matrix and no cases: it runs all its subjects, areas and layers")
 
 func (s *source) study(overrides Overrides) (Plan, error) {
 	if len(overrides.Cases) > 0 {
 		return Plan{}, errStudyMatrix
 	}
-	layers, err := s.merge(decoding, nil)
+	layers, err := s.merge(studies[s.kind], nil)
 	if err != nil {
 		return Plan{}, err
 	}
 	if err := mergeOverrides(layers, overrides.Environment, overrides.Sets); err != nil {
 		return Plan{}, err
 	}
-	config := study.Defaults()
-	if err := layers.Unmarshal(&config, decodeAsYAML); err != nil {
-		return Plan{}, err
+	if s.kind == pipeline.Kind {
+		config := pipeline.Defaults()
+		return Plan{Pipeline: &config}, layers.fillStudy(&config, &config.Config, s.kind)
 	}
-	config.AsPaths = layers.asPaths
-	return Plan{Name: config.Name, Study: &config}, validate(config, config.Version, config.Kind, study.Kind)
+	config := study.Defaults()
+	return Plan{Study: &config}, layers.fillStudy(&config, &config, s.kind)
+}
+
+// fillStudy takes a config with its defaults, and the decoding study that it is or holds.
+func (l layers) fillStudy(config interface{ Check() error }, decoding *study.Config, kind string) error {
+	if err := l.Unmarshal(config, decodeAsYAML); err != nil {
+		return err
+	}
+	decoding.AsPaths = l.asPaths
+	return validate(config, decoding.Version, decoding.Kind, kind)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/go-playground/validator/v10"
 
 	"github.com/percept-vision/percept/core/experiment"
+	"github.com/percept-vision/percept/core/pipeline"
 	"github.com/percept-vision/percept/core/study"
 	"github.com/percept-vision/percept/core/suggest"
 )
@@ -19,7 +20,7 @@ func checkFormat(version, kind any) error {
 	if number, ok := version.(int); ok && number != experiment.ConfigVersion {
 		return fmt.Errorf("version is %d, but this program reads configs of version %d", number, experiment.ConfigVersion)
 	}
-	kinds := []string{experiment.Classification, study.Kind}
+	kinds := []string{experiment.Classification, study.Kind, pipeline.Kind}
 	if name, ok := kind.(string); ok && !slices.Contains(kinds, name) {
 		return suggest.Unknown("kind", name, kinds)
 	}
@@ -44,6 +45,8 @@ func validate(config interface{ Check() error }, version int, kind, kindOfFile s
 
 func explain(fault validator.FieldError) error {
 	_, key, _ := strings.Cut(fault.Namespace(), ".")
+	// A config that embeds another has its keys as its own.
+	key = strings.TrimPrefix(key, "Config.")
 	key = strings.NewReplacer("[", ".", "]", "").Replace(key)
 	if fault.Tag() == "oneof" {
 		return fmt.Errorf("%s: %w", key, suggest.Unknown("value", fmt.Sprint(fault.Value()), strings.Fields(fault.Param())))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/percept-vision/percept/adapters/config"
 	"github.com/percept-vision/percept/adapters/report"
+	"github.com/percept-vision/percept/core/pipeline"
 	"github.com/percept-vision/percept/core/study"
 	"github.com/percept-vision/percept/ports"
 )
@@ -49,34 +50,49 @@ type StudyFolder struct {
 
 // ClaimStudy is Claim for a study, which also saves its resolved config.
 func ClaimStudy(path string, resolved study.Config, device ports.Device) (StudyFolder, error) {
-	for _, name := range []string{decodersFolder, decodedFolder, extractedFolder, scratchFolder} {
+	folder, err := claimStudy(path, resolved.Name, device)
+	if err != nil {
+		return folder, err
+	}
+	return folder, folder.saveConfig(config.Marshal(resolved))
+}
+
+func claimStudy(path, title string, device ports.Device) (StudyFolder, error) {
+	for _, name := range []string{decodersFolder, decodedFolder, extractedFolder, scratchFolder, generatorsFolder, reconstructionsFolder} {
 		if path != "" && exists(path, name) {
 			return StudyFolder{}, errHolds(path, name)
 		}
 	}
-	folder, err := Claim(path, resolved.Name, device)
+	folder, err := Claim(path, title, device)
 	if err != nil {
 		return StudyFolder{}, err
 	}
-	return StudyFolder{folder, StudyPlaces(folder.path)}, folder.saveConfig(config.Marshal(resolved))
+	return StudyFolder{folder, StudyPlaces(folder.path)}, nil
 }
 
 // Finish stores the results.
 func (f StudyFolder) Finish(found study.Results) error {
-	if err := os.RemoveAll(f.Scratch("")); err != nil {
-		return err
-	}
-	if err := f.saveTimings(); err != nil {
+	if err := f.tidy(); err != nil {
 		return err
 	}
 	return report.WriteStudy(f.path, found, string(f.config))
 }
 
-// Abandon ends a study that failed, and reports whether it keeps finished decoders or decoded
-// features. If there are none, it gives the folder back.
+func (f StudyFolder) tidy() error {
+	if err := os.RemoveAll(f.Scratch("")); err != nil {
+		return err
+	}
+	return f.saveTimings()
+}
+
+// Abandon ends a study that failed, and reports whether it keeps finished decoders, decoded
+// features, generators or pictures. If there are none, it gives the folder back.
 func (f StudyFolder) Abandon() (kept bool) {
 	_ = os.RemoveAll(f.Scratch(""))
-	outputs := []string{filepath.Join(f.path, decodersFolder), filepath.Join(f.path, decodedFolder)}
+	var outputs []string
+	for _, name := range []string{decodersFolder, decodedFolder, generatorsFolder, reconstructionsFolder} {
+		outputs = append(outputs, filepath.Join(f.path, name))
+	}
 	for _, folder := range outputs {
 		_ = filepath.WalkDir(folder, func(_ string, entry fs.DirEntry, _ error) error {
 			if kept = kept || entry != nil && !entry.IsDir(); kept {
@@ -96,5 +112,5 @@ func (f StudyFolder) Abandon() (kept bool) {
 
 func isStudy(folder string) bool {
 	var head struct{ Kind string }
-	return readJSON(filepath.Join(folder, report.ResultsFile), study.Version, &head) == nil && head.Kind == study.Kind
+	return readJSON(filepath.Join(folder, report.ResultsFile), study.Version, &head) == nil && (head.Kind == study.Kind || head.Kind == pipeline.Kind)
 }

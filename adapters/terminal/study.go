@@ -48,25 +48,29 @@ func (p Printer) StudyForecast(f study.Forecast) error {
 			words.row("The keys of " + f.Name + " are valid. Its data is not on this machine, and is not checked: a run will download " + f.Absent)
 			return
 		}
-		words.row("Config", f.Name+" is valid")
-		for _, layer := range f.Layers {
-			words.row("Layer "+layer.Name, fmt.Sprintf("%d units", layer.Units()))
-		}
-		for _, s := range f.Subjects {
-			data := fmt.Sprintf("%d samples of %d stimuli, in %d folds", s.Test.Samples, s.Test.Stimuli, s.Folds)
-			if !f.CrossValidated {
-				data = fmt.Sprintf("%d training samples of %d stimuli, and %d test samples of %d", s.Training.Samples, s.Training.Stimuli, s.Test.Samples, s.Test.Stimuli)
-			}
-			var areas []string
-			for a, voxels := range s.Voxels {
-				areas = append(areas, fmt.Sprint(f.Areas[a], " ", voxels))
-			}
-			words.row("Subject "+s.Name, data+"; voxels: "+strings.Join(areas, ", "))
-		}
-		words.row("Time", "about "+duration(f.Seconds)+" to fit and predict")
-		words.row("Memory", "at least "+memory(f.MemoryBytes)+", beside what the decoder makes of the brain data")
-		words.row("Disk", memory(f.FeatureBytes)+" of decoded features, beside the decoders")
+		words.decodingNeeds(f)
 		words.sentences("", f.Notes)
 		words.sentences("Warning: ", f.Warnings)
 	})
+}
+
+func (words page) decodingNeeds(f study.Forecast) {
+	words.row("Config", f.Name+" is valid")
+	for _, layer := range f.Layers {
+		words.row("Layer "+layer.Name, fmt.Sprintf("%d units", layer.Units()))
+	}
+	for _, s := range f.Subjects {
+		data := fmt.Sprintf("%d samples of %d stimuli, in %d folds", s.Test.Samples, s.Test.Stimuli, s.Folds)
+		if !f.CrossValidated {
+			data = fmt.Sprintf("%d training samples of %d stimuli, and %d test samples of %d", s.Training.Samples, s.Training.Stimuli, s.Test.Samples, s.Test.Stimuli)
+		}
+		var areas []string
+		for a, voxels := range s.Voxels {
+			areas = append(areas, fmt.Sprint(f.Areas[a], " ", voxels))
+		}
+		words.row("Subject "+s.Name, data+"; voxels: "+strings.Join(areas, ", "))
+	}
+	words.row("Time", "about "+duration(f.Seconds)+" to fit and predict")
+	words.row("Memory", "at least "+memory(f.MemoryBytes)+", beside what the decoder makes of the brain data")
+	words.row("Disk", memory(f.FeatureBytes)+" of decoded features, beside the decoders")
 }

@@ -17,6 +17,9 @@ func (h *host) checkCommand() *cobra.Command {
 		if b.Study != nil {
 			return b.checkStudy()
 		}
+		if b.Pipeline != nil {
+			return b.checkPipeline()
+		}
 		if !b.Matrix {
 			forecast, err := b.check(b.Jobs[0])
 			if err != nil {

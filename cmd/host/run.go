@@ -16,15 +16,19 @@ func (h *host) runCommand() *cobra.Command {
 	var out string
 	command := &cobra.Command{
 		Use:   "run CONFIG",
-		Short: "Train and score a model or a matrix of them, or run a decoding study, and write a report",
+		Short: "Train and score a model or a matrix of them, or run a study of brain data, and write a report",
 		Example: "  percept run configs/quickstart.yaml --out runs/no-edges --set losses.hed.weight=0\n" +
 			"  percept run configs/paper/table-6.yaml --case resnet18,icpnet --set 'matrix.seed=[1, 2, 3]'\n" +
-			"  percept run configs/decoding/digits.yaml",
+			"  percept run configs/decoding/digits.yaml\n" +
+			"  percept run configs/reconstruction/demo.yaml",
 	}
 	command.Flags().StringVar(&out, "out", "", "`folder` for the results, which must hold no earlier ones (default: a new one under runs)")
 	return h.planned(command, func(b *batch) error {
 		if b.Study != nil {
 			return b.runStudy(out)
+		}
+		if b.Pipeline != nil {
+			return b.runPipeline(out)
 		}
 		if b.Matrix {
 			return b.runMatrix(out)

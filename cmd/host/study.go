@@ -16,14 +16,20 @@ import (
 	"github.com/percept-vision/percept/core/study"
 )
 
-// doStudy gives the config's study a device and plugins, and resolves it.
-func (b *batch) doStudy(work func(ctx context.Context, lab study.Lab, config study.Config) error) error {
-	job := experiment.Job{Config: experiment.Config{Device: b.Study.Device, Precision: b.Study.Precision}}
+// inLab gives a study a device and plugins.
+func (b *batch) inLab(config study.Config, work func(ctx context.Context, lab study.Lab) error) error {
+	job := experiment.Job{Config: experiment.Config{Device: config.Device, Precision: config.Precision}}
 	return b.do(job, func(ctx context.Context) error {
 		var warnings []string
 		files := b.files()
 		files.Warn = func(sentence string) { warnings = append(warnings, sentence) }
-		lab := study.Lab{Plugins: b.lab.Plugins, Files: files, Decoders: decoderfile.Files{}, Progress: b.lab.Progress, Warnings: func() []string { return warnings }}
+		return work(ctx, study.Lab{Plugins: b.lab.Plugins, Files: files, Decoders: decoderfile.Files{}, Progress: b.lab.Progress, Warnings: func() []string { return warnings }})
+	})
+}
+
+// doStudy resolves the config's study in a lab.
+func (b *batch) doStudy(work func(ctx context.Context, lab study.Lab, config study.Config) error) error {
+	return b.inLab(*b.Study, func(ctx context.Context, lab study.Lab) error {
 		config, err := lab.Resolve(ctx, *b.Study)
 		if err != nil {
 			return err
@@ -32,29 +38,44 @@ func (b *batch) doStudy(work func(ctx context.Context, lab study.Lab, config stu
 	})
 }
 
+func (b *batch) network(ctx context.Context, network study.Network, seed uint64) (*model.Model, []string, error) {
+	if network.Weights == study.RandomWeights {
+		m, err := network.Untrained(ctx, b.lab.Compute, b.lab.Plugins, seed)
+		return m, nil, err
+	}
+	return b.load(ctx, weightsfile.Request{Weights: network.Weights, Spec: network.Spec()})
+}
+
+func stimuliIn(ctx context.Context, folder string) (features.Pictures, error) {
+	paths, err := datasets.FindPictures(ctx, []string{folder})
+	return features.FromFiles(paths, imagefile.Read), err
+}
+
 // openStudy loads the network, if there is one, for as long as features are extracted.
 func (b *batch) openStudy(ctx context.Context, lab study.Lab, config study.Config, places study.Places) (*study.Study, error) {
-	network := config.Network
-	if network.Weights == "" {
+	if config.Network.Weights == "" {
 		return lab.Open(ctx, config, places)
 	}
-	m, notes, err := b.load(ctx, weightsfile.Request{
-		Weights: network.Weights,
-		Spec:    model.Spec{Backbone: network.Backbone.Name, Options: network.Backbone.Options, Mean: network.Mean, Deviation: network.Deviation},
-	})
+	m, notes, err := b.network(ctx, config.Network, config.Seed)
 	if err != nil {
 		return nil, fmt.Errorf("network: %w", err)
 	}
 	defer m.Close()
 	lab.Notes = notes
 	lab.Extract = func(ctx context.Context, images string, layers []string, out string) (features.Stored, error) {
-		paths, err := datasets.FindPictures(ctx, []string{images})
+		pictures, err := stimuliIn(ctx, images)
 		if err != nil {
 			return features.Stored{}, err
 		}
-		return features.Store(ctx, m, layers, features.FromFiles(paths, imagefile.Read), lab.Progress, lab.Files, out)
+		return features.Store(ctx, m, layers, pictures, lab.Progress, lab.Files, out)
 	}
 	return lab.Open(ctx, config, places)
+}
+
+func (b *batch) abandonAfter(err *error, folder runfolder.StudyFolder) {
+	if *err != nil && folder.Abandon() {
+		b.logger.Info(fmt.Sprintf("what was finished is in %q", folder.Path()))
+	}
 }
 
 func (b *batch) runStudy(out string) error {
@@ -63,11 +84,7 @@ func (b *batch) runStudy(out string) error {
 		if err != nil {
 			return err
 		}
-		defer func() {
-			if err != nil && folder.Abandon() {
-				b.logger.Info(fmt.Sprintf("the decoders and features that were finished are in %q", folder.Path()))
-			}
-		}()
+		defer b.abandonAfter(&err, folder)
 		if config.Data.Path, _, err = b.data.StudyData(ctx, config.Data, true); err != nil {
 			return err
 		}
@@ -87,29 +104,36 @@ func (b *batch) runStudy(out string) error {
 	})
 }
 
+// withLocalData gives a check the data's path and a scratch folder, unless the data would have to be downloaded.
+func (b *batch) withLocalData(ctx context.Context, config *study.Config, check func(scratch runfolder.StudyPlaces) error) error {
+	path, absent, err := b.data.StudyData(ctx, config.Data, false)
+	if err != nil {
+		return err
+	}
+	if config.Data.Path = path; absent {
+		return b.printer.StudyForecast(study.Forecast{Design: study.Design{Name: config.Name}, Absent: config.Data.URL})
+	}
+	scratch, err := os.MkdirTemp("", "percept-check")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	return check(runfolder.StudyPlaces(scratch))
+}
+
 func (b *batch) checkStudy() error {
 	return b.doStudy(func(ctx context.Context, lab study.Lab, config study.Config) error {
-		path, absent, err := b.data.StudyData(ctx, config.Data, false)
-		if err != nil {
-			return err
-		}
-		if config.Data.Path = path; absent {
-			return b.printer.StudyForecast(study.Forecast{Design: study.Design{Name: config.Name}, Absent: config.Data.URL})
-		}
-		scratch, err := os.MkdirTemp("", "percept-check")
-		if err != nil {
-			return err
-		}
-		defer os.RemoveAll(scratch)
-		opened, err := b.openStudy(ctx, lab, config, runfolder.StudyPlaces(scratch))
-		if err != nil {
-			return err
-		}
-		defer opened.Close()
-		forecast, err := opened.Check(ctx)
-		if err != nil {
-			return err
-		}
-		return b.printer.StudyForecast(forecast)
+		return b.withLocalData(ctx, &config, func(scratch runfolder.StudyPlaces) error {
+			opened, err := b.openStudy(ctx, lab, config, scratch)
+			if err != nil {
+				return err
+			}
+			defer opened.Close()
+			forecast, err := opened.Check(ctx)
+			if err != nil {
+				return err
+			}
+			return b.printer.StudyForecast(forecast)
+		})
 	})
 }

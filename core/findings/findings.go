@@ -5,6 +5,7 @@ package findings
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 	"strings"
 
@@ -50,11 +51,18 @@ func (t *Trial) Measure(p picture.Picture) {
 // Options are those of the tests.
 type Options struct {
 	// Baselines name the areas that hold no illusion by construction, such as stimulus features with noise.
+	// A baseline that serves one area alone is at the area that OwnBaseline names.
 	Baselines    []string `json:"baselines"`
 	Permutations int      `json:"permutations"`
 	Seed         uint64   `json:"seed"`
 	Level        float64  `json:"level"`
 }
+
+// OwnBaseline names the area that stands for a baseline wherever another area is set against it.
+func OwnBaseline(area, baseline string) string { return area + "/" + baseline }
+
+// IsBaseline reports whether an area is a baseline, of all areas or of one.
+func (o Options) IsBaseline(area string) bool { return slices.Contains(o.Baselines, path.Base(area)) }
 
 // DefaultOptions has no baseline.
 func DefaultOptions() Options { return Options{Permutations: 9999, Level: 0.05} }
@@ -122,7 +130,7 @@ func Analyse(ctx context.Context, trials []Trial, options Options) (Findings, er
 			f.Proportions = append(f.Proportions, proportions(place, at[place])...)
 			f.Coefficients = append(f.Coefficients, coefficients(place, at[place])...)
 			if subject != "" {
-				comparisons = append(comparisons, compare(place, at, options.Baselines)...)
+				comparisons = append(comparisons, compare(place, at, options)...)
 			}
 		}
 	}

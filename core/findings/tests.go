@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"math/rand/v2"
+	"path"
 	"runtime"
 	"slices"
 
@@ -60,7 +61,7 @@ type comparison struct {
 	strata []stats.Stratum
 }
 
-func compare(place Place, at map[Place]sample, baselines []string) (all []comparison) {
+func compare(place Place, at map[Place]sample, o Options) (all []comparison) {
 	add := func(t Test, first, second []float64, strata []stats.Stratum) {
 		if len(first) == 0 || len(second) == 0 {
 			return
@@ -88,9 +89,9 @@ func compare(place Place, at map[Place]sample, baselines []string) (all []compar
 
 	trials, whole := at[place], func(s sample) []float64 { return s.hits(Whole) }
 	overBaselines := func(family string, values func(sample) []float64) {
-		for _, baseline := range baselines {
-			if !slices.Contains(baselines, place.Area) {
-				theirs := at[Place{place.Subject, baseline}].of(family, illusion.Illusion)
+		for _, baseline := range o.Baselines {
+			if !o.IsBaseline(place.Area) {
+				theirs := slices.Concat(at[Place{place.Subject, baseline}], at[Place{place.Subject, OwnBaseline(place.Area, baseline)}]).of(family, illusion.Illusion)
 				between(Test{Family: family, Contrast: OverBaseline, Baseline: baseline}, trials.of(family, illusion.Illusion), theirs, values)
 			}
 		}
@@ -138,8 +139,8 @@ func test(ctx context.Context, comparisons []comparison, o Options) ([]Test, err
 		tests[i] = c.Test
 		family := Test{Place: Place{Subject: c.Subject}, Family: c.Family, Contrast: c.Contrast, Baseline: c.Baseline}
 		// Each baseline's tests are only a check on the method, and cost the real areas no power.
-		if slices.Contains(o.Baselines, c.Area) {
-			family = Test{Place: Place{Area: c.Area}, Family: c.Family, Contrast: c.Contrast}
+		if o.IsBaseline(c.Area) {
+			family = Test{Place: Place{Area: path.Base(c.Area)}, Family: c.Family, Contrast: c.Contrast}
 		}
 		families[family] = append(families[family], i)
 		workers.Go(func() error {

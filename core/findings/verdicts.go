@@ -1,7 +1,5 @@
 package findings
 
-import "slices"
-
 // Verdict says whether a family of illusions shows in a subject's area. It must pass its own contrast,
 // OverOtherDisks or OverControl, and stand above each baseline. Neither is enough: noise alone lifts
 // an area above a cleaner baseline, and the stimuli alone can set their two kinds of disk apart.
@@ -18,7 +16,7 @@ type Verdict struct {
 func (f Findings) verdicts() []Verdict {
 	verdicts := []Verdict{}
 	for _, own := range f.Tests {
-		if own.Contrast != OverOtherDisks && own.Contrast != OverControl || slices.Contains(f.Baselines, own.Area) {
+		if own.Contrast != OverOtherDisks && own.Contrast != OverControl || f.IsBaseline(own.Area) {
 			continue
 		}
 		v := Verdict{Place: own.Place, Family: own.Family, P: own.Holm}

@@ -27,7 +27,7 @@ func (f Findings) warnings(trials []Trial) []string {
 		warn("Some verdicts on %s rest on no baseline, such as stimulus features with noise, so an effect of the stimuli or the generator may pass for perception.", strings.Join(unguarded, ", "))
 	}
 	for _, t := range f.Tests {
-		if t.Significant && t.Contrast != OverIllusion && slices.Contains(f.Baselines, t.Area) {
+		if t.Significant && t.Contrast != OverIllusion && f.IsBaseline(t.Area) {
 			warn("For %s, %s is significant in the baseline %q, which holds no illusion: that contrast alone is no evidence of one.", t.Family, t.Contrast, t.Area)
 		}
 	}
@@ -48,7 +48,7 @@ func (f Findings) warnings(trials []Trial) []string {
 	if len(faint) > 0 {
 		warn("Many pictures of illusory lines are so faint that the measure reads the rim of its own disk: %s.", strings.Join(faint, ", "))
 	}
-	if areas := len(f.Areas) - len(f.Baselines); float64(areas) > f.Level*float64(f.Permutations+1) {
+	if areas := len(slices.DeleteFunc(slices.Clone(f.Areas), f.IsBaseline)); float64(areas) > f.Level*float64(f.Permutations+1) {
 		warn("With %d permutations and %d areas, no test can reach a level of %g.", f.Permutations, areas, f.Level)
 	}
 	return warnings

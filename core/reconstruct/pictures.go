@@ -53,7 +53,7 @@ func Unlike(ctx context.Context, pictures, unwanted features.Pictures) (kept []i
 
 func digests(ctx context.Context, pictures features.Pictures) ([][sha256.Size]byte, error) {
 	sums := make([][sha256.Size]byte, len(pictures.Names))
-	return sums, eachPicture(ctx, pictures, func(index int, p picture.Picture) {
+	return sums, EachPicture(ctx, pictures, func(index int, p picture.Picture) {
 		p = p.Grey()
 		turned := make([]uint8, len(p.Pixels))
 		for i, level := range p.Pixels {
@@ -101,8 +101,8 @@ func RowPictures(ctx context.Context, rows ports.Features) ([]picture.Picture, e
 	return pictures, nil
 }
 
-// eachPicture reads on all cores.
-func eachPicture(ctx context.Context, pictures features.Pictures, use func(index int, p picture.Picture)) error {
+// EachPicture reads on all cores.
+func EachPicture(ctx context.Context, pictures features.Pictures, use func(index int, p picture.Picture)) error {
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for index := 0; index < len(pictures.Names) && running.Err() == nil; index++ {

@@ -141,7 +141,7 @@ func (t *teaching) Examples(ctx context.Context, request ports.ExamplesRequest) 
 	if request.Size > 0 {
 		examples.Pictures = make([]picture.Picture, count)
 	}
-	if err := eachPicture(ctx, Some(t.pictures, request.Indices), func(row int, p picture.Picture) {
+	if err := EachPicture(ctx, Some(t.pictures, request.Indices), func(row int, p picture.Picture) {
 		if seen[row] = p; request.Size > 0 {
 			var one picture.Stack
 			one.Reset(request.Size, request.Size, request.Channels)

@@ -113,6 +113,9 @@ type Layer struct {
 	ColumnMajor bool `yaml:"column_major,omitempty"`
 }
 
+// RandomWeights stands for a backbone's weights before any training, as the seed draws them.
+const RandomWeights = "random"
+
 // Network extracts features from images.
 type Network struct {
 	Weights  string            `yaml:"weights" path:"true"`
@@ -168,7 +171,8 @@ func Defaults() Config {
 // crossValidates is true if there is no separate test data.
 func (c Config) crossValidates() bool { return len(c.Test) == 0 }
 
-func (c Config) layerNames() (names []string) {
+// LayerNames are in the order of Layers.
+func (c Config) LayerNames() (names []string) {
 	for _, layer := range c.Layers {
 		names = append(names, layer.Name)
 	}
@@ -180,6 +184,11 @@ func (c Config) areaNames() (names []string) {
 		names = append(names, area.Name)
 	}
 	return names
+}
+
+// InData fills in the data's path.
+func (c Config) InData(path string) string {
+	return strings.ReplaceAll(path, DataPlaceholder, c.Data.Path)
 }
 
 // locate fills in a path's placeholders.
@@ -219,7 +228,7 @@ func (c Config) Check() error {
 			rule{hasImages && c.Network.Weights == "", "images need network.weights, by which their features are extracted"},
 			rule{!hasImages && c.Network.Weights != "", "network is only for parts that have images"},
 		),
-		checkNames("subjects", c.Subjects), checkNames("areas", c.areaNames()), checkNames("layers", c.layerNames()),
+		CheckNames("subjects", c.Subjects), CheckNames("areas", c.areaNames()), CheckNames("layers", c.LayerNames()),
 		c.checkParts("training", c.Training), c.checkParts("test", c.Test), c.checkPictures(),
 	)
 }
@@ -227,7 +236,8 @@ func (c Config) Check() error {
 // A name is also a folder's.
 var folderName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.+-]{0,49}$`)
 
-func checkNames(key string, names []string) error {
+// CheckNames refuses names that cannot be those of folders side by side.
+func CheckNames(key string, names []string) error {
 	if len(names) == 0 {
 		return ports.BadInput("%s is empty", key)
 	}

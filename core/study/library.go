@@ -39,7 +39,7 @@ func (l *library) features(ctx context.Context, location string) (*store, error)
 		return nil, err
 	}
 	l.opened = append(l.opened, features)
-	l.stores[location] = &store{Features: features, seed: l.seed, hashes: map[int]uint64{}}
+	l.stores[location] = &store{Features: features, location: location, seed: l.seed, hashes: map[int]uint64{}}
 	return l.stores[location], nil
 }
 
@@ -52,8 +52,9 @@ func (l *library) close() {
 // store is one layer's features.
 type store struct {
 	ports.Features
-	seed   maphash.Seed
-	hashes map[int]uint64
+	location string
+	seed     maphash.Seed
+	hashes   map[int]uint64
 }
 
 // hash is the same for samples with equal values, in any store. Reading them also finds any NaN.

@@ -29,11 +29,16 @@ type tally struct {
 	sheet
 	// entrants has each area's decoder and shuffles, and then the means.
 	entrants []entrant
-	// writers has one for each area, or none.
-	writers []ports.FeatureWriter
+	writers  []guessWriter
 	// pictured counts in the scored probes, and truePixels has their stimuli.
 	pictured   []int
 	truePixels [][]float32
+}
+
+// guessWriter stores one of the guesses.
+type guessWriter struct {
+	ports.FeatureWriter
+	area, order int
 }
 
 // score goes through a layer's units, and asks guess for the predictions of some areas.
@@ -41,17 +46,23 @@ func (r *subjectRun) score(ctx context.Context, layer int, areas []int, guess fu
 	tallies := make([]*tally, len(r.sub.sheets))
 	for i, sheet := range r.sub.sheets {
 		tallies[i] = r.newTally(sheet, layer, areas)
-		for a := 0; a < len(areas) && r.config.Save.Features; a++ {
-			layout := ports.FeatureLayout{Samples: len(sheet.all), Shape: r.layers[layer].Shape}
-			for _, p := range sheet.all {
-				layout.Labels = append(layout.Labels, r.sub.probes[p].name)
+		layout := ports.FeatureLayout{Samples: len(sheet.all), Shape: r.layers[layer].Shape}
+		for _, p := range sheet.all {
+			layout.Labels = append(layout.Labels, r.sub.probes[p].name)
+		}
+		for a, area := range areas {
+			for order, predictor := range []Predictor{Decoded, Shuffled} {
+				place := r.predictedPlace(r.cell(r.sub, area, layer), sheet.trials, predictor)
+				if place == "" {
+					continue
+				}
+				writer, err := r.lab.Files.CreateFeatures(place, layout)
+				if err != nil {
+					return err
+				}
+				defer writer.Close()
+				tallies[i].writers = append(tallies[i].writers, guessWriter{writer, a, order})
 			}
-			writer, err := r.lab.Files.CreateFeatures(r.places.Decoded(r.cell(r.sub, areas[a], layer), sheet.trials), layout)
-			if err != nil {
-				return err
-			}
-			defer writer.Close()
-			tallies[i].writers = append(tallies[i].writers, writer)
 		}
 	}
 	if err := r.blocks(ctx, r.sub, layer, func(first int, targets ports.Array) error {
@@ -65,8 +76,8 @@ func (r *subjectRun) score(ctx context.Context, layer int, areas []int, guess fu
 		}
 		for _, t := range tallies {
 			t.add(targets, all, ref.scales)
-			for a, writer := range t.writers {
-				if err := writer.WriteUnits(first, crossval.Rows(predicted[a][0], t.all).Values); err != nil {
+			for _, writer := range t.writers {
+				if err := writer.WriteUnits(first, crossval.Rows(predicted[writer.area][writer.order], t.all).Values); err != nil {
 					return err
 				}
 			}

@@ -24,6 +24,8 @@ type Lab struct {
 	Notes []string
 	// Warnings gives what Files has warned of so far, such as runs that were excluded.
 	Warnings func() []string
+	// KeepPredictions keeps on disk what Outputs reads.
+	KeepPredictions bool
 }
 
 // Places says where a study's large files go.
@@ -124,7 +126,7 @@ func (s *Study) extract(ctx context.Context) (err error) {
 				continue
 			}
 			out := s.places.Extracted(fmt.Sprint(len(s.extracted)+1, "-", filepath.Base(images)))
-			if s.extracted[images], err = s.lab.Extract(ctx, images, s.config.layerNames(), out); err != nil {
+			if s.extracted[images], err = s.lab.Extract(ctx, images, s.config.LayerNames(), out); err != nil {
 				return err
 			}
 		}

@@ -1,0 +1,45 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/percept-vision/percept/core/pipeline"
+)
+
+// WriteReconstruction is Write for a reconstruction study. Its decoding has a page of its own.
+func WriteReconstruction(folder string, found pipeline.Results, config string) error {
+	for _, t := range append(studyTables(found.Decoding), reconstructionTables(found)...) {
+		if err := save(folder, t.file, t.encode); err != nil {
+			return err
+		}
+	}
+	decoding := found.Decoding
+	if found.Simulation != nil {
+		decoding.Warnings = append([]string{found.Simulation.Label}, decoding.Warnings...)
+	}
+	if err := save(folder, "decoding.html", render("study.html", newStudyPage(decoding, config))); err != nil {
+		return err
+	}
+	if err := save(folder, PageFile, render("reconstruction.html", reconstructionPage{found, config})); err != nil {
+		return err
+	}
+	return save(folder, ResultsFile, asJSON(found))
+}
+
+// reconstructionTables are those of the findings, with the generators one below another.
+func reconstructionTables(found pipeline.Results) (tables []table) {
+	for _, g := range found.Generators {
+		if g.Findings == nil {
+			continue
+		}
+		for i, own := range findingsTables(*g.Findings, g.Trials) {
+			if i == len(tables) {
+				tables = append(tables, table{file: own.file, header: slices.Concat([]any{"generator"}, own.header)})
+			}
+			for _, row := range own.rows {
+				tables[i].rows = append(tables[i].rows, slices.Concat([]any{g.Label}, row))
+			}
+		}
+	}
+	return tables
+}

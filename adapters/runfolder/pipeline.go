@@ -1,0 +1,49 @@
+package runfolder
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/percept-vision/percept/adapters/config"
+	"github.com/percept-vision/percept/adapters/reconstructions"
+	"github.com/percept-vision/percept/adapters/report"
+	"github.com/percept-vision/percept/adapters/weightsfile"
+	"github.com/percept-vision/percept/core/pipeline"
+	"github.com/percept-vision/percept/ports"
+)
+
+const (
+	generatorsFolder      = "generators"
+	reconstructionsFolder = "reconstructions"
+)
+
+// SaveGenerator implements pipeline.Archive.
+func (p StudyPlaces) SaveGenerator(label string, trained ports.TrainedGenerator) error {
+	folder := filepath.Join(string(p), generatorsFolder)
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	return weightsfile.WriteGenerator(filepath.Join(folder, label+".safetensors"), trained)
+}
+
+// Album implements pipeline.Archive.
+func (p StudyPlaces) Album(labels []string, names ...string) (pipeline.Album, error) {
+	return reconstructions.NewAlbum(filepath.Join(string(p), reconstructionsFolder, filepath.Join(names...)), labels)
+}
+
+// ClaimPipeline is ClaimStudy for a reconstruction study.
+func ClaimPipeline(path string, resolved pipeline.Config, device ports.Device) (StudyFolder, error) {
+	folder, err := claimStudy(path, resolved.Name, device)
+	if err != nil {
+		return folder, err
+	}
+	return folder, folder.saveConfig(config.Marshal(resolved))
+}
+
+// FinishPipeline stores the results.
+func (f StudyFolder) FinishPipeline(found pipeline.Results) error {
+	if err := f.tidy(); err != nil {
+		return err
+	}
+	return report.WriteReconstruction(f.path, found, string(f.config))
+}

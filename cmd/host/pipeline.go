@@ -1,0 +1,69 @@
+package main
+
+import (
+	"context"
+
+	"github.com/percept-vision/percept/adapters/reconstructions"
+	"github.com/percept-vision/percept/adapters/runfolder"
+	"github.com/percept-vision/percept/adapters/weightsfile"
+	"github.com/percept-vision/percept/core/pipeline"
+	"github.com/percept-vision/percept/core/study"
+)
+
+// doPipeline is doStudy for a reconstruction study.
+func (b *batch) doPipeline(work func(ctx context.Context, lab pipeline.Lab, config pipeline.Config) error) error {
+	return b.inLab(b.Pipeline.Config, func(ctx context.Context, decoding study.Lab) error {
+		lab := pipeline.Lab{Lab: decoding, Sources: pipeline.Sources{
+			Network: b.network, Stimuli: stimuliIn, Pictures: b.data.OpenUnlabelled, Excluded: reconstructions.Excluded,
+			Checkpoint: weightsfile.OpenGenerator, Deviations: reconstructions.ReadDeviations,
+		}}
+		config, err := lab.Resolve(ctx, *b.Pipeline)
+		if err != nil {
+			return err
+		}
+		return work(ctx, lab, config)
+	})
+}
+
+func (b *batch) runPipeline(out string) error {
+	return b.doPipeline(func(ctx context.Context, lab pipeline.Lab, config pipeline.Config) (err error) {
+		folder, err := runfolder.ClaimPipeline(out, config, b.lab.Compute.Device())
+		if err != nil {
+			return err
+		}
+		defer b.abandonAfter(&err, folder)
+		if config.Data.Path, _, err = b.data.StudyData(ctx, config.Data, true); err != nil {
+			return err
+		}
+		opened, err := lab.Open(ctx, config, folder)
+		if err != nil {
+			return err
+		}
+		defer opened.Close()
+		found, err := opened.Run(ctx)
+		if err != nil {
+			return err
+		}
+		if err := folder.FinishPipeline(found); err != nil {
+			return err
+		}
+		return b.printer.Reconstruction(found, folder.Path(), folder.Page())
+	})
+}
+
+func (b *batch) checkPipeline() error {
+	return b.doPipeline(func(ctx context.Context, lab pipeline.Lab, config pipeline.Config) error {
+		return b.withLocalData(ctx, &config.Config, func(scratch runfolder.StudyPlaces) error {
+			opened, err := lab.Open(ctx, config, scratch)
+			if err != nil {
+				return err
+			}
+			defer opened.Close()
+			forecast, err := opened.Check(ctx)
+			if err != nil {
+				return err
+			}
+			return b.printer.ReconstructionForecast(forecast)
+		})
+	})
+}

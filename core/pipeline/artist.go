@@ -1,0 +1,150 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/percept-vision/percept/core/crossval"
+	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/features"
+	"github.com/percept-vision/percept/core/reconstruct"
+	"github.com/percept-vision/percept/core/simulate"
+	"github.com/percept-vision/percept/ports"
+)
+
+// generatedPictures is the number of dead-leaves scenes, if the config gives none.
+const generatedPictures = 5000
+
+// artist is a generator with all that it needs.
+type artist struct {
+	Generator
+	label string
+	// layers count in the decoded layers, and names are theirs.
+	layers []int
+	names  []string
+	// weights are there once it is trained.
+	weights            ports.TrainedGenerator
+	pictures, excluded features.Pictures
+	// deviations has the references that a file gives.
+	deviations map[string]float64
+	warnings   []string
+}
+
+// resolveGenerator fills in no defaults, since a checkpoint has options of its own.
+func (l Lab) resolveGenerator(ctx context.Context, c Config, label string) (Generator, error) {
+	g := c.Generators[label]
+	manifest, err := l.Plugins.Describe(ctx, ports.KindGenerator, g.Name)
+	if err != nil {
+		return g, err
+	}
+	g.Options = maps.Clone(g.Options)
+	for _, option := range manifest.Options {
+		if path := c.AsPaths["generators."+label+".options."+option.Name]; option.Type == ports.OptionPath && path != "" {
+			g.Options[option.Name] = path
+		}
+	}
+	if g.Checkpoint == "" {
+		_, err = l.Plugins.Resolve(ctx, ports.KindGenerator, g.Name, g.Options)
+	}
+	return g, err
+}
+
+func (p *Pipeline) openArtist(ctx context.Context, label string) (_ *artist, err error) {
+	c := p.config
+	a := &artist{Generator: c.Generators[label], label: label, deviations: map[string]float64{}}
+	if a.layers, err = c.layersOf(a.Generator); err != nil {
+		return nil, err
+	}
+	a.names = crossval.Pick(c.LayerNames(), a.layers)
+	if c.Rescale.File != "" {
+		inFile := a.names
+		if len(c.Rescale.Names) > 0 {
+			inFile = crossval.Pick(c.Rescale.Names, a.layers)
+		}
+		read, err := p.lab.Deviations(c.InData(c.Rescale.File), inFile)
+		if err != nil {
+			return nil, fmt.Errorf("rescale.file: %w", err)
+		}
+		for i, name := range a.names {
+			a.deviations[name] = read[inFile[i]]
+		}
+	}
+	if a.Checkpoint != "" {
+		var closeFile func()
+		if a.weights, closeFile, err = p.lab.Checkpoint(c.InData(a.Checkpoint)); err != nil {
+			return nil, err
+		}
+		p.closers = append(p.closers, closeFile)
+	}
+	if a.Training.isGiven() {
+		if err := p.openTraining(ctx, a); err != nil {
+			return nil, fmt.Errorf("training: %w", err)
+		}
+	}
+	return a, nil
+}
+
+func (p *Pipeline) openTraining(ctx context.Context, a *artist) (err error) {
+	t := a.Training
+	if t.Data == DeadLeaves {
+		a.pictures = simulate.Leaves("generator", cmp.Or(t.Pictures, generatedPictures), p.config.Simulation.Size, p.config.Seed)
+	} else if a.pictures, err = p.lab.Pictures(ctx, cmp.Or(t.Data, p.config.InData(t.Folder))); err != nil {
+		return err
+	}
+	if t.Pictures > 0 {
+		a.pictures = reconstruct.Some(a.pictures, decoding.Sequence(min(t.Pictures, len(a.pictures.Names))))
+	}
+	var locations []string
+	for _, location := range t.Exclude {
+		locations = append(locations, p.config.InData(location))
+	}
+	a.excluded, err = p.lab.Excluded(ctx, locations)
+	return err
+}
+
+// train never shows a generator a test stimulus, which it could then draw from memory.
+func (p *Pipeline) train(ctx context.Context, a *artist) error {
+	if !a.Training.isGiven() {
+		return nil
+	}
+	kept, _, err := reconstruct.Unlike(ctx, a.pictures, p.withTestPictures(a.excluded))
+	if err != nil {
+		return err
+	}
+	trained, err := p.studio(p.lab.Progress).Train(ctx, reconstruct.Lesson{
+		Generator: a.Name, Options: a.Options, Backbone: p.network, Layer: a.names[0], Pictures: reconstruct.Some(a.pictures, kept), Seed: p.config.Seed,
+	})
+	if err != nil {
+		return err
+	}
+	p.note("%s was trained in this run on %d pictures of %s. %d others were left out as equal to a test stimulus or to an excluded picture.",
+		a.label, len(kept), cmp.Or(a.Training.Data, "a folder"), len(a.pictures.Names)-len(kept))
+	for _, warning := range trained.Warnings {
+		a.warn(warning.Text)
+	}
+	a.weights = trained.TrainedGenerator
+	return p.archive.SaveGenerator(a.label, a.weights)
+}
+
+func (a *artist) warn(sentence string) {
+	if !slices.Contains(a.warnings, sentence) {
+		a.warnings = append(a.warnings, sentence)
+	}
+}
+
+// request asks for pictures of features as they are, which has one for each of the artist's layers.
+func (p *Pipeline) request(a *artist, layers []ports.Features) reconstruct.Request {
+	request := reconstruct.Request{Generator: a.Name, Options: a.Options, Weights: a.weights, Backbone: p.network, Seed: p.config.Seed}
+	for _, other := range p.generators {
+		if other.label == a.Prior {
+			request.Weights = other.weights
+		}
+	}
+	for i, features := range layers {
+		request.Layers = append(request.Layers, reconstruct.Layer{Name: a.names[i], Features: features})
+	}
+	return request
+}

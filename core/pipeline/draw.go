@@ -1,0 +1,142 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/percept-vision/percept/core/findings"
+	"github.com/percept-vision/percept/core/illusion"
+	"github.com/percept-vision/percept/core/picture"
+	"github.com/percept-vision/percept/ports"
+)
+
+// drawing is features of one source, ready for the generator.
+type drawing struct {
+	source Source
+	// area and probes are empty for a source that reads no brain data.
+	area   string
+	probes []int
+	layers []ports.Features
+	// stimuli has those that each sample stands for.
+	stimuli [][]int
+}
+
+// draw makes the pictures, and stores, measures and copies each while the next are made.
+func (s *sitting) draw(ctx context.Context, d drawing) error {
+	if len(d.stimuli) == 0 {
+		return nil
+	}
+	var album Album
+	var trials []*findings.Trial
+	var measuring errgroup.Group
+	measuring.SetLimit(runtime.GOMAXPROCS(0))
+	request := s.request(s.artist, d.layers)
+	request.Seed = s.seed(d)
+	request.Begin = func(labels []string) (err error) {
+		if s.config.KeepPictures {
+			album, err = s.archive.Album(labels, s.artist.label, string(d.source), s.Subject, d.area)
+		}
+		return err
+	}
+	request.Take = func(sample int, p picture.Picture) error {
+		for _, stimulus := range d.stimuli[sample] {
+			s.columns[stimulus].offer(d, p)
+			if s.illusions[stimulus] != nil {
+				trial := s.trial(d, sample, stimulus)
+				trials = append(trials, trial)
+				measuring.Go(func() error { trial.Measure(p); return nil })
+			}
+		}
+		if album == nil {
+			return nil
+		}
+		return album.Save(sample, p)
+	}
+	made, err := s.studio(partOf{s.task}).Generate(ctx, request)
+	if err = cmp.Or(err, measuring.Wait()); album != nil {
+		err = cmp.Or(err, album.Wait())
+	}
+	if err != nil {
+		return fmt.Errorf("from %s: %w", d.source.Words(), err)
+	}
+	for _, trial := range trials {
+		s.outcome.Trials = append(s.outcome.Trials, *trial)
+	}
+	for _, warning := range made.Warnings {
+		s.artist.warn(fmt.Sprintf("For some pictures from %s, %s.", d.source.Words(), warning.Text))
+	}
+	s.outcome.Options = made.Options
+	return nil
+}
+
+// trial belongs to no subject if it reads no brain data, and so is summarised and not tested.
+func (s *sitting) trial(d drawing, sample, stimulus int) *findings.Trial {
+	t := &findings.Trial{Place: findings.Place{Area: d.source.Area(d.area)}, Stimulus: *s.illusions[stimulus]}
+	if d.probes != nil {
+		t.Subject, t.Number = s.Subject, illusion.TrialInName(s.Probes[d.probes[sample]].Name)
+	}
+	return t
+}
+
+// partOf is the progress of work that advances a longer task.
+type partOf struct{ ports.Task }
+
+func (p partOf) Start(string, int) ports.Task { return p }
+func (partOf) End()                           {}
+
+// The size of a report's galleries.
+const (
+	picturedSubjects = 2
+	picturedOthers   = 12
+	picturedTrials   = 3
+	thumbnailSide    = 72
+)
+
+// chooseColumns takes every illusion, and some evenly spaced other stimuli.
+func (s *sitting) chooseColumns() {
+	s.columns = make([]*Column, len(s.Stimuli))
+	var chosen, others []int
+	for i := range s.Stimuli {
+		if s.illusions[i] != nil {
+			chosen = append(chosen, i)
+		} else {
+			others = append(others, i)
+		}
+	}
+	for i, count := 0, min(picturedOthers, len(others)); i < count; i++ {
+		chosen = append(chosen, others[i*len(others)/count])
+	}
+	for _, i := range chosen {
+		s.columns[i] = &Column{Label: s.Stimuli[i].Label, Made: map[string][]picture.Picture{}}
+	}
+}
+
+// offer keeps the first pictures of each source. A stimulus that is not in the gallery has a nil column.
+func (c *Column) offer(d drawing, p picture.Picture) {
+	if area := d.source.Area(d.area); c != nil && (len(c.Made[area]) == 0 || d.source == Decoded && len(c.Made[area]) < picturedTrials) {
+		c.Made[area] = append(c.Made[area], thumbnail(p))
+	}
+}
+
+func thumbnail(p picture.Picture) picture.Picture {
+	return p.ResizeArea(min(p.Width, thumbnailSide), min(p.Height, thumbnailSide))
+}
+
+func (s *sitting) addGallery() error {
+	for i, column := range s.columns {
+		if read := s.reader(s.Stimuli[i]); column != nil && read != nil {
+			p, err := read()
+			if err != nil {
+				return err
+			}
+			column.Picture = new(thumbnail(p))
+		}
+	}
+	s.outcome.Galleries = append(s.outcome.Galleries, Gallery{s.Subject, slices.DeleteFunc(slices.Clone(s.columns), func(c *Column) bool { return c == nil })})
+	return nil
+}

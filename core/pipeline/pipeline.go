@@ -1,0 +1,178 @@
+// Package pipeline runs reconstruction studies: it decodes brain activity, turns the features into
+// pictures beside their baselines, and measures and tests the illusions in them.
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/percept-vision/percept/core/features"
+	"github.com/percept-vision/percept/core/model"
+	"github.com/percept-vision/percept/core/picture"
+	"github.com/percept-vision/percept/core/reconstruct"
+	"github.com/percept-vision/percept/core/simulate"
+	"github.com/percept-vision/percept/core/study"
+	"github.com/percept-vision/percept/ports"
+)
+
+// Lab is what a pipeline works with. It does the study's extraction itself.
+type Lab struct {
+	study.Lab
+	Sources
+}
+
+// Sources open what a config names.
+type Sources struct {
+	// Network also gives notes on what was assumed of it.
+	Network func(ctx context.Context, network study.Network, seed uint64) (*model.Model, []string, error)
+	// Stimuli opens a part's images, and Pictures a data set by its name or folder.
+	Stimuli, Pictures func(ctx context.Context, location string) (features.Pictures, error)
+	Excluded          func(ctx context.Context, locations []string) (features.Pictures, error)
+	Checkpoint        func(path string) (weights ports.TrainedGenerator, closeFile func(), err error)
+	Deviations        func(path string, names []string) (map[string]float64, error)
+}
+
+// Archive keeps a pipeline's large outputs.
+type Archive interface {
+	study.Places
+	SaveGenerator(label string, trained ports.TrainedGenerator) error
+	// Album begins a folder of pictures, below others whose names come first.
+	Album(labels []string, names ...string) (Album, error)
+}
+
+// Album takes a picture for each of its labels.
+type Album interface {
+	Save(sample int, p picture.Picture) error
+	// Wait returns once all are stored.
+	Wait() error
+}
+
+// Pipeline is a config whose data has been opened and found sound.
+type Pipeline struct {
+	lab     Lab
+	config  Config
+	archive Archive
+	network *model.Model
+	scanner *simulate.Scanner
+	study   *study.Study
+	// subjects has each one's test trials.
+	subjects   []study.Outputs
+	generators []*artist
+	// images are by the location of their first layer's features, and those of Config.Stimuli by "".
+	images  map[string]imageSet
+	closers []func()
+	found   Results
+}
+
+// Resolve checks the plugins' names and options.
+func (l Lab) Resolve(ctx context.Context, c Config) (_ Config, err error) {
+	if c.Config, err = l.Lab.Resolve(ctx, c.Config); err != nil {
+		return c, err
+	}
+	for _, label := range c.labels() {
+		if c.Generators[label], err = l.resolveGenerator(ctx, c, label); err != nil {
+			return c, fmt.Errorf("generators.%s: %w", label, err)
+		}
+	}
+	return c, nil
+}
+
+// Open reads or simulates the data of a resolved config, and opens all that its generators need.
+func (l Lab) Open(ctx context.Context, c Config, archive Archive) (_ *Pipeline, err error) {
+	p := &Pipeline{lab: l, config: c, archive: archive, images: map[string]imageSet{}}
+	defer func() {
+		if err != nil {
+			p.Close()
+		}
+	}()
+	p.found = Results{Version: Version, Kind: Kind, Name: c.Name, Seed: c.Seed, Generators: []Outcome{}, Warnings: []string{}, Notes: []string{}}
+	if c.Network.Weights != "" {
+		if p.network, p.found.Notes, err = l.Network(ctx, c.Network, c.Seed); err != nil {
+			return nil, fmt.Errorf("network: %w", err)
+		}
+		p.closers = append(p.closers, p.network.Close)
+	}
+	for _, label := range c.labels() {
+		a, err := p.openArtist(ctx, label)
+		if err != nil {
+			return nil, fmt.Errorf("generators.%s: %w", label, err)
+		}
+		p.generators = append(p.generators, a)
+	}
+	if c.IsSimulated() {
+		if err := p.simulate(ctx); err != nil {
+			return nil, fmt.Errorf("simulation: %w", err)
+		}
+	}
+	if err := p.openStudy(ctx); err != nil {
+		return nil, err
+	}
+	p.describe()
+	return p, nil
+}
+
+// Close closes the files and frees the network.
+func (p *Pipeline) Close() {
+	for _, closer := range slices.Backward(p.closers) {
+		closer()
+	}
+}
+
+func (p *Pipeline) simulate(ctx context.Context) (err error) {
+	c := p.config.Simulation
+	p.found.Simulation = &Simulation{Areas: c.Areas, Sees: c.Sees, Voxels: c.Voxels, Noise: c.Noise}
+	var subject *model.Model
+	if c.Network.Weights != "" {
+		// With another seed, a random subject is not the random network that is decoded.
+		var notes []string
+		if subject, notes, err = p.lab.Network(ctx, c.Network, p.config.Seed+1); err != nil {
+			return fmt.Errorf("network: %w", err)
+		}
+		defer subject.Close()
+		p.found.Simulation.Backbone, p.found.Notes = subject.Spec().Backbone, append(p.found.Notes, notes...)
+	}
+	p.scanner, err = c.Scan(ctx, subject, p.config.Seed, p.lab.Files, p.lab.Progress)
+	return err
+}
+
+func (p *Pipeline) openStudy(ctx context.Context) (err error) {
+	lab, decoding := p.lab.Lab, p.config.decoding()
+	if lab.Extract, lab.KeepPredictions = p.extract, true; p.scanner != nil {
+		lab.Files = p.scanner
+	}
+	if p.study, err = lab.Open(ctx, decoding, p.archive); err != nil {
+		return err
+	}
+	p.closers = append(p.closers, p.study.Close)
+	for subject := range decoding.Subjects {
+		p.subjects = append(p.subjects, p.study.Outputs(subject))
+	}
+	if p.config.Stimuli == "" {
+		return nil
+	}
+	pictures, err := p.lab.Stimuli(ctx, p.config.InData(p.config.Stimuli))
+	if err != nil {
+		return fmt.Errorf("stimuli: %w", err)
+	}
+	return p.remember("", pictures)
+}
+
+func (p *Pipeline) studio(progress ports.Progress) reconstruct.Studio {
+	return reconstruct.Studio{Plugins: p.lab.Plugins, Progress: progress}
+}
+
+// Run decodes, trains the generators that have to learn, and takes each through every subject.
+func (p *Pipeline) Run(ctx context.Context) (_ Results, err error) {
+	if p.found.Decoding, err = p.study.Run(ctx); err != nil {
+		return Results{}, err
+	}
+	for _, stage := range []func(context.Context, *artist) error{p.train, p.reconstruct} {
+		for _, a := range p.generators {
+			if err := stage(ctx, a); err != nil {
+				return Results{}, fmt.Errorf("generators.%s: %w", a.label, err)
+			}
+		}
+	}
+	return p.found, nil
+}

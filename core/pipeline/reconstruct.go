@@ -1,0 +1,228 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"hash/fnv"
+	"slices"
+
+	"github.com/percept-vision/percept/core/crossval"
+	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/findings"
+	"github.com/percept-vision/percept/core/illusion"
+	"github.com/percept-vision/percept/core/reconstruct"
+	"github.com/percept-vision/percept/core/study"
+	"github.com/percept-vision/percept/ports"
+)
+
+// sitting is one generator's work on one subject.
+type sitting struct {
+	*Pipeline
+	study.Outputs
+	artist  *artist
+	outcome *Outcome
+	task    ports.Task
+	// illusions and columns have each stimulus's entry in the catalogue and in the gallery, or nil.
+	illusions []*illusion.Stimulus
+	columns   []*Column
+	// references has the deviation to which each of the artist's layers is rescaled.
+	references []float64
+}
+
+// reconstruct takes a generator through every subject, and analyses its pictures of illusions.
+func (p *Pipeline) reconstruct(ctx context.Context, a *artist) error {
+	outcome := &Outcome{Label: a.label, Plugin: a.Name, Layers: a.names}
+	sittings, total := p.sittings(a, outcome)
+	task := p.lab.Progress.Start("Reconstructing with "+a.label, total)
+	var err error
+	for i := 0; i < len(sittings) && err == nil; i++ {
+		sittings[i].task = task
+		err = sittings[i].run(ctx, i < picturedSubjects)
+	}
+	if task.End(); err != nil {
+		return err
+	}
+	if len(outcome.Trials) > 0 {
+		found, err := findings.Analyse(ctx, outcome.Trials, findings.Options{
+			Baselines: []string{string(Noise), string(Shuffled)}, Permutations: p.config.Tests.Permutations, Level: p.config.Tests.Level, Seed: p.config.Seed,
+		})
+		if err != nil {
+			return err
+		}
+		outcome.Findings, a.warnings = &found, append(a.warnings, found.Warnings...)
+	}
+	for _, warning := range a.warnings {
+		p.found.Warnings = append(p.found.Warnings, a.label+": "+warning)
+	}
+	p.found.Generators = append(p.found.Generators, *outcome)
+	return nil
+}
+
+// sittings also counts the pictures that they make.
+func (p *Pipeline) sittings(a *artist, outcome *Outcome) (all []*sitting, pictures int) {
+	for _, subject := range p.subjects {
+		s := &sitting{Pipeline: p, Outputs: subject, artist: a, outcome: outcome, illusions: make([]*illusion.Stimulus, len(subject.Stimuli))}
+		for i, shown := range subject.Stimuli {
+			if stimulus, known := illusion.InName(shown.Label); known {
+				s.illusions[i] = &stimulus
+			}
+		}
+		s.chooseColumns()
+		all = append(all, s)
+		pictures += len(s.withFeatures()) + s.folds() + len(p.config.decoding().Areas)*(len(s.Probes)+len(s.controlled(Shuffled))+len(s.controlled(Noise)))
+	}
+	return all, pictures
+}
+
+func (s *sitting) folds() int { return s.Probes[len(s.Probes)-1].Fold + 1 }
+
+func (s *sitting) withFeatures() []int {
+	return slices.DeleteFunc(decoding.Sequence(len(s.Stimuli)), func(i int) bool { return !s.Stimuli[i].HasFeatures })
+}
+
+func (s *sitting) probesWhere(keep func(stimulus int) bool) []int {
+	return slices.DeleteFunc(decoding.Sequence(len(s.Probes)), func(i int) bool { return !keep(s.Probes[i].Stimulus) })
+}
+
+// withoutIllusion lists the probes whose errors are the noise. Lines with few inducers may still be illusory.
+func (s *sitting) withoutIllusion() []int {
+	return s.probesWhere(func(i int) bool {
+		shown := s.illusions[i]
+		return s.Stimuli[i].HasFeatures && (shown == nil || shown.Role != illusion.Illusion && (shown.Family != illusion.Lines || shown.Role == illusion.Positive))
+	})
+}
+
+// controlled lists the probes that get a picture of a baseline: all that are measured, and one of each other stimulus in the gallery.
+func (s *sitting) controlled(baseline Source) []int {
+	if baseline == Noise && len(s.withoutIllusion()) < 2 {
+		return nil
+	}
+	pictured := map[int]bool{}
+	return s.probesWhere(func(i int) bool {
+		isFirst := s.columns[i] != nil && !pictured[i]
+		pictured[i] = true
+		return (s.illusions[i] != nil || isFirst) && (baseline != Noise || s.Stimuli[i].HasFeatures)
+	})
+}
+
+func (s *sitting) stimuliOf(probes []int) (stimuli []int) {
+	for _, probe := range crossval.Pick(s.Probes, probes) {
+		stimuli = append(stimuli, probe.Stimulus)
+	}
+	return stimuli
+}
+
+func (s *sitting) run(ctx context.Context, isPictured bool) error {
+	if err := s.findReferences(ctx); err != nil {
+		return err
+	}
+	if err := s.drawWithoutBrain(ctx); err != nil {
+		return fmt.Errorf("subject %s: %w", s.Subject, err)
+	}
+	for number, area := range s.config.decoding().Areas {
+		if err := s.drawArea(ctx, number, area.Name); err != nil {
+			return fmt.Errorf("subject %s, area %s: %w", s.Subject, area.Name, err)
+		}
+	}
+	if isPictured {
+		return s.addGallery()
+	}
+	return nil
+}
+
+func (s *sitting) findReferences(ctx context.Context) (err error) {
+	for i, name := range s.artist.names {
+		reference := cmp.Or(s.artist.deviations[name], s.artist.weights.Deviations[name])
+		if reference == 0 && s.config.Rescale.Method != reconstruct.AsTheyAre {
+			if reference, err = reconstruct.DeviationOf(ctx, s.Learnt(s.artist.layers[i], 0)); err != nil {
+				return err
+			}
+		}
+		s.references = append(s.references, reference)
+	}
+	return nil
+}
+
+// rescaled takes features of the artist's layer i.
+func (s *sitting) rescaled(i int, features ports.Features) ports.Features {
+	return reconstruct.Rescaled(features, features.Layout().Shape, s.config.Rescale.Method, s.references[i])
+}
+
+func (s *sitting) drawWithoutBrain(ctx context.Context) error {
+	truth, mean := drawing{source: True}, drawing{source: TrainingMean, stimuli: make([][]int, s.folds())}
+	truth.stimuli = decoding.Singly(s.withFeatures())
+	for _, probe := range s.Probes {
+		if !slices.Contains(mean.stimuli[probe.Fold], probe.Stimulus) {
+			mean.stimuli[probe.Fold] = append(mean.stimuli[probe.Fold], probe.Stimulus)
+		}
+	}
+	for i, layer := range s.artist.layers {
+		means, err := s.TrainingMean(ctx, layer)
+		if err != nil {
+			return err
+		}
+		truth.layers, mean.layers = append(truth.layers, s.True(layer, s.withFeatures())), append(mean.layers, s.rescaled(i, means))
+	}
+	if err := s.draw(ctx, truth); err != nil {
+		return err
+	}
+	return s.draw(ctx, mean)
+}
+
+func (s *sitting) drawArea(ctx context.Context, number int, area string) error {
+	drawings := map[Source]*drawing{}
+	for source, probes := range map[Source][]int{Decoded: decoding.Sequence(len(s.Probes)), Shuffled: s.controlled(Shuffled), Noise: s.controlled(Noise)} {
+		drawings[source] = &drawing{source: source, area: area, probes: probes, stimuli: decoding.Singly(s.stimuliOf(probes))}
+	}
+	for i, layer := range s.artist.layers {
+		for source, predictor := range map[Source]study.Predictor{Decoded: study.Decoded, Shuffled: study.Shuffled} {
+			predicted, err := s.Predicted(ctx, number, layer, predictor)
+			if err != nil {
+				return err
+			}
+			defer predicted.Close()
+			d := drawings[source]
+			d.layers = append(d.layers, reconstruct.Choose(s.rescaled(i, predicted), d.probes))
+		}
+		if d := drawings[Noise]; len(d.probes) > 0 {
+			noisy, err := s.noisy(ctx, layer, drawings[Decoded].layers[i], *d)
+			if err != nil {
+				return fmt.Errorf("the noise control: %w", err)
+			}
+			d.layers = append(d.layers, noisy)
+		}
+	}
+	for _, source := range []Source{Decoded, Noise, Shuffled} {
+		if err := s.draw(ctx, *drawings[source]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// noisy adds the errors of some decoded trials, once they are rescaled, to the true features of a drawing's probes.
+func (s *sitting) noisy(ctx context.Context, layer int, decoded ports.Features, d drawing) (ports.Features, error) {
+	plain := s.withoutIllusion()
+	errors, err := reconstruct.DecodingErrors(ctx, inOrder{reconstruct.Choose(decoded, plain)}, inOrder{s.True(layer, s.stimuliOf(plain))})
+	if err != nil {
+		return nil, err
+	}
+	return reconstruct.Noisy(s.True(layer, s.stimuliOf(d.probes)), errors, 1, s.seed(d, layer))
+}
+
+// seed gives each subject, area and source random numbers of its own.
+func (s *sitting) seed(d drawing, more ...any) uint64 {
+	hash := fnv.New64a()
+	_, _ = fmt.Fprintln(hash, s.config.Seed, s.Subject, d.area, d.source, more)
+	return hash.Sum64()
+}
+
+// inOrder hides the labels of features, so that they are matched by their order.
+type inOrder struct{ ports.Features }
+
+func (f inOrder) Layout() ports.FeatureLayout {
+	layout := f.Features.Layout()
+	layout.Labels = nil
+	return layout
+}

@@ -1,0 +1,130 @@
+package simulate
+
+import (
+	"bytes"
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/percept-vision/percept/core/crossval"
+	"github.com/percept-vision/percept/core/features"
+	"github.com/percept-vision/percept/core/model"
+	"github.com/percept-vision/percept/core/picture"
+	"github.com/percept-vision/percept/core/reconstruct"
+	"github.com/percept-vision/percept/ports"
+)
+
+// voxel averages some units of one layer.
+type voxel struct {
+	column int
+	units  []int
+}
+
+// cortex has the voxels of each layer.
+type cortex map[string][]voxel
+
+func (c Config) drawCortex(ctx context.Context, subject *model.Model, seed uint64) (cortex, error) {
+	shapes := map[string][]int{Pixels: {3, c.Size, c.Size}}
+	if layers := c.layers(); len(layers) > 0 {
+		found, err := features.Shapes(ctx, subject, layers)
+		if err != nil {
+			return nil, err
+		}
+		for i, layer := range layers {
+			shapes[layer] = found[i]
+		}
+	}
+	voxels := cortex{}
+	for a, area := range c.Areas {
+		random, layers := randomFor(seed, "voxels", area.Name), area.layers()
+		for v := range c.Voxels {
+			layer := layers[v%len(layers)]
+			voxels[layer] = append(voxels[layer], voxel{a*c.Voxels + v, c.field(layer, shapes[layer], random)})
+		}
+	}
+	return voxels, nil
+}
+
+// field is a square of one channel, within the picture. In a layer that is no image it is one unit.
+func (c Config) field(layer string, shape []int, random *rand.Rand) (units []int) {
+	if len(shape) != 3 {
+		return []int{random.IntN(ports.FeatureLayout{Shape: shape}.Units())}
+	}
+	extent := c.Extent
+	if layer == Pixels {
+		extent = 1
+	}
+	span := func(length int) (first, end int) {
+		filled := max(1, int(math.Round(extent*float64(length))))
+		side := max(1, int(math.Round(c.Field*float64(filled))))
+		first = (length-filled)/2 + random.IntN(filled-side+1)
+		return first, first + side
+	}
+	channel := random.IntN(shape[0])
+	top, bottom := span(shape[1])
+	left, right := span(shape[2])
+	for row := top; row < bottom; row++ {
+		for column := left; column < right; column++ {
+			units = append(units, (channel*shape[1]+row)*shape[2]+column)
+		}
+	}
+	return units
+}
+
+func (x cortex) respond(layer string, value func(unit int) float32, into []float32) {
+	for _, v := range x[layer] {
+		var sum float32
+		for _, unit := range v.units {
+			sum += value(unit)
+		}
+		into[v.column] = sum / float32(len(v.units))
+	}
+}
+
+// signal is each voxel's response to each picture, without noise.
+func (c Config) signal(ctx context.Context, x cortex, subject *model.Model, pictures features.Pictures, progress ports.Progress) (ports.Array, error) {
+	count, voxels := len(pictures.Names), c.Voxels*len(c.Areas)
+	signal := ports.Array{Shape: []int{count, voxels}, Values: make([]float32, count*voxels)}
+	seePixels := func(index int, p picture.Picture) {
+		plane := p.Width * p.Height
+		x.respond(Pixels, func(unit int) float32 { return float32(p.Pixels[3*(unit%plane)+unit/plane]) }, signal.Row(index))
+	}
+	if err := reconstruct.EachPicture(ctx, pictures, seePixels); err != nil || len(c.layers()) == 0 {
+		return signal, err
+	}
+	layers := c.layers()
+	onScreen := features.Pictures{Names: pictures.Names, Read: func(index int) (picture.Picture, error) {
+		p, err := pictures.Read(index)
+		return surround(p, int(math.Round(float64(c.Size)/c.Extent))), err
+	}}
+	return signal, features.Extract(ctx, subject, layers, onScreen, progress, func(layer, index int, values []float32) error {
+		x.respond(layers[layer], func(unit int) float32 { return values[unit] }, signal.Row(index))
+		return nil
+	})
+}
+
+// surround sets a colour picture in the middle of a grey screen.
+func surround(p picture.Picture, side int) picture.Picture {
+	screen, margin := picture.Picture{Width: side, Height: side, Channels: 3, Pixels: bytes.Repeat([]byte{128}, 3*side*side)}, (side-p.Width)/2
+	for row := range p.Height {
+		copy(screen.Pixels[3*((row+margin)*side+margin):], p.Pixels[3*row*p.Width:][:3*p.Width])
+	}
+	return screen
+}
+
+// noiseLevels gives all the voxels of an area one level, so that one that barely responds is mostly noise.
+func (c Config) noiseLevels(training ports.Array) (levels []float64, err error) {
+	_, deviations := crossval.Moments(training)
+	for area := range slices.Chunk(deviations, c.Voxels) {
+		variance := 0.0
+		for _, deviation := range area {
+			variance += float64(deviation) * float64(deviation) / float64(len(area))
+		}
+		if variance == 0 {
+			return nil, ports.BadInput("area %s responds alike to every training scene", c.Areas[len(levels)].Name)
+		}
+		levels = append(levels, c.Noise*math.Sqrt(variance))
+	}
+	return levels, nil
+}
