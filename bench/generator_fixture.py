@@ -29,7 +29,8 @@ class Setting(NamedTuple):
     upper: float = 1.5
 
 
-SETTINGS = {"small": Setting(width=8, size=67), "full": Setting(width=64, size=227)}
+# The search must be stable, or PyTorch's own float32 error grows until any result is within the bound.
+SETTINGS = {"small": Setting(width=8, size=67), "full": Setting(width=64, size=227, rate=2**-7, upper=2**-4)}
 CLASSES, GENERATOR_GAIN, ENCODER_GAIN = 10, 4, 2.5
 
 
@@ -54,7 +55,7 @@ def run(setting: Setting, dtype: torch.dtype) -> dict[str, Values]:
         "prior": Search(
             encoder, generator, size, targets, torch.zeros(batch, 64 * width).to(dtype), steps, rate, decay, upper
         ),
-        "pixels": Search(encoder, None, size, targets, pixels, steps, rate / 16, decay, upper),
+        "pixels": Search(encoder, None, size, targets, pixels, steps, 2**-6, decay, upper),
     }.items():
         images, losses = search.batched() if dtype == torch.float64 else search.by_bdpy()
         found |= {f"{name}/levels": levels(images), f"{name}/losses": losses}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/percept-vision/percept/adapters/cpu"
+	"github.com/percept-vision/percept/core/bound"
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/stimuli"
@@ -24,7 +25,7 @@ func (e echo) Build(_ context.Context, request ports.BackboneRequest) (ports.Mod
 
 func echoing(compute ports.Compute, size, channels int) *Model {
 	input := rig.ImageNet(size, channels)
-	return &Model{Variables: *NewVariables(compute), backbone: echo(input), input: input, spec: Spec{Classes: make([]string, size*size*channels)}}
+	return &Model{Variables: bound.NewVariables(compute), backbone: echo(input), input: input, spec: Spec{Classes: make([]string, size*size*channels)}}
 }
 
 // prepare takes pictures the way that a training step does.
@@ -167,7 +168,7 @@ func checkLargestFigure(t *testing.T, compute ports.Compute) {
 	program := rig.Must(m.Inference(t.Context(), 1, ports.OutputLogits))(t)
 	defer program.Close()
 	raw := map[string][]uint8{rawLevels: source.Pixels, rawInside: textures.Inside.Pixels, rawOutside: textures.Outside.Pixels}
-	if err := program.runFeeder(t.Context(), rig.Must(program.figureFeeder(t.Context(), 1, side, side, 1))(t), ports.InputImage, raw); err != nil {
+	if err := program.RunFeeder(t.Context(), rig.Must(figureFeeder(t.Context(), program, 1, side, side, 1))(t), ports.InputImage, raw); err != nil {
 		t.Fatal(err)
 	}
 	want := standardised(m.input, stimuli.NewFigure(source, size).Fill(textures))

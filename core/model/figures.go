@@ -9,6 +9,9 @@ import (
 	"github.com/percept-vision/percept/ports"
 )
 
+// The inputs of the feeder that fills figures.
+const rawLevels, rawInside, rawOutside = "levels", "inside", "outside"
+
 // ObserveFigures implements ports.FigureObserver. A source is enlarged once for each group of
 // textures, so as many as can go in groups of half a batch or more.
 func (o *Observer) ObserveFigures(ctx context.Context, sources []picture.Picture, textures []ports.Textures, note ports.FigureNote) error {
@@ -38,7 +41,7 @@ func (o *Observer) observeGroups(ctx context.Context, sources []picture.Picture,
 	area := stack.Width * stack.Height
 	// Black pictures make up the last batch.
 	stack.Pixels = append(stack.Pixels, make([]uint8, (few-1)*area)...)
-	feeder, err := program.figureFeeder(ctx, few, stack.Height, stack.Width, group)
+	feeder, err := figureFeeder(ctx, program, few, stack.Height, stack.Width, group)
 	if err != nil {
 		return err
 	}
@@ -51,7 +54,7 @@ func (o *Observer) observeGroups(ctx context.Context, sources []picture.Picture,
 		raw := map[string][]uint8{rawInside: inside, rawOutside: outside}
 		for first := 0; first < len(sources); first += few {
 			raw[rawLevels] = stack.Pixels[first*area:][:few*area]
-			if err := program.runFeeder(ctx, feeder, ports.InputImage, raw); err != nil {
+			if err := program.RunFeeder(ctx, feeder, ports.InputImage, raw); err != nil {
 				return err
 			}
 			clear(raw)
@@ -67,13 +70,13 @@ func (o *Observer) observeGroups(ctx context.Context, sources []picture.Picture,
 	return nil
 }
 
-func (p *Program) figureFeeder(ctx context.Context, sources, height, width, textures int) (*Program, error) {
-	key := feederKey{input: ports.InputImage, shape: [4]int{sources, height, width, 1}, textures: textures}
-	return p.feeder(ctx, key, func(g *graph.Graph) *graph.Node {
+func figureFeeder(ctx context.Context, p *Program, sources, height, width, textures int) (*Program, error) {
+	key := [4]int{sources, height, width, textures}
+	return p.Feeder(ctx, key, ports.InputImage, func(g *graph.Graph) *graph.Node {
 		// No input has a row for each stimulus, so none is batched.
 		input := func(name string, shape ...int) *graph.Node { return g.Apply(graph.Input{Name: name}, shape) }
-		size := p.input.Size
-		return p.input.Apply(stimuli.FillFigures(
+		size := p.Input.Size
+		return p.Input.Apply(stimuli.FillFigures(
 			input(rawLevels, sources, height, width), input(rawInside, textures, size, size), input(rawOutside, textures, size, size)), nil)
 	})
 }

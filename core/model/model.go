@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/percept-vision/percept/core/bound"
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
@@ -23,7 +24,7 @@ type Spec struct {
 
 // Model is a backbone with its parameters and buffers. It is not safe for concurrent use.
 type Model struct {
-	Variables
+	*bound.Variables
 	backbone ports.Backbone
 	spec     Spec
 	input    picture.Preparation
@@ -51,7 +52,7 @@ func resolve(ctx context.Context, compute ports.Compute, plugins ports.Plugins, 
 	if spec.Options, err = plugins.Resolve(ctx, ports.KindBackbone, spec.Backbone, spec.Options); err != nil {
 		return nil, err
 	}
-	m := &Model{Variables: *NewVariables(compute), spec: spec, unused: map[string]ports.Array{}}
+	m := &Model{Variables: bound.NewVariables(compute), spec: spec, unused: map[string]ports.Array{}}
 	m.backbone, err = plugins.Backbone(ctx, spec.Backbone)
 	return m, err
 }
@@ -128,8 +129,8 @@ func trainable(node *graph.Node) bool {
 // Parameters counts the numbers that training can change.
 func (m *Model) Parameters() int {
 	count := 0
-	for _, node := range m.declared {
-		if trainable(node) {
+	for _, name := range m.Names() {
+		if node := m.Declared(name); trainable(node) {
 			count += node.Shape.Size()
 		}
 	}

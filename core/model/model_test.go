@@ -14,21 +14,21 @@ import (
 
 func TestMain(m *testing.M) { rig.Main(m) }
 
-func tiny(t *testing.T) (*Model, ports.Plugins) {
+func tiny(t *testing.T) (*Model, ports.Compute, ports.Plugins) {
 	compute, plugins := rig.Start(t)
 	spec := Spec{Backbone: "icpnet", Options: rig.Tiny(), Classes: []string{"a", "b", "c"}, Mean: []float64{0.25}}
 	m := rig.Must(New(t.Context(), compute, plugins, spec))(t)
 	if err := m.Initialise(7); err != nil {
 		t.Fatal(err)
 	}
-	return m, plugins
+	return m, compute, plugins
 }
 
 func TestWeightsMakeTheSameModel(t *testing.T) {
-	m, plugins := tiny(t)
+	m, compute, plugins := tiny(t)
 	weights := rig.Must(m.Weights())(t)
-	again := rig.Must(Open(t.Context(), m.compute, plugins, m.spec, InMemory(weights.Tensors)))(t)
-	if !reflect.DeepEqual(rig.Must(again.Weights())(t), weights) || len(m.declared) != 310 || again.Input().Mean[0] != 0.25 {
+	again := rig.Must(Open(t.Context(), compute, plugins, m.spec, InMemory(weights.Tensors)))(t)
+	if !reflect.DeepEqual(rig.Must(again.Weights())(t), weights) || len(m.Names()) != 310 || again.Input().Mean[0] != 0.25 {
 		t.Errorf("%d tensors, input %+v", len(weights.Tensors), again.Input())
 	}
 	if err := again.Initialise(8); err != nil || reflect.DeepEqual(rig.Must(again.Weights())(t), weights) {
@@ -37,11 +37,11 @@ func TestWeightsMakeTheSameModel(t *testing.T) {
 }
 
 func TestMismatchedWeightsAreNamed(t *testing.T) {
-	m, plugins := tiny(t)
+	m, compute, plugins := tiny(t)
 	weights := rig.Must(m.Weights())(t)
 	weights.Tensors["head.bias"], weights.Tensors["LNend.bias"] = weights.Tensors["linear.bias"], weights.Tensors["linear.bias"]
 	delete(weights.Tensors, "linear.bias")
-	_, err := Open(t.Context(), m.compute, plugins, m.spec, InMemory(weights.Tensors))
+	_, err := Open(t.Context(), compute, plugins, m.spec, InMemory(weights.Tensors))
 	for _, want := range []string{`"linear.bias" is missing`, `"head.bias" is not one of`, `"LNend.bias" is [3], not [64]`, "trained with other options"} {
 		if !ports.IsBadInput(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
@@ -50,7 +50,7 @@ func TestMismatchedWeightsAreNamed(t *testing.T) {
 }
 
 func TestAnyNumberOfPicturesGetsEachOnesOwnAnswer(t *testing.T) {
-	m, _ := tiny(t)
+	m, _, _ := tiny(t)
 	observer, data := NewObserver(m), rig.Cycle(43)
 	defer observer.Close()
 	var pictures []picture.Picture

@@ -31,7 +31,7 @@ func (m *Model) load(tensors ports.Tensors) error {
 	shapes := maps.Clone(tensors.Shapes())
 	maps.DeleteFunc(shapes, func(name string, _ []int) bool {
 		_, unused := m.unused[name]
-		return unused && m.declared[name] == nil
+		return unused && m.Declared(name) == nil
 	})
 	if faults := m.Mismatches(shapes); len(faults) > 0 {
 		return ports.BadInput("the weights do not fit backbone %s with the options %s:\n  %s\nIf they were trained with other options, such as another size or width, set those.",
@@ -52,7 +52,7 @@ func describeOptions(options ports.Options) string {
 func (m *Model) Weights() (ports.Weights, error) {
 	tensors := maps.Clone(m.unused)
 	maps.DeleteFunc(tensors, func(_ string, array ports.Array) bool { return len(array.Values) == 0 })
-	for name := range m.declared {
+	for _, name := range m.Names() {
 		array, err := m.Get(name)
 		if err != nil {
 			return ports.Weights{}, err

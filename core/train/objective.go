@@ -10,6 +10,7 @@ import (
 
 	"github.com/percept-vision/percept/core/autodiff"
 	"github.com/percept-vision/percept/core/compile"
+	"github.com/percept-vision/percept/core/descent"
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/ports"
 )
@@ -27,11 +28,9 @@ func LossOutput(name string) string { return ports.OutputLoss + "/" + name }
 
 // Objective is a backbone and its losses in one graph, differentiated.
 type Objective struct {
-	// Program gives ports.OutputLoss, ports.OutputLogits and each LossOutput, and updates the
-	// backbone's buffers.
-	graph.Program
-	// Parameters and Gradients have an entry for every parameter that a loss reaches.
-	Parameters, Gradients map[string]*graph.Node
+	// Objective gives ports.OutputLoss, ports.OutputLogits and each LossOutput, and updates the
+	// backbone's buffers. It has every parameter that a loss reaches.
+	descent.Objective
 	// EdgeLosses names the losses that read a teacher's labels.
 	EdgeLosses []string
 }
@@ -46,7 +45,7 @@ func NewObjective(ctx context.Context, backbone graph.Program, losses []Loss) (O
 	if err != nil {
 		return Objective{}, err
 	}
-	objective := Objective{Program: simple, Parameters: map[string]*graph.Node{}, Gradients: map[string]*graph.Node{}, EdgeLosses: edgeLosses}
+	objective := Objective{descent.Objective{Program: simple, Parameters: map[string]*graph.Node{}, Gradients: map[string]*graph.Node{}}, edgeLosses}
 
 	// As in PyTorch, a parameter that no loss reaches is left alone, while one that cancels out has
 	// a gradient of zero and still decays. So the list comes from before the simplification.

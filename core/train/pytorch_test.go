@@ -77,7 +77,7 @@ func TestOptimizersEqualPyTorchs(t *testing.T) {
 		{Name: "square", Weight: 0.25, Plugin: formula{ports.OutputLogits, func(x *graph.Node) *graph.Node { return x.Mul(x).Scale(4) }}},
 	}
 	for _, c := range f.Paths {
-		program := rig.Must(c.Optimizer.Program(rig.Must(NewObjective(t.Context(), bowl(), losses))(t)))(t)
+		program := rig.Must(c.Optimizer.Program(rig.Must(NewObjective(t.Context(), bowl(), losses))(t).Objective))(t)
 		if program.Updates["cancelled"] == nil || program.Updates["unreached"] != nil {
 			t.Fatal("updates", slices.Sorted(maps.Keys(program.Updates)))
 		}

@@ -75,7 +75,7 @@ func (s *Stepper) Compile(ctx context.Context, batch int) (*Compiled, error) {
 	if err != nil {
 		return nil, err
 	}
-	step, err := s.optimizer.Program(objective)
+	step, err := s.optimizer.Program(objective.Objective)
 	if err != nil {
 		return nil, err
 	}

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/percept-vision/percept/core/descent"
 	"github.com/percept-vision/percept/core/graph"
-	"github.com/percept-vision/percept/core/train"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/sdk"
 )
@@ -24,7 +24,7 @@ type Adam struct {
 type Trainer struct {
 	variables *Variables
 	program   *Program
-	optimizer train.Optimizer
+	optimizer descent.Optimizer
 	state     State
 	keys      []float32
 	seed      uint64
@@ -41,7 +41,7 @@ func NewTrainer(ctx context.Context, job *sdk.GeneratorJob, variables *Variables
 	if err != nil {
 		return nil, err
 	}
-	objective := train.Objective{Program: program, Parameters: parameters, Gradients: map[string]*graph.Node{}}
+	objective := descent.Objective{Program: program, Parameters: parameters, Gradients: map[string]*graph.Node{}}
 	for name, old := range parameters {
 		gradient := program.Outputs[ports.OutputGradient(name)]
 		delete(program.Outputs, ports.OutputGradient(name))
@@ -49,7 +49,7 @@ func NewTrainer(ctx context.Context, job *sdk.GeneratorJob, variables *Variables
 	}
 	t := &Trainer{
 		variables: variables, state: State{}, seed: job.Seed,
-		optimizer: train.Optimizer{Name: train.AdamW, Momentum: adam.Beta1, Beta2: adam.Beta2, Epsilon: 1e-8},
+		optimizer: descent.Optimizer{Name: descent.AdamW, Momentum: adam.Beta1, Beta2: adam.Beta2, Epsilon: 1e-8},
 	}
 	step, err := t.optimizer.Program(objective)
 	if err != nil {

@@ -8,24 +8,24 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/percept-vision/percept/core/bound"
 	"github.com/percept-vision/percept/core/graph"
-	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/sdk"
 )
 
 type (
 	// Variables are parameters and buffers on the device, which any number of programs share.
-	Variables = model.Variables
+	Variables = bound.Variables
 	// Program is a compiled graph with its inputs and outputs.
-	Program = model.Program
+	Program = bound.Program
 	// State holds the variables that a program has beside the shared ones. Each starts at zero.
-	State = model.State
+	State = bound.State
 )
 
 // NewVariables makes every variable that the programs read, as zeros.
 func NewVariables(job *sdk.GeneratorJob, programs ...graph.Program) (*Variables, error) {
-	variables := model.NewVariables(job.Compute)
+	variables := bound.NewVariables(job.Compute)
 	for _, program := range programs {
 		if err := variables.Declare(program.Variables()); err != nil {
 			variables.Close()

@@ -13,6 +13,7 @@ import (
 
 	"github.com/percept-vision/percept/adapters/cpu"
 	"github.com/percept-vision/percept/core/autodiff"
+	"github.com/percept-vision/percept/core/bound"
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/picture"
@@ -89,7 +90,7 @@ func referenceMachine(t *testing.T) machine {
 
 // deviceMachine holds one program at a time, since one at full size takes gigabytes.
 func deviceMachine(t *testing.T, device ports.Compute) machine {
-	variables, release := model.NewVariables(device), func() {}
+	variables, release := bound.NewVariables(device), func() {}
 	t.Cleanup(func() { release(); variables.Close() })
 	return func(program graph.Program, state tensors) func(tensors) tensors {
 		release()

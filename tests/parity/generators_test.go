@@ -151,7 +151,7 @@ func checkGenerators(t *testing.T, name string, device ports.Compute, exact bool
 	}
 	for _, space := range []string{"prior/", "pixels/"} {
 		if space == "pixels/" {
-			request.Options["rate"] = f.Rate / 16
+			request.Options["rate"] = 1.0 / 64
 			request.Weights, request.Options["bounds"], spy.start = ports.TrainedGenerator{}, "", uniform("start", f.Batch*f.Size*f.Size*3, 0, 50)
 		}
 		generate(request)

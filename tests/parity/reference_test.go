@@ -55,7 +55,7 @@ func TestReferenceSimplified(t *testing.T) {
 
 func TestReferenceSteps(t *testing.T) {
 	s := newICPNet(t, "small")
-	program := must(s.optimizer.Program(must(train.NewObjective(t.Context(), s.backbone, s.losses))(t)))(t)
+	program := must(s.optimizer.Program(must(train.NewObjective(t.Context(), s.backbone, s.losses))(t).Objective))(t)
 	variables, got := map[string][]float64{}, map[string][]float64{}
 	for name, node := range program.Variables() {
 		variables[name] = make([]float64, node.Shape.Size())

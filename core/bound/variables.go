@@ -1,4 +1,6 @@
-package model
+// Package bound keeps variables on a device, and compiled programs that are bound to them. Models
+// and plugins share it, so it knows neither.
+package bound
 
 import (
 	"fmt"
@@ -40,6 +42,9 @@ func (v *Variables) Declare(nodes map[string]*graph.Node) (err error) {
 
 // Names lists the variables in order.
 func (v *Variables) Names() []string { return slices.Sorted(maps.Keys(v.declared)) }
+
+// Declared is the node of a variable, or nil if there is none of that name.
+func (v *Variables) Declared(name string) *graph.Node { return v.declared[name] }
 
 // Tensor is the handle of a variable.
 func (v *Variables) Tensor(name string) ports.Tensor { return v.variables[name] }

@@ -1,4 +1,4 @@
-package model
+package bound
 
 import (
 	"context"
@@ -17,34 +17,30 @@ type feederKey struct {
 	// shape is that of the raw pictures, [N, H, W, C].
 	shape   [4]int
 	flipped bool
-	// textures counts the pairs that fill each picture's figure, if any.
-	textures int
 }
 
 // The inputs of feeders.
 const (
-	rawLevels  = "levels"
-	rawFlips   = "flips"
-	rawInside  = "inside"
-	rawOutside = "outside"
+	rawLevels = "levels"
+	rawFlips  = "flips"
 )
 
 // FeedPictures prepares packed pictures on the device, as the image of the runs that follow. Flips
 // is nil, or has a 1 for each picture to mirror and a 0 for the others.
 func (p *Program) FeedPictures(ctx context.Context, pictures *picture.Stack, flips []uint8) error {
-	return p.feed(ctx, ports.InputImage, pictures, flips, p.input)
+	return p.feed(ctx, ports.InputImage, pictures, flips, p.Input)
 }
 
 // FeedEdges is FeedPictures for a teacher's labels, which become ports.TargetEdges.
 func (p *Program) FeedEdges(ctx context.Context, labels *picture.Stack, flips []uint8) error {
-	return p.feed(ctx, ports.TargetEdges, labels, flips, picture.Preparation{Size: p.input.Size, Channels: 1, Mean: zero, Deviation: one})
+	return p.feed(ctx, ports.TargetEdges, labels, flips, picture.Preparation{Size: p.Input.Size, Channels: 1, Mean: zero, Deviation: one})
 }
 
 var zero, one = []float64{0}, []float64{1}
 
 func (p *Program) feed(ctx context.Context, input string, stack *picture.Stack, flips []uint8, preparation picture.Preparation) error {
 	key := feederKey{input: input, shape: [4]int{stack.Len(), stack.Height, stack.Width, stack.Channels}, flipped: flips != nil}
-	feeder, err := p.feeder(ctx, key, func(g *graph.Graph) *graph.Node {
+	feeder, err := p.Feeder(ctx, key, input, func(g *graph.Graph) *graph.Node {
 		var flags *graph.Node
 		if key.flipped {
 			flags = g.Input(rawFlips, key.shape[0])
@@ -54,16 +50,16 @@ func (p *Program) feed(ctx context.Context, input string, stack *picture.Stack, 
 	if err != nil {
 		return err
 	}
-	return p.runFeeder(ctx, feeder, input, map[string][]uint8{rawLevels: stack.Pixels, rawFlips: flips})
+	return p.RunFeeder(ctx, feeder, input, map[string][]uint8{rawLevels: stack.Pixels, rawFlips: flips})
 }
 
-// feeder compiles what build returns, the first time that its key is met.
-func (p *Program) feeder(ctx context.Context, key feederKey, build func(*graph.Graph) *graph.Node) (*Program, error) {
+// Feeder compiles what build returns as the values of an input, the first time that its key is met.
+func (p *Program) Feeder(ctx context.Context, key any, input string, build func(*graph.Graph) *graph.Node) (*Program, error) {
 	if feeder := p.feeders[key]; feeder != nil {
 		return feeder, nil
 	}
 	program := graph.Program{Outputs: map[string]*graph.Node{}}
-	if err := graph.Try(func() { program.Outputs[key.input] = build(graph.New()) }); err != nil {
+	if err := graph.Try(func() { program.Outputs[input] = build(graph.New()) }); err != nil {
 		return nil, err
 	}
 	feeder, err := newProgram(ctx, p.compute, program)
@@ -75,8 +71,8 @@ func (p *Program) feeder(ctx context.Context, key feederKey, build func(*graph.G
 	return feeder, nil
 }
 
-// runFeeder uploads the bytes that are not nil. The feeder's other inputs keep their values.
-func (p *Program) runFeeder(ctx context.Context, feeder *Program, input string, raw map[string][]uint8) error {
+// RunFeeder uploads the bytes that are not nil. The feeder's other inputs keep their values.
+func (p *Program) RunFeeder(ctx context.Context, feeder *Program, input string, raw map[string][]uint8) error {
 	if p.bindings.Inputs[input] == 0 { // what was asked of the model does not depend on it
 		return nil
 	}
