@@ -137,6 +137,8 @@ func TestTrainedGenerator(t *testing.T) {
 			"ancestral or ddim": set("sampler", "euler"),
 			"multiple of 2 for": set("size", 9),
 			"noise or velocity": set("predicts", "picture"),
+			"predicts=velocity": set("predicts", "noise"),
+			"size=8":            set("size", 16),
 			"multiple of 8":     set("width", 12),
 			"1 or 3":            set("channels", 2),
 			"at most levels":    set("attention", 3),

@@ -22,6 +22,9 @@ type sampler struct {
 }
 
 func generate(ctx context.Context, job *sdk.GeneratorJob, o options) error {
+	if err := o.checkTrained(job); err != nil {
+		return err
+	}
 	const usualBatch = 16
 	design, err := newDesign(job, o.Shape, generator.BatchSize(job, max(usualBatch, job.Compute.Device().Threads)))
 	if err != nil {
@@ -55,6 +58,18 @@ func generate(ctx context.Context, job *sdk.GeneratorJob, o options) error {
 		}
 		return s.pictures()
 	})
+}
+
+// checkTrained refuses the changes that no tensor's shape would betray, and that give nonsense.
+func (o options) checkTrained(job *sdk.GeneratorJob) error {
+	if job.Weights.Generator != job.Name {
+		return nil
+	}
+	trained, err := sdk.ReadOptions(o, job.Weights.Options)
+	if err == nil && (trained.Size != o.Size || trained.Predicts != o.Predicts) {
+		return ports.BadInput("the weights were trained with size=%d and predicts=%s, which cannot be changed", trained.Size, trained.Predicts)
+	}
+	return err
 }
 
 // walk goes from pure noise to the start of the chain.

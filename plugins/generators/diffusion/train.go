@@ -23,6 +23,12 @@ func train(ctx context.Context, job *sdk.GeneratorJob, o options) error {
 	if err != nil {
 		return err
 	}
+	const fewPictures = 1e6
+	if process.Target(o.Predicts) == process.Noise && float64(o.Steps)*float64(o.Batch) < fewPictures {
+		if err := job.Warn(ctx, -1, "a network that predicts noise may hardly use the features after so short a training: try predicts=%s", process.Velocity); err != nil {
+			return err
+		}
+	}
 	scaling, err := newScaling(ctx, job)
 	if err != nil {
 		return err
