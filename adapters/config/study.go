@@ -2,6 +2,8 @@ package config
 
 import (
 	"errors"
+	"slices"
+	"strings"
 
 	"github.com/percept-vision/percept/core/pipeline"
 	"github.com/percept-vision/percept/core/study"
@@ -10,7 +12,7 @@ import (
 var errStudyMatrix = errors.New("a study of brain data has no matrix and no cases: it runs all its subjects, areas and layers")
 
 func (s *source) study(overrides Overrides) (Plan, error) {
-	if len(overrides.Cases) > 0 {
+	if len(overrides.Cases) > 0 || slices.ContainsFunc(overrides.Sets, func(set string) bool { return strings.HasPrefix(set, matrixKey) }) {
 		return Plan{}, errStudyMatrix
 	}
 	layers, err := s.merge(studies[s.kind], nil)

@@ -1,6 +1,8 @@
 package runfolder
 
 import (
+	"encoding/json"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -112,5 +114,10 @@ func (f StudyFolder) Abandon() (kept bool) {
 
 func isStudy(folder string) bool {
 	var head struct{ Kind string }
-	return readJSON(filepath.Join(folder, report.ResultsFile), study.Version, &head) == nil && (head.Kind == study.Kind || head.Kind == pipeline.Kind)
+	file, err := os.Open(filepath.Join(folder, report.ResultsFile))
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return json.NewDecoder(io.LimitReader(file, maxJSONBytes)).Decode(&head) == nil && (head.Kind == study.Kind || head.Kind == pipeline.Kind)
 }

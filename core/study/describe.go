@@ -52,7 +52,7 @@ func (s *Study) describe() {
 	s.noteUnusedParts("test", c.Test)
 	if c.crossValidates() {
 		s.note("There is no separate test data, so each %s is held out once, in one of at most %d folds. Holding samples out moves the training mean away from them, "+
-			"so a predictor that knows nothing has a negative profile correlation and identifies less than half: compare with the baselines, not with chance.", c.CrossValidation.By, c.CrossValidation.Folds)
+			"so a predictor that knows nothing tends to score below chance: compare with the baselines.", c.CrossValidation.By, c.CrossValidation.Folds)
 	}
 	if len(c.Tuning.Grid) > 0 {
 		s.note("Each decoder's options are chosen from %d candidates, by squared error in at most %d folds of its own training data, each of which keeps a %s whole. They look at up to %d of a layer's units.",

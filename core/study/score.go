@@ -2,6 +2,7 @@ package study
 
 import (
 	"context"
+	"math"
 	"runtime"
 	"slices"
 
@@ -152,6 +153,10 @@ func (r *subjectRun) addScores(t *tally, layer int, areas []int) {
 		}
 		for _, predictor := range slices.Concat([]Predictor{Decoded, Shuffled}, r.config.meanBaselines()) {
 			pooled := fidelity.Average(own[predictor])
+			if predictor == TrainingMean {
+				// It varies only between folds, and against the truth, so even noise would beat it.
+				pooled[fidelity.Profile] = fidelity.Value{Mean: math.NaN()}
+			}
 			for _, measure := range fidelity.Measures() {
 				score := Score{
 					Cell: r.cell(r.sub, area, layer), Trials: t.trials, Predictor: predictor, Measure: measure,

@@ -126,6 +126,10 @@ func TestTuningIsNestedInCrossValidation(t *testing.T) {
 	d, expected := newStudyDesk(t)
 	found := ask[study.Results](d, "run nested.yaml --out nested --set tuning.folds=7 --set tuning.grid.alpha=[0.1,10,1000] --set tuning.grid.voxels=[3,10]")
 	expectScores(d, found, study.Decoded, expected.Nested.oracleScores, 1e-4)
+	// These data hardly carry the stimuli, which the bias of held-out means must not hide.
+	if mean := scoreOf(d, found, oracleScores{}, study.TrainingMean, fidelity.Profile); mean.Value != nil || !mean.Unbeaten() {
+		t.Errorf("the training mean's profile is %+v, and is led by %+v", mean.Value, mean.Lead)
+	}
 	var chosen [][2]float64
 	for _, choice := range found.Choices {
 		chosen = append(chosen, [2]float64{choice.Chosen["alpha"].(float64), choice.Chosen["voxels"].(float64)})
