@@ -1,6 +1,6 @@
 """Time `percept decode fit` beside fastl2lir on simulated data, or measure its memory at the paper's size.
 
-Run it with a Python that has fastl2lir, on Linux. Both sides are whole commands: they start, read .npy files, z-score,
+Run it on Linux, with fastl2lir and NumPy below 2.4. Both sides are whole commands: they read .npy files, z-score,
 fit in float32 and save. They take turns, and fastl2lir gets the best of its BLAS thread counts.
 """
 
