@@ -22,12 +22,13 @@ type conduit struct {
 	unread []byte
 }
 
-// exchange sends a message and waits for the next.
-func (c *conduit) exchange(message *wirev1.DecoderMessage) (*wirev1.DecoderMessage, error) {
-	if err := c.send(message); err != nil {
-		return nil, err
+// deliver sends a message, and waits until it is acknowledged.
+func (c *conduit) deliver(message *wirev1.DecoderMessage) error {
+	err := c.send(message)
+	if err == nil {
+		_, err = c.stream.Recv()
 	}
-	return c.stream.Recv()
+	return err
 }
 
 // send leaves it to the next Recv to say why a stream has ended.
@@ -45,7 +46,7 @@ func (c *conduit) write(data []byte) error {
 		if copy(c.shared, part) == 0 {
 			block.Data = part
 		}
-		if _, err := c.exchange(&wirev1.DecoderMessage{Message: &wirev1.DecoderMessage_Block_{Block: block}}); err != nil {
+		if err := c.deliver(&wirev1.DecoderMessage{Message: &wirev1.DecoderMessage_Block_{Block: block}}); err != nil {
 			return err
 		}
 		data = data[len(part):]

@@ -41,22 +41,30 @@ func (s measuredStream) SendMsg(message any) error {
 	return s.ClientStream.SendMsg(message)
 }
 
-func serveCompute(t *testing.T, device ports.Compute) *served {
-	s, listener := &served{server: grpc.NewServer(grpc.MaxRecvMsgSize(MaxRequestBytes), grpc.WaitForHandlers(true))}, bufconn.Listen(1<<20)
-	RegisterCompute(s.server, func(ports.DeviceSettings) (ports.Compute, error) { return device, nil }, nil)
-	go func() { _ = s.server.Serve(listener) }()
-	t.Cleanup(s.server.Stop)
-	conn, err := grpc.NewClient("passthrough:memory",
+// connect serves in memory until the test ends.
+func connect(t *testing.T, server *grpc.Server, options ...grpc.DialOption) *grpc.ClientConn {
+	listener := bufconn.Listen(1 << 20)
+	go func() { _ = server.Serve(listener) }()
+	t.Cleanup(server.Stop)
+	conn, err := grpc.NewClient("passthrough:memory", append(options,
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
-		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return listener.DialContext(ctx) }),
-		grpc.WithStreamInterceptor(func(ctx context.Context, desc *grpc.StreamDesc, conn *grpc.ClientConn, method string, open grpc.Streamer, options ...grpc.CallOption) (grpc.ClientStream, error) {
-			stream, err := open(ctx, desc, conn, method, options...)
-			return measuredStream{stream, &s.lastCall}, err
-		}))
+		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return listener.DialContext(ctx) }))...)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = conn.Close() })
+	return conn
+}
+
+func serveCompute(t *testing.T, device ports.Compute) *served {
+	s := &served{server: grpc.NewServer(grpc.MaxRecvMsgSize(MaxRequestBytes), grpc.WaitForHandlers(true))}
+	RegisterCompute(s.server, func(ports.DeviceSettings) (ports.Compute, error) { return device, nil }, nil)
+	conn := connect(t, s.server,
+		grpc.WithStreamInterceptor(func(ctx context.Context, desc *grpc.StreamDesc, conn *grpc.ClientConn, method string, open grpc.Streamer, options ...grpc.CallOption) (grpc.ClientStream, error) {
+			stream, err := open(ctx, desc, conn, method, options...)
+			return measuredStream{stream, &s.lastCall}, err
+		}))
+	var err error
 	if s.Compute, err = OpenCompute(t.Context(), ComputeLink{Conn: conn, Explain: func(err error) error { return err }}, ports.DeviceSettings{}); err != nil {
 		t.Fatal(err)
 	}

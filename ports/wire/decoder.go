@@ -89,7 +89,7 @@ func (c *conduit) sendFitted(fitted []ports.LinearUnits) error {
 	for _, units := range fitted {
 		lengths = append(lengths, len(units.Voxels), len(units.Weights), len(units.Biases))
 	}
-	if _, err := c.exchange(&wirev1.DecoderMessage{Message: &wirev1.DecoderMessage_Fitted_{Fitted: &wirev1.DecoderMessage_Fitted{Lengths: toInt64s(lengths)}}}); err != nil {
+	if err := c.deliver(&wirev1.DecoderMessage{Message: &wirev1.DecoderMessage_Fitted_{Fitted: &wirev1.DecoderMessage_Fitted{Lengths: toInt64s(lengths)}}}); err != nil {
 		return err
 	}
 	return eachArray(fitted, c.write)
