@@ -30,7 +30,7 @@ class Setting(NamedTuple):
 
 
 # The search must be stable, or PyTorch's own float32 error grows until any result is within the bound.
-SETTINGS = {"small": Setting(width=8, size=67), "full": Setting(width=64, size=227, rate=2**-7, upper=2**-4)}
+SETTINGS = {"small": Setting(width=8, size=67), "full": Setting(width=64, size=227, steps=2, rate=2**-7, upper=2**-4)}
 CLASSES, GENERATOR_GAIN, ENCODER_GAIN = 10, 4, 2.5
 
 

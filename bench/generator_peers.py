@@ -100,9 +100,8 @@ class Search(NamedTuple):
             x, left = x.detach().requires_grad_(), 1 - step / self.steps
             images = crop(self.generator(x), self.size) if self.generator else x
             found = features(self.encoder, images)
-            losses = sum(
-                weights[name] * (found[name] - y).flatten(1).square().sum(1) for name, y in self.targets.items()
-            )
+            errors = [weights[name] * (found[name] - y).flatten(1).square().sum(1) for name, y in self.targets.items()]
+            losses = torch.stack(errors).sum(0)
             (gradient,) = torch.autograd.grad(losses.sum(), x)
             history.append(losses.detach())
             velocity = 0.9 * velocity + gradient / gradient.abs().mean(tuple(range(1, x.ndim)), keepdim=True)

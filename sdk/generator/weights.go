@@ -57,6 +57,9 @@ func Load(ctx context.Context, job *sdk.GeneratorJob, variables *Variables, rena
 		}
 	}
 	if faults := variables.Mismatches(shapes); len(faults) > 0 {
+		if owner := job.Weights.Generator; owner != "" && owner != job.Name {
+			return ports.BadInput("the weights are those of the generator %s", owner)
+		}
 		return ports.BadInput("the weights do not fit its options and these features:\n  %s\nIf they were trained with other options, such as another size or width, set those.",
 			strings.Join(faults, "\n  "))
 	}
