@@ -25,9 +25,9 @@ func Leaves(set string, count, size int, seed uint64) features.Pictures {
 // Lengths are shares of the picture's side.
 const (
 	smallestRadius, largestRadius = 0.05, 0.45
-	thinnestLine, thickestLine    = 0.005, 0.02
-	fewestThings, mostThings      = 4, 24
-	twigShare                     = 0.4
+	thinnestLine, thickestLine    = 0.005, 0.015
+	fewestThings, mostThings      = 4, 16
+	twigShare                     = 0.6
 )
 
 type colour [3]float64
@@ -37,7 +37,7 @@ type canvas struct{ picture.Picture }
 func scene(size int, random *rand.Rand) picture.Picture {
 	between := func(low, high float64) float64 { return low + (high-low)*random.Float64() }
 	paint := func() (c colour) {
-		level, saturation := between(50, 200), between(0, 100)*random.Float64()
+		level, saturation := between(112, 144), 80*math.Pow(random.Float64(), 4)
 		for i := range c {
 			c[i] = min(max(level+saturation*between(-1, 1), 0), 255)
 		}
