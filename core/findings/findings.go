@@ -52,7 +52,9 @@ func (t *Trial) Measure(p picture.Picture) {
 type Options struct {
 	// Baselines name the areas that hold no illusion by construction, such as stimulus features with noise.
 	// A baseline that serves one area alone is at the area that OwnBaseline names.
-	Baselines    []string `json:"baselines"`
+	Baselines []string `json:"baselines"`
+	// Blind names those of the baselines that know nothing of the stimulus, such as shuffled labels.
+	Blind        []string `json:"blind,omitempty"`
 	Permutations int      `json:"permutations"`
 	Seed         uint64   `json:"seed"`
 	Level        float64  `json:"level"`

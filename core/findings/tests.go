@@ -21,6 +21,9 @@ import (
 const (
 	// OverBaseline sets an area's illusions against a baseline's (Figure 3C for lines).
 	OverBaseline = "area-over-baseline"
+	// DisksOverBaseline takes its place for lines if the baseline is blind. By chance half of a blind one's pictures
+	// are closer to the illusory line, so it is the lead of the illusory disks over the others that is compared.
+	DisksOverBaseline = "disks-over-baseline"
 	// OverFewInducers sets 19 inducers against 3 (Figure 3D).
 	OverFewInducers = "19-over-3-inducers"
 	// OverOtherDisks sets the disks on the illusory line against those across it (Figures 3E and 3F).
@@ -36,7 +39,7 @@ type Test struct {
 	Place
 	Family   string `json:"family"`
 	Contrast string `json:"contrast"`
-	// Baseline is the second sample's area for OverBaseline.
+	// Baseline is the second sample's area for OverBaseline and DisksOverBaseline.
 	Baseline string `json:"baseline,omitempty"`
 	First    Side   `json:"first"`
 	Second   Side   `json:"second"`
@@ -67,10 +70,10 @@ func compare(place Place, at map[Place]sample, o Options) (all []comparison) {
 			return
 		}
 		t.Place, t.First, t.Second = place, Side{len(first), stats.MeanOf(first).Mean}, Side{len(second), stats.MeanOf(second).Mean}
-		if t.Family == illusion.Lines {
-			t.Paper = stats.Proportions(int(floats.Sum(first)), len(first), int(floats.Sum(second)), len(second))
-		} else {
+		if t.Family != illusion.Lines {
 			t.Paper = stats.Welch(first, second)
+		} else if t.Contrast != DisksOverBaseline {
+			t.Paper = stats.Proportions(int(floats.Sum(first)), len(first), int(floats.Sum(second)), len(second))
 		}
 		all = append(all, comparison{t, strata})
 	}
@@ -92,7 +95,11 @@ func compare(place Place, at map[Place]sample, o Options) (all []comparison) {
 		for _, baseline := range o.Baselines {
 			if !o.IsBaseline(place.Area) {
 				theirs := slices.Concat(at[Place{place.Subject, baseline}], at[Place{place.Subject, OwnBaseline(place.Area, baseline)}]).of(family, illusion.Illusion)
-				between(Test{Family: family, Contrast: OverBaseline, Baseline: baseline}, trials.of(family, illusion.Illusion), theirs, values)
+				t, values := Test{Family: family, Contrast: OverBaseline, Baseline: baseline}, values
+				if family == illusion.Lines && slices.Contains(o.Blind, baseline) {
+					t.Contrast, values = DisksOverBaseline, sample.leads
+				}
+				between(t, trials.of(family, illusion.Illusion), theirs, values)
 			}
 		}
 	}
@@ -118,6 +125,14 @@ func (s sample) hits(region string) (values []float64) {
 				values[len(values)-1] = 1
 			}
 		}
+	}
+	return values
+}
+
+// leads has each trial's share of illusory disks that are closer to the illusory line, less that of the other disks.
+func (s sample) leads() (values []float64) {
+	for _, pair := range s.pairsOfDisks() {
+		values = append(values, (pair.First[0]-pair.Second[0])/2)
 	}
 	return values
 }

@@ -21,7 +21,7 @@ func (f Findings) verdicts() []Verdict {
 		}
 		v := Verdict{Place: own.Place, Family: own.Family, P: own.Holm}
 		for _, t := range f.Tests {
-			if t.Contrast == OverBaseline && t.Place == v.Place && t.Family == v.Family {
+			if t.Baseline != "" && t.Place == v.Place && t.Family == v.Family {
 				v.Baselines, v.P = v.Baselines+1, max(v.P, t.Holm)
 			}
 		}

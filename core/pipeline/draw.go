@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"runtime"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -97,9 +96,16 @@ const (
 	thumbnailSide    = 72
 )
 
+// pictured is how many trials of a stimulus a gallery has.
+func (s Source) pictured() int {
+	if s == Decoded {
+		return picturedTrials
+	}
+	return 1
+}
+
 // chooseColumns takes every illusion, and some evenly spaced other stimuli.
 func (s *sitting) chooseColumns() {
-	s.columns = make([]*Column, len(s.Stimuli))
 	var chosen, others []int
 	for i := range s.Stimuli {
 		if s.illusions[i] != nil {
@@ -118,7 +124,7 @@ func (s *sitting) chooseColumns() {
 
 // offer keeps the first pictures of each source. A stimulus that is not in the gallery has a nil column.
 func (c *Column) offer(d drawing, p picture.Picture) {
-	if area := d.source.Area(d.area); c != nil && (len(c.Made[area]) == 0 || d.source == Decoded && len(c.Made[area]) < picturedTrials) {
+	if area := d.source.Area(d.area); c != nil && len(c.Made[area]) < d.source.pictured() {
 		c.Made[area] = append(c.Made[area], thumbnail(p))
 	}
 }
@@ -128,8 +134,13 @@ func thumbnail(p picture.Picture) picture.Picture {
 }
 
 func (s *sitting) addGallery() error {
+	gallery := Gallery{Subject: s.Subject}
 	for i, column := range s.columns {
-		if read := s.reader(s.Stimuli[i]); column != nil && read != nil {
+		if column == nil {
+			continue
+		}
+		gallery.Columns = append(gallery.Columns, column)
+		if read := s.reader(s.Stimuli[i]); read != nil {
 			p, err := read()
 			if err != nil {
 				return err
@@ -137,6 +148,8 @@ func (s *sitting) addGallery() error {
 			column.Picture = new(thumbnail(p))
 		}
 	}
-	s.outcome.Galleries = append(s.outcome.Galleries, Gallery{s.Subject, slices.DeleteFunc(slices.Clone(s.columns), func(c *Column) bool { return c == nil })})
+	if gallery.Columns != nil {
+		s.outcome.Galleries = append(s.outcome.Galleries, gallery)
+	}
 	return nil
 }

@@ -38,14 +38,15 @@ func (p *Pipeline) reconstruct(ctx context.Context, a *artist) error {
 	var err error
 	for i := 0; i < len(sittings) && err == nil; i++ {
 		sittings[i].task = task
-		err = sittings[i].run(ctx, i < picturedSubjects)
+		err = sittings[i].run(ctx)
 	}
 	if task.End(); err != nil {
 		return err
 	}
 	if len(outcome.Trials) > 0 {
 		found, err := findings.Analyse(ctx, outcome.Trials, findings.Options{
-			Baselines: []string{string(Noise), string(Shuffled)}, Permutations: p.config.Tests.Permutations, Level: p.config.Tests.Level, Seed: p.config.Seed,
+			Baselines: []string{string(Noise), string(Shuffled)}, Blind: []string{string(Shuffled)},
+			Permutations: p.config.Tests.Permutations, Level: p.config.Tests.Level, Seed: p.config.Seed,
 		})
 		if err != nil {
 			return err
@@ -61,16 +62,18 @@ func (p *Pipeline) reconstruct(ctx context.Context, a *artist) error {
 
 // sittings also counts the pictures that they make.
 func (p *Pipeline) sittings(a *artist, outcome *Outcome) (all []*sitting, pictures int) {
-	for _, subject := range p.subjects {
+	for number, subject := range p.subjects {
 		s := &sitting{Pipeline: p, Outputs: subject, artist: a, outcome: outcome, illusions: make([]*illusion.Stimulus, len(subject.Stimuli))}
 		for i, shown := range subject.Stimuli {
 			if stimulus, known := illusion.InName(shown.Label); known {
 				s.illusions[i] = &stimulus
 			}
 		}
-		s.chooseColumns()
+		if s.columns = make([]*Column, len(subject.Stimuli)); number < picturedSubjects {
+			s.chooseColumns()
+		}
 		all = append(all, s)
-		pictures += len(s.withFeatures()) + s.folds() + len(p.config.decoding().Areas)*(len(s.Probes)+len(s.controlled(Shuffled))+len(s.controlled(Noise)))
+		pictures += len(s.withFeatures()) + s.folds() + len(p.config.decoding().Areas)*(len(s.drawn(Decoded))+len(s.drawn(Shuffled))+len(s.drawn(Noise)))
 	}
 	return all, pictures
 }
@@ -85,24 +88,28 @@ func (s *sitting) probesWhere(keep func(stimulus int) bool) []int {
 	return slices.DeleteFunc(decoding.Sequence(len(s.Probes)), func(i int) bool { return !keep(s.Probes[i].Stimulus) })
 }
 
-// withoutIllusion lists the probes whose errors are the noise. Lines with few inducers may still be illusory.
+// withoutIllusion lists the probes whose errors are the noise. The illusions' controls serve only if no
+// other stimuli do, since the errors at a real line would draw that line into the noise.
 func (s *sitting) withoutIllusion() []int {
+	if others := s.probesWhere(func(i int) bool { return s.Stimuli[i].HasFeatures && s.illusions[i] == nil }); len(others) > 1 {
+		return others
+	}
 	return s.probesWhere(func(i int) bool {
 		shown := s.illusions[i]
-		return s.Stimuli[i].HasFeatures && (shown == nil || shown.Role != illusion.Illusion && (shown.Family != illusion.Lines || shown.Role == illusion.Positive))
+		return s.Stimuli[i].HasFeatures && shown != nil && shown.Family != illusion.Lines && shown.Role != illusion.Illusion
 	})
 }
 
-// controlled lists the probes that get a picture of a baseline: all that are measured, and one of each other stimulus in the gallery.
-func (s *sitting) controlled(baseline Source) []int {
-	if baseline == Noise && len(s.withoutIllusion()) < 2 {
+// drawn lists the probes that get a picture: all that are kept or measured, and those in the gallery.
+func (s *sitting) drawn(source Source) []int {
+	if source == Noise && len(s.withoutIllusion()) < 2 {
 		return nil
 	}
-	pictured := map[int]bool{}
+	turns := map[int]int{}
 	return s.probesWhere(func(i int) bool {
-		isFirst := s.columns[i] != nil && !pictured[i]
-		pictured[i] = true
-		return (s.illusions[i] != nil || isFirst) && (baseline != Noise || s.Stimuli[i].HasFeatures)
+		turns[i]++
+		isWanted := s.illusions[i] != nil || s.columns[i] != nil && turns[i] <= source.pictured() || source == Decoded && s.config.KeepPictures
+		return isWanted && (source != Noise || s.Stimuli[i].HasFeatures)
 	})
 }
 
@@ -113,7 +120,10 @@ func (s *sitting) stimuliOf(probes []int) (stimuli []int) {
 	return stimuli
 }
 
-func (s *sitting) run(ctx context.Context, isPictured bool) error {
+func (s *sitting) run(ctx context.Context) error {
+	if len(s.withoutIllusion()) < 2 {
+		s.artist.warn("There is no noise control, which needs two test trials without an illusion whose true features are known.")
+	}
 	if err := s.findReferences(ctx); err != nil {
 		return err
 	}
@@ -125,10 +135,7 @@ func (s *sitting) run(ctx context.Context, isPictured bool) error {
 			return fmt.Errorf("subject %s, area %s: %w", s.Subject, area.Name, err)
 		}
 	}
-	if isPictured {
-		return s.addGallery()
-	}
-	return nil
+	return s.addGallery()
 }
 
 func (s *sitting) findReferences(ctx context.Context) (err error) {
@@ -172,10 +179,13 @@ func (s *sitting) drawWithoutBrain(ctx context.Context) error {
 
 func (s *sitting) drawArea(ctx context.Context, number int, area string) error {
 	drawings := map[Source]*drawing{}
-	for source, probes := range map[Source][]int{Decoded: decoding.Sequence(len(s.Probes)), Shuffled: s.controlled(Shuffled), Noise: s.controlled(Noise)} {
+	sources := []Source{Decoded, Noise, Shuffled}
+	for _, source := range sources {
+		probes := s.drawn(source)
 		drawings[source] = &drawing{source: source, area: area, probes: probes, stimuli: decoding.Singly(s.stimuliOf(probes))}
 	}
 	for i, layer := range s.artist.layers {
+		whole := map[Source]ports.Features{}
 		for source, predictor := range map[Source]study.Predictor{Decoded: study.Decoded, Shuffled: study.Shuffled} {
 			predicted, err := s.Predicted(ctx, number, layer, predictor)
 			if err != nil {
@@ -183,17 +193,18 @@ func (s *sitting) drawArea(ctx context.Context, number int, area string) error {
 			}
 			defer predicted.Close()
 			d := drawings[source]
-			d.layers = append(d.layers, reconstruct.Choose(s.rescaled(i, predicted), d.probes))
+			whole[source] = s.rescaled(i, predicted)
+			d.layers = append(d.layers, reconstruct.Choose(whole[source], d.probes))
 		}
 		if d := drawings[Noise]; len(d.probes) > 0 {
-			noisy, err := s.noisy(ctx, layer, drawings[Decoded].layers[i], *d)
+			noisy, err := s.noisy(ctx, layer, whole[Decoded], *d)
 			if err != nil {
 				return fmt.Errorf("the noise control: %w", err)
 			}
 			d.layers = append(d.layers, noisy)
 		}
 	}
-	for _, source := range []Source{Decoded, Noise, Shuffled} {
+	for _, source := range sources {
 		if err := s.draw(ctx, *drawings[source]); err != nil {
 			return err
 		}
