@@ -59,13 +59,19 @@ func checkVacant(path string) error {
 	return ports.BadInput("cannot save the weights: %w", err)
 }
 
+// IsArray reports whether a source of pictures is neither one of them nor a folder.
+func IsArray(source string) bool {
+	info, _ := os.Stat(source)
+	isImage, _ := imagefile.IsImage(source)
+	return !isImage && (info == nil || !info.IsDir())
+}
+
 // Excluded opens pictures, folders of them, and arrays whose samples are grey pictures.
 func Excluded(ctx context.Context, sources []string) (all features.Pictures, err error) {
 	// A picture is either held, or read by its name.
 	held := map[int]picture.Picture{}
 	for _, source := range sources {
-		info, _ := os.Stat(source)
-		if isImage, _ := imagefile.IsImage(source); isImage || info != nil && info.IsDir() {
+		if !IsArray(source) {
 			files, err := datasets.FindPictures(ctx, []string{source})
 			if err != nil {
 				return all, err

@@ -8,7 +8,7 @@ import (
 
 // WriteReconstruction is Write for a reconstruction study. Its decoding has a page of its own.
 func WriteReconstruction(folder string, found pipeline.Results, config string) error {
-	for _, t := range append(studyTables(found.Decoding), reconstructionTables(found)...) {
+	for _, t := range slices.Concat(studyTables(found.Decoding), reconstructionTables(found), likenessTables(found.Likeness)) {
 		if err := save(folder, t.file, t.encode); err != nil {
 			return err
 		}

@@ -17,6 +17,14 @@ const (
 	reconstructionsFolder = "reconstructions"
 )
 
+// SaveNetwork implements pipeline.Archive. The weights lie beside the features that they give.
+func (p StudyPlaces) SaveNetwork(weights ports.Weights) error {
+	if err := os.MkdirAll(p.Extracted(""), 0o777); err != nil {
+		return err
+	}
+	return weightsfile.Write(p.Extracted("network.safetensors"), weights)
+}
+
 // SaveGenerator implements pipeline.Archive.
 func (p StudyPlaces) SaveGenerator(label string, trained ports.TrainedGenerator) error {
 	folder := filepath.Join(string(p), generatorsFolder)

@@ -21,6 +21,7 @@ func (p Printer) Reconstruction(found pipeline.Results, folder, report string) e
 				words.row()
 			}
 		}
+		words.likeness(found.Likeness)
 		words.sentences("Warning: ", append(found.Decoding.Warnings, found.Warnings...))
 		words.row("Report: " + report)
 	})

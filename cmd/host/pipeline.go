@@ -13,9 +13,9 @@ import (
 // doPipeline is doStudy for a reconstruction study.
 func (b *batch) doPipeline(work func(ctx context.Context, lab pipeline.Lab, config pipeline.Config) error) error {
 	return b.inLab(b.Pipeline.Config, func(ctx context.Context, decoding study.Lab) error {
-		lab := pipeline.Lab{Lab: decoding, Sources: pipeline.Sources{
+		lab := pipeline.Lab{Lab: decoding, Compute: b.lab.Compute, Sources: pipeline.Sources{
 			Network: b.network, Stimuli: stimuliIn, Pictures: b.data.OpenUnlabelled, Excluded: reconstructions.Excluded,
-			Checkpoint: weightsfile.OpenGenerator, Deviations: reconstructions.ReadDeviations,
+			IsArray: reconstructions.IsArray, Labelled: b.data.Open, Checkpoint: weightsfile.OpenGenerator, Deviations: reconstructions.ReadDeviations,
 		}}
 		config, err := lab.Resolve(ctx, *b.Pipeline)
 		if err != nil {
@@ -53,6 +53,7 @@ func (b *batch) runPipeline(out string) error {
 
 func (b *batch) checkPipeline() error {
 	return b.doPipeline(func(ctx context.Context, lab pipeline.Lab, config pipeline.Config) error {
+		lab.IsCheck, lab.Labelled = true, b.data.OpenOffline
 		return b.withLocalData(ctx, &config.Config, func(scratch runfolder.StudyPlaces) error {
 			opened, err := lab.Open(ctx, config, scratch)
 			if err != nil {

@@ -91,17 +91,15 @@ func (p *Pipeline) openTraining(ctx context.Context, a *artist) (err error) {
 	t := a.Training
 	if t.Data == DeadLeaves {
 		a.pictures = simulate.Leaves("generator", cmp.Or(t.Pictures, generatedPictures), p.config.Simulation.Size, p.config.Seed)
+	} else if t.Data == NetworkData {
+		a.pictures = p.networkPictures
 	} else if a.pictures, err = p.lab.Pictures(ctx, cmp.Or(t.Data, p.config.InData(t.Folder))); err != nil {
 		return err
 	}
 	if t.Pictures > 0 {
 		a.pictures = reconstruct.Some(a.pictures, decoding.Sequence(min(t.Pictures, len(a.pictures.Names))))
 	}
-	var locations []string
-	for _, location := range t.Exclude {
-		locations = append(locations, p.config.InData(location))
-	}
-	a.excluded, err = p.lab.Excluded(ctx, locations)
+	a.excluded, err = p.excluded(ctx, t, p.config.Likeness.Wanted())
 	return err
 }
 
@@ -121,7 +119,7 @@ func (p *Pipeline) train(ctx context.Context, a *artist) error {
 		return err
 	}
 	p.note("%s was trained in this run on %d pictures of %s. %d others were left out as equal to a test stimulus or to an excluded picture.",
-		a.label, len(kept), cmp.Or(a.Training.Data, "a folder"), len(a.pictures.Names)-len(kept))
+		a.label, len(kept), a.Training.words(), len(a.pictures.Names)-len(kept))
 	for _, warning := range trained.Warnings {
 		a.warn(warning.Text)
 	}

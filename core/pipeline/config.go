@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/core/findings"
+	"github.com/percept-vision/percept/core/likeness"
 	"github.com/percept-vision/percept/core/reconstruct"
 	"github.com/percept-vision/percept/core/simulate"
 	"github.com/percept-vision/percept/core/study"
@@ -25,7 +26,11 @@ const DeadLeaves = "dead-leaves"
 type Config struct {
 	study.Config `yaml:",inline"`
 	// Simulation takes the place of the subjects, their areas and their data.
-	Simulation simulate.Config `yaml:"simulation"`
+	Simulation      simulate.Config `yaml:"simulation"`
+	NetworkTraining NetworkTraining `yaml:"network_training"`
+	// ColumnMajor is for images that are arrays, whose pictures are flattened as MATLAB does it.
+	ColumnMajor bool            `yaml:"column_major"`
+	Likeness    likeness.Config `yaml:"likeness"`
 	// Generators are by label.
 	Generators map[string]Generator `yaml:"generators" validate:"dive"`
 	Rescale    Rescale              `yaml:"rescale"`
@@ -58,6 +63,13 @@ type Training struct {
 
 func (t Training) isGiven() bool { return t.Data+t.Folder != "" }
 
+func (t Training) words() string {
+	if t.Data == NetworkData {
+		return "the network's training set"
+	}
+	return cmp.Or(t.Data, "a folder")
+}
+
 // Rescale gives decoded features the spread of true ones. The reference is the File's, or else the
 // generator's own, or else that of the decoder's training features.
 type Rescale struct {
@@ -78,7 +90,7 @@ func Defaults() Config {
 	tests := findings.DefaultOptions()
 	c := Config{
 		Config: study.Defaults(), Simulation: simulate.Defaults(), Rescale: Rescale{Method: reconstruct.AboutMean},
-		Tests: Tests{tests.Permutations, tests.Level}, KeepPictures: true,
+		Tests: Tests{tests.Permutations, tests.Level}, KeepPictures: true, NetworkTraining: networkDefaults(), Likeness: likeness.Defaults(),
 	}
 	c.Kind, c.Evaluation.Trials = Kind, []study.Trials{study.Single}
 	return c
@@ -103,7 +115,7 @@ func (c Config) labels() []string { return slices.Sorted(maps.Keys(c.Generators)
 
 // Check reports keys that are missing or that disagree.
 func (c Config) Check() error {
-	if err := cmp.Or(c.checkSimulation(), c.decoding().Check(), study.CheckNames("generators", c.labels())); err != nil {
+	if err := cmp.Or(c.checkSimulation(), c.decoding().Check(), study.CheckNames("generators", c.labels()), c.checkNetworkTraining(), c.checkLikeness()); err != nil {
 		return err
 	}
 	switch names := len(c.Rescale.Names); {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/percept-vision/percept/core/experiment"
 	"github.com/percept-vision/percept/core/features"
 	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/picture"
@@ -20,6 +21,9 @@ import (
 type Lab struct {
 	study.Lab
 	Sources
+	Compute ports.Compute
+	// IsCheck leaves untrained a network that the run would train.
+	IsCheck bool
 }
 
 // Sources open what a config names.
@@ -28,14 +32,18 @@ type Sources struct {
 	Network func(ctx context.Context, network study.Network, seed uint64) (*model.Model, []string, error)
 	// Stimuli opens a part's images, and Pictures a data set by its name or folder.
 	Stimuli, Pictures func(ctx context.Context, location string) (features.Pictures, error)
-	Excluded          func(ctx context.Context, locations []string) (features.Pictures, error)
-	Checkpoint        func(path string) (weights ports.TrainedGenerator, closeFile func(), err error)
-	Deviations        func(path string, names []string) (map[string]float64, error)
+	// IsArray tells an array of pictures from what Stimuli opens.
+	IsArray    func(location string) bool
+	Labelled   experiment.Opener
+	Excluded   func(ctx context.Context, locations []string) (features.Pictures, error)
+	Checkpoint func(path string) (weights ports.TrainedGenerator, closeFile func(), err error)
+	Deviations func(path string, names []string) (map[string]float64, error)
 }
 
 // Archive keeps a pipeline's large outputs.
 type Archive interface {
 	study.Places
+	SaveNetwork(weights ports.Weights) error
 	SaveGenerator(label string, trained ports.TrainedGenerator) error
 	// Album begins a folder of pictures, below others whose names come first.
 	Album(labels []string, names ...string) (Album, error)
@@ -60,9 +68,11 @@ type Pipeline struct {
 	subjects   []study.Outputs
 	generators []*artist
 	// images are by the location of their first layer's features, and those of Config.Stimuli by "".
-	images  map[string]imageSet
-	closers []func()
-	found   Results
+	images map[string]imageSet
+	// networkPictures are those that the network learnt in this run.
+	networkPictures features.Pictures
+	closers         []func()
+	found           Results
 }
 
 // Resolve checks the plugins' names and options.
@@ -75,7 +85,8 @@ func (l Lab) Resolve(ctx context.Context, c Config) (_ Config, err error) {
 			return c, fmt.Errorf("generators.%s: %w", label, err)
 		}
 	}
-	return c, nil
+	_, err = l.planContest(ctx, c)
+	return c, err
 }
 
 // Open reads or simulates the data of a resolved config, and opens all that its generators need.
@@ -87,7 +98,11 @@ func (l Lab) Open(ctx context.Context, c Config, archive Archive) (_ *Pipeline, 
 		}
 	}()
 	p.found = Results{Version: Version, Kind: Kind, Name: c.Name, Seed: c.Seed, Generators: []Outcome{}, Warnings: []string{}, Notes: []string{}}
-	if c.Network.Weights != "" {
+	if c.NetworkTraining.isGiven() {
+		if err := p.trainNetwork(ctx); err != nil {
+			return nil, fmt.Errorf("network_training: %w", err)
+		}
+	} else if c.Network.Weights != "" {
 		if p.network, p.found.Notes, err = l.Network(ctx, c.Network, c.Seed); err != nil {
 			return nil, fmt.Errorf("network: %w", err)
 		}
@@ -151,7 +166,7 @@ func (p *Pipeline) openStudy(ctx context.Context) (err error) {
 	if p.config.Stimuli == "" {
 		return nil
 	}
-	pictures, err := p.lab.Stimuli(ctx, p.config.InData(p.config.Stimuli))
+	pictures, _, err := p.openImages(ctx, p.config.InData(p.config.Stimuli))
 	if err != nil {
 		return fmt.Errorf("stimuli: %w", err)
 	}
@@ -174,5 +189,6 @@ func (p *Pipeline) Run(ctx context.Context) (_ Results, err error) {
 			}
 		}
 	}
-	return p.found, nil
+	err = p.compare(ctx)
+	return p.found, err
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/core/findings"
+	"github.com/percept-vision/percept/core/likeness"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/reconstruct"
 	"github.com/percept-vision/percept/core/simulate"
@@ -56,11 +57,12 @@ type Results struct {
 	Name    string `json:"name"`
 	Seed    uint64 `json:"seed"`
 	// Simulation is nil for real brain data.
-	Simulation *Simulation   `json:"simulation"`
-	Decoding   study.Results `json:"decoding"`
-	Generators []Outcome     `json:"generators"`
-	Warnings   []string      `json:"warnings"`
-	Notes      []string      `json:"notes"`
+	Simulation *Simulation           `json:"simulation"`
+	Decoding   study.Results         `json:"decoding"`
+	Generators []Outcome             `json:"generators"`
+	Likeness   []likeness.Comparison `json:"likeness,omitempty"`
+	Warnings   []string              `json:"warnings"`
+	Notes      []string              `json:"notes"`
 }
 
 // Simulation says what stood in for the subjects. Backbone is empty if they read only pixels.
@@ -128,7 +130,7 @@ func (p *Pipeline) describe() {
 			p.found.Warnings = append(p.found.Warnings, "The decoded network has the subject's backbone, so its true features may hold the illusion already.")
 		}
 	}
-	if c.Network.Weights == study.RandomWeights {
+	if c.Network.Weights == study.RandomWeights && !c.NetworkTraining.isGiven() {
 		p.note("The decoded network is %s with random weights, which has learnt nothing.", p.network.Spec().Backbone)
 	}
 	if c.Rescale.Method != reconstruct.AsTheyAre {

@@ -22,8 +22,8 @@ func (p *Pipeline) extract(ctx context.Context, images string, layers []string, 
 	if p.scanner != nil {
 		pictures = p.scanner.Pictures(images)
 		stored, err = p.scanner.Extract(ctx, p.network, images, layers, p.lab.Progress)
-	} else if pictures, err = p.lab.Stimuli(ctx, images); err == nil {
-		stored, err = features.Store(ctx, p.network, layers, pictures, p.lab.Progress, p.lab.Files, out)
+	} else {
+		pictures, stored, err = p.storeImages(ctx, images, layers, out)
 	}
 	if err != nil {
 		return stored, err
@@ -53,7 +53,8 @@ func (p *Pipeline) reader(shown study.Shown) func() (picture.Picture, error) {
 
 // withTestPictures adds those of every subject's test stimuli that are at hand.
 func (p *Pipeline) withTestPictures(others features.Pictures) features.Pictures {
-	names, taken := slices.Clone(others.Names), map[study.Shown]bool{}
+	var names []string
+	taken := map[study.Shown]bool{}
 	var readers []func() (picture.Picture, error)
 	for _, subject := range p.subjects {
 		for _, shown := range subject.Stimuli {
@@ -62,10 +63,5 @@ func (p *Pipeline) withTestPictures(others features.Pictures) features.Pictures 
 			}
 		}
 	}
-	return features.Pictures{Names: names, Read: func(index int) (picture.Picture, error) {
-		if index < len(others.Names) {
-			return others.Read(index)
-		}
-		return readers[index-len(others.Names)]()
-	}}
+	return features.Join(others, features.Pictures{Names: names, Read: func(index int) (picture.Picture, error) { return readers[index]() }})
 }

@@ -55,11 +55,7 @@ func digests(ctx context.Context, pictures features.Pictures) ([][sha256.Size]by
 	sums := make([][sha256.Size]byte, len(pictures.Names))
 	return sums, EachPicture(ctx, pictures, func(index int, p picture.Picture) {
 		p = p.Grey()
-		turned := make([]uint8, len(p.Pixels))
-		for i, level := range p.Pixels {
-			turned[i%p.Width*p.Height+i/p.Width] = level
-		}
-		a, b := digest(p.Width, p.Pixels), digest(p.Height, turned)
+		a, b := digest(p.Width, p.Pixels), digest(p.Height, p.Transposed().Pixels)
 		if sums[index] = a; bytes.Compare(b[:], a[:]) < 0 {
 			sums[index] = b
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"github.com/percept-vision/percept/core/crossval"
 	"github.com/percept-vision/percept/core/reconstruct"
@@ -33,7 +34,7 @@ type Probe struct {
 type Shown struct {
 	Label       string
 	HasFeatures bool
-	// Location is that of its first layer's features, which have it under the label Stored.
+	// Location is that of its first layer's features, which have it under the label or the row number Stored.
 	Location, Stored string
 
 	stimulus int
@@ -46,18 +47,22 @@ func (s *Study) Outputs(subject int) Outputs {
 	numbers := map[string]int{}
 	for _, p := range probes {
 		if _, known := numbers[p.label]; !known {
-			shown := Shown{Label: p.label, HasFeatures: p.stimulus != noFeatures, stimulus: p.stimulus}
-			if shown.HasFeatures {
-				row := sub.stimuli[p.stimulus][0]
-				if shown.Location = row.location; row.Layout().Labels != nil {
-					shown.Stored = row.Layout().Labels[row.sample]
-				}
-			}
-			numbers[p.label], o.Stimuli = len(o.Stimuli), append(o.Stimuli, shown)
+			numbers[p.label], o.Stimuli = len(o.Stimuli), append(o.Stimuli, sub.shown(p.trial))
 		}
 		o.Probes = append(o.Probes, Probe{p.name, numbers[p.label], p.fold})
 	}
 	return o
+}
+
+func (s *subject) shown(t trial) Shown {
+	shown := Shown{Label: t.label, HasFeatures: t.stimulus != noFeatures, stimulus: t.stimulus}
+	if shown.HasFeatures {
+		row := s.stimuli[t.stimulus][0]
+		if shown.Location, shown.Stored = row.location, strconv.Itoa(row.sample); row.Layout().Labels != nil {
+			shown.Stored = row.Layout().Labels[row.sample]
+		}
+	}
+	return shown
 }
 
 // predictedPlace is empty for predictions that are not kept.

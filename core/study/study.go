@@ -119,16 +119,10 @@ func (s *Study) blame(subject string, err error) error {
 }
 
 func (s *Study) extract(ctx context.Context) (err error) {
-	for _, subject := range s.config.Subjects {
-		for _, part := range slices.Concat(s.config.Training, s.config.Test) {
-			images := s.config.locate(part.Images, subject, "")
-			if images == "" || !part.serves(subject) || s.extracted[images].Layers != nil {
-				continue
-			}
-			out := s.places.Extracted(fmt.Sprint(len(s.extracted)+1, "-", filepath.Base(images)))
-			if s.extracted[images], err = s.lab.Extract(ctx, images, s.config.LayerNames(), out); err != nil {
-				return err
-			}
+	for i, images := range s.config.ImageLocations() {
+		out := s.places.Extracted(fmt.Sprint(i+1, "-", filepath.Base(images)))
+		if s.extracted[images], err = s.lab.Extract(ctx, images, s.config.LayerNames(), out); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -37,6 +37,7 @@ type options struct {
 	ImageLoss       float64 `option:"image_loss" min:"0" help:"weight of the squared error of the pixels, scaled to ±1"`
 	FeatureLoss     float64 `option:"feature_loss" min:"0" help:"weight of the squared error of the picture's features, over their variance"`
 	AdversarialLoss float64 `option:"adversarial_loss" min:"0" help:"weight of the loss that a discriminator sets"`
+	FeatureNoise    float64 `option:"feature_noise" min:"0" help:"deviation of the noise that training adds to the features, over their own; it teaches the generator to blur what decoded features leave in doubt"`
 }
 
 func (o options) Validate() error {

@@ -79,7 +79,7 @@ func rate(plan generator.Training, step int) float64 {
 func (n Network) objective(o options, backbone generator.Backbone, layer string) graph.Program {
 	g := graph.New()
 	code, shown := n.Code(g.Input(inputFeatures, o.Batch, n.Units)), g.Input(outputLevels, o.Batch, n.Size, n.Size, n.Channels)
-	drawn := n.Draw(code)
+	drawn := n.Draw(noisy(code, o.FeatureNoise))
 	losses := map[string]*sdk.Node{"image": meanSquare(signed(drawn).Sub(signed(shown)))}
 	total := losses["image"].Scale(o.ImageLoss)
 	if o.FeatureLoss > 0 {
@@ -93,6 +93,14 @@ func (n Network) objective(o options, backbone generator.Backbone, layer string)
 	}
 	losses[ports.OutputLoss] = total
 	return graph.Program{Outputs: losses}
+}
+
+// noisy adds uniform noise of some deviation, which the first layer's sums make nearly Gaussian.
+func noisy(code *sdk.Node, deviation float64) *sdk.Node {
+	if deviation == 0 {
+		return code
+	}
+	return code.Add(code.Graph().Uniform(code.Shape...).Shift(-0.5).Scale(deviation * math.Sqrt(12)))
 }
 
 // discriminate gives the log-odds that each picture is real. If it is held, its weights get no gradient.

@@ -1,0 +1,208 @@
+package likeness
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/percept-vision/percept/core/crossval"
+	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/picture"
+	"github.com/percept-vision/percept/core/reconstruct"
+	"github.com/percept-vision/percept/ports"
+)
+
+// Data is one area of one subject's brain, with what was shown.
+type Data struct {
+	Subject, Area string
+	Brain         ports.Brain
+	Voxels        []int
+	Trials        []Trial
+	// Pictures has each stimulus, and Features each layer's [stimuli, shape...].
+	Pictures []picture.Picture
+	Features map[string]ports.Array
+}
+
+// Trial is one row of the brain.
+type Trial struct {
+	// Name is its stimulus's label.
+	Name          string
+	Row, Stimulus int
+	// Class may be empty.
+	Class  string
+	IsTest bool
+}
+
+// contest is the work on one Data.
+type contest struct {
+	*Plan
+	Data
+	studio  reconstruct.Studio
+	plugin  ports.Decoder
+	seed    uint64
+	task    ports.Task
+	canvas  canvas
+	targets map[string]ports.Array
+	// deviations are those of each layer in the training stimuli of the outer fold at hand.
+	deviations map[string]float64
+}
+
+// Compare cross-validates all the trials. If some are test trials, it also scores those by themselves.
+func (p *Plan) Compare(ctx context.Context, studio reconstruct.Studio, data Data, seed uint64) (found []Comparison, err error) {
+	c := &contest{Plan: p, Data: data, seed: seed, studio: reconstruct.Studio{Plugins: studio.Plugins, Progress: unseen{}}}
+	if c.plugin, err = studio.Plugins.Decoder(ctx, p.decoder); err != nil {
+		return nil, err
+	}
+	if c.canvas, err = newCanvas(data.Pictures, p.config.Size); err != nil {
+		return nil, err
+	}
+	c.targets = map[string]ports.Array{pixelLayer: c.canvas.levels(data.Pictures)}
+	for name, features := range data.Features {
+		c.targets[name] = ports.Array{Shape: []int{len(data.Pictures), len(features.Values) / len(data.Pictures)}, Values: features.Values}
+	}
+	outer, err := c.deal(decoding.Sequence(len(data.Trials)), p.config.Folds)
+	if err != nil {
+		return nil, err
+	}
+	designs, folds := []Design{CrossValidated}, [][]crossval.Fold{outer}
+	if own := c.ownDivision(); len(own.Test) > 0 {
+		designs, folds = append(designs, HeldOut), append(folds, []crossval.Fold{own})
+	}
+	c.task = ports.Counting(studio.Progress, "settings").Start("Choosing for "+data.Subject+" "+data.Area, len(slices.Concat(folds...))*len(p.candidates))
+	defer c.task.End()
+	for i, design := range designs {
+		comparison, err := c.compare(ctx, design, folds[i])
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, comparison)
+	}
+	return found, nil
+}
+
+func (c *contest) ownDivision() (fold crossval.Fold) {
+	for i, trial := range c.Trials {
+		if trial.IsTest {
+			fold.Test = append(fold.Test, i)
+		} else {
+			fold.Training = append(fold.Training, i)
+		}
+	}
+	return fold
+}
+
+// deal keeps a stimulus's trials in one fold.
+func (c *contest) deal(trials []int, count int) ([]crossval.Fold, error) {
+	folds, err := crossval.Folds(c.stimuli(trials), count, c.seed)
+	for i, fold := range folds {
+		folds[i] = crossval.Fold{Training: crossval.Pick(trials, fold.Training), Test: crossval.Pick(trials, fold.Test)}
+	}
+	return folds, err
+}
+
+func field[T any](c *contest, trials []int, of func(Trial) T) []T {
+	values := make([]T, len(trials))
+	for i, trial := range trials {
+		values[i] = of(c.Trials[trial])
+	}
+	return values
+}
+
+func (c *contest) stimuli(trials []int) []int {
+	return field(c, trials, func(t Trial) int { return t.Stimulus })
+}
+
+func (c *contest) rows(trials []int) []int {
+	return field(c, trials, func(t Trial) int { return t.Row })
+}
+
+// keys decide what is random in each trial's pictures, so that all candidates get the same.
+func (c *contest) keys(trials []int) []string {
+	return field(c, trials, func(t Trial) string { return fmt.Sprint("row ", t.Row) })
+}
+
+func (c *contest) names(trials []int) []string {
+	return field(c, trials, func(t Trial) string { return t.Name })
+}
+
+func (c *contest) compare(ctx context.Context, design Design, folds []crossval.Fold) (Comparison, error) {
+	found := Comparison{Subject: c.Subject, Area: c.Area, Design: design, Folds: len(folds), InnerFolds: c.config.InnerFolds, Warnings: []string{}}
+	if design == HeldOut && c.config.Published.Name != "" {
+		found.Published = &c.config.Published
+	}
+	made := map[Entrant]map[int][]float32{}
+	for number, fold := range folds {
+		if err := c.findDeviations(ctx, fold.Training); err != nil {
+			return found, err
+		}
+		tried, winners, err := c.choose(ctx, fold.Training)
+		if err != nil {
+			return found, err
+		}
+		for _, try := range tried {
+			try.Fold = number + 1
+			found.Tried = append(found.Tried, try)
+		}
+		pictures, warnings, err := c.test(ctx, fold, uint64(number), winners)
+		if err != nil {
+			return found, err
+		}
+		found.Warnings = append(found.Warnings, warnings...)
+		for entrant, levels := range pictures {
+			if made[entrant] == nil {
+				made[entrant] = map[int][]float32{}
+			}
+			for i, trial := range fold.Test {
+				made[entrant][trial] = levels.Row(i)
+			}
+		}
+	}
+	return found, c.score(&found, made)
+}
+
+// choose sees only the given trials. It gives each route's best candidate, the first of equally good ones.
+func (c *contest) choose(ctx context.Context, trials []int) (tried []Try, winners map[Route]candidate, err error) {
+	folds, err := c.deal(trials, c.config.InnerFolds)
+	if err != nil {
+		return nil, nil, fmt.Errorf("inner folds: %w", err)
+	}
+	var tested []int
+	decoded := predictions{}
+	for _, fold := range folds {
+		if err := c.decode(ctx, fold, nil, c.candidates, decoded); err != nil {
+			return nil, nil, err
+		}
+		tested = append(tested, fold.Test...)
+	}
+	best, winners := map[Route]int{}, map[Route]candidate{}
+	for i, one := range c.candidates {
+		levels, _, err := c.draw(ctx, one, one.Rescale, tested, decoded.of(one))
+		if err != nil {
+			return nil, nil, err
+		}
+		tried = append(tried, Try{Route: one.route, Setting: one.Setting, Correlation: c.meanCorrelation(levels, tested)})
+		routes := []Route{one.route, Chosen}
+		if one.route == Pixels {
+			routes = routes[:1]
+		}
+		for _, route := range routes {
+			if leader, has := best[route]; !has || tried[i].Correlation > tried[leader].Correlation {
+				best[route], winners[route] = i, one
+			}
+		}
+		c.task.Advance(1)
+	}
+	for _, i := range best {
+		tried[i].Best = true
+	}
+	tried[best[Chosen]].Chosen = true
+	return tried, winners, nil
+}
+
+// unseen is the progress of the many small jobs within the contest's own task.
+type unseen struct{}
+
+func (unseen) Start(string, int) ports.Task { return unseen{} }
+func (unseen) Advance(int)                  {}
+func (unseen) Status(string)                {}
+func (unseen) End()                         {}
