@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/percept-vision/percept/core/crossval"
@@ -38,38 +37,41 @@ func (c Config) drawCortex(ctx context.Context, subject *model.Model, seed uint6
 	voxels := cortex{}
 	for a, area := range c.Areas {
 		random, layers := randomFor(seed, "voxels", area.Name), area.layers()
-		for v := range c.Voxels {
-			layer := layers[v%len(layers)]
-			voxels[layer] = append(voxels[layer], voxel{a*c.Voxels + v, c.field(layer, shapes[layer], random)})
+		for l, layer := range layers {
+			count, field := c.fields(layer, shapes[layer])
+			// No field comes twice before all have come once, so that the voxels leave few holes.
+			order := random.Perm(count)
+			for v := l; v < c.Voxels; v += len(layers) {
+				voxels[layer] = append(voxels[layer], voxel{a*c.Voxels + v, field(order[v/len(layers)%count])})
+			}
 		}
 	}
 	return voxels, nil
 }
 
-// field is a square of one channel, within the picture. In a layer that is no image it is one unit.
-func (c Config) field(layer string, shape []int, random *rand.Rand) (units []int) {
+// fields numbers the squares of one channel that lie within the picture. In a layer that is no image, each is one unit.
+func (c Config) fields(layer string, shape []int) (count int, units func(number int) []int) {
 	if len(shape) != 3 {
-		return []int{random.IntN(ports.FeatureLayout{Shape: shape}.Units())}
+		return ports.FeatureLayout{Shape: shape}.Units(), func(number int) []int { return []int{number} }
 	}
 	extent := c.Extent
 	if layer == Pixels {
 		extent = 1
 	}
-	span := func(length int) (first, end int) {
+	along := func(length int) (margin, side, places int) {
 		filled := max(1, int(math.Round(extent*float64(length))))
-		side := max(1, int(math.Round(c.Field*float64(filled))))
-		first = (length-filled)/2 + random.IntN(filled-side+1)
-		return first, first + side
+		side = max(1, int(math.Round(c.Field*float64(filled))))
+		return (length - filled) / 2, side, filled - side + 1
 	}
-	channel := random.IntN(shape[0])
-	top, bottom := span(shape[1])
-	left, right := span(shape[2])
-	for row := top; row < bottom; row++ {
-		for column := left; column < right; column++ {
-			units = append(units, (channel*shape[1]+row)*shape[2]+column)
+	top, height, rows := along(shape[1])
+	left, width, columns := along(shape[2])
+	return shape[0] * rows * columns, func(number int) (units []int) {
+		corner := (number/(rows*columns)*shape[1]+top+number/columns%rows)*shape[2] + left + number%columns
+		for i := range height * width {
+			units = append(units, corner+i/width*shape[2]+i%width)
 		}
+		return units
 	}
-	return units
 }
 
 func (x cortex) respond(layer string, value func(unit int) float32, into []float32) {
