@@ -77,28 +77,14 @@ func (p Printer) Findings(f findings.Findings) error {
 }
 
 func (words page) findings(f findings.Findings) {
-	found := func(area, family string) string {
-		tested, shown := 0, 0
-		for _, v := range f.Verdicts {
-			if v.Area == area && v.Family == family {
-				if tested++; v.Found {
-					shown++
-				}
-			}
-		}
-		if tested == 0 {
-			return "-"
-		}
-		return fmt.Sprintf("%d of %d", shown, tested)
-	}
 	words.row(fmt.Sprintf("%d reconstructions. Lines: the share closer to the illusory line. Colour: the expected surface's coefficient.", f.Trials))
 	words.row()
 	words.row("AREA", "LINES", "ILLUSORY DISKS", "OTHER DISKS", "FOUND IN", "EHRENSTEIN", "CONTROL", "FOUND IN", "VARIN", "CONTROL", "FOUND IN")
 	for _, area := range f.Areas {
 		pooled := findings.Place{Area: area}
-		cells := []string{area, pooledShare(f, pooled, findings.Whole), pooledShare(f, pooled, findings.IllusoryDisks), pooledShare(f, pooled, findings.OtherDisks), found(area, illusion.Lines)}
+		cells := []string{area, pooledShare(f, pooled, findings.Whole), pooledShare(f, pooled, findings.IllusoryDisks), pooledShare(f, pooled, findings.OtherDisks), f.FoundIn(area, illusion.Lines).String()}
 		for _, family := range []string{illusion.Ehrenstein, illusion.Varin} {
-			cells = append(cells, pooledSurface(f, pooled, family, illusion.Illusion), pooledSurface(f, pooled, family, illusion.Control), found(area, family))
+			cells = append(cells, pooledSurface(f, pooled, family, illusion.Illusion), pooledSurface(f, pooled, family, illusion.Control), f.FoundIn(area, family).String())
 		}
 		if f.IsBaseline(area) {
 			cells[0] += " (baseline)"

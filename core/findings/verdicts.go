@@ -13,10 +13,12 @@ type Verdict struct {
 	Found bool    `json:"found"`
 }
 
+func (t Test) isOwn() bool { return t.Contrast == OverOtherDisks || t.Contrast == OverControl }
+
 func (f Findings) verdicts() []Verdict {
 	verdicts := []Verdict{}
 	for _, own := range f.Tests {
-		if own.Contrast != OverOtherDisks && own.Contrast != OverControl || f.IsBaseline(own.Area) {
+		if !own.isOwn() || f.IsBaseline(own.Area) {
 			continue
 		}
 		v := Verdict{Place: own.Place, Family: own.Family, P: own.Holm}
