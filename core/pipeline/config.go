@@ -119,6 +119,8 @@ func (c Config) Check() error {
 		return err
 	}
 	switch names := len(c.Rescale.Names); {
+	case slices.ContainsFunc(c.decoding().Areas, func(a study.Area) bool { return a.Name == string(Noise) || a.Name == string(Shuffled) }):
+		return ports.BadInput("areas: %s and %s are the names of baselines", Noise, Shuffled)
 	case names > 0 && (c.Rescale.File == "" || names != len(c.Layers)):
 		return ports.BadInput("rescale.names needs rescale.file, and one name for each layer")
 	case c.Rescale.File != "" && c.Rescale.Method == reconstruct.AsTheyAre:

@@ -134,7 +134,7 @@ func (p *Pipeline) describe() {
 		p.note("The decoded network is %s with random weights, which has learnt nothing.", p.network.Spec().Backbone)
 	}
 	if c.Rescale.Method != reconstruct.AsTheyAre {
-		p.note("Decoded features and both baselines are rescaled to the spread of true features. True features are left as they are.")
+		p.note("Decoded features, those from shuffled labels and the training mean are rescaled to the spread of true features.")
 	}
 	p.note("For the noise control, each unit of a stimulus's true features gets an error that the same area's decoder made in a trial without an illusion.")
 	if slices.ContainsFunc(p.generators, func(a *artist) bool { return a.Checkpoint != "" }) {
