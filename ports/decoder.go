@@ -102,6 +102,7 @@ type DecoderInfo struct {
 	// ROI is the selector that gave the area, and Columns are its places in the brain data.
 	ROI     string `json:"roi,omitempty"`
 	Columns []int  `json:"columns,omitempty"`
+	Site    Site   `json:"site,omitzero"`
 	// Plugin names the decoder, and Options are its resolved ones.
 	Plugin  string  `json:"decoder,omitempty"`
 	Options Options `json:"options,omitempty"`

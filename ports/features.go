@@ -7,8 +7,18 @@ type FeatureLayout struct {
 	Samples int
 	// Labels has one label for each sample, or is nil. Labels may repeat, except in a folder of features.
 	Labels []string
+	// Keyed has, where Labels is nil, the file's other lists with an entry for each sample. Any might be its labels.
+	Keyed map[string][]string
 	// Shape is one sample's, as PyTorch has it: [4096], or [C, H, W]. Units are counted in row-major order.
 	Shape []int
+}
+
+// LabelsFor gives the labels to match with those that brain data has under a key, or nil.
+func (l FeatureLayout) LabelsFor(key string) []string {
+	if l.Labels != nil {
+		return l.Labels
+	}
+	return l.Keyed[key]
 }
 
 // Units is the number of values in one sample.

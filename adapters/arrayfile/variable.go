@@ -183,14 +183,11 @@ func tooMuchText(where string) error {
 	return ports.BadInput("%s is too large for a list of labels: the limits are %d labels and %d bytes", where, mostTexts, mostTextBytes)
 }
 
-// Missing is the label of a sample that has none.
-const Missing = "n/a"
-
-// NumberText writes one of the variable's numbers in its shortest form, and NaN as Missing.
+// NumberText writes one of the variable's numbers in its shortest form, and NaN as ports.NoLabel.
 func (v *Variable) NumberText(value float64) string {
 	switch {
 	case math.IsNaN(value):
-		return Missing
+		return ports.NoLabel
 	case v.element.kind == 'f' && v.element.size < 8 && value != math.Trunc(value):
 		return strconv.FormatFloat(value, 'f', -1, 32)
 	}

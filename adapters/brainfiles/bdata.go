@@ -58,6 +58,14 @@ func (t *table) readBData(at Location) error {
 		}
 	}
 	t.regions = func() (map[string][]int, error) { return regions, nil }
+	t.coordinate = func(axis int) ([]float64, error) {
+		key := slices.Index(keys, positionKeys[axis])
+		if key < 0 {
+			return nil, nil
+		}
+		values := make([]float64, t.width())
+		return values, arrayfile.Range(context.Background(), marks, key*len(values), values)
+	}
 	t.narrowed = at.Variable != ""
 	t.voxels = func() ([]int, error) {
 		if t.narrowed {

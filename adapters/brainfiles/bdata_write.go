@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/percept-vision/percept/adapters/arrayfile"
 	"github.com/percept-vision/percept/adapters/hdf5"
 	"github.com/percept-vision/percept/ports"
 )
@@ -106,7 +105,7 @@ func writeMetadata(file *hdf5.Writer, voxels int, labelKeys []string, marks map[
 func numberLabels(file *hdf5.Writer, key string, labels []string) []float64 {
 	numbers, plain := make([]float64, len(labels)), key != ports.StimulusKey
 	for i, label := range labels {
-		if numbers[i] = math.NaN(); label != arrayfile.Missing {
+		if numbers[i] = math.NaN(); label != ports.NoLabel {
 			numbers[i], _ = strconv.ParseFloat(label, 64)
 			plain = plain && strconv.FormatFloat(numbers[i], 'f', -1, 64) == label && !math.IsNaN(numbers[i])
 		}
@@ -115,7 +114,7 @@ func numberLabels(file *hdf5.Writer, key string, labels []string) []float64 {
 		return numbers
 	}
 	file.Group("vmap/" + key)
-	known := map[string]float64{arrayfile.Missing: math.NaN()}
+	known := map[string]float64{ports.NoLabel: math.NaN()}
 	for i, label := range labels {
 		if _, found := known[label]; !found {
 			known[label] = float64(len(known))

@@ -44,12 +44,12 @@ func (Files) OpenFeatures(_ context.Context, location string) (ports.Features, e
 	if err != nil {
 		return nil, err
 	}
-	return t.asFeatures()
+	return t.asFeatures(at)
 }
 
 // openTable opens a file whose samples are the rows of one array.
 func openTable(at Location, brain bool) (*table, error) {
-	if err := at.Allow(labelsOption, runsOption); err != nil {
+	if err := at.Allow(tableOptions...); err != nil {
 		return nil, err
 	}
 	file, err := arrayfile.Open(at.Path)
@@ -63,11 +63,22 @@ func openTable(at Location, brain bool) (*table, error) {
 		err = t.readArray(at, brain)
 	}
 	if err == nil {
-		err = t.chooseLabels(at)
+		err = t.applyOptions(at)
 	}
 	if err != nil {
 		file.Close()
 		return nil, err
 	}
 	return t, nil
+}
+
+var tableOptions = []string{labelsOption, runsOption, positionsOption}
+
+func (t *table) applyOptions(at Location) error {
+	if value, given := at.Options[positionsOption]; value != "" {
+		return ports.BadInput("%s: %s= takes no value: it leaves the voxels' positions out", at.Path, positionsOption)
+	} else if given {
+		t.coordinate = nil
+	}
+	return t.chooseLabels(at)
 }

@@ -57,7 +57,7 @@ func (f Files) openScans(at Location) (ports.Brain, error) {
 	}
 	var sets []string
 	for _, key := range slices.Sorted(maps.Keys(at.Options)) {
-		if key != labelsOption && key != runsOption {
+		if !slices.Contains(tableOptions, key) {
 			sets = append(sets, key+"="+at.Options[key])
 		}
 	}
@@ -69,7 +69,7 @@ func (f Files) openScans(at Location) (ports.Brain, error) {
 	if err != nil {
 		return nil, err
 	}
-	return t, t.chooseLabels(at)
+	return t, t.applyOptions(at)
 }
 
 // Preprocess saves described scans as BData. Sets, each "key=value", override the description.
@@ -98,10 +98,10 @@ func voxelMarks(area scans.Area) map[string][]float64 {
 			marks[region.Name][column] = 1
 		}
 	}
-	for axis, keys := range [][2]string{{"voxel_x", "voxel_i"}, {"voxel_y", "voxel_j"}, {"voxel_z", "voxel_k"}} {
+	for axis, indexKey := range []string{"voxel_i", "voxel_j", "voxel_k"} {
 		for _, voxel := range area.Voxels {
-			marks[keys[0]] = append(marks[keys[0]], area.Position(voxel)[axis])
-			marks[keys[1]] = append(marks[keys[1]], float64(area.Indices(voxel)[axis]))
+			marks[positionKeys[axis]] = append(marks[positionKeys[axis]], area.Position(voxel)[axis])
+			marks[indexKey] = append(marks[indexKey], float64(area.Indices(voxel)[axis]))
 		}
 	}
 	return marks
@@ -118,9 +118,11 @@ func (f Files) scansTable(path string, s *scans.Scans) (*table, error) {
 	for _, region := range s.Regions {
 		regions[region.Name] = region.Columns
 	}
+	marks := voxelMarks(s.Area)
 	return &table{
 		file: file, values: file.Root, samples: len(s.Trials), shape: []int{len(s.Voxels)},
 		labels: trialLabels(s.Trials), regions: func() (map[string][]int, error) { return regions, nil },
+		coordinate: func(axis int) ([]float64, error) { return marks[positionKeys[axis]], nil },
 	}, nil
 }
 

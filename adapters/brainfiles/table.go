@@ -26,6 +26,8 @@ type table struct {
 	regions func() (map[string][]int, error)
 	// voxels gives the columns that hold data. It is nil if all do.
 	voxels func() ([]int, error)
+	// coordinate has each column's x, y or z, or gives nil. It is nil for a format that has none.
+	coordinate func(axis int) ([]float64, error)
 	// narrowed means that the location named a region, outside which nothing is selected.
 	narrowed bool
 }
@@ -131,11 +133,13 @@ type tableFeatures struct {
 }
 
 // asFeatures closes the table if it fails.
-func (t *table) asFeatures() (ports.Features, error) {
+func (t *table) asFeatures(at Location) (ports.Features, error) {
 	f := &tableFeatures{table: t, layout: ports.FeatureLayout{Samples: t.samples, Shape: t.shape}}
 	var err error
 	if source := t.labels[ports.StimulusKey]; source != nil {
 		f.layout.Labels, err = source()
+	} else if _, declined := at.Options[labelsOption]; !declined {
+		f.layout.Keyed = t.readableLists()
 	}
 	if err == nil && t.voxels != nil {
 		f.columns, err = t.voxels()
@@ -146,6 +150,17 @@ func (t *table) asFeatures() (ports.Features, error) {
 		return nil, err
 	}
 	return f, nil
+}
+
+// readableLists leaves out those with a fault, which matters only to who names them.
+func (t *table) readableLists() map[string][]string {
+	lists := map[string][]string{}
+	for key, source := range t.labels {
+		if list, err := source(); err == nil {
+			lists[key] = list
+		}
+	}
+	return lists
 }
 
 func (f *tableFeatures) Layout() ports.FeatureLayout { return f.layout }

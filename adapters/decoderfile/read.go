@@ -87,6 +87,11 @@ func (r *reader) header() (info ports.DecoderInfo, err error) {
 	if graph.Shape(info.Shape).Check() != nil || info.Voxels < 1 || info.Columns != nil && len(info.Columns) != info.Voxels {
 		return info, fmt.Errorf("the header has %d voxels, %d columns and the shape %v", info.Voxels, len(info.Columns), info.Shape)
 	}
+	for _, count := range []int{len(info.Site.Places), len(info.Site.Positions)} {
+		if count != 0 && count != info.Voxels {
+			return info, fmt.Errorf("the header has %d voxels, and a site of %d", info.Voxels, count)
+		}
+	}
 	return info, nil
 }
 

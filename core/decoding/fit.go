@@ -69,6 +69,9 @@ func (l Lab) Fit(ctx context.Context, request FitRequest) (result FitResult, err
 		Voxels: len(area), Shape: features.Layout().Shape, ROI: request.ROI, Columns: area, Plugin: request.Plugin, Options: request.Options,
 		Samples: brain.Samples(), LabelKey: pairs.Key, Stimuli: slices.Compact(slices.Sorted(slices.Values(pairs.Labels))),
 	}
+	if info.Site, err = Locate(brain, area); err != nil {
+		return result, err
+	}
 	if request.Tune != nil {
 		// A path that is taken is refused before the long search.
 		trial, err := l.Decoders.CreateDecoder(request.Out, info)

@@ -3,15 +3,13 @@ package decoding
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/percept-vision/percept/core/suggest"
 	"github.com/percept-vision/percept/ports"
 )
-
-// noLabel is what ports.Brain gives for a missing label.
-const noLabel = "n/a"
 
 // Labels returns the key that names the stimuli, and all the samples' labels. An empty key means
 // the usual one, and gives no key and no labels if the brain lacks it.
@@ -44,17 +42,22 @@ func Match(brain ports.Brain, rows []int, key string, features ports.Features) (
 		return pairs, err
 	}
 	layout := features.Layout()
+	layout.Labels = layout.LabelsFor(pairs.Key)
 	sampleOf := func(row int) (int, error) { return row, nil }
 	switch pairs.ByOrder = layout.Labels == nil; {
 	case pairs.ByOrder && layout.Samples != brain.Samples():
-		return pairs, ports.BadInput("the brain data has %d samples and the features have %d: with no labels on the features, they must pair one to one",
-			brain.Samples(), layout.Samples)
-	case !pairs.ByOrder && labels == nil && len(brain.Keys()) > 0:
+		return pairs, unequalCounts(brain, layout)
+	case pairs.ByOrder:
+		if err := checkOrder(brain, layout.Keyed); err != nil {
+			return pairs, err
+		}
+	case labels == nil && len(brain.Keys()) > 0:
 		return pairs, ports.BadInput("the features have labels, and the brain data has no %s to match them by: name one of its keys (%s)",
 			ports.StimulusKey, strings.Join(brain.Keys(), ", "))
-	case !pairs.ByOrder && labels == nil:
-		return pairs, ports.BadInput("the features have labels, and the brain data has none to match them by: list them, one a line, in NAME.labels.txt beside NAME.npy")
-	case !pairs.ByOrder:
+	case labels == nil:
+		return pairs, ports.BadInput(`the features have labels, and the brain data has none to match them by: list them, one a line, in NAME.labels.txt beside NAME.npy. ` +
+			`If the features are an array in the order of the brain data, add ",labels=" to its name`)
+	default:
 		sampleOf = byLabel(labels, layout.Labels)
 	}
 	stimulusOf := map[int]int{}
@@ -74,13 +77,47 @@ func Match(brain ports.Brain, rows []int, key string, features ports.Features) (
 	return pairs, nil
 }
 
+func unequalCounts(brain ports.Brain, features ports.FeatureLayout) error {
+	advice := ""
+	if len(features.Keyed) > 0 {
+		advice = fmt.Sprintf(`. If one of their lists (%s) has labels, add ",labels=NAME" to their name`, strings.Join(slices.Sorted(maps.Keys(features.Keyed)), ", "))
+	} else if voxels, _ := brain.Select(""); len(voxels) == features.Samples || features.Units() == brain.Samples() || features.Units() == len(voxels) {
+		advice = ". If the samples of an array are its columns, add .T, as in x.npy:.T or data.mat:X.T"
+	}
+	return ports.BadInput("the brain data has %d samples and the features have %d: with no labels on the features, they must pair one to one%s",
+		brain.Samples(), features.Samples, advice)
+}
+
+// checkOrder refuses to pair by order where a list of the features rearranges one of the brain's: they are labels under other names.
+func checkOrder(brain ports.Brain, features map[string][]string) error {
+	lists := map[string][]string{}
+	for _, key := range brain.Keys() {
+		// A list that cannot be read is no evidence.
+		lists[key], _ = brain.Labels(key)
+	}
+	sorted := func(list []string) []string { return slices.Sorted(slices.Values(list)) }
+	for _, name := range slices.Sorted(maps.Keys(features)) {
+		list := features[name]
+		if slices.Equal(list, lists[name]) {
+			continue
+		}
+		for _, key := range brain.Keys() {
+			if !slices.Equal(list, lists[key]) && slices.Equal(sorted(list), sorted(lists[key])) {
+				return ports.BadInput(`%s of the brain data and %s of the features list the same things in another order. To match by them, add ",labels=%[1]s" `+
+					`to the brain data's name and ",labels=%[2]s" to the features'; to pair by order all the same, add ",labels=" to the features'`, key, name)
+			}
+		}
+	}
+	return nil
+}
+
 // byLabel finds a row's sample. Labels can repeat in the features only if both list the same trials.
 func byLabel(brain, features []string) func(row int) (int, error) {
 	samples, sameTrials := groupBy(features, Sequence(len(features))), slices.Equal(brain, features)
 	return func(row int) (int, error) {
 		label := brain[row]
 		switch found := samples[label]; {
-		case label == noLabel:
+		case label == ports.NoLabel:
 			return 0, unlabelled(row)
 		case sameTrials:
 			return row, nil
@@ -117,7 +154,7 @@ type TestSamples struct {
 // STIMULUS_trialNN, counted down to 01 at the stimulus's last. An average is named after its
 // stimulus, and takes as many of its first trials as the rarest stimulus has.
 func Trials(labels []string, rows []int, average bool) (samples TestSamples, err error) {
-	if at := slices.Index(labels, noLabel); at >= 0 {
+	if at := slices.Index(labels, ports.NoLabel); at >= 0 {
 		return samples, unlabelled(rows[at])
 	}
 	trials, fewest := groupBy(labels, rows), len(rows)

@@ -77,8 +77,7 @@ func (l Lab) Predict(ctx context.Context, request PredictRequest) (PredictResult
 	return result, out.Commit(ctx)
 }
 
-// fittedArea refuses other voxels than the decoder's. Where either file holds the area alone, only
-// their number can be compared.
+// fittedArea refuses other voxels than the decoder's.
 func fittedArea(model ports.DecoderInfo, brain ports.Brain, roi string) ([]int, error) {
 	area, err := brain.Select(roi)
 	name := func(roi string) string { return cmp.Or(roi, "all") }
@@ -89,8 +88,13 @@ func fittedArea(model ports.DecoderInfo, brain ports.Brain, roi string) ([]int, 
 		return nil, err
 	case len(area) != model.Voxels:
 		return nil, ports.BadInput("the decoder was fitted on %d voxels (%s), and the brain data has %d (%s)", model.Voxels, name(model.ROI), len(area), name(roi))
-	case roi != "" && model.ROI != "" && model.Columns != nil && !slices.Equal(area, model.Columns):
-		return nil, ports.BadInput("the decoder was fitted on other voxels (%s) than these (%s): their columns differ", model.ROI, roi)
+	}
+	site, err := Locate(brain, area)
+	if err != nil {
+		return nil, err
+	}
+	if err := SameVoxels(model.Site, site); err != nil {
+		return nil, fmt.Errorf("the decoder was fitted on other voxels: %w", err)
 	}
 	return area, nil
 }

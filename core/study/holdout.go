@@ -51,7 +51,7 @@ func (r *subjectRun) decoderInfo(area, layer int, variant ports.Variant) ports.D
 	sub := r.sub
 	info := ports.DecoderInfo{
 		Voxels: len(variant.Area), Shape: r.layers[layer].Shape,
-		ROI: sub.brain.selectors[area], Columns: crossval.Pick(sub.brain.files[0].columns, variant.Area),
+		ROI: sub.brain.selectors[area], Columns: crossval.Pick(sub.brain.files[0].columns, variant.Area), Site: sub.brain.sites[area],
 		Plugin: r.config.Decoder.Name, Options: variant.Options, Samples: sub.training, LabelKey: sub.labelKey,
 	}
 	if sub.labelKey != "" {

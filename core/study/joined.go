@@ -18,6 +18,8 @@ type joined struct {
 	fileOf    []int
 	selectors []string
 	areas     [][]int
+	// sites has each area's in the first file.
+	sites []ports.Site
 }
 
 type joinedFile struct {
@@ -30,10 +32,14 @@ type joinedFile struct {
 // add appends a file's first samples.
 func (j *joined) add(name string, brain ports.Brain, samples int, areas []Area) (err error) {
 	own, selectors := make([][]int, len(areas)), make([]string, len(areas))
+	sites := make([]ports.Site, len(areas))
 	for a, area := range areas {
 		selectors[a] = area.selector()
 		if own[a], err = brain.Select(selectors[a]); err != nil {
 			return fmt.Errorf("area %s: %w", area.Name, err)
+		}
+		if sites[a], err = decoding.Locate(brain, own[a]); err != nil {
+			return err
 		}
 	}
 	file := joinedFile{brain, name, len(j.fileOf), decoding.Union(own...)}
@@ -44,11 +50,14 @@ func (j *joined) add(name string, brain ports.Brain, samples int, areas []Area) 
 		}
 	}
 	if j.files == nil {
-		j.selectors, j.areas = selectors, own
+		j.selectors, j.areas, j.sites = selectors, own, sites
 	}
 	for a, area := range areas {
 		if len(own[a]) != len(j.areas[a]) {
 			return ports.BadInput("area %s has %d voxels here, and %d in %s", area.Name, len(own[a]), len(j.areas[a]), j.files[0].name)
+		}
+		if err := decoding.SameVoxels(j.sites[a], sites[a]); err != nil {
+			return fmt.Errorf("area %s has other voxels in %s than in %s: %w", area.Name, name, j.files[0].name, err)
 		}
 	}
 	if !slices.EqualFunc(own, j.areas, slices.Equal) {

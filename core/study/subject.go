@@ -104,7 +104,7 @@ func (s *Study) addPart(ctx context.Context, sub *subject, part Part, isTraining
 	}
 	rows := decoding.Sequence(len(trials))
 	if !isTraining && s.config.Evaluation.AllowUnscored && labels != nil {
-		rows = withFeatures(rows, labels, stores)
+		rows = withFeatures(rows, key, labels, stores)
 	}
 	stimuli, err := sub.identify(ctx, brain, rows, part.Labels, stores)
 	if err != nil {
@@ -120,7 +120,7 @@ func (s *Study) addPart(ctx context.Context, sub *subject, part Part, isTraining
 		if t.label = fmt.Sprintf("stimulus%05d", t.stimulus+1); labels != nil {
 			t.label, t.isNamed = labels[row], true
 		}
-		if t.label == noLabel {
+		if t.label == ports.NoLabel {
 			return unlabelled(row, key)
 		}
 		if runs != nil {
@@ -137,16 +137,13 @@ func (s *Study) addPart(ctx context.Context, sub *subject, part Part, isTraining
 	return sub.brain.add(location, brain, len(trials), s.config.Areas)
 }
 
-// noLabel is what ports.Brain gives for a missing label.
-const noLabel = "n/a"
-
 func unlabelled(row int, key string) error {
 	return ports.BadInput("sample %d of the brain data has no label under %s", row+1, key)
 }
 
 func everyLabel(brain ports.Brain, key string, samples int) ([]string, error) {
 	labels, err := brain.Labels(key)
-	if row := slices.Index(labels, noLabel); row >= 0 && row < samples {
+	if row := slices.Index(labels, ports.NoLabel); row >= 0 && row < samples {
 		return nil, unlabelled(row, key)
 	}
 	return labels, err
@@ -179,13 +176,14 @@ func (s *Study) openLayers(ctx context.Context, part Part, subject string) (stor
 }
 
 // withFeatures keeps the rows whose labels are in any layer. Each layer must then have them.
-func withFeatures(rows []int, labels []string, stores []*store) []int {
+func withFeatures(rows []int, key string, labels []string, stores []*store) []int {
 	known := map[string]bool{}
 	for _, store := range stores {
-		if store.Layout().Labels == nil {
+		own := store.Layout().LabelsFor(key)
+		if own == nil {
 			return rows
 		}
-		for _, label := range store.Layout().Labels {
+		for _, label := range own {
 			known[label] = true
 		}
 	}
@@ -198,7 +196,7 @@ func (s *subject) identify(ctx context.Context, brain ports.Brain, rows []int, k
 	for _, store := range stores {
 		pairs, err := decoding.Match(brain, rows, key, store)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%s: %w", store.location, err)
 		}
 		for i, sample := range crossval.Pick(pairs.Samples, pairs.Stimuli) {
 			hash, err := store.hash(ctx, sample)

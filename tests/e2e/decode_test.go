@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/percept-vision/percept/adapters/brainfiles"
+	"github.com/percept-vision/percept/adapters/hdf5"
 	"github.com/percept-vision/percept/core/decoding"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/tests/rig"
@@ -99,11 +100,12 @@ func TestDecodeRefusesWhatDoesNotMatch(t *testing.T) {
 	for arguments, words := range map[string]string{
 		fitSimulated + "--out model":                                                            "model exists already",
 		fitSimulated + "--out new --voxels -1":                                                  "voxels",
-		"decode fit --out new --brain d.npz:x --features d.npz:y":                               "has 50 samples and the features have 20",
+		"decode fit --out new --brain d.npz:x --features d.npz:y":                               "have 20: with no labels on the features, they must pair one to one. If one of their lists (names)",
 		"decode fit --out new --brain d.npz:x --features d.npz:y,labels=names":                  "the features have labels",
 		"decode fit --out new --brain d.npz:x,labels=other.txt --features d.npz:y,labels=names": `sample 50 of the brain data has the label "image99"`,
 		predictSimulated + "--out new --model model --roi right":                                "other voxels",
 		predictSimulated + "--out new --model model --roi=":                                     "fitted on 40 voxels (left), and the brain data has 80",
+		"decode fit --out new --brain d.npz:x.T --features d.npz:x,labels=":                     "add .T",
 		predictSimulated + "--out new --model cut":                                              "cut off",
 		predictSimulated + "--out new --model d.npz":                                            "not a decoder",
 		"decode predict --out new.npy --model model --brain d.npz:test --average":               "averaging needs labels",
@@ -112,5 +114,48 @@ func TestDecodeRefusesWhatDoesNotMatch(t *testing.T) {
 	}
 	if left, _ := filepath.Glob(d.path("*new*")); len(left) > 0 || d.read("model") != model {
 		t.Errorf("the refused commands left %v, or changed the decoder", left)
+	}
+}
+
+func TestOtherVoxelsOfTheSameNumberAreRefused(t *testing.T) {
+	if err := hdf5.Load(); err != nil {
+		t.Skip(err)
+	}
+	d := newDesk(t).withDecodingData()
+	brain := rig.Must(brainfiles.Files{}.OpenBrain(t.Context(), d.path("d.npz:x,labels=shown")))(t)
+	defer brain.Close()
+	// Each file has an area of 20 voxels from one on, and positions if they are spaced at all.
+	save := func(name string, first int, spacing float64) {
+		marks := map[string][]float64{"V1": make([]float64, 80)}
+		for voxel := range 80 {
+			if voxel >= first && voxel < first+20 {
+				marks["V1"][voxel] = 1
+			}
+			if spacing != 0 {
+				along := append(marks["voxel_x"], float64(voxel)*spacing)
+				marks["voxel_x"], marks["voxel_y"], marks["voxel_z"] = along, along, along
+			}
+		}
+		if err := brainfiles.WriteBData(t.Context(), d.path(name), brain, marks); err != nil {
+			t.Fatal(err)
+		}
+	}
+	save("train.h5", 0, 2)
+	save("rounded.h5", 0, 2.00001)
+	save("mirrored.h5", 0, -2)
+	save("shifted.h5", 5, 0)
+	study := func(test string) string {
+		const part = `{brain: %s, features: "d.npz:y,labels=names"}`
+		d.write("study.yaml", fmt.Appendf(nil, "{kind: decoding, areas: [V1], evaluation: {allow_overlap: true}, training: "+part+", test: "+part+"}", "train.h5", test))
+		return "run study.yaml"
+	}
+	d.run(study("rounded.h5") + " --out study")
+	d.run("decode fit --brain train.h5 --roi V1 --features d.npz:y,labels=names --out model")
+	d.run("decode predict --model model --brain mirrored.h5,positions= --out insisted.npy")
+	for file, words := range map[string]string{"mirrored.h5": "voxel 2 of the area lies at [-2 -2 -2] here", "shifted.h5": "voxel 1 of the area is number 6 of the file's 80"} {
+		d.finish(d.start(study(file)), 2, "area V1 has other voxels", words)
+		for _, model := range []string{"model", "study/decoders/features/S1/V1.decoder"} {
+			d.finish(d.start("decode predict --out refused.npy --brain "+file+" --model "+model), 2, "fitted on other voxels", words)
+		}
 	}
 }
