@@ -54,7 +54,7 @@ func ReadEvents(file string, labelling Labelling) (events []preprocess.Event, re
 	if err != nil {
 		return nil, false, err
 	}
-	if err := t.label(events, column, labelling.Rest); err != nil {
+	if err := t.label(events, column, labelling); err != nil {
 		return nil, false, err
 	}
 	if responses = t.find(responseColumn) >= 0; responses {
@@ -94,9 +94,9 @@ func (t *table) times() ([]preprocess.Event, error) {
 }
 
 // label names the events that are not rest.
-func (t *table) label(events []preprocess.Event, column int, rest []string) error {
+func (t *table) label(events []preprocess.Event, column int, labelling Labelling) error {
 	isRest := func(cell string) bool {
-		return slices.ContainsFunc(rest, func(word string) bool { return strings.EqualFold(word, cell) })
+		return slices.ContainsFunc(labelling.Rest, func(word string) bool { return strings.EqualFold(word, cell) })
 	}
 	types, labelled := make([]string, len(events)), map[string]bool{}
 	typeColumn := t.find(typeColumns...)
@@ -111,7 +111,10 @@ func (t *table) label(events []preprocess.Event, column int, rest []string) erro
 			continue
 		}
 		if t.names[column] == fileColumn {
-			label = imagefile.Stem(path.Base(strings.ReplaceAll(label, `\`, "/")))
+			file := path.Clean(strings.ReplaceAll(label, `\`, "/"))
+			if label = imagefile.Stem(path.Base(file)); labelling.Label == "" {
+				events[i].File = norm.NFC.String(file)
+			}
 		}
 		events[i].Label, labelled[types[i]] = norm.NFC.String(label), true
 	}

@@ -1,12 +1,14 @@
 package bids
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/percept-vision/percept/core/preprocess"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -75,6 +77,27 @@ func TestTwoTrialsOfACategoryAreNotTakenForARepeat(t *testing.T) {
 	}
 	if got := worded(t, text, Labelling{Rest: []string{"rest"}, OneBack: new(false)}); got != "0+2:, 2+2:face, 4+2:face" {
 		t.Error(got)
+	}
+}
+
+func TestTwoFilesOfOneNameAreNotTakenForOneStimulus(t *testing.T) {
+	plan := func(labelling Labelling, files ...string) error {
+		var runs []preprocess.Run
+		for _, file := range files {
+			events, _, err := ReadEvents(saved(t, "onset,duration,stim_file\n0,8,"+file), labelling)
+			if err != nil {
+				t.Fatal(err)
+			}
+			runs = append(runs, preprocess.Run{RepetitionTime: 2, Volumes: 10, Events: events})
+		}
+		_, err := preprocess.NewPlan(runs, preprocess.PaperSettings())
+		return err
+	}
+	if err := plan(Labelling{}, "cats/01.png", "dogs/01.png"); !ports.IsBadInput(err) || !strings.Contains(err.Error(), `"dogs/01.png" would get the label "01", as "cats/01.png" does`) {
+		t.Error(err)
+	}
+	if err := errors.Join(plan(Labelling{}, "cats/01.png", `.\cats\01.png`), plan(Labelling{Label: "stim_file"}, "monday/01.png", "friday/01.png")); err != nil {
+		t.Error(err)
 	}
 }
 

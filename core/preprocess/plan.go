@@ -1,6 +1,7 @@
 package preprocess
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -55,7 +56,7 @@ type keptRun struct {
 
 // NewPlan checks the runs, and applies the rules of exclusion.
 func NewPlan(runs []Run, settings Settings) (Plan, error) {
-	if err := settings.check(); err != nil {
+	if err := cmp.Or(settings.check(), checkLabels(runs)); err != nil {
 		return Plan{}, err
 	}
 	plan := Plan{clip: settings.Clip}
@@ -124,6 +125,24 @@ func (s Settings) check() error {
 		return ports.BadInput("exclude.hit_rate must be a share from 0 to below 1, or null, not %v", *s.Exclude.HitRate)
 	case s.Exclude.Translation != nil && !(*s.Exclude.Translation > 0):
 		return ports.BadInput("exclude.translation must be above 0 mm, or null, not %v", *s.Exclude.Translation)
+	}
+	return nil
+}
+
+// checkLabels refuses one label for two files, whose trials would be dropped as repeats, averaged, or given the other's features.
+func checkLabels(runs []Run) error {
+	first := map[string]Event{}
+	for _, run := range runs {
+		for _, event := range run.Events {
+			switch earlier, seen := first[event.Label]; {
+			case event.File == "":
+			case !seen:
+				first[event.Label] = event
+			case earlier.File != event.File:
+				return ports.BadInput("%s: %q would get the label %q, as %q does (%s). Set label to a column that tells them apart, or to stim_file if they are one stimulus",
+					event.Origin, event.File, event.Label, earlier.File, earlier.Origin)
+			}
+		}
 	}
 	return nil
 }

@@ -25,6 +25,8 @@ type Event struct {
 	Onset, Duration float64
 	// Label names the stimulus. It is empty for rest.
 	Label string
+	// File is the stimulus's path, if Label is only assumed to be its name.
+	File string
 	// Repeat marks a target of the one-back task, and Pressed an event during which a button was pressed.
 	Repeat, Pressed bool
 	// Origin names its file and line.
