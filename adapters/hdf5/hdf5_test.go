@@ -9,12 +9,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/percept-vision/percept/ports"
 )
 
 func TestAMissingLibraryIsExplained(t *testing.T) {
 	const missing = "testdata/no-libhdf5"
 	if os.Getenv(LibraryVariable) == missing {
-		if _, err := Open("a.h5"); !errors.Is(err, ErrNoLibrary) || !strings.Contains(err.Error(), installCommands) {
+		if _, err := Open("a.h5"); !errors.Is(err, ErrNoLibrary) || !ports.IsBadInput(err) || !strings.Contains(err.Error(), installCommands) {
 			t.Fatal(err)
 		}
 		return

@@ -3,7 +3,6 @@
 package hdf5
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"runtime"
@@ -19,8 +18,9 @@ import (
 // LibraryVariable names the environment variable that gives libhdf5's path.
 const LibraryVariable = "PERCEPT_HDF5"
 
-// ErrNoLibrary is wrapped by the error for a libhdf5 that is missing or too old.
-var ErrNoLibrary = errors.New("libhdf5 1.10.3 or later is needed for HDF5 and MAT v7.3 files")
+// ErrNoLibrary is wrapped by the error for a libhdf5 that is missing or too old. Like a device that cannot start, it is
+// the user's to mend.
+var ErrNoLibrary = ports.BadInput("libhdf5 1.10.3 or later is needed for HDF5 and MAT v7.3 files")
 
 type id = int64
 

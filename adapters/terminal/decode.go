@@ -15,7 +15,7 @@ import (
 func (p Printer) DecoderFitted(r crossval.Fitted) error {
 	return p.print(r, func(words page) {
 		words.row("decoder", r.Plugin+" "+settings(r.Options))
-		words.row("samples", fmt.Sprintf("%d of %d stimuli, matched by %s", r.Samples, r.Stimuli, r.MatchedBy))
+		words.row("samples", fmt.Sprintf("%d, matched with %d of the features by %s", r.Samples, r.Stimuli, r.MatchedBy))
 		words.row("voxels", fmt.Sprint(r.Voxels))
 		words.row("units", fmt.Sprint(r.Units))
 		words.row("saved in", r.Model)
