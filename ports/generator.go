@@ -116,6 +116,8 @@ type TrainedGenerator struct {
 	Backbone        string       `json:"backbone"`
 	BackboneOptions Options      `json:"backbone_options"`
 	Layer           FeatureLayer `json:"layer"`
+	// BackboneChecksum is that of the backbone's weights up to the layer. It may be empty.
+	BackboneChecksum string `json:"backbone_checksum,omitempty"`
 	// Deviations has the layer's reference deviation, by the layer's name.
 	Deviations map[string]float64 `json:"deviations"`
 	// Pictures counts those that it could learn from.

@@ -17,8 +17,12 @@ import (
 const referencePictures = 10_000
 
 func (d Desk) deviations(ctx context.Context, order Order) (map[string]float64, error) {
+	var names []string
+	for _, layer := range order.Layers {
+		names = append(names, layer.Name)
+	}
 	if info, err := os.Stat(order.Reference); err == nil && !info.IsDir() {
-		return ReadDeviations(order.Reference, order.LayerNames)
+		return ReadDeviations(order.Reference, names)
 	}
 	pictures, err := d.OpenPictures(ctx, order.Reference)
 	if err != nil {
@@ -27,7 +31,7 @@ func (d Desk) deviations(ctx context.Context, order Order) (map[string]float64, 
 	if order.Backbone == nil {
 		return nil, ports.BadInput("deviations from the pictures of %q need the network that sees them: give its --weights", order.Reference)
 	}
-	return reconstruct.Deviations(ctx, order.Backbone, order.LayerNames, pictures, referencePictures, d.Progress)
+	return reconstruct.Deviations(ctx, order.Backbone, names, pictures, referencePictures, d.Progress)
 }
 
 // ReadDeviations reads a file that has a variable for each layer, with one deviation or with one for

@@ -37,9 +37,6 @@ type Order struct {
 	Out       string
 }
 
-// publishedLayer is what the published generators read, although their authors' folders call it fc6.
-const publishedLayer = "relu6"
-
 // Reconstruct saves a picture of each sample in a new or empty folder, and last of all their Index.
 func (d Desk) Reconstruct(ctx context.Context, order Order) (index reconstruct.Index, err error) {
 	out := &folder{Folder: newfolder.Folder{Path: order.Out}}
@@ -53,8 +50,7 @@ func (d Desk) Reconstruct(ctx context.Context, order Order) (index reconstruct.I
 		}
 		defer closeFile()
 	}
-	warnings, err := order.chooseLayers()
-	if err != nil {
+	if err := order.chooseLayers(); err != nil {
 		return index, err
 	}
 	opened := locations{several: len(order.LayerNames) > 1}
@@ -64,8 +60,11 @@ func (d Desk) Reconstruct(ctx context.Context, order Order) (index reconstruct.I
 			Name: name, Features: opened.open(ctx, order.Features, name), Decoded: opened.open(ctx, order.Decoded, name), Truth: opened.open(ctx, order.Truth, name),
 		})
 	}
-	if opened.err != nil {
-		return index, opened.err
+	if err = opened.err; err == nil && order.isPublished() {
+		err = readAsRectified(ctx, &order.Layers[0])
+	}
+	if err != nil {
+		return index, err
 	}
 	if order.Reference != "" && order.Rescaling != reconstruct.AsTheyAre {
 		if order.Deviations, err = d.deviations(ctx, order); err != nil {
@@ -77,29 +76,27 @@ func (d Desk) Reconstruct(ctx context.Context, order Order) (index reconstruct.I
 	if err = cmp.Or(err, out.saving.Wait()); err != nil {
 		return index, err
 	}
-	outcome.Warnings = append(warnings, outcome.Warnings...)
 	index = reconstruct.NewIndex(order.Request, outcome, out.labels, out.files)
 	return index, out.finish(index)
 }
 
-func (o *Order) chooseLayers() ([]reconstruct.Warning, error) {
-	published := o.Checkpoint != "" && o.Weights.Generator == "" && o.Backbone == nil
+func (o *Order) chooseLayers() error {
 	switch {
 	case o.Features == "":
-		return nil, ports.BadInput("no features are given")
+		return ports.BadInput("no features are given")
 	case (o.NoiseDraws != 0) != (o.Decoded != "") || (o.NoiseDraws != 0) != (o.Truth != ""):
-		return nil, ports.BadInput("the noise control needs all three of --noise, --noise-decoded and --noise-true")
-	case len(o.LayerNames) == 1 && o.LayerNames[0] == "fc6" && published && o.Rescaling != reconstruct.AsTheyAre:
-		return []reconstruct.Warning{{Sample: -1, Text: "the published generators read fc6 after its ReLU, whose deviation is that of relu6: for them, leave the layer out"}}, nil
+		return ports.BadInput("the noise control needs all three of --noise, --noise-decoded and --noise-true")
 	case len(o.LayerNames) > 0:
 	case o.Weights.Generator != "":
 		o.LayerNames = []string{o.Weights.Layer.Name}
-	case published:
+	case o.isPublished():
 		o.LayerNames = []string{publishedLayer}
+	case o.Checkpoint != "":
+		return ports.BadInput("%q does not say which layers the features are: name them with --layer", o.Checkpoint)
 	default:
-		return nil, ports.BadInput("give a generator's weights with --checkpoint or, for one that needs none, name the features' layers with --layer")
+		return ports.BadInput("give a generator's weights with --checkpoint or, for one that needs none, name the features' layers with --layer")
 	}
-	return nil, nil
+	return nil
 }
 
 // locations opens features until one fails.

@@ -78,6 +78,23 @@ func TestNoiseIsEachUnitsOwnErrorInARandomTrial(t *testing.T) {
 	}
 }
 
+func TestTheNoiseHoldsNoIllusion(t *testing.T) {
+	decoded := ports.Array{Shape: []int{6, 1}, Values: []float32{1, 2, 3, 4, 5, 6}}
+	for labels, want := range map[string][]float32{
+		"cat abuttingLine005 fillingin001 fillingin002 dog abuttingLine006":                      {1, 5},
+		"abuttingLine013 abuttingLine005 fillingin001 fillingin002 fillingin002 abuttingLine006": {4, 5},
+	} {
+		names := strings.Fields(labels)
+		truth := InMemory(ports.Array{Shape: decoded.Shape, Values: make([]float32, 6)}, names)
+		if noise := rig.Must(DecodingErrors(t.Context(), InMemory(decoded, names), truth))(t); !slices.Equal(noise.Values, want) {
+			t.Errorf("the noise of %s is from trials %v", labels, noise.Values)
+		}
+		if _, err := DecodingErrors(t.Context(), InMemory(decoded, nil), truth); !ports.IsBadInput(err) {
+			t.Errorf("trials with no labels were matched to a folder's order: %v", err)
+		}
+	}
+}
+
 func TestLayersAreMatchedByLabel(t *testing.T) {
 	labelled := func(labels ...string) Layer {
 		return Layer{Features: InMemory(ports.Array{Shape: []int{3, 1}, Values: make([]float32, 3)}, labels)}

@@ -67,6 +67,9 @@ func (s Studio) Generate(ctx context.Context, request Request) (Outcome, error) 
 	if err != nil {
 		return Outcome{}, err
 	}
+	if err := request.matchNetwork(ctx); err != nil {
+		return Outcome{}, err
+	}
 	outcome := Outcome{Options: options}
 	if outcome.Layers, err = request.describeLayers(ctx); err != nil {
 		return Outcome{}, err
@@ -82,10 +85,7 @@ func (s Studio) Generate(ctx context.Context, request Request) (Outcome, error) 
 	d.seeds = sampleSeeds(d.layers[0].Features.Layout(), request.Seed)
 	d.job = ports.GeneratorJob{
 		Options: options, Count: len(labels), Seed: request.Seed, Layers: outcome.Layers,
-		Weights: ports.GeneratorWeights{Generator: request.Weights.Generator, Options: request.Weights.Options},
-	}
-	if d.backbone == nil || d.backbone.Spec().Backbone == request.Weights.Backbone {
-		d.job.Weights.Layer = request.Weights.Layer.Name
+		Weights: ports.GeneratorWeights{Generator: request.Weights.Generator, Options: request.Weights.Options, Layer: request.Weights.Layer.Name},
 	}
 	if d.weights != nil {
 		d.job.Weights.Shapes = d.weights.Shapes()
@@ -104,7 +104,7 @@ func (s Studio) Generate(ctx context.Context, request Request) (Outcome, error) 
 	if d.delivered != d.job.Count {
 		return Outcome{}, fmt.Errorf("generator %s made %d of %d pictures", request.Generator, d.delivered, d.job.Count)
 	}
-	outcome.Warnings = d.warnings
+	outcome.Warnings = append(request.noiseWarnings(), d.warnings...)
 	return outcome, nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/percept-vision/percept/core/illusion"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -16,33 +17,62 @@ const (
 	mostDraws  = 100_000
 )
 
-// DecodingErrors is what decoding added to each unit in each trial, [trials, units]. A trial is matched
-// to its stimulus by label. Give trials with no illusion, rescaled as they are for a generator.
+// WithoutIllusion finds, by their labels, the trials whose errors may be the noise. The colour illusions'
+// controls serve only if no other stimuli do, and abutting lines never: their errors would draw the line.
+func WithoutIllusion(labels []string) []int {
+	var others, controls []int
+	for trial, label := range labels {
+		if shown, known := illusion.InName(label); !known {
+			others = append(others, trial)
+		} else if shown.Family != illusion.Lines && shown.Role != illusion.Illusion {
+			controls = append(controls, trial)
+		}
+	}
+	if len(others) > 1 {
+		return others
+	}
+	return controls
+}
+
+func (r Request) noiseWarnings() []Warning {
+	if r.NoiseDraws == 0 {
+		return nil
+	}
+	decoded := r.Layers[0].Decoded.Layout()
+	if left := decoded.Samples - len(WithoutIllusion(Labels(decoded))); left > 0 {
+		return []Warning{{-1, fmt.Sprintf("%d of the %d decoded trials were left out of the noise, which must hold no illusion", left, decoded.Samples)}}
+	}
+	return nil
+}
+
+// DecodingErrors is what decoding added to each unit in each trial without an illusion, [trials, units].
+// A trial is matched to its stimulus by label. Give them rescaled, as they are for a generator.
 func DecodingErrors(ctx context.Context, decoded, truth ports.Features) (ports.Array, error) {
 	trials, stimuli := decoded.Layout(), truth.Layout()
+	plain := WithoutIllusion(Labels(trials))
 	switch {
 	case trials.Units() != stimuli.Units():
 		return ports.Array{}, ports.BadInput("the decoded features have %d units, and the true ones %d", trials.Units(), stimuli.Units())
-	case trials.Samples < 2:
-		return ports.Array{}, ports.BadInput("noise cannot be drawn from fewer than two decoded trials")
-	case trials.Samples*trials.Units() > mostErrors:
-		return ports.Array{}, ports.BadInput("%d trials of %d units are more than the %d values that noise is drawn from: give fewer trials", trials.Samples, trials.Units(), mostErrors)
+	case len(plain) < 2:
+		return ports.Array{}, ports.BadInput("noise cannot be drawn from fewer than two decoded trials without an illusion")
+	case len(plain)*trials.Units() > mostErrors:
+		return ports.Array{}, ports.BadInput("%d trials of %d units are more than the %d values that noise is drawn from: give fewer trials", len(plain), trials.Units(), mostErrors)
 	}
 	rows, err := matchRows(stimulusLabels(trials, stimuli), stimuli)
 	if err != nil {
 		return ports.Array{}, ports.BadInput("the true features of the decoded trials: %w", err)
 	}
-	errors := ports.Array{Shape: []int{trials.Samples, trials.Units()}, Values: make([]float32, trials.Samples*trials.Units())}
+	errors := ports.Array{Shape: []int{len(plain), trials.Units()}, Values: make([]float32, len(plain)*trials.Units())}
 	own := make([]float32, trials.Units())
-	for trial, row := range rows {
-		if err = decoded.Read(ctx, []int{trial}, 0, len(own), errors.Row(trial)); err == nil {
-			err = truth.Read(ctx, []int{row}, 0, len(own), own)
+	for i, trial := range plain {
+		if err = decoded.Read(ctx, []int{trial}, 0, len(own), errors.Row(i)); err == nil {
+			err = truth.Read(ctx, rows[trial:][:1], 0, len(own), own)
 		}
 		if err != nil {
 			return ports.Array{}, err
 		}
 		for unit, value := range own {
-			errors.Row(trial)[unit] -= value
+			errors.Row(i)[unit] -= value
 		}
 	}
 	return errors, nil

@@ -163,7 +163,7 @@ func TestASearchThatFailsSaysSo(t *testing.T) {
 		}
 	}
 	expect(`every feature of sample "0" is 0`, Layer{Name: "relu6", Features: filled(0, 1, 512)})
-	expect("5 every feature of layer relu7 is 0", b.layers("relu6")[0], Layer{Name: "relu7", Features: filled(0, 6, 512)})
+	expect("5 every feature of layer relu7 is 0", b.layers("relu6")[0], Layer{Name: "relu7", Features: Choose(filled(0, 6, 512), inOrder(6))})
 	expect("diverged at step 1", Layer{Name: "relu6", Features: filled(1e30, 1, 512)})
 	expect("NaN or infinity", Layer{Name: "relu6", Features: filled(float32(math.NaN()), 1, 512)})
 	request.Options["rate"] = 1e4
@@ -204,6 +204,29 @@ func TestMistakes(t *testing.T) {
 			t.Errorf("got %v, want %s", err, words)
 		}
 	}
+}
+
+func TestAGeneratorKnowsItsNetwork(t *testing.T) {
+	b := newBench(t, 0)
+	own := Request{Generator: "gan", Weights: b.train(nil), Backbone: b.backbone, Layers: b.layers("relu6"), Rescaling: AboutMean}
+	prior := own
+	prior.Generator, prior.Options = "icnn", ports.Options{"iterations": 1}
+	change := func(name string, units int) {
+		if err := b.backbone.Set(name, slices.Repeat([]float32{0.5}, units)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	change("classifier.6.bias", 3)
+	b.draw(own)
+	b.draw(prior)
+	change("classifier.1.bias", 512)
+	for words, request := range map[string]Request{"caffenet with other weights": own, "reference deviation of layer relu6": prior} {
+		if _, _, err := b.try(request); !ports.IsBadInput(err) || !strings.Contains(err.Error(), words) {
+			t.Errorf("got %v, want %s", err, words)
+		}
+	}
+	prior.Rescaling = AsTheyAre
+	b.draw(prior)
 }
 
 // cancelling is a ports.Progress that cancels as soon as a generator advances.

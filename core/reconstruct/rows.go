@@ -2,6 +2,7 @@ package reconstruct
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -43,9 +44,12 @@ func readRows(ctx context.Context, features ports.Features, samples []int) (port
 	return array, features.Read(ctx, samples, 0, units, array.Values)
 }
 
-// matchRows finds the row of other for each sample: by label where both have labels, and else by order.
+// matchRows finds the row of other for each sample: by label or, if neither has labels, by order.
 func matchRows(samples, other ports.FeatureLayout) ([]int, error) {
-	if samples.Labels == nil || other.Labels == nil || slices.Equal(samples.Labels, other.Labels) {
+	if (samples.Labels == nil) != (other.Labels == nil) {
+		return nil, errors.New("only one of the two has labels, and its order need not be the other's: give labels to both, or to neither")
+	}
+	if slices.Equal(samples.Labels, other.Labels) {
 		if samples.Samples != other.Samples {
 			return nil, fmt.Errorf("%d samples cannot be matched to %d without labels", samples.Samples, other.Samples)
 		}

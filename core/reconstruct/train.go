@@ -82,9 +82,13 @@ func (s Studio) Train(ctx context.Context, lesson Lesson) (Trained, error) {
 	if len(t.saved) == 0 {
 		return Trained{}, fmt.Errorf("generator %s saved no weights", lesson.Generator)
 	}
+	sum, err := checksum(ctx, lesson.Backbone, lesson.Layer)
+	if err != nil {
+		return Trained{}, err
+	}
 	spec := lesson.Backbone.Spec()
 	return Trained{LeftOut: given - count, Status: t.status, Warnings: append(warnings, t.warnings...), TrainedGenerator: ports.TrainedGenerator{
-		Generator: lesson.Generator, Options: options, Backbone: spec.Backbone, BackboneOptions: spec.Options, Layer: layer,
+		Generator: lesson.Generator, Options: options, Backbone: spec.Backbone, BackboneOptions: spec.Options, BackboneChecksum: sum, Layer: layer,
 		Deviations: deviations, Pictures: count, Seed: lesson.Seed, Tensors: t.saved,
 	}}, nil
 }

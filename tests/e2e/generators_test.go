@@ -2,9 +2,12 @@ package e2e
 
 import (
 	"bytes"
+	"encoding/binary"
+	"encoding/json"
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,6 +15,7 @@ import (
 	"github.com/percept-vision/percept/adapters/datasets"
 	"github.com/percept-vision/percept/adapters/imagefile"
 	"github.com/percept-vision/percept/adapters/reconstructions"
+	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/core/reconstruct"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/tests/rig"
@@ -74,6 +78,39 @@ func TestGeneratorsRefuseTheWrongFiles(t *testing.T) {
 	} {
 		d.finish(d.start("reconstruct --generator gan --features x.npy --out out "+arguments), 2, words)
 	}
+}
+
+// foreignGAN is the smallest checkpoint of the published layout, for 4 features, with no metadata.
+func foreignGAN(t *testing.T) []byte {
+	header, size := map[string]any{}, 0
+	for name, shape := range map[string]graph.Shape{
+		"defc7.weight": {128, 4}, "defc6.weight": {128, 128}, "defc5.weight": {128, 128}, "deconv0.weight": {8, 3, 4, 4},
+		"defc7.bias": {128}, "defc6.bias": {128}, "defc5.bias": {128}, "deconv0.bias": {3},
+	} {
+		header[name] = map[string]any{"dtype": "F32", "shape": shape, "data_offsets": []int{size, size + 4*shape.Size()}}
+		size += 4 * shape.Size()
+	}
+	encoded := rig.Must(json.Marshal(header))(t)
+	return slices.Concat(binary.LittleEndian.AppendUint64(nil, uint64(len(encoded))), encoded, make([]byte, size))
+}
+
+func TestAPublishedGeneratorReadsFC6AfterItsReLU(t *testing.T) {
+	d := newDesk(t)
+	d.write("foreign.safetensors", foreignGAN(t))
+	for file, values := range map[string][]float32{"fc6.mat": {-1, 0, 2, 5}, "before.mat": {-9, -8, -7, 5}, "deviations.mat": {3}} {
+		var encoded bytes.Buffer
+		if err := arrayfile.WriteMAT(&encoded, "relu6", ports.Array{Shape: []int{1, len(values)}, Values: values}); err != nil {
+			t.Fatal(err)
+		}
+		d.write(file, encoded.Bytes())
+	}
+	const gan = "reconstruct --generator gan --checkpoint foreign.safetensors --set size=8 --set width=2 --deviations deviations.mat "
+	if index := ask[reconstruct.Index](d, gan+"--layer fc6 --features {layer}.mat --out drawn"); index.Deviations["relu6"] != 3 {
+		t.Errorf("%+v", index)
+	}
+	d.finish(d.start(gan+"--features before.mat --out none"), 2, "before the ReLU")
+	// A backbone, which deviations from pictures need, does not change the layer.
+	d.finish(d.start(gan+"--features fc6.mat --weights endstop-mnist --out none"), 2, `"relu6"`)
 }
 
 func TestThePublishedDeviationsAndStimuliAreRead(t *testing.T) {
