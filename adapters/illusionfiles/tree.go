@@ -39,6 +39,7 @@ func OpenTree(ctx context.Context, folder string, baselines []string) (Tree, err
 		findings.Place
 		stimulus string
 		number   int
+		numbered bool
 	}
 	tree, taken := Tree{Baselines: slices.Clone(baselines)}, map[identity]string{}
 	var areas, others []string
@@ -52,7 +53,7 @@ func OpenTree(ctx context.Context, folder string, baselines []string) (Tree, err
 		if t.Place, err = placeOf(folder, file); err != nil {
 			return Tree{}, err
 		}
-		id := identity{t.Place, stimulus.Name, t.Number}
+		id := identity{t.Place, stimulus.Name, t.Number, illusion.HasTrial(file)}
 		if twin := taken[id]; twin != "" {
 			return Tree{}, ports.BadInput("%q and %q are the same trial, which must count once: remove one, or number them _trial01, _trial02 and so on", twin, file)
 		}
@@ -63,6 +64,7 @@ func OpenTree(ctx context.Context, folder string, baselines []string) (Tree, err
 			}
 		}
 	}
+	averages := tree.dropAverages()
 	if !slices.ContainsFunc(tree.Trials, func(t findings.Trial) bool { return t.Subject != "" }) {
 		return Tree{}, ports.BadInput("%q holds no subject's reconstructions of the illusion stimuli: they belong in %s", folder, layout)
 	}
@@ -74,7 +76,32 @@ func OpenTree(ctx context.Context, folder string, baselines []string) (Tree, err
 	if len(others) > 0 {
 		tree.Warnings = []string{fmt.Sprintf("Pictures whose names tell no illusion stimulus are left out: %d, such as %q.", len(others), others[0])}
 	}
+	if len(averages) > 0 {
+		tree.Warnings = append(tree.Warnings, fmt.Sprintf("Pictures with no trial number, beside numbered trials of their stimulus, are taken for averages and left out: %d, such as %q.", len(averages), averages[0]))
+	}
 	return tree, nil
+}
+
+// dropAverages gives the files that it drops. An average of trials would count them twice, and is less noisy than any.
+func (tree *Tree) dropAverages() (files []string) {
+	type series struct {
+		findings.Place
+		stimulus string
+	}
+	numbered := map[series]bool{}
+	for _, t := range tree.Trials {
+		if t.Number > 0 {
+			numbered[series{t.Place, t.Stimulus.Name}] = true
+		}
+	}
+	tree.Trials = slices.DeleteFunc(tree.Trials, func(t findings.Trial) bool {
+		isAverage := numbered[series{t.Place, t.Stimulus.Name}] && !illusion.HasTrial(t.File)
+		if isAverage {
+			files = append(files, t.File)
+		}
+		return isAverage
+	})
+	return files
 }
 
 func placeOf(root, file string) (findings.Place, error) {

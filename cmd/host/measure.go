@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -70,13 +71,13 @@ func (h *host) reconstructionsCommand() *cobra.Command {
 		Use:   "reconstructions FOLDER",
 		Short: "Measure the pictures in FOLDER/SUBJECT/AREA, and test each subject's areas for the illusions",
 		Example: "  percept measure reconstructions recon_images/GAN --out findings\n" +
-			"  percept measure reconstructions seen --baseline noise,shuffled --json",
+			"  percept measure reconstructions seen --baseline noise --blind shuffled --json",
 		Args: cobra.ExactArgs(1),
 		RunE: h.wired(func(ctx context.Context, args []string) error {
 			if err := out.Check(); err != nil {
 				return err
 			}
-			tree, err := illusionfiles.OpenTree(ctx, args[0], options.Baselines)
+			tree, err := illusionfiles.OpenTree(ctx, args[0], slices.Concat(options.Baselines, options.Blind))
 			if err != nil {
 				return err
 			}
@@ -94,6 +95,7 @@ func (h *host) reconstructionsCommand() *cobra.Command {
 	tablesFlag(command, &out)
 	flags := command.Flags()
 	flags.StringSliceVar(&options.Baselines, "baseline", nil, "`areas` that hold no illusion by construction, beside any whose name starts with stimulus_feature")
+	flags.StringSliceVar(&options.Blind, "blind", nil, "baseline `areas` that know nothing of the stimulus, such as shuffled labels")
 	flags.IntVar(&options.Permutations, "permutations", options.Permutations, "the `number` of permutations in each test")
 	flags.Float64Var(&options.Level, "level", options.Level, "the significance `level`")
 	flags.Uint64Var(&options.Seed, "seed", 0, "the `number` that decides the permutations")

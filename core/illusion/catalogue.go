@@ -115,6 +115,7 @@ func lineStimuli() (all []Stimulus) {
 var (
 	numbered = regexp.MustCompile(`(?i)(abuttingLine|fillingin|neonVarinImg)\d+`)
 	trial    = regexp.MustCompile(`(?i)trial[-_]?(\d{1,9})`)
+	draw     = regexp.MustCompile(`_noise(\d{1,9})\b`)
 )
 
 // InName finds the stimulus that a file shows, by the number in its name, such as abuttingLine005.
@@ -128,12 +129,21 @@ func InName(file string) (Stimulus, bool) {
 	return Stimulus{}, false
 }
 
-// TrialInName finds the number in a name such as fillingin001_trial07.tiff. It is 0 if there is none.
-func TrialInName(file string) (number int) {
-	if found := trial.FindStringSubmatch(filepath.Base(file)); found != nil {
-		number, _ = strconv.Atoi(found[1])
+// TrialInName finds the number in a name such as fillingin001_trial07.tiff or, for the noise control,
+// fillingin001_noise07.png. It is 0 if there is none.
+func TrialInName(file string) int {
+	for _, pattern := range []*regexp.Regexp{trial, draw} {
+		if found := pattern.FindStringSubmatch(filepath.Base(file)); found != nil {
+			number, _ := strconv.Atoi(found[1])
+			return number
+		}
 	}
-	return number
+	return 0
+}
+
+// HasTrial tells a name with the number 0 from one with none.
+func HasTrial(file string) bool {
+	return trial.MatchString(filepath.Base(file)) || draw.MatchString(filepath.Base(file))
 }
 
 // Named finds a stimulus by its name, or by the part before the first underscore.

@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -50,24 +51,35 @@ func TestIllusionsAreDrawnMeasuredAndTested(t *testing.T) {
 				shown = s.Positive
 			}
 			for trial := range 8 {
-				d.write(fmt.Sprintf("seen/S1/%s/recon_image_normalized-%s_trial%02d.png", area, s.Name, trial+1), []byte(d.read(file(shown))))
+				form := "seen/S1/%s/recon_image_normalized-%s_trial%02d.png"
+				if area == "stimulus_feature_noise" {
+					form = "seen/S1/%s/%s_noise%02d.png"
+				}
+				d.write(fmt.Sprintf(form, area, s.Name, trial), []byte(d.read(file(shown))))
 			}
 		}
 	}
 	d.write("seen/S1/V2/n01443537_22563_trial01.png", []byte(d.read("blank.png")))
+	d.write("seen/S1/V2/abuttingLine005_average.png", []byte(d.read("blank.png")))
 	found := ask[findings.Findings](d, "measure reconstructions seen --out found")
 	for _, verdict := range found.Verdicts {
 		if verdict.Found != (verdict.Area == "V2") || verdict.Baselines != 1 {
 			t.Errorf("%+v", verdict)
 		}
 	}
-	if len(found.Verdicts) != 4 || len(found.Warnings) != 1 || d.records("found/verdicts.csv")[3][1] != "'=V1" {
+	if found.Trials != 72 || len(found.Verdicts) != 4 || len(found.Warnings) != 2 || d.records("found/verdicts.csv")[3][1] != "'=V1" {
 		t.Error(found.Verdicts, found.Warnings, d.read("found/verdicts.csv"))
 	}
 	for _, table := range []string{"line-trials", "colour-trials", "proportions", "coefficients", "tests"} {
 		if len(d.records("found/"+table+".csv")) < 2 {
 			t.Error(table, "is empty")
 		}
+	}
+	blind := ask[findings.Findings](d, "measure reconstructions seen --blind =V1")
+	if !slices.ContainsFunc(blind.Tests, func(test findings.Test) bool {
+		return test.Contrast == findings.DisksOverBaseline && test.Baseline == "=V1"
+	}) {
+		t.Error(blind.Tests)
 	}
 	d.finish(d.start("measure reconstructions seen --out found"), 2, "nothing is ever overwritten")
 	d.finish(d.start("measure reconstructions seen/S1"), 2, "SUBJECT/AREA")
