@@ -132,8 +132,8 @@ func TestOtherVoxelsOfTheSameNumberAreRefused(t *testing.T) {
 				marks["V1"][voxel] = 1
 			}
 			if spacing != 0 {
-				along := append(marks["voxel_x"], float64(voxel)*spacing)
-				marks["voxel_x"], marks["voxel_y"], marks["voxel_z"] = along, along, along
+				marks["voxel_x"] = append(marks["voxel_x"], float64(voxel)*spacing)
+				marks["voxel_y"], marks["voxel_z"] = marks["voxel_x"], marks["voxel_x"]
 			}
 		}
 		if err := brainfiles.WriteBData(t.Context(), d.path(name), brain, marks); err != nil {
