@@ -29,7 +29,7 @@ func Compare(folders, warnings []string) (compare.Comparison, error) {
 		}
 	}
 	if len(f.runs) == 0 && len(f.studies) > 0 {
-		return compare.Comparison{}, ports.BadInput("%s is a decoding study, and only classifiers are compared. Its own page is %s, and its scores are in scores.csv beside that",
+		return compare.Comparison{}, ports.BadInput("%s is a study of brain data, and only classifiers are compared. Its own page is %s, and its scores are in scores.csv beside that",
 			f.studies[0], filepath.Join(f.studies[0], report.PageFile))
 	}
 	if len(f.runs) == 0 {
@@ -39,7 +39,7 @@ func Compare(folders, warnings []string) (compare.Comparison, error) {
 		warnings = append(warnings, fmt.Sprintf("The run in %s has not finished, and is left out.", folder))
 	}
 	for _, folder := range f.studies {
-		warnings = append(warnings, fmt.Sprintf("%s is a decoding study, and is left out.", folder))
+		warnings = append(warnings, fmt.Sprintf("%s is a study of brain data, and is left out.", folder))
 	}
 	return compare.New(f.runs, warnings), nil
 }

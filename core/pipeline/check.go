@@ -38,26 +38,34 @@ func (p *Pipeline) Check(ctx context.Context) (f Forecast, err error) {
 	f.Simulation, f.Warnings, f.Notes = p.found.Simulation, append(f.Warnings, p.found.Warnings...), append(f.Notes, p.found.Notes...)
 	for _, a := range p.generators {
 		own := GeneratorForecast{Label: a.label}
-		if _, own.Pictures = p.sittings(a, nil); !a.Training.isGiven() && !p.config.Generators[a.Prior].Training.isGiven() {
-			seconds, err := p.timePicture(ctx, a)
-			if err != nil {
-				return f, fmt.Errorf("generators.%s: %w", a.label, err)
-			}
-			own.Seconds = new(seconds * float64(own.Pictures))
+		_, own.Pictures = p.sittings(a, nil)
+		if own.Seconds, err = p.rehearse(ctx, a, timedPictures); err != nil {
+			return f, err
+		} else if own.Seconds != nil {
+			*own.Seconds *= float64(own.Pictures)
 		}
 		f.Generators = append(f.Generators, own)
 	}
 	return f, nil
 }
 
-func (p *Pipeline) timePicture(ctx context.Context, a *artist) (seconds float64, err error) {
+// rehearse draws some training stimuli, and gives the seconds for one. They are nil if the weights are still to be trained.
+func (p *Pipeline) rehearse(ctx context.Context, a *artist, pictures int) (seconds *float64, err error) {
+	if a.Training.isGiven() || p.config.Generators[a.Prior].Training.isGiven() {
+		return nil, nil
+	}
 	var layers []ports.Features
 	for _, layer := range a.layers {
 		learnt := p.subjects[0].Learnt(layer, 0)
-		layers = append(layers, reconstruct.Choose(learnt, decoding.Sequence(min(timedPictures, learnt.Layout().Samples))))
+		pictures = min(pictures, learnt.Layout().Samples)
+		layers = append(layers, reconstruct.Choose(learnt, decoding.Sequence(pictures)))
 	}
+	task := p.lab.Progress.Start("Trying "+a.label, pictures)
+	defer task.End()
 	request, started := p.request(a, layers), time.Now()
 	request.Take = func(int, picture.Picture) error { return nil }
-	_, err = p.studio(p.lab.Progress).Generate(ctx, request)
-	return time.Since(started).Seconds() / float64(layers[0].Layout().Samples), err
+	if _, err = p.studio(partOf{task}).Generate(ctx, request); err != nil {
+		return nil, fmt.Errorf("generators.%s: %w", a.label, err)
+	}
+	return new(time.Since(started).Seconds() / float64(pictures)), nil
 }

@@ -179,6 +179,12 @@ func (p *Pipeline) studio(progress ports.Progress) reconstruct.Studio {
 
 // Run decodes, trains the generators that have to learn, and takes each through every subject.
 func (p *Pipeline) Run(ctx context.Context) (_ Results, err error) {
+	// Weights that do not fit must not wait for hours of decoding to be refused.
+	for _, a := range p.generators {
+		if _, err := p.rehearse(ctx, a, 1); err != nil {
+			return Results{}, err
+		}
+	}
 	if p.found.Decoding, err = p.study.Run(ctx); err != nil {
 		return Results{}, err
 	}

@@ -123,6 +123,9 @@ func (p *Pipeline) describe() {
 		if s.Backbone == designedForIllusions {
 			s.PositiveControl, s.Label = true, s.Label+" That model was built to draw illusory contours, so it is a positive control, and no evidence that networks come to see them."
 		}
+		if s.Backbone != "" && slices.ContainsFunc(s.Areas, simulate.Area.ReadsPixels) {
+			s.Label += " Voxels of the layer pixels read the picture itself."
+		}
 		if s.Sees == simulate.SeesPositive {
 			s.PositiveControl, s.Label = true, s.Label+" They are a positive control: they respond to each illusion as to its real line or surface."
 		}

@@ -59,6 +59,9 @@ func (a Area) layers() []string {
 	return a.Layers
 }
 
+// ReadsPixels reports whether some of its voxels are not the model's.
+func (a Area) ReadsPixels() bool { return slices.Contains(a.layers(), Pixels) }
+
 // Defaults holds the value of each key that a config leaves out.
 func Defaults() Config {
 	return Config{Subjects: 1, Sees: "stimulus", Size: 224, Extent: 1, Voxels: 2000, Field: 0.02, Noise: 0.5, Training: 2000, Scenes: 8, Repeats: 20}

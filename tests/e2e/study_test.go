@@ -119,7 +119,7 @@ func TestThePapersStudyOnSimulatedFilesOfItsLayout(t *testing.T) {
 		}
 	}
 	d.finish(d.start("run "+paper+" --out paper"), 2, "never overwritten")
-	d.finish(d.start("report paper"), 2, "is a decoding study", "report.html")
+	d.finish(d.start("report paper"), 2, "is a study of brain data", "report.html")
 }
 
 func TestTuningIsNestedInCrossValidation(t *testing.T) {
