@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -21,7 +22,7 @@ func (d Desk) deviations(ctx context.Context, order Order) (map[string]float64, 
 	for _, layer := range order.Layers {
 		names = append(names, layer.Name)
 	}
-	if info, err := os.Stat(order.Reference); err == nil && !info.IsDir() {
+	if info, err := os.Stat(order.Reference); err == nil && !info.IsDir() || err != nil && filepath.Ext(order.Reference) != "" {
 		return ReadDeviations(order.Reference, names)
 	}
 	pictures, err := d.OpenPictures(ctx, order.Reference)

@@ -167,7 +167,7 @@ func (r Request) describeLayers(ctx context.Context) ([]ports.FeatureLayer, erro
 func fit(layer *ports.FeatureLayer, shape []int, whose string) error {
 	have, want := axes(layer.Shape), axes(shape)
 	if layer.Units() != (ports.FeatureLayer{Shape: shape}).Units() || len(have) > 1 && !slices.Equal(have, want) {
-		return ports.BadInput("the features of layer %s have the shape %v, but %s %v", layer.Name, layer.Shape, whose, shape)
+		return ports.BadInput("the features of layer %s have the shape %v after their first axis, which counts the samples, but %s %v", layer.Name, layer.Shape, whose, shape)
 	}
 	layer.Shape = shape
 	return nil

@@ -71,6 +71,7 @@ func TestGeneratorsRefuseTheWrongFiles(t *testing.T) {
 	for arguments, words := range map[string]string{
 		"--checkpoint backbone.safetensors": "weights of the backbone endstop",
 		"--checkpoint newer.safetensors":    "update Percept",
+		"--layer a --deviations lost.mat":   "no such file",
 		"--noise 3":                         "all three",
 		"--rescale meen":                    `did you mean "mean"`,
 		"--backbone caffenet":               "--weights",
