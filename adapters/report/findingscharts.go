@@ -46,6 +46,11 @@ type condition struct {
 	quantity
 }
 
+// conditionOffset is within the left half of an area's column.
+func conditionOffset(i, conditions int) float64 {
+	return -0.35 + 0.38*(float64(i)+0.5)/float64(conditions)
+}
+
 // byArea draws each condition pooled, with its subjects beside it, and then the first condition's baselines.
 func (v findingsView) byArea(title string, conditions ...condition) chart {
 	c := chart{Title: title, X: axis{from: -0.5, to: float64(len(v.areas)) - 0.5}}
@@ -62,16 +67,16 @@ func (v findingsView) byArea(title string, conditions ...condition) chart {
 	}
 	subjects := series{Name: "Each subject", Style: "subject", Marked: true}
 	for i, each := range conditions {
-		offset := -0.4 + 0.5*(float64(i)+0.5)/float64(len(conditions))
+		offset := conditionOffset(i, len(conditions))
 		c.add(series{Name: each.name, Style: []string{"published", "moved", settingStyle(2)}[i], Marked: true, Points: points(each.quantity, "", pipeline.Decoded, offset)})
 		for s := 0; s < len(v.Subjects) && len(v.Subjects) > 1; s++ {
-			spread := 0.1 * ((float64(s)+0.5)/float64(len(v.Subjects)) - 0.5)
+			spread := 0.08 * ((float64(s)+0.5)/float64(len(v.Subjects)) - 0.5)
 			subjects.Points = append(subjects.Points, points(each.quantity, v.Subjects[s], pipeline.Decoded, offset+spread)...)
 		}
 	}
 	c.add(subjects)
 	for i, source := range []pipeline.Source{pipeline.Noise, pipeline.Shuffled, pipeline.True, pipeline.TrainingMean} {
-		c.add(series{Name: capitalise(source.Words()), Style: string(source), Marked: true, Points: points(conditions[0].quantity, "", source, 0.17+0.06*float64(i))})
+		c.add(series{Name: capitalise(source.Words()), Style: string(source), Marked: true, Points: points(conditions[0].quantity, "", source, 0.09+0.07*float64(i))})
 	}
 	return c
 }
@@ -93,7 +98,7 @@ func (v findingsView) LineCharts() []chart {
 	angles := v.byArea("By the angle between line and inducers", condition{"90°", whole(false, 19, "difference-90")}, condition{"45°", whole(false, 19, "difference-45")})
 	if x := slices.IndexFunc(v.areas, func(area string) bool { return strings.EqualFold(area, "VC") }); x >= 0 && len(angles.Series) > 0 {
 		angles.add(series{Name: "The paper", Style: "paper", Marked: true, Points: []point{
-			{X: float64(x) - 0.275, Y: findings.ShareInPaper(90)}, {X: float64(x) - 0.025, Y: findings.ShareInPaper(45)},
+			{X: float64(x) + conditionOffset(0, 2), Y: findings.ShareInPaper(90)}, {X: float64(x) + conditionOffset(1, 2), Y: findings.ShareInPaper(45)},
 		}})
 	}
 	return drawable(func([]series) axis { return accuracyAxis() },

@@ -34,7 +34,7 @@ func TestAnAreaIsSetAgainstItsOwnBaselines(t *testing.T) {
 	options := findings.DefaultOptions()
 	options.Baselines, options.Blind = []string{"noise", "shuffled"}, []string{"shuffled"}
 	f, err := findings.Analyse(t.Context(), trials, options)
-	if got := f.Summary(illusion.Lines); err != nil || got != "the illusory line is found in V1, and not in V2, V3." || f.ByPapersTest("V3", illusion.Lines).Passed != 1 {
+	if got := f.Summary(illusion.Lines); err != nil || got != "the illusory line is found in V1. It is not found in V2, V3." || f.ByPapersTest("V3", illusion.Lines).Passed != 1 {
 		t.Error(got, err, f.Verdicts)
 	}
 }

@@ -26,10 +26,14 @@ func (f Findings) warnings(trials []Trial) []string {
 	if len(unguarded) > 0 {
 		warn("Some verdicts on %s rest on no baseline, such as stimulus features with noise, so an effect of the stimuli or the generator may pass for perception.", strings.Join(unguarded, ", "))
 	}
+	var misled []string
 	for _, t := range f.Tests {
-		if t.Significant && t.Contrast != OverIllusion && f.IsBaseline(t.Area) {
-			warn("For %s, %s is significant in the baseline %q, which holds no illusion: that contrast alone is no evidence of one.", t.Family, t.Contrast, t.Area)
+		if where := fmt.Sprintf("%s for %s in %q", t.Contrast, t.Family, t.Area); t.Significant && t.Contrast != OverIllusion && f.IsBaseline(t.Area) && !slices.Contains(misled, where) {
+			misled = append(misled, where)
 		}
+	}
+	if len(misled) > 0 {
+		warn("A contrast that is significant in a baseline, which holds no illusion, is by itself no evidence of one: %s.", strings.Join(misled, "; "))
 	}
 	var blank, faint []string
 	for _, p := range f.Proportions {

@@ -90,7 +90,7 @@ func (f Findings) Summary(family string) string {
 	case missing == nil:
 		return fmt.Sprintf("%s is found in %s.", name, strings.Join(found, ", "))
 	default:
-		return fmt.Sprintf("%s is found in %s, and not in %s.", name, strings.Join(found, ", "), strings.Join(missing, ", "))
+		return fmt.Sprintf("%s is found in %s. It is not found in %s.", name, strings.Join(found, ", "), strings.Join(missing, ", "))
 	}
 }
 
