@@ -173,7 +173,7 @@ func TestHolmSpansOneSubjectsAreasAndOrderDoesNotMatter(t *testing.T) {
 			t.Errorf("%+v: want %g", test, want)
 		}
 	}
-	if !strings.Contains(strings.Join(f.Warnings, ""), `significant in the baseline "noise"`) {
+	if !strings.Contains(strings.Join(f.Warnings, ""), `no evidence of one: illusory-over-other-disks for lines in "noise"`) {
 		t.Error("a baseline that shows the illusion gives only", f.Warnings)
 	}
 	slices.Reverse(trials)
