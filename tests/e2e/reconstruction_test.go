@@ -186,6 +186,8 @@ func TestThePapersReconstructionsOnGeneratedFilesOfItsLayout(t *testing.T) {
 		t.Skip(err)
 	}
 	a := archive{newReconstructionDesk(t), rand.New(rand.NewPCG(1, 2))}
+	// A program that another test starts meanwhile inherits the open files of libhdf5, and their locks.
+	a.environment = []string{"HDF5_USE_FILE_LOCKING=FALSE"}
 	var stimuli []string
 	for _, name := range []string{"abuttingLine005", "abuttingLine006", "fillingin001", "fillingin002", "neonVarinImg001", "neonVarinImg002"} {
 		stimuli = append(stimuli, rig.Must(illusion.Named(name))(t).Name)
