@@ -36,7 +36,7 @@ func deepTask(k *kernels.Set, op graph.MatMul, step *compile.Step) task {
 		p.block(w.scratch.values, pitch, w.data(step.In[0].Place)[row:], w.data(step.In[1].Place)[column:], rows, width)
 		k.CopyRows(&c[row*p.n+column], &w.scratch.values[0], rows, width, p.n, pitch)
 		if symmetric {
-			mirror(c, p.n, row, column, deepSide)
+			mirror(k, c, p.n, row, column, deepSide)
 		}
 	}}
 }

@@ -23,7 +23,7 @@ func gramTask(k *kernels.Set, op graph.MatMul, a, out compile.Operand) task {
 		matrix, corner := part/len(corners), corners[part%len(corners)]
 		x, c := w.data(a.Place)[matrix*p.n*p.depth:], w.data(out.Place)[matrix*p.n*p.n:]
 		p.block(c, x, x, w.scratch.values, corner[0], corner[1], false)
-		mirror(c, p.n, corner[0], corner[1], p.blockWidth)
+		mirror(k, c, p.n, corner[0], corner[1], p.blockWidth)
 	}}
 }
 
@@ -40,12 +40,8 @@ func cornersOf(m, n, side int, upper bool) (corners [][2]int) {
 }
 
 // mirror copies a square block to its place below the diagonal, if it is above.
-func mirror(c []float32, n, row, column, side int) {
-	var sources [kernels.Block]int
-	for i := range sources {
-		sources[i] = i * n
-	}
-	for i := row; row < column && i < row+side; i += kernels.Block {
-		kernels.Pick(&c[column*n+i], &c[i*n+column], sources[:min(kernels.Block, row+side-i)], min(side, n-column), n, 1)
+func mirror(k *kernels.Set, c []float32, n, row, column, side int) {
+	if row < column {
+		k.Transpose(&c[column*n+row], &c[row*n+column], side, min(side, n-column), n, n)
 	}
 }

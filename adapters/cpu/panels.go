@@ -12,16 +12,12 @@ type panels struct {
 	kernels         *kernels.Set
 	depth, n, width int
 	blockDepth      int
-	// sources is set if the matrix is stored transposed, and locates a strip's columns.
-	sources []int
+	transposed      bool
 }
 
 func newPanels(k *kernels.Set, depth, n int, transposed bool) panels {
-	p := panels{kernels: k, depth: depth, n: n, width: min(k.Panel(), roundUp(n, k.Lanes))}
+	p := panels{kernels: k, depth: depth, n: n, transposed: transposed, width: min(k.Panel(), roundUp(n, k.Lanes))}
 	p.blockDepth = evenly(depth, panelSize/k.Panel(), 4)
-	for column := 0; transposed && column < p.width; column++ {
-		p.sources = append(p.sources, column*depth)
-	}
 	return p
 }
 
@@ -38,14 +34,10 @@ func (p *panels) pack(strip, matrix []float32, row, rows, column int) {
 	if width%p.kernels.Lanes != 0 {
 		clear(strip[:rows*p.width])
 	}
-	if p.sources == nil {
+	if p.transposed {
+		p.kernels.Transpose(&strip[0], &matrix[column*p.depth+row], width, rows, p.width, p.depth)
+	} else {
 		p.kernels.CopyRows(&strip[0], &matrix[row*p.n+column], rows, width, p.width, p.n)
-		return
-	}
-	// Columns far apart fall on few cache sets, so only as many are read at once as a set holds.
-	const ways = 8
-	for first := 0; first < width; first += ways {
-		kernels.Pick(&strip[first], &matrix[column*p.depth+row], p.sources[first:min(first+ways, width)], rows, p.width, 1)
 	}
 }
 

@@ -38,6 +38,8 @@ type Set struct {
 	RowSum, RowDot, RowMax RowFold
 	// CopyRows and AddRows move or add a rectangle.
 	CopyRows, AddRows Rows
+	// TransposeEight sets dst[c×dstStride + r] = src[r×srcStride + c], for r < 8 and c < 4×quads. It may be nil.
+	TransposeEight func(dst, src *float32, quads, dstStride, srcStride int)
 	// Product is indexed by a tile's rows - 1, then its vectors - 1.
 	Product [ProductRows][]Product
 	// Stencil is indexed by count - 1.

@@ -3402,6 +3402,56 @@ l166:
 	VZEROUPPER
 	RET
 
+// func avx2TransposeEight(dst *float32, src *float32, quads int, dstStride int, srcStride int)
+// Requires: AVX
+TEXT ·avx2TransposeEight(SB), NOSPLIT, $0-40
+	SHLQ   $0x02, dstStride+24(FP)
+	SHLQ   $0x02, srcStride+32(FP)
+	MOVQ   dst+0(FP), AX
+	MOVQ   src+8(FP), CX
+	MOVQ   src+8(FP), DX
+	MOVQ   srcStride+32(FP), BX
+	IMUL3Q $0x00000004, BX, BX
+	ADDQ   BX, DX
+	MOVQ   srcStride+32(FP), BX
+	MOVQ   srcStride+32(FP), SI
+	IMUL3Q $0x00000003, SI, SI
+	MOVQ   dstStride+24(FP), DI
+	MOVQ   dstStride+24(FP), R8
+	IMUL3Q $0x00000003, R8, R8
+	MOVQ   dstStride+24(FP), R9
+	IMUL3Q $0x00000004, R9, R9
+	MOVQ   quads+16(FP), R10
+
+l179:
+	VBROADCASTF128 (CX), Y0
+	VINSERTF128    $0x01, (DX), Y0, Y0
+	VBROADCASTF128 (CX)(BX*1), Y1
+	VINSERTF128    $0x01, (DX)(BX*1), Y1, Y1
+	VBROADCASTF128 (CX)(BX*2), Y2
+	VINSERTF128    $0x01, (DX)(BX*2), Y2, Y2
+	VBROADCASTF128 (CX)(SI*1), Y3
+	VINSERTF128    $0x01, (DX)(SI*1), Y3, Y3
+	VUNPCKLPS      Y1, Y0, Y4
+	VUNPCKLPS      Y3, Y2, Y5
+	VSHUFPS        $0x44, Y5, Y4, Y6
+	VMOVUPS        Y6, (AX)
+	VSHUFPS        $0xee, Y5, Y4, Y4
+	VMOVUPS        Y4, (AX)(DI*1)
+	VUNPCKHPS      Y1, Y0, Y0
+	VUNPCKHPS      Y3, Y2, Y1
+	VSHUFPS        $0x44, Y1, Y0, Y2
+	VMOVUPS        Y2, (AX)(DI*2)
+	VSHUFPS        $0xee, Y1, Y0, Y0
+	VMOVUPS        Y0, (AX)(R8*1)
+	ADDQ           $0x10, CX
+	ADDQ           $0x10, DX
+	ADDQ           R9, AX
+	DECQ           R10
+	JG             l179
+	VZEROUPPER
+	RET
+
 // func avx2Product1x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
 // Requires: AVX, FMA3, MMX+
 TEXT ·avx2Product1x1(SB), NOSPLIT, $0-97
@@ -3416,7 +3466,7 @@ TEXT ·avx2Product1x1(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l179:
+l180:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	ADDQ       cRow+56(FP), DI
@@ -3425,9 +3475,9 @@ l179:
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
 	CMPQ       R9, $0x00000004
-	JL         l181
+	JL         l182
 
-l180:
+l181:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R8), Y1
@@ -3452,13 +3502,13 @@ l180:
 	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l180
-
-l181:
-	CMPQ R9, $0x00000001
-	JL   l183
+	JGE          l181
 
 l182:
+	CMPQ R9, $0x00000001
+	JL   l184
+
+l183:
 	VMOVUPS      (R8), Y1
 	VBROADCASTSS (DI), Y2
 	VFMADD231PS  Y1, Y2, Y0
@@ -3466,39 +3516,39 @@ l182:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l182
+	JGE          l183
 
-l183:
+l184:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000000, DI
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l184
+	JNE     l185
 	CMPQ    DI, $0x00000008
-	JNE     l186
+	JNE     l187
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l187
+	JMP     l188
 
-l186:
+l187:
 	LEAQ       firstLanes<>+0(SB), R8
 	NEGQ       DI
 	VMOVUPS    32(R8)(DI*4), Y1
 	VMASKMOVPS Y0, Y1, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l187:
-	JMP l185
+l188:
+	JMP l186
 
-l184:
+l185:
 	CMPQ    DI, $0x00000008
-	JNE     l188
+	JNE     l189
 	VMOVUPS (BX), Y1
 	VADDPS  Y1, Y0, Y0
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l189
+	JMP     l190
 
-l188:
+l189:
 	LEAQ       firstLanes<>+0(SB), R8
 	NEGQ       DI
 	VMOVUPS    32(R8)(DI*4), Y1
@@ -3507,12 +3557,12 @@ l188:
 	VMASKMOVPS Y0, Y1, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l189:
-l185:
+l190:
+l186:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l179
+	JG   l180
 	VZEROUPPER
 	RET
 
@@ -3530,7 +3580,7 @@ TEXT ·avx2Product1x2(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l190:
+l191:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	ADDQ       cRow+56(FP), DI
@@ -3540,9 +3590,9 @@ l190:
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
 	CMPQ       R9, $0x00000004
-	JL         l192
+	JL         l193
 
-l191:
+l192:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R8), Y2
@@ -3575,13 +3625,13 @@ l191:
 	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l191
-
-l192:
-	CMPQ R9, $0x00000001
-	JL   l194
+	JGE          l192
 
 l193:
+	CMPQ R9, $0x00000001
+	JL   l195
+
+l194:
 	VMOVUPS      (R8), Y2
 	VMOVUPS      32(R8), Y3
 	VBROADCASTSS (DI), Y4
@@ -3591,21 +3641,21 @@ l193:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l193
+	JGE          l194
 
-l194:
+l195:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000008, DI
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l195
+	JNE     l196
 	CMPQ    DI, $0x00000008
-	JNE     l197
+	JNE     l198
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l198
+	JMP     l199
 
-l197:
+l198:
 	LEAQ       firstLanes<>+0(SB), R8
 	NEGQ       DI
 	VMOVUPS    32(R8)(DI*4), Y2
@@ -3613,12 +3663,12 @@ l197:
 	VMASKMOVPS Y1, Y2, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l198:
-	JMP l196
+l199:
+	JMP l197
 
-l195:
+l196:
 	CMPQ    DI, $0x00000008
-	JNE     l199
+	JNE     l200
 	VMOVUPS (BX), Y2
 	VADDPS  Y2, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -3626,9 +3676,9 @@ l195:
 	VADDPS  Y0, Y1, Y1
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l200
+	JMP     l201
 
-l199:
+l200:
 	LEAQ       firstLanes<>+0(SB), R8
 	NEGQ       DI
 	VMOVUPS    32(R8)(DI*4), Y2
@@ -3640,12 +3690,12 @@ l199:
 	VMASKMOVPS Y1, Y2, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l200:
-l196:
+l201:
+l197:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l190
+	JG   l191
 	VZEROUPPER
 	RET
 
@@ -3664,7 +3714,7 @@ TEXT ·avx2Product2x1(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l201:
+l202:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -3676,9 +3726,9 @@ l201:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l203
+	JL         l204
 
-l202:
+l203:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Y2
@@ -3711,13 +3761,13 @@ l202:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l202
-
-l203:
-	CMPQ R10, $0x00000001
-	JL   l205
+	JGE          l203
 
 l204:
+	CMPQ R10, $0x00000001
+	JL   l206
+
+l205:
 	VMOVUPS      (R9), Y2
 	VBROADCASTSS (R8), Y3
 	VFMADD231PS  Y2, Y3, Y0
@@ -3727,22 +3777,22 @@ l204:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l204
+	JGE          l205
 
-l205:
+l206:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000000, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l206
+	JNE     l207
 	CMPQ    R8, $0x00000008
-	JNE     l208
+	JNE     l209
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y1, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l209
+	JMP     l210
 
-l208:
+l209:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y2
@@ -3751,12 +3801,12 @@ l208:
 	VMASKMOVPS Y1, Y2, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l209:
-	JMP l207
+l210:
+	JMP l208
 
-l206:
+l207:
 	CMPQ    R8, $0x00000008
-	JNE     l210
+	JNE     l211
 	VMOVUPS (BX), Y2
 	VADDPS  Y2, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -3765,9 +3815,9 @@ l206:
 	VADDPS  Y0, Y1, Y1
 	VMOVUPS Y1, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l211
+	JMP     l212
 
-l210:
+l211:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y2
@@ -3780,13 +3830,13 @@ l210:
 	VMASKMOVPS Y1, Y2, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l211:
-l207:
+l212:
+l208:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l201
+	JG     l202
 	VZEROUPPER
 	RET
 
@@ -3805,7 +3855,7 @@ TEXT ·avx2Product2x2(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l212:
+l213:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -3819,9 +3869,9 @@ l212:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l214
+	JL         l215
 
-l213:
+l214:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Y4
@@ -3866,13 +3916,13 @@ l213:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l213
-
-l214:
-	CMPQ R10, $0x00000001
-	JL   l216
+	JGE          l214
 
 l215:
+	CMPQ R10, $0x00000001
+	JL   l217
+
+l216:
 	VMOVUPS      (R9), Y4
 	VMOVUPS      32(R9), Y5
 	VBROADCASTSS (R8), Y6
@@ -3885,24 +3935,24 @@ l215:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l215
+	JGE          l216
 
-l216:
+l217:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000008, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l217
+	JNE     l218
 	CMPQ    R8, $0x00000008
-	JNE     l219
+	JNE     l220
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y3, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l220
+	JMP     l221
 
-l219:
+l220:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y4
@@ -3913,12 +3963,12 @@ l219:
 	VMASKMOVPS Y3, Y4, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l220:
-	JMP l218
+l221:
+	JMP l219
 
-l217:
+l218:
 	CMPQ    R8, $0x00000008
-	JNE     l221
+	JNE     l222
 	VMOVUPS (BX), Y4
 	VADDPS  Y4, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -3933,9 +3983,9 @@ l217:
 	VADDPS  Y0, Y3, Y3
 	VMOVUPS Y3, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l222
+	JMP     l223
 
-l221:
+l222:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y4
@@ -3954,13 +4004,13 @@ l221:
 	VMASKMOVPS Y3, Y4, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l222:
-l218:
+l223:
+l219:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l212
+	JG     l213
 	VZEROUPPER
 	RET
 
@@ -3979,7 +4029,7 @@ TEXT ·avx2Product3x1(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l223:
+l224:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -3994,9 +4044,9 @@ l223:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l225
+	JL         l226
 
-l224:
+l225:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Y3
@@ -4037,13 +4087,13 @@ l224:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l224
-
-l225:
-	CMPQ R10, $0x00000001
-	JL   l227
+	JGE          l225
 
 l226:
+	CMPQ R10, $0x00000001
+	JL   l228
+
+l227:
 	VMOVUPS      (R9), Y3
 	VBROADCASTSS (R8), Y4
 	VFMADD231PS  Y3, Y4, Y0
@@ -4055,24 +4105,24 @@ l226:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l226
+	JGE          l227
 
-l227:
+l228:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000000, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l228
+	JNE     l229
 	CMPQ    R8, $0x00000008
-	JNE     l230
+	JNE     l231
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y1, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y2, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l231
+	JMP     l232
 
-l230:
+l231:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y3
@@ -4083,12 +4133,12 @@ l230:
 	VMASKMOVPS Y2, Y3, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l231:
-	JMP l229
+l232:
+	JMP l230
 
-l228:
+l229:
 	CMPQ    R8, $0x00000008
-	JNE     l232
+	JNE     l233
 	VMOVUPS (BX), Y3
 	VADDPS  Y3, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -4101,9 +4151,9 @@ l228:
 	VADDPS  Y0, Y2, Y2
 	VMOVUPS Y2, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l233
+	JMP     l234
 
-l232:
+l233:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y3
@@ -4120,13 +4170,13 @@ l232:
 	VMASKMOVPS Y2, Y3, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l233:
-l229:
+l234:
+l230:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l223
+	JG     l224
 	VZEROUPPER
 	RET
 
@@ -4145,7 +4195,7 @@ TEXT ·avx2Product3x2(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l234:
+l235:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -4163,9 +4213,9 @@ l234:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l236
+	JL         l237
 
-l235:
+l236:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Y6
@@ -4222,13 +4272,13 @@ l235:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l235
-
-l236:
-	CMPQ R10, $0x00000001
-	JL   l238
+	JGE          l236
 
 l237:
+	CMPQ R10, $0x00000001
+	JL   l239
+
+l238:
 	VMOVUPS      (R9), Y6
 	VMOVUPS      32(R9), Y7
 	VBROADCASTSS (R8), Y8
@@ -4244,15 +4294,15 @@ l237:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l237
+	JGE          l238
 
-l238:
+l239:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000008, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l239
+	JNE     l240
 	CMPQ    R8, $0x00000008
-	JNE     l241
+	JNE     l242
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
@@ -4262,9 +4312,9 @@ l238:
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y5, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l242
+	JMP     l243
 
-l241:
+l242:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y6
@@ -4278,12 +4328,12 @@ l241:
 	VMASKMOVPS Y5, Y6, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l242:
-	JMP l240
+l243:
+	JMP l241
 
-l239:
+l240:
 	CMPQ    R8, $0x00000008
-	JNE     l243
+	JNE     l244
 	VMOVUPS (BX), Y6
 	VADDPS  Y6, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -4305,9 +4355,9 @@ l239:
 	VADDPS  Y0, Y5, Y5
 	VMOVUPS Y5, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l244
+	JMP     l245
 
-l243:
+l244:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y6
@@ -4333,13 +4383,13 @@ l243:
 	VMASKMOVPS Y5, Y6, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l244:
-l240:
+l245:
+l241:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l234
+	JG     l235
 	VZEROUPPER
 	RET
 
@@ -4360,7 +4410,7 @@ TEXT ·avx2Product4x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l245:
+l246:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -4378,9 +4428,9 @@ l245:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l247
+	JL         l248
 
-l246:
+l247:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Y4
@@ -4429,13 +4479,13 @@ l246:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l246
-
-l247:
-	CMPQ R11, $0x00000001
-	JL   l249
+	JGE          l247
 
 l248:
+	CMPQ R11, $0x00000001
+	JL   l250
+
+l249:
 	VMOVUPS      (R10), Y4
 	VBROADCASTSS (R9), Y5
 	VFMADD231PS  Y4, Y5, Y0
@@ -4449,15 +4499,15 @@ l248:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l248
+	JGE          l249
 
-l249:
+l250:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000000, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l250
+	JNE     l251
 	CMPQ    R9, $0x00000008
-	JNE     l252
+	JNE     l253
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y1, (BX)
@@ -4466,9 +4516,9 @@ l249:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y3, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l253
+	JMP     l254
 
-l252:
+l253:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y4
@@ -4481,12 +4531,12 @@ l252:
 	VMASKMOVPS Y3, Y4, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l253:
-	JMP l251
+l254:
+	JMP l252
 
-l250:
+l251:
 	CMPQ    R9, $0x00000008
-	JNE     l254
+	JNE     l255
 	VMOVUPS (BX), Y4
 	VADDPS  Y4, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -4503,9 +4553,9 @@ l250:
 	VADDPS  Y0, Y3, Y3
 	VMOVUPS Y3, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l255
+	JMP     l256
 
-l254:
+l255:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y4
@@ -4526,13 +4576,13 @@ l254:
 	VMASKMOVPS Y3, Y4, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l255:
-l251:
+l256:
+l252:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l245
+	JG     l246
 	VZEROUPPER
 	RET
 
@@ -4553,7 +4603,7 @@ TEXT ·avx2Product4x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l256:
+l257:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -4575,9 +4625,9 @@ l256:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l258
+	JL         l259
 
-l257:
+l258:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Y8
@@ -4646,13 +4696,13 @@ l257:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l257
-
-l258:
-	CMPQ R11, $0x00000001
-	JL   l260
+	JGE          l258
 
 l259:
+	CMPQ R11, $0x00000001
+	JL   l261
+
+l260:
 	VMOVUPS      (R10), Y8
 	VMOVUPS      32(R10), Y9
 	VBROADCASTSS (R9), Y10
@@ -4671,15 +4721,15 @@ l259:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l259
+	JGE          l260
 
-l260:
+l261:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000008, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l261
+	JNE     l262
 	CMPQ    R9, $0x00000008
-	JNE     l263
+	JNE     l264
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
@@ -4692,9 +4742,9 @@ l260:
 	VMOVUPS Y6, (BX)
 	VMOVUPS Y7, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l264
+	JMP     l265
 
-l263:
+l264:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y8
@@ -4711,12 +4761,12 @@ l263:
 	VMASKMOVPS Y7, Y8, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l264:
-	JMP l262
+l265:
+	JMP l263
 
-l261:
+l262:
 	CMPQ    R9, $0x00000008
-	JNE     l265
+	JNE     l266
 	VMOVUPS (BX), Y8
 	VADDPS  Y8, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -4745,9 +4795,9 @@ l261:
 	VADDPS  Y0, Y7, Y7
 	VMOVUPS Y7, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l266
+	JMP     l267
 
-l265:
+l266:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y8
@@ -4780,13 +4830,13 @@ l265:
 	VMASKMOVPS Y7, Y8, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l266:
-l262:
+l267:
+l263:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l256
+	JG     l257
 	VZEROUPPER
 	RET
 
@@ -4807,7 +4857,7 @@ TEXT ·avx2Product5x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l267:
+l268:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -4828,9 +4878,9 @@ l267:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l269
+	JL         l270
 
-l268:
+l269:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Y5
@@ -4887,13 +4937,13 @@ l268:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l268
-
-l269:
-	CMPQ R11, $0x00000001
-	JL   l271
+	JGE          l269
 
 l270:
+	CMPQ R11, $0x00000001
+	JL   l272
+
+l271:
 	VMOVUPS      (R10), Y5
 	VBROADCASTSS (R9), Y6
 	VFMADD231PS  Y5, Y6, Y0
@@ -4909,15 +4959,15 @@ l270:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l270
+	JGE          l271
 
-l271:
+l272:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000000, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l272
+	JNE     l273
 	CMPQ    R9, $0x00000008
-	JNE     l274
+	JNE     l275
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y1, (BX)
@@ -4928,9 +4978,9 @@ l271:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y4, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l275
+	JMP     l276
 
-l274:
+l275:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y5
@@ -4945,12 +4995,12 @@ l274:
 	VMASKMOVPS Y4, Y5, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l275:
-	JMP l273
+l276:
+	JMP l274
 
-l272:
+l273:
 	CMPQ    R9, $0x00000008
-	JNE     l276
+	JNE     l277
 	VMOVUPS (BX), Y5
 	VADDPS  Y5, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -4971,9 +5021,9 @@ l272:
 	VADDPS  Y0, Y4, Y4
 	VMOVUPS Y4, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l277
+	JMP     l278
 
-l276:
+l277:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y5
@@ -4998,13 +5048,13 @@ l276:
 	VMASKMOVPS Y4, Y5, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l277:
-l273:
+l278:
+l274:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l267
+	JG     l268
 	VZEROUPPER
 	RET
 
@@ -5025,7 +5075,7 @@ TEXT ·avx2Product5x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l278:
+l279:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -5051,9 +5101,9 @@ l278:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l280
+	JL         l281
 
-l279:
+l280:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Y10
@@ -5134,13 +5184,13 @@ l279:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l279
-
-l280:
-	CMPQ R11, $0x00000001
-	JL   l282
+	JGE          l280
 
 l281:
+	CMPQ R11, $0x00000001
+	JL   l283
+
+l282:
 	VMOVUPS      (R10), Y10
 	VMOVUPS      32(R10), Y11
 	VBROADCASTSS (R9), Y12
@@ -5162,15 +5212,15 @@ l281:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l281
+	JGE          l282
 
-l282:
+l283:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000008, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l283
+	JNE     l284
 	CMPQ    R9, $0x00000008
-	JNE     l285
+	JNE     l286
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
@@ -5186,9 +5236,9 @@ l282:
 	VMOVUPS Y8, (BX)
 	VMOVUPS Y9, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l286
+	JMP     l287
 
-l285:
+l286:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y10
@@ -5208,12 +5258,12 @@ l285:
 	VMASKMOVPS Y9, Y10, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l286:
-	JMP l284
+l287:
+	JMP l285
 
-l283:
+l284:
 	CMPQ    R9, $0x00000008
-	JNE     l287
+	JNE     l288
 	VMOVUPS (BX), Y10
 	VADDPS  Y10, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -5249,9 +5299,9 @@ l283:
 	VADDPS  Y0, Y9, Y9
 	VMOVUPS Y9, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l288
+	JMP     l289
 
-l287:
+l288:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y10
@@ -5291,13 +5341,13 @@ l287:
 	VMASKMOVPS Y9, Y10, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l288:
-l284:
+l289:
+l285:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l278
+	JG     l279
 	VZEROUPPER
 	RET
 
@@ -5320,7 +5370,7 @@ TEXT ·avx2Product6x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l289:
+l290:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	ADDQ       cRow+56(FP), R10
@@ -5344,9 +5394,9 @@ l289:
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
 	CMPQ       R12, $0x00000004
-	JL         l291
+	JL         l292
 
-l290:
+l291:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R11), Y6
@@ -5411,13 +5461,13 @@ l290:
 	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l290
-
-l291:
-	CMPQ R12, $0x00000001
-	JL   l293
+	JGE          l291
 
 l292:
+	CMPQ R12, $0x00000001
+	JL   l294
+
+l293:
 	VMOVUPS      (R11), Y6
 	VBROADCASTSS (R10), Y7
 	VFMADD231PS  Y6, Y7, Y0
@@ -5435,15 +5485,15 @@ l292:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l292
+	JGE          l293
 
-l293:
+l294:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000000, R10
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l294
+	JNE     l295
 	CMPQ    R10, $0x00000008
-	JNE     l296
+	JNE     l297
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y1, (BX)
@@ -5456,9 +5506,9 @@ l293:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y5, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l297
+	JMP     l298
 
-l296:
+l297:
 	LEAQ       firstLanes<>+0(SB), R11
 	NEGQ       R10
 	VMOVUPS    32(R11)(R10*4), Y6
@@ -5475,12 +5525,12 @@ l296:
 	VMASKMOVPS Y5, Y6, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l297:
-	JMP l295
+l298:
+	JMP l296
 
-l294:
+l295:
 	CMPQ    R10, $0x00000008
-	JNE     l298
+	JNE     l299
 	VMOVUPS (BX), Y6
 	VADDPS  Y6, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -5505,9 +5555,9 @@ l294:
 	VADDPS  Y0, Y5, Y5
 	VMOVUPS Y5, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l299
+	JMP     l300
 
-l298:
+l299:
 	LEAQ       firstLanes<>+0(SB), R11
 	NEGQ       R10
 	VMOVUPS    32(R11)(R10*4), Y6
@@ -5536,13 +5586,13 @@ l298:
 	VMASKMOVPS Y5, Y6, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l299:
-l295:
+l300:
+l296:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l289
+	JG     l290
 	VZEROUPPER
 	RET
 
@@ -5565,7 +5615,7 @@ TEXT ·avx2Product6x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l300:
+l301:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	ADDQ       cRow+56(FP), R10
@@ -5595,9 +5645,9 @@ l300:
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
 	CMPQ       R12, $0x00000004
-	JL         l302
+	JL         l303
 
-l301:
+l302:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R11), Y12
@@ -5690,13 +5740,13 @@ l301:
 	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l301
-
-l302:
-	CMPQ R12, $0x00000001
-	JL   l304
+	JGE          l302
 
 l303:
+	CMPQ R12, $0x00000001
+	JL   l305
+
+l304:
 	VMOVUPS      (R11), Y12
 	VMOVUPS      32(R11), Y13
 	VBROADCASTSS (R10), Y14
@@ -5721,15 +5771,15 @@ l303:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l303
+	JGE          l304
 
-l304:
+l305:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000008, R10
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l305
+	JNE     l306
 	CMPQ    R10, $0x00000008
-	JNE     l307
+	JNE     l308
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
@@ -5748,9 +5798,9 @@ l304:
 	VMOVUPS Y10, (BX)
 	VMOVUPS Y11, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l308
+	JMP     l309
 
-l307:
+l308:
 	LEAQ       firstLanes<>+0(SB), R11
 	NEGQ       R10
 	VMOVUPS    32(R11)(R10*4), Y12
@@ -5773,12 +5823,12 @@ l307:
 	VMASKMOVPS Y11, Y12, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l308:
-	JMP l306
+l309:
+	JMP l307
 
-l305:
+l306:
 	CMPQ    R10, $0x00000008
-	JNE     l309
+	JNE     l310
 	VMOVUPS (BX), Y12
 	VADDPS  Y12, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -5821,9 +5871,9 @@ l305:
 	VADDPS  Y0, Y11, Y11
 	VMOVUPS Y11, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l310
+	JMP     l311
 
-l309:
+l310:
 	LEAQ       firstLanes<>+0(SB), R11
 	NEGQ       R10
 	VMOVUPS    32(R11)(R10*4), Y12
@@ -5870,13 +5920,13 @@ l309:
 	VMASKMOVPS Y11, Y12, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l310:
-l306:
+l311:
+l307:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l300
+	JG     l301
 	VZEROUPPER
 	RET
 
@@ -5894,21 +5944,21 @@ TEXT ·avx2Stencil1(SB), NOSPLIT, $0-97
 	MOVQ dst+0(FP), DX
 	MOVQ tiles+24(FP), BX
 
-l311:
+l312:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	MOVQ   u+8(FP), SI
 	MOVQ   x+16(FP), DI
 	MOVQ   outer+32(FP), R8
 	CMPQ   R8, $0x00000001
-	JL     l313
+	JL     l314
 
-l312:
+l313:
 	MOVQ SI, R9
 	MOVQ DI, R10
 	MOVQ inner+40(FP), R11
 
-l314:
+l315:
 	VMOVUPS     (R9), Y2
 	VFMADD231PS (R10), Y2, Y0
 	VMOVUPS     32(R9), Y2
@@ -5916,22 +5966,22 @@ l314:
 	ADDQ        AX, R9
 	ADDQ        CX, R10
 	DECQ        R11
-	JG          l314
+	JG          l315
 	ADDQ        uOuter+64(FP), SI
 	ADDQ        xOuter+80(FP), DI
 	SUBQ        $0x00000001, R8
 	CMPQ        R8, $0x00000001
-	JGE         l312
+	JGE         l313
 
-l313:
+l314:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l315
+	JNE     l316
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l316
+	JMP     l317
 
-l315:
+l316:
 	VMOVUPS (DX), Y2
 	VADDPS  Y2, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -5940,11 +5990,11 @@ l315:
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l316:
+l317:
 	MOVQ xStride+56(FP), SI
 	ADDQ SI, x+16(FP)
 	DECQ BX
-	JG   l311
+	JG   l312
 	VZEROUPPER
 	RET
 
@@ -5963,7 +6013,7 @@ TEXT ·avx2Stencil2(SB), NOSPLIT, $0-97
 	MOVQ xStride+56(FP), BX
 	MOVQ tiles+24(FP), SI
 
-l317:
+l318:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -5972,14 +6022,14 @@ l317:
 	MOVQ   x+16(FP), R8
 	MOVQ   outer+32(FP), R9
 	CMPQ   R9, $0x00000001
-	JL     l319
+	JL     l320
 
-l318:
+l319:
 	MOVQ DI, R10
 	MOVQ R8, R11
 	MOVQ inner+40(FP), R12
 
-l320:
+l321:
 	VMOVUPS     (R10), Y4
 	VFMADD231PS (R11), Y4, Y0
 	VFMADD231PS (R11)(BX*1), Y4, Y2
@@ -5989,25 +6039,25 @@ l320:
 	ADDQ        AX, R10
 	ADDQ        CX, R11
 	DECQ        R12
-	JG          l320
+	JG          l321
 	ADDQ        uOuter+64(FP), DI
 	ADDQ        xOuter+80(FP), R8
 	SUBQ        $0x00000001, R9
 	CMPQ        R9, $0x00000001
-	JGE         l318
+	JGE         l319
 
-l319:
+l320:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l321
+	JNE     l322
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Y2, (DX)
 	VMOVUPS Y3, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l322
+	JMP     l323
 
-l321:
+l322:
 	VMOVUPS (DX), Y4
 	VADDPS  Y4, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -6023,12 +6073,12 @@ l321:
 	VMOVUPS Y3, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l322:
+l323:
 	MOVQ   xStride+56(FP), DI
 	IMUL3Q $0x00000002, DI, DI
 	ADDQ   DI, x+16(FP)
 	DECQ   SI
-	JG     l317
+	JG     l318
 	VZEROUPPER
 	RET
 
@@ -6047,7 +6097,7 @@ TEXT ·avx2Stencil3(SB), NOSPLIT, $0-97
 	MOVQ xStride+56(FP), BX
 	MOVQ tiles+24(FP), SI
 
-l323:
+l324:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -6058,14 +6108,14 @@ l323:
 	MOVQ   x+16(FP), R8
 	MOVQ   outer+32(FP), R9
 	CMPQ   R9, $0x00000001
-	JL     l325
+	JL     l326
 
-l324:
+l325:
 	MOVQ DI, R10
 	MOVQ R8, R11
 	MOVQ inner+40(FP), R12
 
-l326:
+l327:
 	VMOVUPS     (R10), Y6
 	VFMADD231PS (R11), Y6, Y0
 	VFMADD231PS (R11)(BX*1), Y6, Y2
@@ -6077,16 +6127,16 @@ l326:
 	ADDQ        AX, R10
 	ADDQ        CX, R11
 	DECQ        R12
-	JG          l326
+	JG          l327
 	ADDQ        uOuter+64(FP), DI
 	ADDQ        xOuter+80(FP), R8
 	SUBQ        $0x00000001, R9
 	CMPQ        R9, $0x00000001
-	JGE         l324
+	JGE         l325
 
-l325:
+l326:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l327
+	JNE     l328
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
@@ -6096,9 +6146,9 @@ l325:
 	VMOVUPS Y4, (DX)
 	VMOVUPS Y5, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l328
+	JMP     l329
 
-l327:
+l328:
 	VMOVUPS (DX), Y6
 	VADDPS  Y6, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -6121,12 +6171,12 @@ l327:
 	VMOVUPS Y5, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l328:
+l329:
 	MOVQ   xStride+56(FP), DI
 	IMUL3Q $0x00000003, DI, DI
 	ADDQ   DI, x+16(FP)
 	DECQ   SI
-	JG     l323
+	JG     l324
 	VZEROUPPER
 	RET
 
@@ -6147,7 +6197,7 @@ TEXT ·avx2Stencil4(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, SI, SI
 	MOVQ   tiles+24(FP), DI
 
-l329:
+l330:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -6160,14 +6210,14 @@ l329:
 	MOVQ   x+16(FP), R9
 	MOVQ   outer+32(FP), R10
 	CMPQ   R10, $0x00000001
-	JL     l331
+	JL     l332
 
-l330:
+l331:
 	MOVQ R8, R11
 	MOVQ R9, R12
 	MOVQ inner+40(FP), R13
 
-l332:
+l333:
 	VMOVUPS     (R11), Y8
 	VFMADD231PS (R12), Y8, Y0
 	VFMADD231PS (R12)(BX*1), Y8, Y2
@@ -6181,16 +6231,16 @@ l332:
 	ADDQ        AX, R11
 	ADDQ        CX, R12
 	DECQ        R13
-	JG          l332
+	JG          l333
 	ADDQ        uOuter+64(FP), R8
 	ADDQ        xOuter+80(FP), R9
 	SUBQ        $0x00000001, R10
 	CMPQ        R10, $0x00000001
-	JGE         l330
+	JGE         l331
 
-l331:
+l332:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l333
+	JNE     l334
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
@@ -6203,9 +6253,9 @@ l331:
 	VMOVUPS Y6, (DX)
 	VMOVUPS Y7, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l334
+	JMP     l335
 
-l333:
+l334:
 	VMOVUPS (DX), Y8
 	VADDPS  Y8, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -6235,12 +6285,12 @@ l333:
 	VMOVUPS Y7, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l334:
+l335:
 	MOVQ   xStride+56(FP), R8
 	IMUL3Q $0x00000004, R8, R8
 	ADDQ   R8, x+16(FP)
 	DECQ   DI
-	JG     l329
+	JG     l330
 	VZEROUPPER
 	RET
 
@@ -6261,7 +6311,7 @@ TEXT ·avx2Stencil5(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, SI, SI
 	MOVQ   tiles+24(FP), DI
 
-l335:
+l336:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -6276,14 +6326,14 @@ l335:
 	MOVQ   x+16(FP), R9
 	MOVQ   outer+32(FP), R10
 	CMPQ   R10, $0x00000001
-	JL     l337
+	JL     l338
 
-l336:
+l337:
 	MOVQ R8, R11
 	MOVQ R9, R12
 	MOVQ inner+40(FP), R13
 
-l338:
+l339:
 	VMOVUPS     (R11), Y10
 	VFMADD231PS (R12), Y10, Y0
 	VFMADD231PS (R12)(BX*1), Y10, Y2
@@ -6299,16 +6349,16 @@ l338:
 	ADDQ        AX, R11
 	ADDQ        CX, R12
 	DECQ        R13
-	JG          l338
+	JG          l339
 	ADDQ        uOuter+64(FP), R8
 	ADDQ        xOuter+80(FP), R9
 	SUBQ        $0x00000001, R10
 	CMPQ        R10, $0x00000001
-	JGE         l336
+	JGE         l337
 
-l337:
+l338:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l339
+	JNE     l340
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
@@ -6324,9 +6374,9 @@ l337:
 	VMOVUPS Y8, (DX)
 	VMOVUPS Y9, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l340
+	JMP     l341
 
-l339:
+l340:
 	VMOVUPS (DX), Y10
 	VADDPS  Y10, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -6363,12 +6413,12 @@ l339:
 	VMOVUPS Y9, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l340:
+l341:
 	MOVQ   xStride+56(FP), R8
 	IMUL3Q $0x00000005, R8, R8
 	ADDQ   R8, x+16(FP)
 	DECQ   DI
-	JG     l335
+	JG     l336
 	VZEROUPPER
 	RET
 
@@ -6391,7 +6441,7 @@ TEXT ·avx2Stencil6(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, DI, DI
 	MOVQ   tiles+24(FP), R8
 
-l341:
+l342:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -6408,14 +6458,14 @@ l341:
 	MOVQ   x+16(FP), R10
 	MOVQ   outer+32(FP), R11
 	CMPQ   R11, $0x00000001
-	JL     l343
+	JL     l344
 
-l342:
+l343:
 	MOVQ R9, R12
 	MOVQ R10, R13
 	MOVQ inner+40(FP), R14
 
-l344:
+l345:
 	VMOVUPS     (R12), Y12
 	VFMADD231PS (R13), Y12, Y0
 	VFMADD231PS (R13)(BX*1), Y12, Y2
@@ -6433,16 +6483,16 @@ l344:
 	ADDQ        AX, R12
 	ADDQ        CX, R13
 	DECQ        R14
-	JG          l344
+	JG          l345
 	ADDQ        uOuter+64(FP), R9
 	ADDQ        xOuter+80(FP), R10
 	SUBQ        $0x00000001, R11
 	CMPQ        R11, $0x00000001
-	JGE         l342
+	JGE         l343
 
-l343:
+l344:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l345
+	JNE     l346
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
@@ -6461,9 +6511,9 @@ l343:
 	VMOVUPS Y10, (DX)
 	VMOVUPS Y11, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l346
+	JMP     l347
 
-l345:
+l346:
 	VMOVUPS (DX), Y12
 	VADDPS  Y12, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -6507,12 +6557,12 @@ l345:
 	VMOVUPS Y11, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l346:
+l347:
 	MOVQ   xStride+56(FP), R9
 	IMUL3Q $0x00000006, R9, R9
 	ADDQ   R9, x+16(FP)
 	DECQ   R8
-	JG     l341
+	JG     l342
 	VZEROUPPER
 	RET
 
@@ -6535,7 +6585,7 @@ TEXT ·avx2Stencil7(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, DI, DI
 	MOVQ   tiles+24(FP), R8
 
-l347:
+l348:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -6554,14 +6604,14 @@ l347:
 	MOVQ   x+16(FP), R10
 	MOVQ   outer+32(FP), R11
 	CMPQ   R11, $0x00000001
-	JL     l349
+	JL     l350
 
-l348:
+l349:
 	MOVQ R9, R12
 	MOVQ R10, R13
 	MOVQ inner+40(FP), R14
 
-l350:
+l351:
 	VMOVUPS     (R12), Y14
 	VFMADD231PS (R13), Y14, Y0
 	VFMADD231PS (R13)(BX*1), Y14, Y2
@@ -6581,16 +6631,16 @@ l350:
 	ADDQ        AX, R12
 	ADDQ        CX, R13
 	DECQ        R14
-	JG          l350
+	JG          l351
 	ADDQ        uOuter+64(FP), R9
 	ADDQ        xOuter+80(FP), R10
 	SUBQ        $0x00000001, R11
 	CMPQ        R11, $0x00000001
-	JGE         l348
+	JGE         l349
 
-l349:
+l350:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l351
+	JNE     l352
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
@@ -6612,9 +6662,9 @@ l349:
 	VMOVUPS Y12, (DX)
 	VMOVUPS Y13, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l352
+	JMP     l353
 
-l351:
+l352:
 	VMOVUPS (DX), Y14
 	VADDPS  Y14, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -6665,12 +6715,12 @@ l351:
 	VMOVUPS Y13, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l352:
+l353:
 	MOVQ   xStride+56(FP), R9
 	IMUL3Q $0x00000007, R9, R9
 	ADDQ   R9, x+16(FP)
 	DECQ   R8
-	JG     l347
+	JG     l348
 	VZEROUPPER
 	RET
 
@@ -6686,16 +6736,16 @@ TEXT ·avx2Mix1(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l353
+	JNE  l354
 	MOVQ repeats+40(FP), SI
 
-l355:
+l356:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l358
+	JL   l359
 
-l357:
+l358:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -6703,21 +6753,21 @@ l357:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l359:
+l360:
 	VMULPS  (R11), Y0, Y1
 	VMOVUPS Y1, (R10)
 	ADDQ    DX, R10
 	ADDQ    $0x00000200, R11
 	DECQ    R9
-	JG      l359
+	JG      l360
 	ADDQ    $0x00000020, R8
 	SUBQ    $0x00000008, DI
 	CMPQ    DI, $0x00000008
-	JGE     l357
+	JGE     l358
 
-l358:
+l359:
 	TESTQ      DI, DI
-	JZ         l356
+	JZ         l357
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -6728,31 +6778,31 @@ l358:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l360:
+l361:
 	VMULPS     (R9), Y1, Y2
 	VMASKMOVPS Y2, Y0, (R8)
 	ADDQ       DX, R8
 	ADDQ       $0x00000200, R9
 	DECQ       DI
-	JG         l360
+	JG         l361
 
-l356:
+l357:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l355
-	JMP  l354
+	JG   l356
+	JMP  l355
 
-l353:
+l354:
 	MOVQ repeats+40(FP), SI
 
-l361:
+l362:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l364
+	JL   l365
 
-l363:
+l364:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -6760,7 +6810,7 @@ l363:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l365:
+l366:
 	VMULPS  (R11), Y0, Y1
 	VMOVUPS (R10), Y2
 	VADDPS  Y2, Y1, Y1
@@ -6768,15 +6818,15 @@ l365:
 	ADDQ    DX, R10
 	ADDQ    $0x00000200, R11
 	DECQ    R9
-	JG      l365
+	JG      l366
 	ADDQ    $0x00000020, R8
 	SUBQ    $0x00000008, DI
 	CMPQ    DI, $0x00000008
-	JGE     l363
+	JGE     l364
 
-l364:
+l365:
 	TESTQ      DI, DI
-	JZ         l362
+	JZ         l363
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -6787,7 +6837,7 @@ l364:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l366:
+l367:
 	VMULPS     (R9), Y1, Y2
 	VMASKMOVPS (R8), Y0, Y3
 	VADDPS     Y3, Y2, Y2
@@ -6795,15 +6845,15 @@ l366:
 	ADDQ       DX, R8
 	ADDQ       $0x00000200, R9
 	DECQ       DI
-	JG         l366
+	JG         l367
 
-l362:
+l363:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l361
+	JG   l362
 
-l354:
+l355:
 	VZEROUPPER
 	RET
 
@@ -6819,16 +6869,16 @@ TEXT ·avx2Mix2(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l367
+	JNE  l368
 	MOVQ repeats+40(FP), SI
 
-l369:
+l370:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l372
+	JL   l373
 
-l371:
+l372:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -6838,22 +6888,22 @@ l371:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l373:
+l374:
 	VMULPS      (R11), Y0, Y2
 	VFMADD231PS 64(R11), Y1, Y2
 	VMOVUPS     Y2, (R10)
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l373
+	JG          l374
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l371
+	JGE         l372
 
-l372:
+l373:
 	TESTQ      DI, DI
-	JZ         l370
+	JZ         l371
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -6866,32 +6916,32 @@ l372:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l374:
+l375:
 	VMULPS      (R9), Y1, Y3
 	VFMADD231PS 64(R9), Y2, Y3
 	VMASKMOVPS  Y3, Y0, (R8)
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l374
+	JG          l375
 
-l370:
+l371:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l369
-	JMP  l368
+	JG   l370
+	JMP  l369
 
-l367:
+l368:
 	MOVQ repeats+40(FP), SI
 
-l375:
+l376:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l378
+	JL   l379
 
-l377:
+l378:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -6901,7 +6951,7 @@ l377:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l379:
+l380:
 	VMULPS      (R11), Y0, Y2
 	VFMADD231PS 64(R11), Y1, Y2
 	VMOVUPS     (R10), Y3
@@ -6910,15 +6960,15 @@ l379:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l379
+	JG          l380
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l377
+	JGE         l378
 
-l378:
+l379:
 	TESTQ      DI, DI
-	JZ         l376
+	JZ         l377
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -6931,7 +6981,7 @@ l378:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l380:
+l381:
 	VMULPS      (R9), Y1, Y3
 	VFMADD231PS 64(R9), Y2, Y3
 	VMASKMOVPS  (R8), Y0, Y4
@@ -6940,15 +6990,15 @@ l380:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l380
+	JG          l381
 
-l376:
+l377:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l375
+	JG   l376
 
-l368:
+l369:
 	VZEROUPPER
 	RET
 
@@ -6964,16 +7014,16 @@ TEXT ·avx2Mix3(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l381
+	JNE  l382
 	MOVQ repeats+40(FP), SI
 
-l383:
+l384:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l386
+	JL   l387
 
-l385:
+l386:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -6985,7 +7035,7 @@ l385:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l387:
+l388:
 	VMULPS      (R11), Y0, Y3
 	VFMADD231PS 64(R11), Y1, Y3
 	VFMADD231PS 128(R11), Y2, Y3
@@ -6993,15 +7043,15 @@ l387:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l387
+	JG          l388
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l385
+	JGE         l386
 
-l386:
+l387:
 	TESTQ      DI, DI
-	JZ         l384
+	JZ         l385
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7016,7 +7066,7 @@ l386:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l388:
+l389:
 	VMULPS      (R9), Y1, Y4
 	VFMADD231PS 64(R9), Y2, Y4
 	VFMADD231PS 128(R9), Y3, Y4
@@ -7024,25 +7074,25 @@ l388:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l388
+	JG          l389
 
-l384:
+l385:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l383
-	JMP  l382
+	JG   l384
+	JMP  l383
 
-l381:
+l382:
 	MOVQ repeats+40(FP), SI
 
-l389:
+l390:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l392
+	JL   l393
 
-l391:
+l392:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7054,7 +7104,7 @@ l391:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l393:
+l394:
 	VMULPS      (R11), Y0, Y3
 	VFMADD231PS 64(R11), Y1, Y3
 	VFMADD231PS 128(R11), Y2, Y3
@@ -7064,15 +7114,15 @@ l393:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l393
+	JG          l394
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l391
+	JGE         l392
 
-l392:
+l393:
 	TESTQ      DI, DI
-	JZ         l390
+	JZ         l391
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7087,7 +7137,7 @@ l392:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l394:
+l395:
 	VMULPS      (R9), Y1, Y4
 	VFMADD231PS 64(R9), Y2, Y4
 	VFMADD231PS 128(R9), Y3, Y4
@@ -7097,15 +7147,15 @@ l394:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l394
+	JG          l395
 
-l390:
+l391:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l389
+	JG   l390
 
-l382:
+l383:
 	VZEROUPPER
 	RET
 
@@ -7121,16 +7171,16 @@ TEXT ·avx2Mix4(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l395
+	JNE  l396
 	MOVQ repeats+40(FP), SI
 
-l397:
+l398:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l400
+	JL   l401
 
-l399:
+l400:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7144,7 +7194,7 @@ l399:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l401:
+l402:
 	VMULPS      (R11), Y0, Y4
 	VFMADD231PS 64(R11), Y1, Y4
 	VFMADD231PS 128(R11), Y2, Y4
@@ -7153,15 +7203,15 @@ l401:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l401
+	JG          l402
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l399
+	JGE         l400
 
-l400:
+l401:
 	TESTQ      DI, DI
-	JZ         l398
+	JZ         l399
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7178,7 +7228,7 @@ l400:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l402:
+l403:
 	VMULPS      (R9), Y1, Y5
 	VFMADD231PS 64(R9), Y2, Y5
 	VFMADD231PS 128(R9), Y3, Y5
@@ -7187,25 +7237,25 @@ l402:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l402
+	JG          l403
 
-l398:
+l399:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l397
-	JMP  l396
+	JG   l398
+	JMP  l397
 
-l395:
+l396:
 	MOVQ repeats+40(FP), SI
 
-l403:
+l404:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l406
+	JL   l407
 
-l405:
+l406:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7219,7 +7269,7 @@ l405:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l407:
+l408:
 	VMULPS      (R11), Y0, Y4
 	VFMADD231PS 64(R11), Y1, Y4
 	VFMADD231PS 128(R11), Y2, Y4
@@ -7230,15 +7280,15 @@ l407:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l407
+	JG          l408
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l405
+	JGE         l406
 
-l406:
+l407:
 	TESTQ      DI, DI
-	JZ         l404
+	JZ         l405
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7255,7 +7305,7 @@ l406:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l408:
+l409:
 	VMULPS      (R9), Y1, Y5
 	VFMADD231PS 64(R9), Y2, Y5
 	VFMADD231PS 128(R9), Y3, Y5
@@ -7266,15 +7316,15 @@ l408:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l408
+	JG          l409
 
-l404:
+l405:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l403
+	JG   l404
 
-l396:
+l397:
 	VZEROUPPER
 	RET
 
@@ -7290,16 +7340,16 @@ TEXT ·avx2Mix5(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l409
+	JNE  l410
 	MOVQ repeats+40(FP), SI
 
-l411:
+l412:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l414
+	JL   l415
 
-l413:
+l414:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7315,7 +7365,7 @@ l413:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l415:
+l416:
 	VMULPS      (R11), Y0, Y5
 	VFMADD231PS 64(R11), Y1, Y5
 	VFMADD231PS 128(R11), Y2, Y5
@@ -7325,15 +7375,15 @@ l415:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l415
+	JG          l416
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l413
+	JGE         l414
 
-l414:
+l415:
 	TESTQ      DI, DI
-	JZ         l412
+	JZ         l413
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7352,7 +7402,7 @@ l414:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l416:
+l417:
 	VMULPS      (R9), Y1, Y6
 	VFMADD231PS 64(R9), Y2, Y6
 	VFMADD231PS 128(R9), Y3, Y6
@@ -7362,25 +7412,25 @@ l416:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l416
+	JG          l417
 
-l412:
+l413:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l411
-	JMP  l410
+	JG   l412
+	JMP  l411
 
-l409:
+l410:
 	MOVQ repeats+40(FP), SI
 
-l417:
+l418:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l420
+	JL   l421
 
-l419:
+l420:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7396,7 +7446,7 @@ l419:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l421:
+l422:
 	VMULPS      (R11), Y0, Y5
 	VFMADD231PS 64(R11), Y1, Y5
 	VFMADD231PS 128(R11), Y2, Y5
@@ -7408,15 +7458,15 @@ l421:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l421
+	JG          l422
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l419
+	JGE         l420
 
-l420:
+l421:
 	TESTQ      DI, DI
-	JZ         l418
+	JZ         l419
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7435,7 +7485,7 @@ l420:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l422:
+l423:
 	VMULPS      (R9), Y1, Y6
 	VFMADD231PS 64(R9), Y2, Y6
 	VFMADD231PS 128(R9), Y3, Y6
@@ -7447,15 +7497,15 @@ l422:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l422
+	JG          l423
 
-l418:
+l419:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l417
+	JG   l418
 
-l410:
+l411:
 	VZEROUPPER
 	RET
 
@@ -7471,16 +7521,16 @@ TEXT ·avx2Mix6(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l423
+	JNE  l424
 	MOVQ repeats+40(FP), SI
 
-l425:
+l426:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l428
+	JL   l429
 
-l427:
+l428:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7498,7 +7548,7 @@ l427:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l429:
+l430:
 	VMULPS      (R11), Y0, Y6
 	VFMADD231PS 64(R11), Y1, Y6
 	VFMADD231PS 128(R11), Y2, Y6
@@ -7509,15 +7559,15 @@ l429:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l429
+	JG          l430
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l427
+	JGE         l428
 
-l428:
+l429:
 	TESTQ      DI, DI
-	JZ         l426
+	JZ         l427
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7538,7 +7588,7 @@ l428:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l430:
+l431:
 	VMULPS      (R9), Y1, Y7
 	VFMADD231PS 64(R9), Y2, Y7
 	VFMADD231PS 128(R9), Y3, Y7
@@ -7549,25 +7599,25 @@ l430:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l430
+	JG          l431
 
-l426:
+l427:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l425
-	JMP  l424
+	JG   l426
+	JMP  l425
 
-l423:
+l424:
 	MOVQ repeats+40(FP), SI
 
-l431:
+l432:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l434
+	JL   l435
 
-l433:
+l434:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7585,7 +7635,7 @@ l433:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l435:
+l436:
 	VMULPS      (R11), Y0, Y6
 	VFMADD231PS 64(R11), Y1, Y6
 	VFMADD231PS 128(R11), Y2, Y6
@@ -7598,15 +7648,15 @@ l435:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l435
+	JG          l436
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l433
+	JGE         l434
 
-l434:
+l435:
 	TESTQ      DI, DI
-	JZ         l432
+	JZ         l433
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7627,7 +7677,7 @@ l434:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l436:
+l437:
 	VMULPS      (R9), Y1, Y7
 	VFMADD231PS 64(R9), Y2, Y7
 	VFMADD231PS 128(R9), Y3, Y7
@@ -7640,15 +7690,15 @@ l436:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l436
+	JG          l437
 
-l432:
+l433:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l431
+	JG   l432
 
-l424:
+l425:
 	VZEROUPPER
 	RET
 
@@ -7664,16 +7714,16 @@ TEXT ·avx2Mix7(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l437
+	JNE  l438
 	MOVQ repeats+40(FP), SI
 
-l439:
+l440:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l442
+	JL   l443
 
-l441:
+l442:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7693,7 +7743,7 @@ l441:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l443:
+l444:
 	VMULPS      (R11), Y0, Y7
 	VFMADD231PS 64(R11), Y1, Y7
 	VFMADD231PS 128(R11), Y2, Y7
@@ -7705,15 +7755,15 @@ l443:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l443
+	JG          l444
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l441
+	JGE         l442
 
-l442:
+l443:
 	TESTQ      DI, DI
-	JZ         l440
+	JZ         l441
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7736,7 +7786,7 @@ l442:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l444:
+l445:
 	VMULPS      (R9), Y1, Y8
 	VFMADD231PS 64(R9), Y2, Y8
 	VFMADD231PS 128(R9), Y3, Y8
@@ -7748,25 +7798,25 @@ l444:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l444
+	JG          l445
 
-l440:
+l441:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l439
-	JMP  l438
+	JG   l440
+	JMP  l439
 
-l437:
+l438:
 	MOVQ repeats+40(FP), SI
 
-l445:
+l446:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l448
+	JL   l449
 
-l447:
+l448:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7786,7 +7836,7 @@ l447:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l449:
+l450:
 	VMULPS      (R11), Y0, Y7
 	VFMADD231PS 64(R11), Y1, Y7
 	VFMADD231PS 128(R11), Y2, Y7
@@ -7800,15 +7850,15 @@ l449:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l449
+	JG          l450
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l447
+	JGE         l448
 
-l448:
+l449:
 	TESTQ      DI, DI
-	JZ         l446
+	JZ         l447
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7831,7 +7881,7 @@ l448:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l450:
+l451:
 	VMULPS      (R9), Y1, Y8
 	VFMADD231PS 64(R9), Y2, Y8
 	VFMADD231PS 128(R9), Y3, Y8
@@ -7845,15 +7895,15 @@ l450:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l450
+	JG          l451
 
-l446:
+l447:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l445
+	JG   l446
 
-l438:
+l439:
 	VZEROUPPER
 	RET
 
@@ -7869,16 +7919,16 @@ TEXT ·avx2Mix8(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l451
+	JNE  l452
 	MOVQ repeats+40(FP), SI
 
-l453:
+l454:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l456
+	JL   l457
 
-l455:
+l456:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7900,7 +7950,7 @@ l455:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l457:
+l458:
 	VMULPS      (R11), Y0, Y8
 	VFMADD231PS 64(R11), Y1, Y8
 	VFMADD231PS 128(R11), Y2, Y8
@@ -7913,15 +7963,15 @@ l457:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l457
+	JG          l458
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l455
+	JGE         l456
 
-l456:
+l457:
 	TESTQ      DI, DI
-	JZ         l454
+	JZ         l455
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7946,7 +7996,7 @@ l456:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l458:
+l459:
 	VMULPS      (R9), Y1, Y9
 	VFMADD231PS 64(R9), Y2, Y9
 	VFMADD231PS 128(R9), Y3, Y9
@@ -7959,25 +8009,25 @@ l458:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l458
+	JG          l459
 
-l454:
+l455:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l453
-	JMP  l452
+	JG   l454
+	JMP  l453
 
-l451:
+l452:
 	MOVQ repeats+40(FP), SI
 
-l459:
+l460:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l462
+	JL   l463
 
-l461:
+l462:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7999,7 +8049,7 @@ l461:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l463:
+l464:
 	VMULPS      (R11), Y0, Y8
 	VFMADD231PS 64(R11), Y1, Y8
 	VFMADD231PS 128(R11), Y2, Y8
@@ -8014,15 +8064,15 @@ l463:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l463
+	JG          l464
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l461
+	JGE         l462
 
-l462:
+l463:
 	TESTQ      DI, DI
-	JZ         l460
+	JZ         l461
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -8047,7 +8097,7 @@ l462:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l464:
+l465:
 	VMULPS      (R9), Y1, Y9
 	VFMADD231PS 64(R9), Y2, Y9
 	VFMADD231PS 128(R9), Y3, Y9
@@ -8062,15 +8112,15 @@ l464:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l464
+	JG          l465
 
-l460:
+l461:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l459
+	JG   l460
 
-l452:
+l453:
 	VZEROUPPER
 	RET
 
@@ -8088,9 +8138,9 @@ TEXT ·avx2Noise(SB), NOSPLIT, $0-24
 	MOVQ         n+8(FP), CX
 	XORQ         DX, DX
 	CMPQ         CX, $0x00000020
-	JL           l467
+	JL           l468
 
-l466:
+l467:
 	VBROADCASTSS bits00000008<>+0(SB), Y2
 	VMOVAPS      Y0, Y3
 	VPADDD       Y2, Y0, Y0
@@ -8192,15 +8242,15 @@ l466:
 	ADDQ         $0x00000080, DX
 	SUBQ         $0x00000020, CX
 	CMPQ         CX, $0x00000020
-	JGE          l466
-
-l467:
-	TESTQ CX, CX
-	JZ    l465
-	CMPQ  CX, $0x00000008
-	JL    l469
+	JGE          l467
 
 l468:
+	TESTQ CX, CX
+	JZ    l466
+	CMPQ  CX, $0x00000008
+	JL    l470
+
+l469:
 	VBROADCASTSS bits00000008<>+0(SB), Y2
 	VMOVAPS      Y0, Y3
 	VPADDD       Y2, Y0, Y0
@@ -8233,11 +8283,11 @@ l468:
 	ADDQ         $0x00000020, DX
 	SUBQ         $0x00000008, CX
 	CMPQ         CX, $0x00000008
-	JGE          l468
+	JGE          l469
 
-l469:
+l470:
 	TESTQ        CX, CX
-	JZ           l465
+	JZ           l466
 	LEAQ         firstLanes<>+0(SB), BX
 	NEGQ         CX
 	VMOVUPS      32(BX)(CX*4), Y2
@@ -8271,7 +8321,7 @@ l469:
 	VMULPS       Y1, Y0, Y0
 	VMASKMOVPS   Y0, Y2, (AX)(DX*1)
 
-l465:
+l466:
 	VZEROUPPER
 	RET
 
@@ -8297,9 +8347,9 @@ TEXT ·avx512MapIdentity(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l472
+	JL   l473
 
-l471:
+l472:
 	VMOVUPS (CX)(BX*1), Z0
 	VMOVUPS 64(CX)(BX*1), Z1
 	VMOVUPS 128(CX)(BX*1), Z2
@@ -8311,32 +8361,32 @@ l471:
 	ADDQ    $0x00000100, BX
 	SUBQ    $0x00000040, DX
 	CMPQ    DX, $0x00000040
-	JGE     l471
-
-l472:
-	TESTQ DX, DX
-	JZ    l470
-	CMPQ  DX, $0x00000010
-	JL    l474
+	JGE     l472
 
 l473:
+	TESTQ DX, DX
+	JZ    l471
+	CMPQ  DX, $0x00000010
+	JL    l475
+
+l474:
 	VMOVUPS (CX)(BX*1), Z0
 	VMOVUPS Z0, (AX)(BX*1)
 	ADDQ    $0x00000040, BX
 	SUBQ    $0x00000010, DX
 	CMPQ    DX, $0x00000010
-	JGE     l473
+	JGE     l474
 
-l474:
+l475:
 	TESTQ     DX, DX
-	JZ        l470
+	JZ        l471
 	MOVQ      $-1, SI
 	BZHIQ     DX, SI, SI
 	KMOVW     SI, K1
 	VMOVUPS.Z (CX)(BX*1), K1, Z0
 	VMOVUPS   Z0, K1, (AX)(BX*1)
 
-l470:
+l471:
 	VZEROUPPER
 	RET
 
@@ -8350,9 +8400,9 @@ TEXT ·avx512MapDetach(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l477
+	JL   l478
 
-l476:
+l477:
 	VMOVUPS (CX)(BX*1), Z0
 	VMOVUPS 64(CX)(BX*1), Z1
 	VMOVUPS 128(CX)(BX*1), Z2
@@ -8364,32 +8414,32 @@ l476:
 	ADDQ    $0x00000100, BX
 	SUBQ    $0x00000040, DX
 	CMPQ    DX, $0x00000040
-	JGE     l476
-
-l477:
-	TESTQ DX, DX
-	JZ    l475
-	CMPQ  DX, $0x00000010
-	JL    l479
+	JGE     l477
 
 l478:
+	TESTQ DX, DX
+	JZ    l476
+	CMPQ  DX, $0x00000010
+	JL    l480
+
+l479:
 	VMOVUPS (CX)(BX*1), Z0
 	VMOVUPS Z0, (AX)(BX*1)
 	ADDQ    $0x00000040, BX
 	SUBQ    $0x00000010, DX
 	CMPQ    DX, $0x00000010
-	JGE     l478
+	JGE     l479
 
-l479:
+l480:
 	TESTQ     DX, DX
-	JZ        l475
+	JZ        l476
 	MOVQ      $-1, SI
 	BZHIQ     DX, SI, SI
 	KMOVW     SI, K1
 	VMOVUPS.Z (CX)(BX*1), K1, Z0
 	VMOVUPS   Z0, K1, (AX)(BX*1)
 
-l475:
+l476:
 	VZEROUPPER
 	RET
 
@@ -8403,9 +8453,9 @@ TEXT ·avx512MapAdd(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l482
+	JL   l483
 
-l481:
+l482:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	VMOVUPS 128(CX)(SI*1), Z2
@@ -8425,15 +8475,15 @@ l481:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l481
-
-l482:
-	TESTQ BX, BX
-	JZ    l480
-	CMPQ  BX, $0x00000010
-	JL    l484
+	JGE     l482
 
 l483:
+	TESTQ BX, BX
+	JZ    l481
+	CMPQ  BX, $0x00000010
+	JL    l485
+
+l484:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS (DX)(SI*1), Z1
 	VADDPS  Z1, Z0, Z0
@@ -8441,11 +8491,11 @@ l483:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l483
+	JGE     l484
 
-l484:
+l485:
 	TESTQ     BX, BX
-	JZ        l480
+	JZ        l481
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8454,7 +8504,7 @@ l484:
 	VADDPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-l480:
+l481:
 	VZEROUPPER
 	RET
 
@@ -8468,9 +8518,9 @@ TEXT ·avx512MapSub(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l487
+	JL   l488
 
-l486:
+l487:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	VMOVUPS 128(CX)(SI*1), Z2
@@ -8490,15 +8540,15 @@ l486:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l486
-
-l487:
-	TESTQ BX, BX
-	JZ    l485
-	CMPQ  BX, $0x00000010
-	JL    l489
+	JGE     l487
 
 l488:
+	TESTQ BX, BX
+	JZ    l486
+	CMPQ  BX, $0x00000010
+	JL    l490
+
+l489:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS (DX)(SI*1), Z1
 	VSUBPS  Z1, Z0, Z0
@@ -8506,11 +8556,11 @@ l488:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l488
+	JGE     l489
 
-l489:
+l490:
 	TESTQ     BX, BX
-	JZ        l485
+	JZ        l486
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8519,7 +8569,7 @@ l489:
 	VSUBPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-l485:
+l486:
 	VZEROUPPER
 	RET
 
@@ -8533,9 +8583,9 @@ TEXT ·avx512MapMul(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l492
+	JL   l493
 
-l491:
+l492:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	VMOVUPS 128(CX)(SI*1), Z2
@@ -8555,15 +8605,15 @@ l491:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l491
-
-l492:
-	TESTQ BX, BX
-	JZ    l490
-	CMPQ  BX, $0x00000010
-	JL    l494
+	JGE     l492
 
 l493:
+	TESTQ BX, BX
+	JZ    l491
+	CMPQ  BX, $0x00000010
+	JL    l495
+
+l494:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS (DX)(SI*1), Z1
 	VMULPS  Z1, Z0, Z0
@@ -8571,11 +8621,11 @@ l493:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l493
+	JGE     l494
 
-l494:
+l495:
 	TESTQ     BX, BX
-	JZ        l490
+	JZ        l491
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8584,7 +8634,7 @@ l494:
 	VMULPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-l490:
+l491:
 	VZEROUPPER
 	RET
 
@@ -8598,9 +8648,9 @@ TEXT ·avx512MapDiv(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l497
+	JL   l498
 
-l496:
+l497:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	VMOVUPS 128(CX)(SI*1), Z2
@@ -8620,15 +8670,15 @@ l496:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l496
-
-l497:
-	TESTQ BX, BX
-	JZ    l495
-	CMPQ  BX, $0x00000010
-	JL    l499
+	JGE     l497
 
 l498:
+	TESTQ BX, BX
+	JZ    l496
+	CMPQ  BX, $0x00000010
+	JL    l500
+
+l499:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS (DX)(SI*1), Z1
 	VDIVPS  Z1, Z0, Z0
@@ -8636,11 +8686,11 @@ l498:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l498
+	JGE     l499
 
-l499:
+l500:
 	TESTQ     BX, BX
-	JZ        l495
+	JZ        l496
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8649,7 +8699,7 @@ l499:
 	VDIVPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-l495:
+l496:
 	VZEROUPPER
 	RET
 
@@ -8663,9 +8713,9 @@ TEXT ·avx512MapMuladd(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), SI
 	XORQ DI, DI
 	CMPQ SI, $0x00000040
-	JL   l502
+	JL   l503
 
-l501:
+l502:
 	VMOVUPS     (CX)(DI*1), Z0
 	VMOVUPS     64(CX)(DI*1), Z1
 	VMOVUPS     128(CX)(DI*1), Z2
@@ -8689,15 +8739,15 @@ l501:
 	ADDQ        $0x00000100, DI
 	SUBQ        $0x00000040, SI
 	CMPQ        SI, $0x00000040
-	JGE         l501
-
-l502:
-	TESTQ SI, SI
-	JZ    l500
-	CMPQ  SI, $0x00000010
-	JL    l504
+	JGE         l502
 
 l503:
+	TESTQ SI, SI
+	JZ    l501
+	CMPQ  SI, $0x00000010
+	JL    l505
+
+l504:
 	VMOVUPS     (CX)(DI*1), Z0
 	VMOVUPS     (DX)(DI*1), Z1
 	VMOVUPS     (BX)(DI*1), Z2
@@ -8706,11 +8756,11 @@ l503:
 	ADDQ        $0x00000040, DI
 	SUBQ        $0x00000010, SI
 	CMPQ        SI, $0x00000010
-	JGE         l503
+	JGE         l504
 
-l504:
+l505:
 	TESTQ       SI, SI
-	JZ          l500
+	JZ          l501
 	MOVQ        $-1, R8
 	BZHIQ       SI, R8, R8
 	KMOVW       R8, K1
@@ -8720,7 +8770,7 @@ l504:
 	VFMADD213PS Z2, Z1, Z0
 	VMOVUPS     Z0, K1, (AX)(DI*1)
 
-l500:
+l501:
 	VZEROUPPER
 	RET
 
@@ -8734,9 +8784,9 @@ TEXT ·avx512MapMaximum(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l507
+	JL   l508
 
-l506:
+l507:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	VMOVUPS 128(CX)(SI*1), Z2
@@ -8764,15 +8814,15 @@ l506:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l506
-
-l507:
-	TESTQ BX, BX
-	JZ    l505
-	CMPQ  BX, $0x00000010
-	JL    l509
+	JGE     l507
 
 l508:
+	TESTQ BX, BX
+	JZ    l506
+	CMPQ  BX, $0x00000010
+	JL    l510
+
+l509:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS (DX)(SI*1), Z1
 	VMAXPS  Z1, Z0, Z2
@@ -8782,11 +8832,11 @@ l508:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l508
+	JGE     l509
 
-l509:
+l510:
 	TESTQ     BX, BX
-	JZ        l505
+	JZ        l506
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8797,7 +8847,7 @@ l509:
 	VORPS     Z0, Z2, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-l505:
+l506:
 	VZEROUPPER
 	RET
 
@@ -8811,9 +8861,9 @@ TEXT ·avx512MapMinimum(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l512
+	JL   l513
 
-l511:
+l512:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	VMOVUPS 128(CX)(SI*1), Z2
@@ -8841,15 +8891,15 @@ l511:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l511
-
-l512:
-	TESTQ BX, BX
-	JZ    l510
-	CMPQ  BX, $0x00000010
-	JL    l514
+	JGE     l512
 
 l513:
+	TESTQ BX, BX
+	JZ    l511
+	CMPQ  BX, $0x00000010
+	JL    l515
+
+l514:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS (DX)(SI*1), Z1
 	VMINPS  Z1, Z0, Z2
@@ -8859,11 +8909,11 @@ l513:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l513
+	JGE     l514
 
-l514:
+l515:
 	TESTQ     BX, BX
-	JZ        l510
+	JZ        l511
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8874,7 +8924,7 @@ l514:
 	VORPS     Z0, Z2, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-l510:
+l511:
 	VZEROUPPER
 	RET
 
@@ -8888,9 +8938,9 @@ TEXT ·avx512MapGreater(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l517
+	JL   l518
 
-l516:
+l517:
 	VMOVUPS      (CX)(SI*1), Z0
 	VMOVUPS      64(CX)(SI*1), Z1
 	VMOVUPS      128(CX)(SI*1), Z2
@@ -8915,15 +8965,15 @@ l516:
 	ADDQ         $0x00000100, SI
 	SUBQ         $0x00000040, BX
 	CMPQ         BX, $0x00000040
-	JGE          l516
-
-l517:
-	TESTQ BX, BX
-	JZ    l515
-	CMPQ  BX, $0x00000010
-	JL    l519
+	JGE          l517
 
 l518:
+	TESTQ BX, BX
+	JZ    l516
+	CMPQ  BX, $0x00000010
+	JL    l520
+
+l519:
 	VMOVUPS      (CX)(SI*1), Z0
 	VMOVUPS      (DX)(SI*1), Z1
 	VBROADCASTSS bits3f800000<>+0(SB), Z2
@@ -8933,11 +8983,11 @@ l518:
 	ADDQ         $0x00000040, SI
 	SUBQ         $0x00000010, BX
 	CMPQ         BX, $0x00000010
-	JGE          l518
+	JGE          l519
 
-l519:
+l520:
 	TESTQ        BX, BX
-	JZ           l515
+	JZ           l516
 	MOVQ         $-1, DI
 	BZHIQ        BX, DI, DI
 	KMOVW        DI, K1
@@ -8948,7 +8998,7 @@ l519:
 	VMOVAPS.Z    Z2, K2, Z0
 	VMOVUPS      Z0, K1, (AX)(SI*1)
 
-l515:
+l516:
 	VZEROUPPER
 	RET
 
@@ -8962,9 +9012,9 @@ TEXT ·avx512MapEqual(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l522
+	JL   l523
 
-l521:
+l522:
 	VMOVUPS      (CX)(SI*1), Z0
 	VMOVUPS      64(CX)(SI*1), Z1
 	VMOVUPS      128(CX)(SI*1), Z2
@@ -8989,15 +9039,15 @@ l521:
 	ADDQ         $0x00000100, SI
 	SUBQ         $0x00000040, BX
 	CMPQ         BX, $0x00000040
-	JGE          l521
-
-l522:
-	TESTQ BX, BX
-	JZ    l520
-	CMPQ  BX, $0x00000010
-	JL    l524
+	JGE          l522
 
 l523:
+	TESTQ BX, BX
+	JZ    l521
+	CMPQ  BX, $0x00000010
+	JL    l525
+
+l524:
 	VMOVUPS      (CX)(SI*1), Z0
 	VMOVUPS      (DX)(SI*1), Z1
 	VBROADCASTSS bits3f800000<>+0(SB), Z2
@@ -9007,11 +9057,11 @@ l523:
 	ADDQ         $0x00000040, SI
 	SUBQ         $0x00000010, BX
 	CMPQ         BX, $0x00000010
-	JGE          l523
+	JGE          l524
 
-l524:
+l525:
 	TESTQ        BX, BX
-	JZ           l520
+	JZ           l521
 	MOVQ         $-1, DI
 	BZHIQ        BX, DI, DI
 	KMOVW        DI, K1
@@ -9022,7 +9072,7 @@ l524:
 	VMOVAPS.Z    Z2, K2, Z0
 	VMOVUPS      Z0, K1, (AX)(SI*1)
 
-l520:
+l521:
 	VZEROUPPER
 	RET
 
@@ -9036,9 +9086,9 @@ TEXT ·avx512MapAbs(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l527
+	JL   l528
 
-l526:
+l527:
 	VMOVUPS      (CX)(BX*1), Z0
 	VMOVUPS      64(CX)(BX*1), Z1
 	VMOVUPS      128(CX)(BX*1), Z2
@@ -9055,15 +9105,15 @@ l526:
 	ADDQ         $0x00000100, BX
 	SUBQ         $0x00000040, DX
 	CMPQ         DX, $0x00000040
-	JGE          l526
-
-l527:
-	TESTQ DX, DX
-	JZ    l525
-	CMPQ  DX, $0x00000010
-	JL    l529
+	JGE          l527
 
 l528:
+	TESTQ DX, DX
+	JZ    l526
+	CMPQ  DX, $0x00000010
+	JL    l530
+
+l529:
 	VMOVUPS      (CX)(BX*1), Z0
 	VBROADCASTSS bits7fffffff<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z0
@@ -9071,11 +9121,11 @@ l528:
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x00000010, DX
 	CMPQ         DX, $0x00000010
-	JGE          l528
+	JGE          l529
 
-l529:
+l530:
 	TESTQ        DX, DX
-	JZ           l525
+	JZ           l526
 	MOVQ         $-1, SI
 	BZHIQ        DX, SI, SI
 	KMOVW        SI, K1
@@ -9084,7 +9134,7 @@ l529:
 	VANDPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*1)
 
-l525:
+l526:
 	VZEROUPPER
 	RET
 
@@ -9098,9 +9148,9 @@ TEXT ·avx512MapSqrt(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l532
+	JL   l533
 
-l531:
+l532:
 	VMOVUPS (CX)(BX*1), Z0
 	VMOVUPS 64(CX)(BX*1), Z1
 	VMOVUPS 128(CX)(BX*1), Z2
@@ -9116,26 +9166,26 @@ l531:
 	ADDQ    $0x00000100, BX
 	SUBQ    $0x00000040, DX
 	CMPQ    DX, $0x00000040
-	JGE     l531
-
-l532:
-	TESTQ DX, DX
-	JZ    l530
-	CMPQ  DX, $0x00000010
-	JL    l534
+	JGE     l532
 
 l533:
+	TESTQ DX, DX
+	JZ    l531
+	CMPQ  DX, $0x00000010
+	JL    l535
+
+l534:
 	VMOVUPS (CX)(BX*1), Z0
 	VSQRTPS Z0, Z0
 	VMOVUPS Z0, (AX)(BX*1)
 	ADDQ    $0x00000040, BX
 	SUBQ    $0x00000010, DX
 	CMPQ    DX, $0x00000010
-	JGE     l533
+	JGE     l534
 
-l534:
+l535:
 	TESTQ     DX, DX
-	JZ        l530
+	JZ        l531
 	MOVQ      $-1, SI
 	BZHIQ     DX, SI, SI
 	KMOVW     SI, K1
@@ -9143,7 +9193,7 @@ l534:
 	VSQRTPS   Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(BX*1)
 
-l530:
+l531:
 	VZEROUPPER
 	RET
 
@@ -9157,9 +9207,9 @@ TEXT ·avx512MapExp(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l537
+	JL   l538
 
-l536:
+l537:
 	VMOVUPS      (CX)(BX*1), Z0
 	VMOVUPS      64(CX)(BX*1), Z1
 	VMOVUPS      128(CX)(BX*1), Z2
@@ -9252,15 +9302,15 @@ l536:
 	ADDQ         $0x00000100, BX
 	SUBQ         $0x00000040, DX
 	CMPQ         DX, $0x00000040
-	JGE          l536
-
-l537:
-	TESTQ DX, DX
-	JZ    l535
-	CMPQ  DX, $0x00000010
-	JL    l539
+	JGE          l537
 
 l538:
+	TESTQ DX, DX
+	JZ    l536
+	CMPQ  DX, $0x00000010
+	JL    l540
+
+l539:
 	VMOVUPS      (CX)(BX*1), Z0
 	VBROADCASTSS bits42b20000<>+0(SB), Z1
 	VBROADCASTSS bitsc2b00000<>+0(SB), Z2
@@ -9296,11 +9346,11 @@ l538:
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x00000010, DX
 	CMPQ         DX, $0x00000010
-	JGE          l538
+	JGE          l539
 
-l539:
+l540:
 	TESTQ        DX, DX
-	JZ           l535
+	JZ           l536
 	MOVQ         $-1, SI
 	BZHIQ        DX, SI, SI
 	KMOVW        SI, K1
@@ -9337,7 +9387,7 @@ l539:
 	VMULPS       Z1, Z2, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*1)
 
-l535:
+l536:
 	VZEROUPPER
 	RET
 
@@ -9351,9 +9401,9 @@ TEXT ·avx512MapLog(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l542
+	JL   l543
 
-l541:
+l542:
 	VMOVUPS      (CX)(BX*1), Z0
 	VMOVUPS      64(CX)(BX*1), Z1
 	VMOVUPS      128(CX)(BX*1), Z2
@@ -9534,15 +9584,15 @@ l541:
 	ADDQ         $0x00000100, BX
 	SUBQ         $0x00000040, DX
 	CMPQ         DX, $0x00000040
-	JGE          l541
-
-l542:
-	TESTQ DX, DX
-	JZ    l540
-	CMPQ  DX, $0x00000010
-	JL    l544
+	JGE          l542
 
 l543:
+	TESTQ DX, DX
+	JZ    l541
+	CMPQ  DX, $0x00000010
+	JL    l545
+
+l544:
 	VMOVUPS      (CX)(BX*1), Z0
 	VBROADCASTSS bits00800000<>+0(SB), Z1
 	VBROADCASTSS bits4afffffe<>+0(SB), Z2
@@ -9606,11 +9656,11 @@ l543:
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x00000010, DX
 	CMPQ         DX, $0x00000010
-	JGE          l543
+	JGE          l544
 
-l544:
+l545:
 	TESTQ        DX, DX
-	JZ           l540
+	JZ           l541
 	MOVQ         $-1, SI
 	BZHIQ        DX, SI, SI
 	KMOVW        SI, K1
@@ -9675,7 +9725,7 @@ l544:
 	VADDPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*1)
 
-l540:
+l541:
 	VZEROUPPER
 	RET
 
@@ -9689,9 +9739,9 @@ TEXT ·avx512MapSigmoid(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l547
+	JL   l548
 
-l546:
+l547:
 	VMOVUPS      (CX)(BX*1), Z0
 	VMOVUPS      64(CX)(BX*1), Z1
 	VMOVUPS      128(CX)(BX*1), Z2
@@ -9798,15 +9848,15 @@ l546:
 	ADDQ         $0x00000100, BX
 	SUBQ         $0x00000040, DX
 	CMPQ         DX, $0x00000040
-	JGE          l546
-
-l547:
-	TESTQ DX, DX
-	JZ    l545
-	CMPQ  DX, $0x00000010
-	JL    l549
+	JGE          l547
 
 l548:
+	TESTQ DX, DX
+	JZ    l546
+	CMPQ  DX, $0x00000010
+	JL    l550
+
+l549:
 	VMOVUPS      (CX)(BX*1), Z0
 	VBROADCASTSS bits80000000<>+0(SB), Z1
 	VXORPS       Z1, Z0, Z0
@@ -9847,11 +9897,11 @@ l548:
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x00000010, DX
 	CMPQ         DX, $0x00000010
-	JGE          l548
+	JGE          l549
 
-l549:
+l550:
 	TESTQ        DX, DX
-	JZ           l545
+	JZ           l546
 	MOVQ         $-1, SI
 	BZHIQ        DX, SI, SI
 	KMOVW        SI, K1
@@ -9893,7 +9943,7 @@ l549:
 	VDIVPS       Z0, Z1, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*1)
 
-l545:
+l546:
 	VZEROUPPER
 	RET
 
@@ -9907,9 +9957,9 @@ TEXT ·avx512MapGelu(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l552
+	JL   l553
 
-l551:
+l552:
 	VMOVUPS      (CX)(BX*1), Z0
 	VMOVUPS      64(CX)(BX*1), Z1
 	VMOVUPS      128(CX)(BX*1), Z2
@@ -10060,15 +10110,15 @@ l551:
 	ADDQ         $0x00000100, BX
 	SUBQ         $0x00000040, DX
 	CMPQ         DX, $0x00000040
-	JGE          l551
-
-l552:
-	TESTQ DX, DX
-	JZ    l550
-	CMPQ  DX, $0x00000010
-	JL    l554
+	JGE          l552
 
 l553:
+	TESTQ DX, DX
+	JZ    l551
+	CMPQ  DX, $0x00000010
+	JL    l555
+
+l554:
 	VMOVUPS      (CX)(BX*1), Z0
 	VMULPS       Z0, Z0, Z0
 	VBROADCASTSS bitsbf38aa3b<>+0(SB), Z1
@@ -10123,11 +10173,11 @@ l553:
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x00000010, DX
 	CMPQ         DX, $0x00000010
-	JGE          l553
+	JGE          l554
 
-l554:
+l555:
 	TESTQ        DX, DX
-	JZ           l550
+	JZ           l551
 	MOVQ         $-1, SI
 	BZHIQ        DX, SI, SI
 	KMOVW        SI, K1
@@ -10183,7 +10233,7 @@ l554:
 	VSUBPS       Z0, Z1, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*1)
 
-l550:
+l551:
 	VZEROUPPER
 	RET
 
@@ -10197,9 +10247,9 @@ TEXT ·avx512MapGelugrad(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l557
+	JL   l558
 
-l556:
+l557:
 	VMOVUPS      (CX)(SI*1), Z0
 	VMOVUPS      64(CX)(SI*1), Z1
 	VMOVUPS      128(CX)(SI*1), Z2
@@ -10365,15 +10415,15 @@ l556:
 	ADDQ         $0x00000100, SI
 	SUBQ         $0x00000040, BX
 	CMPQ         BX, $0x00000040
-	JGE          l556
-
-l557:
-	TESTQ BX, BX
-	JZ    l555
-	CMPQ  BX, $0x00000010
-	JL    l559
+	JGE          l557
 
 l558:
+	TESTQ BX, BX
+	JZ    l556
+	CMPQ  BX, $0x00000010
+	JL    l560
+
+l559:
 	VMOVUPS      (CX)(SI*1), Z0
 	VMULPS       Z0, Z0, Z0
 	VBROADCASTSS bitsbf38aa3b<>+0(SB), Z1
@@ -10434,11 +10484,11 @@ l558:
 	ADDQ         $0x00000040, SI
 	SUBQ         $0x00000010, BX
 	CMPQ         BX, $0x00000010
-	JGE          l558
+	JGE          l559
 
-l559:
+l560:
 	TESTQ        BX, BX
-	JZ           l555
+	JZ           l556
 	MOVQ         $-1, DI
 	BZHIQ        BX, DI, DI
 	KMOVW        DI, K1
@@ -10500,7 +10550,7 @@ l559:
 	VMULPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)(SI*1)
 
-l555:
+l556:
 	VZEROUPPER
 	RET
 
@@ -10514,9 +10564,9 @@ TEXT ·avx512MapFloor(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l562
+	JL   l563
 
-l561:
+l562:
 	VMOVUPS     (CX)(BX*1), Z0
 	VMOVUPS     64(CX)(BX*1), Z1
 	VMOVUPS     128(CX)(BX*1), Z2
@@ -10532,26 +10582,26 @@ l561:
 	ADDQ        $0x00000100, BX
 	SUBQ        $0x00000040, DX
 	CMPQ        DX, $0x00000040
-	JGE         l561
-
-l562:
-	TESTQ DX, DX
-	JZ    l560
-	CMPQ  DX, $0x00000010
-	JL    l564
+	JGE         l562
 
 l563:
+	TESTQ DX, DX
+	JZ    l561
+	CMPQ  DX, $0x00000010
+	JL    l565
+
+l564:
 	VMOVUPS     (CX)(BX*1), Z0
 	VRNDSCALEPS $0x09, Z0, Z0
 	VMOVUPS     Z0, (AX)(BX*1)
 	ADDQ        $0x00000040, BX
 	SUBQ        $0x00000010, DX
 	CMPQ        DX, $0x00000010
-	JGE         l563
+	JGE         l564
 
-l564:
+l565:
 	TESTQ       DX, DX
-	JZ          l560
+	JZ          l561
 	MOVQ        $-1, SI
 	BZHIQ       DX, SI, SI
 	KMOVW       SI, K1
@@ -10559,7 +10609,7 @@ l564:
 	VRNDSCALEPS $0x09, Z0, Z0
 	VMOVUPS     Z0, K1, (AX)(BX*1)
 
-l560:
+l561:
 	VZEROUPPER
 	RET
 
@@ -10573,9 +10623,9 @@ TEXT ·avx512MapMask(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l567
+	JL   l568
 
-l566:
+l567:
 	VMOVUPS      (DX)(SI*1), Z0
 	VMOVUPS      64(DX)(SI*1), Z1
 	VMOVUPS      128(DX)(SI*1), Z2
@@ -10600,15 +10650,15 @@ l566:
 	ADDQ         $0x00000100, SI
 	SUBQ         $0x00000040, BX
 	CMPQ         BX, $0x00000040
-	JGE          l566
-
-l567:
-	TESTQ BX, BX
-	JZ    l565
-	CMPQ  BX, $0x00000010
-	JL    l569
+	JGE          l567
 
 l568:
+	TESTQ BX, BX
+	JZ    l566
+	CMPQ  BX, $0x00000010
+	JL    l570
+
+l569:
 	VMOVUPS      (DX)(SI*1), Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
 	VMOVUPS      (CX)(SI*1), Z2
@@ -10618,11 +10668,11 @@ l568:
 	ADDQ         $0x00000040, SI
 	SUBQ         $0x00000010, BX
 	CMPQ         BX, $0x00000010
-	JGE          l568
+	JGE          l569
 
-l569:
+l570:
 	TESTQ        BX, BX
-	JZ           l565
+	JZ           l566
 	MOVQ         $-1, DI
 	BZHIQ        BX, DI, DI
 	KMOVW        DI, K1
@@ -10633,7 +10683,7 @@ l569:
 	VMOVAPS.Z    Z2, K2, Z0
 	VMOVUPS      Z0, K1, (AX)(SI*1)
 
-l565:
+l566:
 	VZEROUPPER
 	RET
 
@@ -10644,39 +10694,39 @@ TEXT ·avx512Spread(SB), NOSPLIT, $0-32
 	MOVQ src+8(FP), CX
 	MOVQ cols+24(FP), DX
 	CMPQ DX, $0x00000010
-	JNE  l571
+	JNE  l572
 	MOVQ rows+16(FP), BX
 
-l572:
+l573:
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, (AX)
 	LEAQ         (AX)(DX*4), AX
 	ADDQ         $0x04, CX
 	DECQ         BX
-	JG           l572
-	JMP          l570
+	JG           l573
+	JMP          l571
 
-l571:
+l572:
 	CMPQ DX, $0x00000020
-	JNE  l573
+	JNE  l574
 	MOVQ rows+16(FP), BX
 
-l574:
+l575:
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z0, 64(AX)
 	LEAQ         (AX)(DX*4), AX
 	ADDQ         $0x04, CX
 	DECQ         BX
-	JG           l574
-	JMP          l570
+	JG           l575
+	JMP          l571
 
-l573:
+l574:
 	CMPQ DX, $0x00000040
-	JNE  l575
+	JNE  l576
 	MOVQ rows+16(FP), BX
 
-l576:
+l577:
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z0, 64(AX)
@@ -10685,20 +10735,20 @@ l576:
 	LEAQ         (AX)(DX*4), AX
 	ADDQ         $0x04, CX
 	DECQ         BX
-	JG           l576
-	JMP          l570
+	JG           l577
+	JMP          l571
 
-l575:
+l576:
 	MOVQ rows+16(FP), BX
 
-l577:
+l578:
 	VBROADCASTSS (CX), Z0
 	MOVQ         DX, SI
 	XORQ         DI, DI
 	CMPQ         SI, $0x00000040
-	JL           l580
+	JL           l581
 
-l579:
+l580:
 	VMOVUPS Z0, (AX)(DI*1)
 	VMOVUPS Z0, 64(AX)(DI*1)
 	VMOVUPS Z0, 128(AX)(DI*1)
@@ -10706,36 +10756,36 @@ l579:
 	ADDQ    $0x00000100, DI
 	SUBQ    $0x00000040, SI
 	CMPQ    SI, $0x00000040
-	JGE     l579
-
-l580:
-	TESTQ SI, SI
-	JZ    l578
-	CMPQ  SI, $0x00000010
-	JL    l582
+	JGE     l580
 
 l581:
+	TESTQ SI, SI
+	JZ    l579
+	CMPQ  SI, $0x00000010
+	JL    l583
+
+l582:
 	VMOVUPS Z0, (AX)(DI*1)
 	ADDQ    $0x00000040, DI
 	SUBQ    $0x00000010, SI
 	CMPQ    SI, $0x00000010
-	JGE     l581
+	JGE     l582
 
-l582:
+l583:
 	TESTQ   SI, SI
-	JZ      l578
+	JZ      l579
 	MOVQ    $-1, R8
 	BZHIQ   SI, R8, R8
 	KMOVW   R8, K1
 	VMOVUPS Z0, (AX)(DI*1)
 
-l578:
+l579:
 	LEAQ (AX)(DX*4), AX
 	ADDQ $0x04, CX
 	DECQ BX
-	JG   l577
+	JG   l578
 
-l570:
+l571:
 	VZEROUPPER
 	RET
 
@@ -10748,10 +10798,10 @@ TEXT ·avx512RowSum(SB), NOSPLIT, $0-40
 	MOVQ   cols+32(FP), BX
 	VXORPS Z0, Z0, Z0
 	CMPQ   BX, $0x00000010
-	JNE    l584
+	JNE    l585
 	MOVQ   rows+24(FP), SI
 
-l585:
+l586:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VADDPS        Z2, Z1, Z1
@@ -10770,15 +10820,15 @@ l585:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l585
-	JMP           l583
+	JG            l586
+	JMP           l584
 
-l584:
+l585:
 	CMPQ BX, $0x00000020
-	JNE  l586
+	JNE  l587
 	MOVQ rows+24(FP), SI
 
-l587:
+l588:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       64(CX), Z3
@@ -10799,15 +10849,15 @@ l587:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l587
-	JMP           l583
+	JG            l588
+	JMP           l584
 
-l586:
+l587:
 	CMPQ BX, $0x00000040
-	JNE  l588
+	JNE  l589
 	MOVQ rows+24(FP), SI
 
-l589:
+l590:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       64(CX), Z3
@@ -10832,20 +10882,20 @@ l589:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l589
-	JMP           l583
+	JG            l590
+	JMP           l584
 
-l588:
+l589:
 	MOVQ rows+24(FP), SI
 
-l590:
+l591:
 	VMOVAPS Z0, Z1
 	MOVQ    BX, DI
 	XORQ    R8, R8
 	CMPQ    DI, $0x00000040
-	JL      l593
+	JL      l594
 
-l592:
+l593:
 	VMOVUPS (CX)(R8*1), Z2
 	VMOVUPS 64(CX)(R8*1), Z3
 	VMOVUPS 128(CX)(R8*1), Z4
@@ -10857,32 +10907,32 @@ l592:
 	ADDQ    $0x00000100, R8
 	SUBQ    $0x00000040, DI
 	CMPQ    DI, $0x00000040
-	JGE     l592
-
-l593:
-	TESTQ DI, DI
-	JZ    l591
-	CMPQ  DI, $0x00000010
-	JL    l595
+	JGE     l593
 
 l594:
+	TESTQ DI, DI
+	JZ    l592
+	CMPQ  DI, $0x00000010
+	JL    l596
+
+l595:
 	VMOVUPS (CX)(R8*1), Z2
 	VADDPS  Z2, Z1, Z1
 	ADDQ    $0x00000040, R8
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     l594
+	JGE     l595
 
-l595:
+l596:
 	TESTQ     DI, DI
-	JZ        l591
+	JZ        l592
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
 	VMOVUPS.Z (CX)(R8*1), K1, Z2
 	VADDPS    Z2, Z1, Z1
 
-l591:
+l592:
 	VEXTRACTF32X8 $0x01, Z1, Y2
 	VADDPS        Y2, Y1, Y1
 	VEXTRACTF128  $0x01, Y1, X2
@@ -10898,9 +10948,9 @@ l591:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l590
+	JG            l591
 
-l583:
+l584:
 	VZEROUPPER
 	RET
 
@@ -10913,10 +10963,10 @@ TEXT ·avx512RowDot(SB), NOSPLIT, $0-40
 	MOVQ   cols+32(FP), BX
 	VXORPS Z0, Z0, Z0
 	CMPQ   BX, $0x00000010
-	JNE    l597
+	JNE    l598
 	MOVQ   rows+24(FP), SI
 
-l598:
+l599:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       (DX), Z3
@@ -10937,15 +10987,15 @@ l598:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l598
-	JMP           l596
+	JG            l599
+	JMP           l597
 
-l597:
+l598:
 	CMPQ BX, $0x00000020
-	JNE  l599
+	JNE  l600
 	MOVQ rows+24(FP), SI
 
-l600:
+l601:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       (DX), Z3
@@ -10970,15 +11020,15 @@ l600:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l600
-	JMP           l596
+	JG            l601
+	JMP           l597
 
-l599:
+l600:
 	CMPQ BX, $0x00000040
-	JNE  l601
+	JNE  l602
 	MOVQ rows+24(FP), SI
 
-l602:
+l603:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       (DX), Z3
@@ -11011,20 +11061,20 @@ l602:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l602
-	JMP           l596
+	JG            l603
+	JMP           l597
 
-l601:
+l602:
 	MOVQ rows+24(FP), SI
 
-l603:
+l604:
 	VMOVAPS Z0, Z1
 	MOVQ    BX, DI
 	XORQ    R8, R8
 	CMPQ    DI, $0x00000040
-	JL      l606
+	JL      l607
 
-l605:
+l606:
 	VMOVUPS (CX)(R8*1), Z2
 	VMOVUPS (DX)(R8*1), Z3
 	VMULPS  Z3, Z2, Z2
@@ -11044,15 +11094,15 @@ l605:
 	ADDQ    $0x00000100, R8
 	SUBQ    $0x00000040, DI
 	CMPQ    DI, $0x00000040
-	JGE     l605
-
-l606:
-	TESTQ DI, DI
-	JZ    l604
-	CMPQ  DI, $0x00000010
-	JL    l608
+	JGE     l606
 
 l607:
+	TESTQ DI, DI
+	JZ    l605
+	CMPQ  DI, $0x00000010
+	JL    l609
+
+l608:
 	VMOVUPS (CX)(R8*1), Z2
 	VMOVUPS (DX)(R8*1), Z3
 	VMULPS  Z3, Z2, Z2
@@ -11060,11 +11110,11 @@ l607:
 	ADDQ    $0x00000040, R8
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     l607
+	JGE     l608
 
-l608:
+l609:
 	TESTQ     DI, DI
-	JZ        l604
+	JZ        l605
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -11073,7 +11123,7 @@ l608:
 	VMULPS    Z3, Z2, Z2
 	VADDPS    Z2, Z1, Z1
 
-l604:
+l605:
 	VEXTRACTF32X8 $0x01, Z1, Y2
 	VADDPS        Y2, Y1, Y1
 	VEXTRACTF128  $0x01, Y1, X2
@@ -11089,9 +11139,9 @@ l604:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l603
+	JG            l604
 
-l596:
+l597:
 	VZEROUPPER
 	RET
 
@@ -11105,10 +11155,10 @@ TEXT ·avx512RowMax(SB), NOSPLIT, $0-40
 	VXORPS       Z0, Z0, Z0
 	VBROADCASTSS bitsff800000<>+0(SB), Z0
 	CMPQ         BX, $0x00000010
-	JNE          l610
+	JNE          l611
 	MOVQ         rows+24(FP), SI
 
-l611:
+l612:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMAXPS        Z1, Z2, Z3
@@ -11139,15 +11189,15 @@ l611:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l611
-	JMP           l609
+	JG            l612
+	JMP           l610
 
-l610:
+l611:
 	CMPQ BX, $0x00000020
-	JNE  l612
+	JNE  l613
 	MOVQ rows+24(FP), SI
 
-l613:
+l614:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       64(CX), Z3
@@ -11182,15 +11232,15 @@ l613:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l613
-	JMP           l609
+	JG            l614
+	JMP           l610
 
-l612:
+l613:
 	CMPQ BX, $0x00000040
-	JNE  l614
+	JNE  l615
 	MOVQ rows+24(FP), SI
 
-l615:
+l616:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       64(CX), Z3
@@ -11233,20 +11283,20 @@ l615:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l615
-	JMP           l609
+	JG            l616
+	JMP           l610
 
-l614:
+l615:
 	MOVQ rows+24(FP), SI
 
-l616:
+l617:
 	VMOVAPS Z0, Z2
 	MOVQ    BX, DI
 	XORQ    R8, R8
 	CMPQ    DI, $0x00000040
-	JL      l619
+	JL      l620
 
-l618:
+l619:
 	VMOVUPS (CX)(R8*1), Z3
 	VMOVUPS 64(CX)(R8*1), Z4
 	VMOVUPS 128(CX)(R8*1), Z5
@@ -11266,15 +11316,15 @@ l618:
 	ADDQ    $0x00000100, R8
 	SUBQ    $0x00000040, DI
 	CMPQ    DI, $0x00000040
-	JGE     l618
-
-l619:
-	TESTQ DI, DI
-	JZ    l617
-	CMPQ  DI, $0x00000010
-	JL    l621
+	JGE     l619
 
 l620:
+	TESTQ DI, DI
+	JZ    l618
+	CMPQ  DI, $0x00000010
+	JL    l622
+
+l621:
 	VMOVUPS (CX)(R8*1), Z3
 	VMAXPS  Z2, Z3, Z4
 	VMAXPS  Z3, Z2, Z2
@@ -11282,11 +11332,11 @@ l620:
 	ADDQ    $0x00000040, R8
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     l620
+	JGE     l621
 
-l621:
+l622:
 	TESTQ     DI, DI
-	JZ        l617
+	JZ        l618
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -11296,7 +11346,7 @@ l621:
 	VMAXPS    Z1, Z2, Z2
 	VORPS     Z3, Z2, Z2
 
-l617:
+l618:
 	VEXTRACTF32X8 $0x01, Z2, Y3
 	VMAXPS        Y2, Y3, Y4
 	VMAXPS        Y3, Y2, Y2
@@ -11322,9 +11372,9 @@ l617:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l616
+	JG            l617
 
-l609:
+l610:
 	VZEROUPPER
 	RET
 
@@ -11339,24 +11389,24 @@ TEXT ·avx512CopyRows(SB), NOSPLIT, $0-48
 	MOVQ dstStride+32(FP), BX
 	MOVQ srcStride+40(FP), SI
 	CMPQ DX, $0x00000010
-	JNE  l623
+	JNE  l624
 	MOVQ rows+16(FP), DX
 
-l624:
+l625:
 	VMOVUPS (CX), Z0
 	VMOVUPS Z0, (AX)
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l624
-	JMP     l622
+	JG      l625
+	JMP     l623
 
-l623:
+l624:
 	CMPQ DX, $0x00000020
-	JNE  l625
+	JNE  l626
 	MOVQ rows+16(FP), DX
 
-l626:
+l627:
 	VMOVUPS (CX), Z0
 	VMOVUPS Z0, (AX)
 	VMOVUPS 64(CX), Z0
@@ -11364,15 +11414,15 @@ l626:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l626
-	JMP     l622
+	JG      l627
+	JMP     l623
 
-l625:
+l626:
 	CMPQ DX, $0x00000040
-	JNE  l627
+	JNE  l628
 	MOVQ rows+16(FP), DX
 
-l628:
+l629:
 	VMOVUPS (CX), Z0
 	VMOVUPS Z0, (AX)
 	VMOVUPS 64(CX), Z0
@@ -11384,19 +11434,19 @@ l628:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l628
-	JMP     l622
+	JG      l629
+	JMP     l623
 
-l627:
+l628:
 	MOVQ rows+16(FP), DI
 
-l629:
+l630:
 	MOVQ DX, R8
 	XORQ R9, R9
 	CMPQ R8, $0x00000040
-	JL   l632
+	JL   l633
 
-l631:
+l632:
 	VMOVUPS (CX)(R9*1), Z0
 	VMOVUPS Z0, (AX)(R9*1)
 	VMOVUPS 64(CX)(R9*1), Z0
@@ -11408,38 +11458,38 @@ l631:
 	ADDQ    $0x00000100, R9
 	SUBQ    $0x00000040, R8
 	CMPQ    R8, $0x00000040
-	JGE     l631
-
-l632:
-	TESTQ R8, R8
-	JZ    l630
-	CMPQ  R8, $0x00000010
-	JL    l634
+	JGE     l632
 
 l633:
+	TESTQ R8, R8
+	JZ    l631
+	CMPQ  R8, $0x00000010
+	JL    l635
+
+l634:
 	VMOVUPS (CX)(R9*1), Z0
 	VMOVUPS Z0, (AX)(R9*1)
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000010, R8
 	CMPQ    R8, $0x00000010
-	JGE     l633
+	JGE     l634
 
-l634:
+l635:
 	TESTQ     R8, R8
-	JZ        l630
+	JZ        l631
 	MOVQ      $-1, R10
 	BZHIQ     R8, R10, R10
 	KMOVW     R10, K1
 	VMOVUPS.Z (CX)(R9*1), K1, Z0
 	VMOVUPS   Z0, K1, (AX)(R9*1)
 
-l630:
+l631:
 	ADDQ BX, AX
 	ADDQ SI, CX
 	DECQ DI
-	JG   l629
+	JG   l630
 
-l622:
+l623:
 	VZEROUPPER
 	RET
 
@@ -11454,10 +11504,10 @@ TEXT ·avx512AddRows(SB), NOSPLIT, $0-48
 	MOVQ dstStride+32(FP), BX
 	MOVQ srcStride+40(FP), SI
 	CMPQ DX, $0x00000010
-	JNE  l636
+	JNE  l637
 	MOVQ rows+16(FP), DX
 
-l637:
+l638:
 	VMOVUPS (CX), Z0
 	VMOVUPS (AX), Z1
 	VADDPS  Z1, Z0, Z0
@@ -11465,15 +11515,15 @@ l637:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l637
-	JMP     l635
+	JG      l638
+	JMP     l636
 
-l636:
+l637:
 	CMPQ DX, $0x00000020
-	JNE  l638
+	JNE  l639
 	MOVQ rows+16(FP), DX
 
-l639:
+l640:
 	VMOVUPS (CX), Z0
 	VMOVUPS (AX), Z1
 	VADDPS  Z1, Z0, Z0
@@ -11485,15 +11535,15 @@ l639:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l639
-	JMP     l635
+	JG      l640
+	JMP     l636
 
-l638:
+l639:
 	CMPQ DX, $0x00000040
-	JNE  l640
+	JNE  l641
 	MOVQ rows+16(FP), DX
 
-l641:
+l642:
 	VMOVUPS (CX), Z0
 	VMOVUPS (AX), Z1
 	VADDPS  Z1, Z0, Z0
@@ -11513,19 +11563,19 @@ l641:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l641
-	JMP     l635
+	JG      l642
+	JMP     l636
 
-l640:
+l641:
 	MOVQ rows+16(FP), DI
 
-l642:
+l643:
 	MOVQ DX, R8
 	XORQ R9, R9
 	CMPQ R8, $0x00000040
-	JL   l645
+	JL   l646
 
-l644:
+l645:
 	VMOVUPS (CX)(R9*1), Z0
 	VMOVUPS (AX)(R9*1), Z1
 	VADDPS  Z1, Z0, Z0
@@ -11545,15 +11595,15 @@ l644:
 	ADDQ    $0x00000100, R9
 	SUBQ    $0x00000040, R8
 	CMPQ    R8, $0x00000040
-	JGE     l644
-
-l645:
-	TESTQ R8, R8
-	JZ    l643
-	CMPQ  R8, $0x00000010
-	JL    l647
+	JGE     l645
 
 l646:
+	TESTQ R8, R8
+	JZ    l644
+	CMPQ  R8, $0x00000010
+	JL    l648
+
+l647:
 	VMOVUPS (CX)(R9*1), Z0
 	VMOVUPS (AX)(R9*1), Z1
 	VADDPS  Z1, Z0, Z0
@@ -11561,11 +11611,11 @@ l646:
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000010, R8
 	CMPQ    R8, $0x00000010
-	JGE     l646
+	JGE     l647
 
-l647:
+l648:
 	TESTQ     R8, R8
-	JZ        l643
+	JZ        l644
 	MOVQ      $-1, R10
 	BZHIQ     R8, R10, R10
 	KMOVW     R10, K1
@@ -11574,13 +11624,63 @@ l647:
 	VADDPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(R9*1)
 
-l643:
+l644:
 	ADDQ BX, AX
 	ADDQ SI, CX
 	DECQ DI
-	JG   l642
+	JG   l643
 
-l635:
+l636:
+	VZEROUPPER
+	RET
+
+// func avx512TransposeEight(dst *float32, src *float32, quads int, dstStride int, srcStride int)
+// Requires: AVX
+TEXT ·avx512TransposeEight(SB), NOSPLIT, $0-40
+	SHLQ   $0x02, dstStride+24(FP)
+	SHLQ   $0x02, srcStride+32(FP)
+	MOVQ   dst+0(FP), AX
+	MOVQ   src+8(FP), CX
+	MOVQ   src+8(FP), DX
+	MOVQ   srcStride+32(FP), BX
+	IMUL3Q $0x00000004, BX, BX
+	ADDQ   BX, DX
+	MOVQ   srcStride+32(FP), BX
+	MOVQ   srcStride+32(FP), SI
+	IMUL3Q $0x00000003, SI, SI
+	MOVQ   dstStride+24(FP), DI
+	MOVQ   dstStride+24(FP), R8
+	IMUL3Q $0x00000003, R8, R8
+	MOVQ   dstStride+24(FP), R9
+	IMUL3Q $0x00000004, R9, R9
+	MOVQ   quads+16(FP), R10
+
+l649:
+	VBROADCASTF128 (CX), Y0
+	VINSERTF128    $0x01, (DX), Y0, Y0
+	VBROADCASTF128 (CX)(BX*1), Y1
+	VINSERTF128    $0x01, (DX)(BX*1), Y1, Y1
+	VBROADCASTF128 (CX)(BX*2), Y2
+	VINSERTF128    $0x01, (DX)(BX*2), Y2, Y2
+	VBROADCASTF128 (CX)(SI*1), Y3
+	VINSERTF128    $0x01, (DX)(SI*1), Y3, Y3
+	VUNPCKLPS      Y1, Y0, Y4
+	VUNPCKLPS      Y3, Y2, Y5
+	VSHUFPS        $0x44, Y5, Y4, Y6
+	VMOVUPS        Y6, (AX)
+	VSHUFPS        $0xee, Y5, Y4, Y4
+	VMOVUPS        Y4, (AX)(DI*1)
+	VUNPCKHPS      Y1, Y0, Y0
+	VUNPCKHPS      Y3, Y2, Y1
+	VSHUFPS        $0x44, Y1, Y0, Y2
+	VMOVUPS        Y2, (AX)(DI*2)
+	VSHUFPS        $0xee, Y1, Y0, Y0
+	VMOVUPS        Y0, (AX)(R8*1)
+	ADDQ           $0x10, CX
+	ADDQ           $0x10, DX
+	ADDQ           R9, AX
+	DECQ           R10
+	JG             l649
 	VZEROUPPER
 	RET
 
@@ -11598,7 +11698,7 @@ TEXT ·avx512Product1x1(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l648:
+l650:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	ADDQ       cRow+56(FP), DI
@@ -11607,9 +11707,9 @@ l648:
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
 	CMPQ       R9, $0x00000004
-	JL         l650
+	JL         l652
 
-l649:
+l651:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R8), Z1
@@ -11634,13 +11734,13 @@ l649:
 	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l649
+	JGE          l651
 
-l650:
+l652:
 	CMPQ R9, $0x00000001
-	JL   l652
+	JL   l654
 
-l651:
+l653:
 	VMOVUPS      (R8), Z1
 	VBROADCASTSS (DI), Z2
 	VFMADD231PS  Z1, Z2, Z0
@@ -11648,39 +11748,39 @@ l651:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l651
+	JGE          l653
 
-l652:
+l654:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000000, DI
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l653
-	CMPQ    DI, $0x00000010
 	JNE     l655
+	CMPQ    DI, $0x00000010
+	JNE     l657
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l656
+	JMP     l658
 
-l655:
+l657:
 	MOVQ    $-1, R8
 	BZHIQ   DI, R8, R8
 	KMOVW   R8, K1
 	VMOVUPS Z0, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l656:
-	JMP l654
+l658:
+	JMP l656
 
-l653:
+l655:
 	CMPQ    DI, $0x00000010
-	JNE     l657
+	JNE     l659
 	VMOVUPS (BX), Z1
 	VADDPS  Z1, Z0, Z0
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l658
+	JMP     l660
 
-l657:
+l659:
 	MOVQ      $-1, R8
 	BZHIQ     DI, R8, R8
 	KMOVW     R8, K1
@@ -11689,12 +11789,12 @@ l657:
 	VMOVUPS   Z0, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l658:
-l654:
+l660:
+l656:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l648
+	JG   l650
 	VZEROUPPER
 	RET
 
@@ -11712,7 +11812,7 @@ TEXT ·avx512Product1x2(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l659:
+l661:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	PREFETCHT0 64(DI)
@@ -11723,9 +11823,9 @@ l659:
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
 	CMPQ       R9, $0x00000004
-	JL         l661
+	JL         l663
 
-l660:
+l662:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R8), Z2
@@ -11758,13 +11858,13 @@ l660:
 	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l660
+	JGE          l662
 
-l661:
+l663:
 	CMPQ R9, $0x00000001
-	JL   l663
+	JL   l665
 
-l662:
+l664:
 	VMOVUPS      (R8), Z2
 	VMOVUPS      64(R8), Z3
 	VBROADCASTSS (DI), Z4
@@ -11774,21 +11874,21 @@ l662:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l662
+	JGE          l664
 
-l663:
+l665:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000010, DI
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l664
-	CMPQ    DI, $0x00000010
 	JNE     l666
+	CMPQ    DI, $0x00000010
+	JNE     l668
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l667
+	JMP     l669
 
-l666:
+l668:
 	MOVQ    $-1, R8
 	BZHIQ   DI, R8, R8
 	KMOVW   R8, K1
@@ -11796,12 +11896,12 @@ l666:
 	VMOVUPS Z1, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l667:
-	JMP l665
+l669:
+	JMP l667
 
-l664:
+l666:
 	CMPQ    DI, $0x00000010
-	JNE     l668
+	JNE     l670
 	VMOVUPS (BX), Z2
 	VADDPS  Z2, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -11809,9 +11909,9 @@ l664:
 	VADDPS  Z0, Z1, Z1
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l669
+	JMP     l671
 
-l668:
+l670:
 	MOVQ      $-1, R8
 	BZHIQ     DI, R8, R8
 	KMOVW     R8, K1
@@ -11823,12 +11923,12 @@ l668:
 	VMOVUPS   Z1, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l669:
-l665:
+l671:
+l667:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l659
+	JG   l661
 	VZEROUPPER
 	RET
 
@@ -11846,7 +11946,7 @@ TEXT ·avx512Product1x3(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l670:
+l672:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	PREFETCHT0 64(DI)
@@ -11859,9 +11959,9 @@ l670:
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
 	CMPQ       R9, $0x00000004
-	JL         l672
+	JL         l674
 
-l671:
+l673:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R8), Z3
@@ -11902,13 +12002,13 @@ l671:
 	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l671
+	JGE          l673
 
-l672:
+l674:
 	CMPQ R9, $0x00000001
-	JL   l674
+	JL   l676
 
-l673:
+l675:
 	VMOVUPS      (R8), Z3
 	VMOVUPS      64(R8), Z4
 	VMOVUPS      128(R8), Z5
@@ -11920,22 +12020,22 @@ l673:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l673
+	JGE          l675
 
-l674:
+l676:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000020, DI
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l675
-	CMPQ    DI, $0x00000010
 	JNE     l677
+	CMPQ    DI, $0x00000010
+	JNE     l679
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l678
+	JMP     l680
 
-l677:
+l679:
 	MOVQ    $-1, R8
 	BZHIQ   DI, R8, R8
 	KMOVW   R8, K1
@@ -11944,12 +12044,12 @@ l677:
 	VMOVUPS Z2, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l678:
-	JMP l676
+l680:
+	JMP l678
 
-l675:
+l677:
 	CMPQ    DI, $0x00000010
-	JNE     l679
+	JNE     l681
 	VMOVUPS (BX), Z3
 	VADDPS  Z3, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -11960,9 +12060,9 @@ l675:
 	VADDPS  Z0, Z2, Z2
 	VMOVUPS Z2, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l680
+	JMP     l682
 
-l679:
+l681:
 	MOVQ      $-1, R8
 	BZHIQ     DI, R8, R8
 	KMOVW     R8, K1
@@ -11977,12 +12077,12 @@ l679:
 	VMOVUPS   Z2, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l680:
-l676:
+l682:
+l678:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l670
+	JG   l672
 	VZEROUPPER
 	RET
 
@@ -12000,7 +12100,7 @@ TEXT ·avx512Product1x4(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l681:
+l683:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	PREFETCHT0 64(DI)
@@ -12015,9 +12115,9 @@ l681:
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
 	CMPQ       R9, $0x00000004
-	JL         l683
+	JL         l685
 
-l682:
+l684:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R8), Z4
@@ -12066,13 +12166,13 @@ l682:
 	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l682
+	JGE          l684
 
-l683:
+l685:
 	CMPQ R9, $0x00000001
-	JL   l685
+	JL   l687
 
-l684:
+l686:
 	VMOVUPS      (R8), Z4
 	VMOVUPS      64(R8), Z5
 	VMOVUPS      128(R8), Z6
@@ -12086,23 +12186,23 @@ l684:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l684
+	JGE          l686
 
-l685:
+l687:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000030, DI
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l686
-	CMPQ    DI, $0x00000010
 	JNE     l688
+	CMPQ    DI, $0x00000010
+	JNE     l690
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
 	VMOVUPS Z3, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l689
+	JMP     l691
 
-l688:
+l690:
 	MOVQ    $-1, R8
 	BZHIQ   DI, R8, R8
 	KMOVW   R8, K1
@@ -12112,12 +12212,12 @@ l688:
 	VMOVUPS Z3, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l689:
-	JMP l687
+l691:
+	JMP l689
 
-l686:
+l688:
 	CMPQ    DI, $0x00000010
-	JNE     l690
+	JNE     l692
 	VMOVUPS (BX), Z4
 	VADDPS  Z4, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -12131,9 +12231,9 @@ l686:
 	VADDPS  Z0, Z3, Z3
 	VMOVUPS Z3, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l691
+	JMP     l693
 
-l690:
+l692:
 	MOVQ      $-1, R8
 	BZHIQ     DI, R8, R8
 	KMOVW     R8, K1
@@ -12151,12 +12251,12 @@ l690:
 	VMOVUPS   Z3, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l691:
-l687:
+l693:
+l689:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l681
+	JG   l683
 	VZEROUPPER
 	RET
 
@@ -12175,7 +12275,7 @@ TEXT ·avx512Product2x1(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l692:
+l694:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -12187,9 +12287,9 @@ l692:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l694
+	JL         l696
 
-l693:
+l695:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Z2
@@ -12222,13 +12322,13 @@ l693:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l693
+	JGE          l695
 
-l694:
+l696:
 	CMPQ R10, $0x00000001
-	JL   l696
+	JL   l698
 
-l695:
+l697:
 	VMOVUPS      (R9), Z2
 	VBROADCASTSS (R8), Z3
 	VFMADD231PS  Z2, Z3, Z0
@@ -12238,22 +12338,22 @@ l695:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l695
+	JGE          l697
 
-l696:
+l698:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000000, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l697
-	CMPQ    R8, $0x00000010
 	JNE     l699
+	CMPQ    R8, $0x00000010
+	JNE     l701
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l700
+	JMP     l702
 
-l699:
+l701:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -12262,12 +12362,12 @@ l699:
 	VMOVUPS Z1, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l700:
-	JMP l698
+l702:
+	JMP l700
 
-l697:
+l699:
 	CMPQ    R8, $0x00000010
-	JNE     l701
+	JNE     l703
 	VMOVUPS (BX), Z2
 	VADDPS  Z2, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -12276,9 +12376,9 @@ l697:
 	VADDPS  Z0, Z1, Z1
 	VMOVUPS Z1, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l702
+	JMP     l704
 
-l701:
+l703:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -12291,13 +12391,13 @@ l701:
 	VMOVUPS   Z1, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l702:
-l698:
+l704:
+l700:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l692
+	JG     l694
 	VZEROUPPER
 	RET
 
@@ -12316,7 +12416,7 @@ TEXT ·avx512Product2x2(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l703:
+l705:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -12332,9 +12432,9 @@ l703:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l705
+	JL         l707
 
-l704:
+l706:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Z4
@@ -12379,13 +12479,13 @@ l704:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l704
+	JGE          l706
 
-l705:
+l707:
 	CMPQ R10, $0x00000001
-	JL   l707
+	JL   l709
 
-l706:
+l708:
 	VMOVUPS      (R9), Z4
 	VMOVUPS      64(R9), Z5
 	VBROADCASTSS (R8), Z6
@@ -12398,24 +12498,24 @@ l706:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l706
+	JGE          l708
 
-l707:
+l709:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000010, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l708
-	CMPQ    R8, $0x00000010
 	JNE     l710
+	CMPQ    R8, $0x00000010
+	JNE     l712
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z2, (BX)
 	VMOVUPS Z3, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l711
+	JMP     l713
 
-l710:
+l712:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -12426,12 +12526,12 @@ l710:
 	VMOVUPS Z3, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l711:
-	JMP l709
+l713:
+	JMP l711
 
-l708:
+l710:
 	CMPQ    R8, $0x00000010
-	JNE     l712
+	JNE     l714
 	VMOVUPS (BX), Z4
 	VADDPS  Z4, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -12446,9 +12546,9 @@ l708:
 	VADDPS  Z0, Z3, Z3
 	VMOVUPS Z3, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l713
+	JMP     l715
 
-l712:
+l714:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -12467,13 +12567,13 @@ l712:
 	VMOVUPS   Z3, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l713:
-l709:
+l715:
+l711:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l703
+	JG     l705
 	VZEROUPPER
 	RET
 
@@ -12492,7 +12592,7 @@ TEXT ·avx512Product2x3(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l714:
+l716:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -12512,9 +12612,9 @@ l714:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l716
+	JL         l718
 
-l715:
+l717:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Z6
@@ -12571,13 +12671,13 @@ l715:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l715
+	JGE          l717
 
-l716:
+l718:
 	CMPQ R10, $0x00000001
-	JL   l718
+	JL   l720
 
-l717:
+l719:
 	VMOVUPS      (R9), Z6
 	VMOVUPS      64(R9), Z7
 	VMOVUPS      128(R9), Z8
@@ -12593,15 +12693,15 @@ l717:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l717
+	JGE          l719
 
-l718:
+l720:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000020, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l719
-	CMPQ    R8, $0x00000010
 	JNE     l721
+	CMPQ    R8, $0x00000010
+	JNE     l723
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -12610,9 +12710,9 @@ l718:
 	VMOVUPS Z4, 64(BX)
 	VMOVUPS Z5, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l722
+	JMP     l724
 
-l721:
+l723:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -12625,12 +12725,12 @@ l721:
 	VMOVUPS Z5, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l722:
-	JMP l720
+l724:
+	JMP l722
 
-l719:
+l721:
 	CMPQ    R8, $0x00000010
-	JNE     l723
+	JNE     l725
 	VMOVUPS (BX), Z6
 	VADDPS  Z6, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -12651,9 +12751,9 @@ l719:
 	VADDPS  Z0, Z5, Z5
 	VMOVUPS Z5, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l724
+	JMP     l726
 
-l723:
+l725:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -12678,13 +12778,13 @@ l723:
 	VMOVUPS   Z5, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l724:
-l720:
+l726:
+l722:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l714
+	JG     l716
 	VZEROUPPER
 	RET
 
@@ -12703,7 +12803,7 @@ TEXT ·avx512Product2x4(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l725:
+l727:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -12727,9 +12827,9 @@ l725:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l727
+	JL         l729
 
-l726:
+l728:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Z8
@@ -12798,13 +12898,13 @@ l726:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l726
+	JGE          l728
 
-l727:
+l729:
 	CMPQ R10, $0x00000001
-	JL   l729
+	JL   l731
 
-l728:
+l730:
 	VMOVUPS      (R9), Z8
 	VMOVUPS      64(R9), Z9
 	VMOVUPS      128(R9), Z10
@@ -12823,15 +12923,15 @@ l728:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l728
+	JGE          l730
 
-l729:
+l731:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000030, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l730
-	CMPQ    R8, $0x00000010
 	JNE     l732
+	CMPQ    R8, $0x00000010
+	JNE     l734
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -12842,9 +12942,9 @@ l729:
 	VMOVUPS Z6, 128(BX)
 	VMOVUPS Z7, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l733
+	JMP     l735
 
-l732:
+l734:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -12859,12 +12959,12 @@ l732:
 	VMOVUPS Z7, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l733:
-	JMP l731
+l735:
+	JMP l733
 
-l730:
+l732:
 	CMPQ    R8, $0x00000010
-	JNE     l734
+	JNE     l736
 	VMOVUPS (BX), Z8
 	VADDPS  Z8, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -12891,9 +12991,9 @@ l730:
 	VADDPS  Z0, Z7, Z7
 	VMOVUPS Z7, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l735
+	JMP     l737
 
-l734:
+l736:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -12924,13 +13024,13 @@ l734:
 	VMOVUPS   Z7, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l735:
-l731:
+l737:
+l733:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l725
+	JG     l727
 	VZEROUPPER
 	RET
 
@@ -12949,7 +13049,7 @@ TEXT ·avx512Product3x1(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l736:
+l738:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -12964,9 +13064,9 @@ l736:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l738
+	JL         l740
 
-l737:
+l739:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Z3
@@ -13007,13 +13107,13 @@ l737:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l737
+	JGE          l739
 
-l738:
+l740:
 	CMPQ R10, $0x00000001
-	JL   l740
+	JL   l742
 
-l739:
+l741:
 	VMOVUPS      (R9), Z3
 	VBROADCASTSS (R8), Z4
 	VFMADD231PS  Z3, Z4, Z0
@@ -13025,24 +13125,24 @@ l739:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l739
+	JGE          l741
 
-l740:
+l742:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000000, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l741
-	CMPQ    R8, $0x00000010
 	JNE     l743
+	CMPQ    R8, $0x00000010
+	JNE     l745
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z2, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l744
+	JMP     l746
 
-l743:
+l745:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -13053,12 +13153,12 @@ l743:
 	VMOVUPS Z2, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l744:
-	JMP l742
+l746:
+	JMP l744
 
-l741:
+l743:
 	CMPQ    R8, $0x00000010
-	JNE     l745
+	JNE     l747
 	VMOVUPS (BX), Z3
 	VADDPS  Z3, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -13071,9 +13171,9 @@ l741:
 	VADDPS  Z0, Z2, Z2
 	VMOVUPS Z2, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l746
+	JMP     l748
 
-l745:
+l747:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -13090,13 +13190,13 @@ l745:
 	VMOVUPS   Z2, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l746:
-l742:
+l748:
+l744:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l736
+	JG     l738
 	VZEROUPPER
 	RET
 
@@ -13115,7 +13215,7 @@ TEXT ·avx512Product3x2(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l747:
+l749:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -13136,9 +13236,9 @@ l747:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l749
+	JL         l751
 
-l748:
+l750:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Z6
@@ -13195,13 +13295,13 @@ l748:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l748
+	JGE          l750
 
-l749:
+l751:
 	CMPQ R10, $0x00000001
-	JL   l751
+	JL   l753
 
-l750:
+l752:
 	VMOVUPS      (R9), Z6
 	VMOVUPS      64(R9), Z7
 	VBROADCASTSS (R8), Z8
@@ -13217,15 +13317,15 @@ l750:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l750
+	JGE          l752
 
-l751:
+l753:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000010, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l752
-	CMPQ    R8, $0x00000010
 	JNE     l754
+	CMPQ    R8, $0x00000010
+	JNE     l756
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
@@ -13235,9 +13335,9 @@ l751:
 	VMOVUPS Z4, (BX)
 	VMOVUPS Z5, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l755
+	JMP     l757
 
-l754:
+l756:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -13251,12 +13351,12 @@ l754:
 	VMOVUPS Z5, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l755:
-	JMP l753
+l757:
+	JMP l755
 
-l752:
+l754:
 	CMPQ    R8, $0x00000010
-	JNE     l756
+	JNE     l758
 	VMOVUPS (BX), Z6
 	VADDPS  Z6, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -13278,9 +13378,9 @@ l752:
 	VADDPS  Z0, Z5, Z5
 	VMOVUPS Z5, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l757
+	JMP     l759
 
-l756:
+l758:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -13306,13 +13406,13 @@ l756:
 	VMOVUPS   Z5, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l757:
-l753:
+l759:
+l755:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l747
+	JG     l749
 	VZEROUPPER
 	RET
 
@@ -13331,7 +13431,7 @@ TEXT ·avx512Product3x3(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l758:
+l760:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -13358,9 +13458,9 @@ l758:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l760
+	JL         l762
 
-l759:
+l761:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Z9
@@ -13433,13 +13533,13 @@ l759:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l759
+	JGE          l761
 
-l760:
+l762:
 	CMPQ R10, $0x00000001
-	JL   l762
+	JL   l764
 
-l761:
+l763:
 	VMOVUPS      (R9), Z9
 	VMOVUPS      64(R9), Z10
 	VMOVUPS      128(R9), Z11
@@ -13459,15 +13559,15 @@ l761:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l761
+	JGE          l763
 
-l762:
+l764:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000020, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l763
-	CMPQ    R8, $0x00000010
 	JNE     l765
+	CMPQ    R8, $0x00000010
+	JNE     l767
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -13480,9 +13580,9 @@ l762:
 	VMOVUPS Z7, 64(BX)
 	VMOVUPS Z8, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l766
+	JMP     l768
 
-l765:
+l767:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -13499,12 +13599,12 @@ l765:
 	VMOVUPS Z8, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l766:
-	JMP l764
+l768:
+	JMP l766
 
-l763:
+l765:
 	CMPQ    R8, $0x00000010
-	JNE     l767
+	JNE     l769
 	VMOVUPS (BX), Z9
 	VADDPS  Z9, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -13535,9 +13635,9 @@ l763:
 	VADDPS  Z0, Z8, Z8
 	VMOVUPS Z8, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l768
+	JMP     l770
 
-l767:
+l769:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -13572,13 +13672,13 @@ l767:
 	VMOVUPS   Z8, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l768:
-l764:
+l770:
+l766:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l758
+	JG     l760
 	VZEROUPPER
 	RET
 
@@ -13597,7 +13697,7 @@ TEXT ·avx512Product3x4(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l769:
+l771:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -13630,9 +13730,9 @@ l769:
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
 	CMPQ       R10, $0x00000004
-	JL         l771
+	JL         l773
 
-l770:
+l772:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R9), Z12
@@ -13721,13 +13821,13 @@ l770:
 	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l770
+	JGE          l772
 
-l771:
+l773:
 	CMPQ R10, $0x00000001
-	JL   l773
+	JL   l775
 
-l772:
+l774:
 	VMOVUPS      (R9), Z12
 	VMOVUPS      64(R9), Z13
 	VMOVUPS      128(R9), Z14
@@ -13751,15 +13851,15 @@ l772:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l772
+	JGE          l774
 
-l773:
+l775:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000030, R8
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l774
-	CMPQ    R8, $0x00000010
 	JNE     l776
+	CMPQ    R8, $0x00000010
+	JNE     l778
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -13775,9 +13875,9 @@ l773:
 	VMOVUPS Z10, 128(BX)
 	VMOVUPS Z11, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l777
+	JMP     l779
 
-l776:
+l778:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -13797,12 +13897,12 @@ l776:
 	VMOVUPS Z11, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l777:
-	JMP l775
+l779:
+	JMP l777
 
-l774:
+l776:
 	CMPQ    R8, $0x00000010
-	JNE     l778
+	JNE     l780
 	VMOVUPS (BX), Z12
 	VADDPS  Z12, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -13842,9 +13942,9 @@ l774:
 	VADDPS  Z0, Z11, Z11
 	VMOVUPS Z11, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l779
+	JMP     l781
 
-l778:
+l780:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -13888,13 +13988,13 @@ l778:
 	VMOVUPS   Z11, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l779:
-l775:
+l781:
+l777:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l769
+	JG     l771
 	VZEROUPPER
 	RET
 
@@ -13915,7 +14015,7 @@ TEXT ·avx512Product4x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l780:
+l782:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -13933,9 +14033,9 @@ l780:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l782
+	JL         l784
 
-l781:
+l783:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Z4
@@ -13984,13 +14084,13 @@ l781:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l781
+	JGE          l783
 
-l782:
+l784:
 	CMPQ R11, $0x00000001
-	JL   l784
+	JL   l786
 
-l783:
+l785:
 	VMOVUPS      (R10), Z4
 	VBROADCASTSS (R9), Z5
 	VFMADD231PS  Z4, Z5, Z0
@@ -14004,15 +14104,15 @@ l783:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l783
+	JGE          l785
 
-l784:
+l786:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000000, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l785
-	CMPQ    R9, $0x00000010
 	JNE     l787
+	CMPQ    R9, $0x00000010
+	JNE     l789
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
@@ -14021,9 +14121,9 @@ l784:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z3, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l788
+	JMP     l790
 
-l787:
+l789:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -14036,12 +14136,12 @@ l787:
 	VMOVUPS Z3, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l788:
-	JMP l786
+l790:
+	JMP l788
 
-l785:
+l787:
 	CMPQ    R9, $0x00000010
-	JNE     l789
+	JNE     l791
 	VMOVUPS (BX), Z4
 	VADDPS  Z4, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -14058,9 +14158,9 @@ l785:
 	VADDPS  Z0, Z3, Z3
 	VMOVUPS Z3, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l790
+	JMP     l792
 
-l789:
+l791:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -14081,13 +14181,13 @@ l789:
 	VMOVUPS   Z3, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l790:
-l786:
+l792:
+l788:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l780
+	JG     l782
 	VZEROUPPER
 	RET
 
@@ -14108,7 +14208,7 @@ TEXT ·avx512Product4x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l791:
+l793:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -14134,9 +14234,9 @@ l791:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l793
+	JL         l795
 
-l792:
+l794:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Z8
@@ -14205,13 +14305,13 @@ l792:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l792
+	JGE          l794
 
-l793:
+l795:
 	CMPQ R11, $0x00000001
-	JL   l795
+	JL   l797
 
-l794:
+l796:
 	VMOVUPS      (R10), Z8
 	VMOVUPS      64(R10), Z9
 	VBROADCASTSS (R9), Z10
@@ -14230,15 +14330,15 @@ l794:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l794
+	JGE          l796
 
-l795:
+l797:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000010, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l796
-	CMPQ    R9, $0x00000010
 	JNE     l798
+	CMPQ    R9, $0x00000010
+	JNE     l800
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
@@ -14251,9 +14351,9 @@ l795:
 	VMOVUPS Z6, (BX)
 	VMOVUPS Z7, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l799
+	JMP     l801
 
-l798:
+l800:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -14270,12 +14370,12 @@ l798:
 	VMOVUPS Z7, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l799:
-	JMP l797
+l801:
+	JMP l799
 
-l796:
+l798:
 	CMPQ    R9, $0x00000010
-	JNE     l800
+	JNE     l802
 	VMOVUPS (BX), Z8
 	VADDPS  Z8, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -14304,9 +14404,9 @@ l796:
 	VADDPS  Z0, Z7, Z7
 	VMOVUPS Z7, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l801
+	JMP     l803
 
-l800:
+l802:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -14339,13 +14439,13 @@ l800:
 	VMOVUPS   Z7, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l801:
-l797:
+l803:
+l799:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l791
+	JG     l793
 	VZEROUPPER
 	RET
 
@@ -14366,7 +14466,7 @@ TEXT ·avx512Product4x3(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l802:
+l804:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -14400,9 +14500,9 @@ l802:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l804
+	JL         l806
 
-l803:
+l805:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Z12
@@ -14491,13 +14591,13 @@ l803:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l803
+	JGE          l805
 
-l804:
+l806:
 	CMPQ R11, $0x00000001
-	JL   l806
+	JL   l808
 
-l805:
+l807:
 	VMOVUPS      (R10), Z12
 	VMOVUPS      64(R10), Z13
 	VMOVUPS      128(R10), Z14
@@ -14521,15 +14621,15 @@ l805:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l805
+	JGE          l807
 
-l806:
+l808:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000020, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l807
-	CMPQ    R9, $0x00000010
 	JNE     l809
+	CMPQ    R9, $0x00000010
+	JNE     l811
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -14546,9 +14646,9 @@ l806:
 	VMOVUPS Z10, 64(BX)
 	VMOVUPS Z11, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l810
+	JMP     l812
 
-l809:
+l811:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -14569,12 +14669,12 @@ l809:
 	VMOVUPS Z11, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l810:
-	JMP l808
+l812:
+	JMP l810
 
-l807:
+l809:
 	CMPQ    R9, $0x00000010
-	JNE     l811
+	JNE     l813
 	VMOVUPS (BX), Z12
 	VADDPS  Z12, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -14615,9 +14715,9 @@ l807:
 	VADDPS  Z0, Z11, Z11
 	VMOVUPS Z11, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l812
+	JMP     l814
 
-l811:
+l813:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -14662,13 +14762,13 @@ l811:
 	VMOVUPS   Z11, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l812:
-l808:
+l814:
+l810:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l802
+	JG     l804
 	VZEROUPPER
 	RET
 
@@ -14689,7 +14789,7 @@ TEXT ·avx512Product4x4(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l813:
+l815:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -14731,9 +14831,9 @@ l813:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l815
+	JL         l817
 
-l814:
+l816:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Z16
@@ -14842,13 +14942,13 @@ l814:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l814
+	JGE          l816
 
-l815:
+l817:
 	CMPQ R11, $0x00000001
-	JL   l817
+	JL   l819
 
-l816:
+l818:
 	VMOVUPS      (R10), Z16
 	VMOVUPS      64(R10), Z17
 	VMOVUPS      128(R10), Z18
@@ -14877,15 +14977,15 @@ l816:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l816
+	JGE          l818
 
-l817:
+l819:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000030, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l818
-	CMPQ    R9, $0x00000010
 	JNE     l820
+	CMPQ    R9, $0x00000010
+	JNE     l822
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -14906,9 +15006,9 @@ l817:
 	VMOVUPS Z14, 128(BX)
 	VMOVUPS Z15, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l821
+	JMP     l823
 
-l820:
+l822:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -14933,12 +15033,12 @@ l820:
 	VMOVUPS Z15, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l821:
-	JMP l819
+l823:
+	JMP l821
 
-l818:
+l820:
 	CMPQ    R9, $0x00000010
-	JNE     l822
+	JNE     l824
 	VMOVUPS (BX), Z16
 	VADDPS  Z16, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -14991,9 +15091,9 @@ l818:
 	VADDPS  Z0, Z15, Z15
 	VMOVUPS Z15, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l823
+	JMP     l825
 
-l822:
+l824:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -15050,13 +15150,13 @@ l822:
 	VMOVUPS   Z15, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l823:
-l819:
+l825:
+l821:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l813
+	JG     l815
 	VZEROUPPER
 	RET
 
@@ -15077,7 +15177,7 @@ TEXT ·avx512Product5x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l824:
+l826:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -15098,9 +15198,9 @@ l824:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l826
+	JL         l828
 
-l825:
+l827:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Z5
@@ -15157,13 +15257,13 @@ l825:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l825
+	JGE          l827
 
-l826:
+l828:
 	CMPQ R11, $0x00000001
-	JL   l828
+	JL   l830
 
-l827:
+l829:
 	VMOVUPS      (R10), Z5
 	VBROADCASTSS (R9), Z6
 	VFMADD231PS  Z5, Z6, Z0
@@ -15179,15 +15279,15 @@ l827:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l827
+	JGE          l829
 
-l828:
+l830:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000000, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l829
-	CMPQ    R9, $0x00000010
 	JNE     l831
+	CMPQ    R9, $0x00000010
+	JNE     l833
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
@@ -15198,9 +15298,9 @@ l828:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z4, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l832
+	JMP     l834
 
-l831:
+l833:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -15215,12 +15315,12 @@ l831:
 	VMOVUPS Z4, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l832:
-	JMP l830
+l834:
+	JMP l832
 
-l829:
+l831:
 	CMPQ    R9, $0x00000010
-	JNE     l833
+	JNE     l835
 	VMOVUPS (BX), Z5
 	VADDPS  Z5, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -15241,9 +15341,9 @@ l829:
 	VADDPS  Z0, Z4, Z4
 	VMOVUPS Z4, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l834
+	JMP     l836
 
-l833:
+l835:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -15268,13 +15368,13 @@ l833:
 	VMOVUPS   Z4, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l834:
-l830:
+l836:
+l832:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l824
+	JG     l826
 	VZEROUPPER
 	RET
 
@@ -15295,7 +15395,7 @@ TEXT ·avx512Product5x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l835:
+l837:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -15326,9 +15426,9 @@ l835:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l837
+	JL         l839
 
-l836:
+l838:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Z10
@@ -15409,13 +15509,13 @@ l836:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l836
+	JGE          l838
 
-l837:
+l839:
 	CMPQ R11, $0x00000001
-	JL   l839
+	JL   l841
 
-l838:
+l840:
 	VMOVUPS      (R10), Z10
 	VMOVUPS      64(R10), Z11
 	VBROADCASTSS (R9), Z12
@@ -15437,15 +15537,15 @@ l838:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l838
+	JGE          l840
 
-l839:
+l841:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000010, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l840
-	CMPQ    R9, $0x00000010
 	JNE     l842
+	CMPQ    R9, $0x00000010
+	JNE     l844
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
@@ -15461,9 +15561,9 @@ l839:
 	VMOVUPS Z8, (BX)
 	VMOVUPS Z9, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l843
+	JMP     l845
 
-l842:
+l844:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -15483,12 +15583,12 @@ l842:
 	VMOVUPS Z9, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l843:
-	JMP l841
+l845:
+	JMP l843
 
-l840:
+l842:
 	CMPQ    R9, $0x00000010
-	JNE     l844
+	JNE     l846
 	VMOVUPS (BX), Z10
 	VADDPS  Z10, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -15524,9 +15624,9 @@ l840:
 	VADDPS  Z0, Z9, Z9
 	VMOVUPS Z9, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l845
+	JMP     l847
 
-l844:
+l846:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -15566,13 +15666,13 @@ l844:
 	VMOVUPS   Z9, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l845:
-l841:
+l847:
+l843:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l835
+	JG     l837
 	VZEROUPPER
 	RET
 
@@ -15593,7 +15693,7 @@ TEXT ·avx512Product5x3(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l846:
+l848:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -15634,9 +15734,9 @@ l846:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l848
+	JL         l850
 
-l847:
+l849:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Z15
@@ -15741,13 +15841,13 @@ l847:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l847
+	JGE          l849
 
-l848:
+l850:
 	CMPQ R11, $0x00000001
-	JL   l850
+	JL   l852
 
-l849:
+l851:
 	VMOVUPS      (R10), Z15
 	VMOVUPS      64(R10), Z16
 	VMOVUPS      128(R10), Z17
@@ -15775,15 +15875,15 @@ l849:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l849
+	JGE          l851
 
-l850:
+l852:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000020, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l851
-	CMPQ    R9, $0x00000010
 	JNE     l853
+	CMPQ    R9, $0x00000010
+	JNE     l855
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -15804,9 +15904,9 @@ l850:
 	VMOVUPS Z13, 64(BX)
 	VMOVUPS Z14, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l854
+	JMP     l856
 
-l853:
+l855:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -15831,12 +15931,12 @@ l853:
 	VMOVUPS Z14, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l854:
-	JMP l852
+l856:
+	JMP l854
 
-l851:
+l853:
 	CMPQ    R9, $0x00000010
-	JNE     l855
+	JNE     l857
 	VMOVUPS (BX), Z15
 	VADDPS  Z15, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -15887,9 +15987,9 @@ l851:
 	VADDPS  Z0, Z14, Z14
 	VMOVUPS Z14, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l856
+	JMP     l858
 
-l855:
+l857:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -15944,13 +16044,13 @@ l855:
 	VMOVUPS   Z14, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l856:
-l852:
+l858:
+l854:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l846
+	JG     l848
 	VZEROUPPER
 	RET
 
@@ -15971,7 +16071,7 @@ TEXT ·avx512Product5x4(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l857:
+l859:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -16022,9 +16122,9 @@ l857:
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
 	CMPQ       R11, $0x00000004
-	JL         l859
+	JL         l861
 
-l858:
+l860:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R10), Z20
@@ -16153,13 +16253,13 @@ l858:
 	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l858
+	JGE          l860
 
-l859:
+l861:
 	CMPQ R11, $0x00000001
-	JL   l861
+	JL   l863
 
-l860:
+l862:
 	VMOVUPS      (R10), Z20
 	VMOVUPS      64(R10), Z21
 	VMOVUPS      128(R10), Z22
@@ -16193,15 +16293,15 @@ l860:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l860
+	JGE          l862
 
-l861:
+l863:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000030, R9
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l862
-	CMPQ    R9, $0x00000010
 	JNE     l864
+	CMPQ    R9, $0x00000010
+	JNE     l866
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -16227,9 +16327,9 @@ l861:
 	VMOVUPS Z18, 128(BX)
 	VMOVUPS Z19, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l865
+	JMP     l867
 
-l864:
+l866:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -16259,12 +16359,12 @@ l864:
 	VMOVUPS Z19, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l865:
-	JMP l863
+l867:
+	JMP l865
 
-l862:
+l864:
 	CMPQ    R9, $0x00000010
-	JNE     l866
+	JNE     l868
 	VMOVUPS (BX), Z20
 	VADDPS  Z20, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -16330,9 +16430,9 @@ l862:
 	VADDPS  Z0, Z19, Z19
 	VMOVUPS Z19, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l867
+	JMP     l869
 
-l866:
+l868:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -16402,13 +16502,13 @@ l866:
 	VMOVUPS   Z19, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l867:
-l863:
+l869:
+l865:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l857
+	JG     l859
 	VZEROUPPER
 	RET
 
@@ -16431,7 +16531,7 @@ TEXT ·avx512Product6x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l868:
+l870:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	ADDQ       cRow+56(FP), R10
@@ -16455,9 +16555,9 @@ l868:
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
 	CMPQ       R12, $0x00000004
-	JL         l870
+	JL         l872
 
-l869:
+l871:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R11), Z6
@@ -16522,13 +16622,13 @@ l869:
 	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l869
+	JGE          l871
 
-l870:
+l872:
 	CMPQ R12, $0x00000001
-	JL   l872
+	JL   l874
 
-l871:
+l873:
 	VMOVUPS      (R11), Z6
 	VBROADCASTSS (R10), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -16546,15 +16646,15 @@ l871:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l871
+	JGE          l873
 
-l872:
+l874:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000000, R10
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l873
-	CMPQ    R10, $0x00000010
 	JNE     l875
+	CMPQ    R10, $0x00000010
+	JNE     l877
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
@@ -16567,9 +16667,9 @@ l872:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z5, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l876
+	JMP     l878
 
-l875:
+l877:
 	MOVQ    $-1, R11
 	BZHIQ   R10, R11, R11
 	KMOVW   R11, K1
@@ -16586,12 +16686,12 @@ l875:
 	VMOVUPS Z5, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l876:
-	JMP l874
+l878:
+	JMP l876
 
-l873:
+l875:
 	CMPQ    R10, $0x00000010
-	JNE     l877
+	JNE     l879
 	VMOVUPS (BX), Z6
 	VADDPS  Z6, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -16616,9 +16716,9 @@ l873:
 	VADDPS  Z0, Z5, Z5
 	VMOVUPS Z5, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l878
+	JMP     l880
 
-l877:
+l879:
 	MOVQ      $-1, R11
 	BZHIQ     R10, R11, R11
 	KMOVW     R11, K1
@@ -16647,13 +16747,13 @@ l877:
 	VMOVUPS   Z5, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l878:
-l874:
+l880:
+l876:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l868
+	JG     l870
 	VZEROUPPER
 	RET
 
@@ -16676,7 +16776,7 @@ TEXT ·avx512Product6x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l879:
+l881:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	PREFETCHT0 64(R10)
@@ -16712,9 +16812,9 @@ l879:
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
 	CMPQ       R12, $0x00000004
-	JL         l881
+	JL         l883
 
-l880:
+l882:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R11), Z12
@@ -16807,13 +16907,13 @@ l880:
 	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l880
+	JGE          l882
 
-l881:
+l883:
 	CMPQ R12, $0x00000001
-	JL   l883
+	JL   l885
 
-l882:
+l884:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      64(R11), Z13
 	VBROADCASTSS (R10), Z14
@@ -16838,15 +16938,15 @@ l882:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l882
+	JGE          l884
 
-l883:
+l885:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000010, R10
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l884
-	CMPQ    R10, $0x00000010
 	JNE     l886
+	CMPQ    R10, $0x00000010
+	JNE     l888
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
@@ -16865,9 +16965,9 @@ l883:
 	VMOVUPS Z10, (BX)
 	VMOVUPS Z11, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l887
+	JMP     l889
 
-l886:
+l888:
 	MOVQ    $-1, R11
 	BZHIQ   R10, R11, R11
 	KMOVW   R11, K1
@@ -16890,12 +16990,12 @@ l886:
 	VMOVUPS Z11, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l887:
-	JMP l885
+l889:
+	JMP l887
 
-l884:
+l886:
 	CMPQ    R10, $0x00000010
-	JNE     l888
+	JNE     l890
 	VMOVUPS (BX), Z12
 	VADDPS  Z12, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -16938,9 +17038,9 @@ l884:
 	VADDPS  Z0, Z11, Z11
 	VMOVUPS Z11, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l889
+	JMP     l891
 
-l888:
+l890:
 	MOVQ      $-1, R11
 	BZHIQ     R10, R11, R11
 	KMOVW     R11, K1
@@ -16987,13 +17087,13 @@ l888:
 	VMOVUPS   Z11, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l889:
-l885:
+l891:
+l887:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l879
+	JG     l881
 	VZEROUPPER
 	RET
 
@@ -17016,7 +17116,7 @@ TEXT ·avx512Product6x3(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l890:
+l892:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	PREFETCHT0 64(R10)
@@ -17064,9 +17164,9 @@ l890:
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
 	CMPQ       R12, $0x00000004
-	JL         l892
+	JL         l894
 
-l891:
+l893:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R11), Z18
@@ -17187,13 +17287,13 @@ l891:
 	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l891
+	JGE          l893
 
-l892:
+l894:
 	CMPQ R12, $0x00000001
-	JL   l894
+	JL   l896
 
-l893:
+l895:
 	VMOVUPS      (R11), Z18
 	VMOVUPS      64(R11), Z19
 	VMOVUPS      128(R11), Z20
@@ -17225,15 +17325,15 @@ l893:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l893
+	JGE          l895
 
-l894:
+l896:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000020, R10
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l895
-	CMPQ    R10, $0x00000010
 	JNE     l897
+	CMPQ    R10, $0x00000010
+	JNE     l899
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -17258,9 +17358,9 @@ l894:
 	VMOVUPS Z16, 64(BX)
 	VMOVUPS Z17, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l898
+	JMP     l900
 
-l897:
+l899:
 	MOVQ    $-1, R11
 	BZHIQ   R10, R11, R11
 	KMOVW   R11, K1
@@ -17289,12 +17389,12 @@ l897:
 	VMOVUPS Z17, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l898:
-	JMP l896
+l900:
+	JMP l898
 
-l895:
+l897:
 	CMPQ    R10, $0x00000010
-	JNE     l899
+	JNE     l901
 	VMOVUPS (BX), Z18
 	VADDPS  Z18, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -17355,9 +17455,9 @@ l895:
 	VADDPS  Z0, Z17, Z17
 	VMOVUPS Z17, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l900
+	JMP     l902
 
-l899:
+l901:
 	MOVQ      $-1, R11
 	BZHIQ     R10, R11, R11
 	KMOVW     R11, K1
@@ -17422,13 +17522,13 @@ l899:
 	VMOVUPS   Z17, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l900:
-l896:
+l902:
+l898:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l890
+	JG     l892
 	VZEROUPPER
 	RET
 
@@ -17451,7 +17551,7 @@ TEXT ·avx512Product6x4(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l901:
+l903:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	PREFETCHT0 64(R10)
@@ -17511,9 +17611,9 @@ l901:
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
 	CMPQ       R12, $0x00000004
-	JL         l903
+	JL         l905
 
-l902:
+l904:
 	PREFETCHT1   (DX)
 	ADDQ         aheadStep+88(FP), DX
 	VMOVUPS      (R11), Z24
@@ -17662,13 +17762,13 @@ l902:
 	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l902
+	JGE          l904
 
-l903:
+l905:
 	CMPQ R12, $0x00000001
-	JL   l905
+	JL   l907
 
-l904:
+l906:
 	VMOVUPS      (R11), Z24
 	VMOVUPS      64(R11), Z25
 	VMOVUPS      128(R11), Z26
@@ -17707,15 +17807,15 @@ l904:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l904
+	JGE          l906
 
-l905:
+l907:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000030, R10
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l906
-	CMPQ    R10, $0x00000010
 	JNE     l908
+	CMPQ    R10, $0x00000010
+	JNE     l910
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -17746,9 +17846,9 @@ l905:
 	VMOVUPS Z22, 128(BX)
 	VMOVUPS Z23, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l909
+	JMP     l911
 
-l908:
+l910:
 	MOVQ    $-1, R11
 	BZHIQ   R10, R11, R11
 	KMOVW   R11, K1
@@ -17783,12 +17883,12 @@ l908:
 	VMOVUPS Z23, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l909:
-	JMP l907
+l911:
+	JMP l909
 
-l906:
+l908:
 	CMPQ    R10, $0x00000010
-	JNE     l910
+	JNE     l912
 	VMOVUPS (BX), Z24
 	VADDPS  Z24, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -17867,9 +17967,9 @@ l906:
 	VADDPS  Z0, Z23, Z23
 	VMOVUPS Z23, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l911
+	JMP     l913
 
-l910:
+l912:
 	MOVQ      $-1, R11
 	BZHIQ     R10, R11, R11
 	KMOVW     R11, K1
@@ -17952,13 +18052,13 @@ l910:
 	VMOVUPS   Z23, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l911:
-l907:
+l913:
+l909:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l901
+	JG     l903
 	VZEROUPPER
 	RET
 
@@ -17976,50 +18076,50 @@ TEXT ·avx512Stencil1(SB), NOSPLIT, $0-97
 	MOVQ dst+0(FP), DX
 	MOVQ tiles+24(FP), BX
 
-l912:
+l914:
 	VXORPS Z0, Z0, Z0
 	MOVQ   u+8(FP), SI
 	MOVQ   x+16(FP), DI
 	MOVQ   outer+32(FP), R8
 	CMPQ   R8, $0x00000001
-	JL     l914
+	JL     l916
 
-l913:
+l915:
 	MOVQ SI, R9
 	MOVQ DI, R10
 	MOVQ inner+40(FP), R11
 
-l915:
+l917:
 	VMOVUPS     (R9), Z1
 	VFMADD231PS (R10), Z1, Z0
 	ADDQ        AX, R9
 	ADDQ        CX, R10
 	DECQ        R11
-	JG          l915
+	JG          l917
 	ADDQ        uOuter+64(FP), SI
 	ADDQ        xOuter+80(FP), DI
 	SUBQ        $0x00000001, R8
 	CMPQ        R8, $0x00000001
-	JGE         l913
-
-l914:
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l916
-	VMOVUPS Z0, (DX)
-	ADDQ    dstStride+48(FP), DX
-	JMP     l917
+	JGE         l915
 
 l916:
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l918
+	VMOVUPS Z0, (DX)
+	ADDQ    dstStride+48(FP), DX
+	JMP     l919
+
+l918:
 	VMOVUPS (DX), Z1
 	VADDPS  Z1, Z0, Z0
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l917:
+l919:
 	MOVQ xStride+56(FP), SI
 	ADDQ SI, x+16(FP)
 	DECQ BX
-	JG   l912
+	JG   l914
 	VZEROUPPER
 	RET
 
@@ -18038,44 +18138,44 @@ TEXT ·avx512Stencil2(SB), NOSPLIT, $0-97
 	MOVQ xStride+56(FP), BX
 	MOVQ tiles+24(FP), SI
 
-l918:
+l920:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	MOVQ   u+8(FP), DI
 	MOVQ   x+16(FP), R8
 	MOVQ   outer+32(FP), R9
 	CMPQ   R9, $0x00000001
-	JL     l920
+	JL     l922
 
-l919:
+l921:
 	MOVQ DI, R10
 	MOVQ R8, R11
 	MOVQ inner+40(FP), R12
 
-l921:
+l923:
 	VMOVUPS     (R10), Z2
 	VFMADD231PS (R11), Z2, Z0
 	VFMADD231PS (R11)(BX*1), Z2, Z1
 	ADDQ        AX, R10
 	ADDQ        CX, R11
 	DECQ        R12
-	JG          l921
+	JG          l923
 	ADDQ        uOuter+64(FP), DI
 	ADDQ        xOuter+80(FP), R8
 	SUBQ        $0x00000001, R9
 	CMPQ        R9, $0x00000001
-	JGE         l919
+	JGE         l921
 
-l920:
+l922:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l922
+	JNE     l924
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z1, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l923
+	JMP     l925
 
-l922:
+l924:
 	VMOVUPS (DX), Z2
 	VADDPS  Z2, Z0, Z0
 	VMOVUPS Z0, (DX)
@@ -18085,12 +18185,12 @@ l922:
 	VMOVUPS Z1, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l923:
+l925:
 	MOVQ   xStride+56(FP), DI
 	IMUL3Q $0x00000002, DI, DI
 	ADDQ   DI, x+16(FP)
 	DECQ   SI
-	JG     l918
+	JG     l920
 	VZEROUPPER
 	RET
 
@@ -18109,7 +18209,7 @@ TEXT ·avx512Stencil3(SB), NOSPLIT, $0-97
 	MOVQ xStride+56(FP), BX
 	MOVQ tiles+24(FP), SI
 
-l924:
+l926:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -18117,14 +18217,14 @@ l924:
 	MOVQ   x+16(FP), R8
 	MOVQ   outer+32(FP), R9
 	CMPQ   R9, $0x00000001
-	JL     l926
+	JL     l928
 
-l925:
+l927:
 	MOVQ DI, R10
 	MOVQ R8, R11
 	MOVQ inner+40(FP), R12
 
-l927:
+l929:
 	VMOVUPS     (R10), Z3
 	VFMADD231PS (R11), Z3, Z0
 	VFMADD231PS (R11)(BX*1), Z3, Z1
@@ -18132,25 +18232,25 @@ l927:
 	ADDQ        AX, R10
 	ADDQ        CX, R11
 	DECQ        R12
-	JG          l927
+	JG          l929
 	ADDQ        uOuter+64(FP), DI
 	ADDQ        xOuter+80(FP), R8
 	SUBQ        $0x00000001, R9
 	CMPQ        R9, $0x00000001
-	JGE         l925
+	JGE         l927
 
-l926:
+l928:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l928
+	JNE     l930
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z1, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z2, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l929
+	JMP     l931
 
-l928:
+l930:
 	VMOVUPS (DX), Z3
 	VADDPS  Z3, Z0, Z0
 	VMOVUPS Z0, (DX)
@@ -18164,12 +18264,12 @@ l928:
 	VMOVUPS Z2, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l929:
+l931:
 	MOVQ   xStride+56(FP), DI
 	IMUL3Q $0x00000003, DI, DI
 	ADDQ   DI, x+16(FP)
 	DECQ   SI
-	JG     l924
+	JG     l926
 	VZEROUPPER
 	RET
 
@@ -18190,7 +18290,7 @@ TEXT ·avx512Stencil4(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, SI, SI
 	MOVQ   tiles+24(FP), DI
 
-l930:
+l932:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -18199,14 +18299,14 @@ l930:
 	MOVQ   x+16(FP), R9
 	MOVQ   outer+32(FP), R10
 	CMPQ   R10, $0x00000001
-	JL     l932
+	JL     l934
 
-l931:
+l933:
 	MOVQ R8, R11
 	MOVQ R9, R12
 	MOVQ inner+40(FP), R13
 
-l933:
+l935:
 	VMOVUPS     (R11), Z4
 	VFMADD231PS (R12), Z4, Z0
 	VFMADD231PS (R12)(BX*1), Z4, Z1
@@ -18215,16 +18315,16 @@ l933:
 	ADDQ        AX, R11
 	ADDQ        CX, R12
 	DECQ        R13
-	JG          l933
+	JG          l935
 	ADDQ        uOuter+64(FP), R8
 	ADDQ        xOuter+80(FP), R9
 	SUBQ        $0x00000001, R10
 	CMPQ        R10, $0x00000001
-	JGE         l931
+	JGE         l933
 
-l932:
+l934:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l934
+	JNE     l936
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z1, (DX)
@@ -18233,9 +18333,9 @@ l932:
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z3, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l935
+	JMP     l937
 
-l934:
+l936:
 	VMOVUPS (DX), Z4
 	VADDPS  Z4, Z0, Z0
 	VMOVUPS Z0, (DX)
@@ -18253,12 +18353,12 @@ l934:
 	VMOVUPS Z3, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l935:
+l937:
 	MOVQ   xStride+56(FP), R8
 	IMUL3Q $0x00000004, R8, R8
 	ADDQ   R8, x+16(FP)
 	DECQ   DI
-	JG     l930
+	JG     l932
 	VZEROUPPER
 	RET
 
@@ -18279,7 +18379,7 @@ TEXT ·avx512Stencil5(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, SI, SI
 	MOVQ   tiles+24(FP), DI
 
-l936:
+l938:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -18289,14 +18389,14 @@ l936:
 	MOVQ   x+16(FP), R9
 	MOVQ   outer+32(FP), R10
 	CMPQ   R10, $0x00000001
-	JL     l938
+	JL     l940
 
-l937:
+l939:
 	MOVQ R8, R11
 	MOVQ R9, R12
 	MOVQ inner+40(FP), R13
 
-l939:
+l941:
 	VMOVUPS     (R11), Z5
 	VFMADD231PS (R12), Z5, Z0
 	VFMADD231PS (R12)(BX*1), Z5, Z1
@@ -18306,16 +18406,16 @@ l939:
 	ADDQ        AX, R11
 	ADDQ        CX, R12
 	DECQ        R13
-	JG          l939
+	JG          l941
 	ADDQ        uOuter+64(FP), R8
 	ADDQ        xOuter+80(FP), R9
 	SUBQ        $0x00000001, R10
 	CMPQ        R10, $0x00000001
-	JGE         l937
+	JGE         l939
 
-l938:
+l940:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l940
+	JNE     l942
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z1, (DX)
@@ -18326,9 +18426,9 @@ l938:
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z4, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l941
+	JMP     l943
 
-l940:
+l942:
 	VMOVUPS (DX), Z5
 	VADDPS  Z5, Z0, Z0
 	VMOVUPS Z0, (DX)
@@ -18350,12 +18450,12 @@ l940:
 	VMOVUPS Z4, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l941:
+l943:
 	MOVQ   xStride+56(FP), R8
 	IMUL3Q $0x00000005, R8, R8
 	ADDQ   R8, x+16(FP)
 	DECQ   DI
-	JG     l936
+	JG     l938
 	VZEROUPPER
 	RET
 
@@ -18378,7 +18478,7 @@ TEXT ·avx512Stencil6(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, DI, DI
 	MOVQ   tiles+24(FP), R8
 
-l942:
+l944:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -18389,14 +18489,14 @@ l942:
 	MOVQ   x+16(FP), R10
 	MOVQ   outer+32(FP), R11
 	CMPQ   R11, $0x00000001
-	JL     l944
+	JL     l946
 
-l943:
+l945:
 	MOVQ R9, R12
 	MOVQ R10, R13
 	MOVQ inner+40(FP), R14
 
-l945:
+l947:
 	VMOVUPS     (R12), Z6
 	VFMADD231PS (R13), Z6, Z0
 	VFMADD231PS (R13)(BX*1), Z6, Z1
@@ -18407,16 +18507,16 @@ l945:
 	ADDQ        AX, R12
 	ADDQ        CX, R13
 	DECQ        R14
-	JG          l945
+	JG          l947
 	ADDQ        uOuter+64(FP), R9
 	ADDQ        xOuter+80(FP), R10
 	SUBQ        $0x00000001, R11
 	CMPQ        R11, $0x00000001
-	JGE         l943
+	JGE         l945
 
-l944:
+l946:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l946
+	JNE     l948
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z1, (DX)
@@ -18429,9 +18529,9 @@ l944:
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z5, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l947
+	JMP     l949
 
-l946:
+l948:
 	VMOVUPS (DX), Z6
 	VADDPS  Z6, Z0, Z0
 	VMOVUPS Z0, (DX)
@@ -18457,12 +18557,12 @@ l946:
 	VMOVUPS Z5, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l947:
+l949:
 	MOVQ   xStride+56(FP), R9
 	IMUL3Q $0x00000006, R9, R9
 	ADDQ   R9, x+16(FP)
 	DECQ   R8
-	JG     l942
+	JG     l944
 	VZEROUPPER
 	RET
 
@@ -18485,7 +18585,7 @@ TEXT ·avx512Stencil7(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, DI, DI
 	MOVQ   tiles+24(FP), R8
 
-l948:
+l950:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -18497,14 +18597,14 @@ l948:
 	MOVQ   x+16(FP), R10
 	MOVQ   outer+32(FP), R11
 	CMPQ   R11, $0x00000001
-	JL     l950
+	JL     l952
 
-l949:
+l951:
 	MOVQ R9, R12
 	MOVQ R10, R13
 	MOVQ inner+40(FP), R14
 
-l951:
+l953:
 	VMOVUPS     (R12), Z7
 	VFMADD231PS (R13), Z7, Z0
 	VFMADD231PS (R13)(BX*1), Z7, Z1
@@ -18516,16 +18616,16 @@ l951:
 	ADDQ        AX, R12
 	ADDQ        CX, R13
 	DECQ        R14
-	JG          l951
+	JG          l953
 	ADDQ        uOuter+64(FP), R9
 	ADDQ        xOuter+80(FP), R10
 	SUBQ        $0x00000001, R11
 	CMPQ        R11, $0x00000001
-	JGE         l949
+	JGE         l951
 
-l950:
+l952:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l952
+	JNE     l954
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z1, (DX)
@@ -18540,9 +18640,9 @@ l950:
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z6, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l953
+	JMP     l955
 
-l952:
+l954:
 	VMOVUPS (DX), Z7
 	VADDPS  Z7, Z0, Z0
 	VMOVUPS Z0, (DX)
@@ -18572,12 +18672,12 @@ l952:
 	VMOVUPS Z6, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l953:
+l955:
 	MOVQ   xStride+56(FP), R9
 	IMUL3Q $0x00000007, R9, R9
 	ADDQ   R9, x+16(FP)
 	DECQ   R8
-	JG     l948
+	JG     l950
 	VZEROUPPER
 	RET
 
@@ -18593,16 +18693,16 @@ TEXT ·avx512Mix1(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l954
+	JNE  l956
 	MOVQ repeats+40(FP), SI
 
-l956:
+l958:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l959
+	JL   l961
 
-l958:
+l960:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18610,21 +18710,21 @@ l958:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l960:
+l962:
 	VMULPS  (R11), Z0, Z1
 	VMOVUPS Z1, (R10)
 	ADDQ    DX, R10
 	ADDQ    $0x00000200, R11
 	DECQ    R9
-	JG      l960
+	JG      l962
 	ADDQ    $0x00000040, R8
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     l958
+	JGE     l960
 
-l959:
+l961:
 	TESTQ     DI, DI
-	JZ        l957
+	JZ        l959
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18635,31 +18735,31 @@ l959:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l961:
+l963:
 	VMULPS  (R9), Z0, Z1
 	VMOVUPS Z1, K1, (R8)
 	ADDQ    DX, R8
 	ADDQ    $0x00000200, R9
 	DECQ    DI
-	JG      l961
+	JG      l963
 
-l957:
+l959:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l956
-	JMP  l955
+	JG   l958
+	JMP  l957
 
-l954:
+l956:
 	MOVQ repeats+40(FP), SI
 
-l962:
+l964:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l965
+	JL   l967
 
-l964:
+l966:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18667,7 +18767,7 @@ l964:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l966:
+l968:
 	VMULPS  (R11), Z0, Z1
 	VMOVUPS (R10), Z2
 	VADDPS  Z2, Z1, Z1
@@ -18675,15 +18775,15 @@ l966:
 	ADDQ    DX, R10
 	ADDQ    $0x00000200, R11
 	DECQ    R9
-	JG      l966
+	JG      l968
 	ADDQ    $0x00000040, R8
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     l964
+	JGE     l966
 
-l965:
+l967:
 	TESTQ     DI, DI
-	JZ        l963
+	JZ        l965
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18694,7 +18794,7 @@ l965:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l967:
+l969:
 	VMULPS    (R9), Z0, Z1
 	VMOVUPS.Z (R8), K1, Z2
 	VADDPS    Z2, Z1, Z1
@@ -18702,15 +18802,15 @@ l967:
 	ADDQ      DX, R8
 	ADDQ      $0x00000200, R9
 	DECQ      DI
-	JG        l967
+	JG        l969
 
-l963:
+l965:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l962
+	JG   l964
 
-l955:
+l957:
 	VZEROUPPER
 	RET
 
@@ -18726,16 +18826,16 @@ TEXT ·avx512Mix2(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l968
+	JNE  l970
 	MOVQ repeats+40(FP), SI
 
-l970:
+l972:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l973
+	JL   l975
 
-l972:
+l974:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18745,22 +18845,22 @@ l972:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l974:
+l976:
 	VMULPS      (R11), Z0, Z2
 	VFMADD231PS 64(R11), Z1, Z2
 	VMOVUPS     Z2, (R10)
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l974
+	JG          l976
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l972
+	JGE         l974
 
-l973:
+l975:
 	TESTQ     DI, DI
-	JZ        l971
+	JZ        l973
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18773,32 +18873,32 @@ l973:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l975:
+l977:
 	VMULPS      (R9), Z0, Z2
 	VFMADD231PS 64(R9), Z1, Z2
 	VMOVUPS     Z2, K1, (R8)
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l975
+	JG          l977
 
-l971:
+l973:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l970
-	JMP  l969
+	JG   l972
+	JMP  l971
 
-l968:
+l970:
 	MOVQ repeats+40(FP), SI
 
-l976:
+l978:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l979
+	JL   l981
 
-l978:
+l980:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18808,7 +18908,7 @@ l978:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l980:
+l982:
 	VMULPS      (R11), Z0, Z2
 	VFMADD231PS 64(R11), Z1, Z2
 	VMOVUPS     (R10), Z3
@@ -18817,15 +18917,15 @@ l980:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l980
+	JG          l982
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l978
+	JGE         l980
 
-l979:
+l981:
 	TESTQ     DI, DI
-	JZ        l977
+	JZ        l979
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18838,7 +18938,7 @@ l979:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l981:
+l983:
 	VMULPS      (R9), Z0, Z2
 	VFMADD231PS 64(R9), Z1, Z2
 	VMOVUPS.Z   (R8), K1, Z3
@@ -18847,15 +18947,15 @@ l981:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l981
+	JG          l983
 
-l977:
+l979:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l976
+	JG   l978
 
-l969:
+l971:
 	VZEROUPPER
 	RET
 
@@ -18871,16 +18971,16 @@ TEXT ·avx512Mix3(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l982
+	JNE  l984
 	MOVQ repeats+40(FP), SI
 
-l984:
+l986:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l987
+	JL   l989
 
-l986:
+l988:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18892,7 +18992,7 @@ l986:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l988:
+l990:
 	VMULPS      (R11), Z0, Z3
 	VFMADD231PS 64(R11), Z1, Z3
 	VFMADD231PS 128(R11), Z2, Z3
@@ -18900,15 +19000,15 @@ l988:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l988
+	JG          l990
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l986
+	JGE         l988
 
-l987:
+l989:
 	TESTQ     DI, DI
-	JZ        l985
+	JZ        l987
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18923,7 +19023,7 @@ l987:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l989:
+l991:
 	VMULPS      (R9), Z0, Z3
 	VFMADD231PS 64(R9), Z1, Z3
 	VFMADD231PS 128(R9), Z2, Z3
@@ -18931,25 +19031,25 @@ l989:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l989
+	JG          l991
 
-l985:
+l987:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l984
-	JMP  l983
+	JG   l986
+	JMP  l985
 
-l982:
+l984:
 	MOVQ repeats+40(FP), SI
 
-l990:
+l992:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l993
+	JL   l995
 
-l992:
+l994:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18961,7 +19061,7 @@ l992:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l994:
+l996:
 	VMULPS      (R11), Z0, Z3
 	VFMADD231PS 64(R11), Z1, Z3
 	VFMADD231PS 128(R11), Z2, Z3
@@ -18971,15 +19071,15 @@ l994:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l994
+	JG          l996
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l992
+	JGE         l994
 
-l993:
+l995:
 	TESTQ     DI, DI
-	JZ        l991
+	JZ        l993
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18994,7 +19094,7 @@ l993:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l995:
+l997:
 	VMULPS      (R9), Z0, Z3
 	VFMADD231PS 64(R9), Z1, Z3
 	VFMADD231PS 128(R9), Z2, Z3
@@ -19004,15 +19104,15 @@ l995:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l995
+	JG          l997
 
-l991:
+l993:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l990
+	JG   l992
 
-l983:
+l985:
 	VZEROUPPER
 	RET
 
@@ -19028,16 +19128,16 @@ TEXT ·avx512Mix4(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l996
+	JNE  l998
 	MOVQ repeats+40(FP), SI
 
-l998:
+l1000:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1001
+	JL   l1003
 
-l1000:
+l1002:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19051,7 +19151,7 @@ l1000:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1002:
+l1004:
 	VMULPS      (R11), Z0, Z4
 	VFMADD231PS 64(R11), Z1, Z4
 	VFMADD231PS 128(R11), Z2, Z4
@@ -19060,15 +19160,15 @@ l1002:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1002
+	JG          l1004
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1000
+	JGE         l1002
 
-l1001:
+l1003:
 	TESTQ     DI, DI
-	JZ        l999
+	JZ        l1001
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19085,7 +19185,7 @@ l1001:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1003:
+l1005:
 	VMULPS      (R9), Z0, Z4
 	VFMADD231PS 64(R9), Z1, Z4
 	VFMADD231PS 128(R9), Z2, Z4
@@ -19094,25 +19194,25 @@ l1003:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1003
+	JG          l1005
 
-l999:
+l1001:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l998
-	JMP  l997
+	JG   l1000
+	JMP  l999
 
-l996:
+l998:
 	MOVQ repeats+40(FP), SI
 
-l1004:
+l1006:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1007
+	JL   l1009
 
-l1006:
+l1008:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19126,7 +19226,7 @@ l1006:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1008:
+l1010:
 	VMULPS      (R11), Z0, Z4
 	VFMADD231PS 64(R11), Z1, Z4
 	VFMADD231PS 128(R11), Z2, Z4
@@ -19137,15 +19237,15 @@ l1008:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1008
+	JG          l1010
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1006
+	JGE         l1008
 
-l1007:
+l1009:
 	TESTQ     DI, DI
-	JZ        l1005
+	JZ        l1007
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19162,7 +19262,7 @@ l1007:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1009:
+l1011:
 	VMULPS      (R9), Z0, Z4
 	VFMADD231PS 64(R9), Z1, Z4
 	VFMADD231PS 128(R9), Z2, Z4
@@ -19173,15 +19273,15 @@ l1009:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1009
+	JG          l1011
 
-l1005:
+l1007:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1004
+	JG   l1006
 
-l997:
+l999:
 	VZEROUPPER
 	RET
 
@@ -19197,16 +19297,16 @@ TEXT ·avx512Mix5(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l1010
+	JNE  l1012
 	MOVQ repeats+40(FP), SI
 
-l1012:
+l1014:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1015
+	JL   l1017
 
-l1014:
+l1016:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19222,7 +19322,7 @@ l1014:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1016:
+l1018:
 	VMULPS      (R11), Z0, Z5
 	VFMADD231PS 64(R11), Z1, Z5
 	VFMADD231PS 128(R11), Z2, Z5
@@ -19232,15 +19332,15 @@ l1016:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1016
+	JG          l1018
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1014
+	JGE         l1016
 
-l1015:
+l1017:
 	TESTQ     DI, DI
-	JZ        l1013
+	JZ        l1015
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19259,7 +19359,7 @@ l1015:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1017:
+l1019:
 	VMULPS      (R9), Z0, Z5
 	VFMADD231PS 64(R9), Z1, Z5
 	VFMADD231PS 128(R9), Z2, Z5
@@ -19269,25 +19369,25 @@ l1017:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1017
+	JG          l1019
 
-l1013:
+l1015:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1012
-	JMP  l1011
+	JG   l1014
+	JMP  l1013
 
-l1010:
+l1012:
 	MOVQ repeats+40(FP), SI
 
-l1018:
+l1020:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1021
+	JL   l1023
 
-l1020:
+l1022:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19303,7 +19403,7 @@ l1020:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1022:
+l1024:
 	VMULPS      (R11), Z0, Z5
 	VFMADD231PS 64(R11), Z1, Z5
 	VFMADD231PS 128(R11), Z2, Z5
@@ -19315,15 +19415,15 @@ l1022:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1022
+	JG          l1024
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1020
+	JGE         l1022
 
-l1021:
+l1023:
 	TESTQ     DI, DI
-	JZ        l1019
+	JZ        l1021
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19342,7 +19442,7 @@ l1021:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1023:
+l1025:
 	VMULPS      (R9), Z0, Z5
 	VFMADD231PS 64(R9), Z1, Z5
 	VFMADD231PS 128(R9), Z2, Z5
@@ -19354,15 +19454,15 @@ l1023:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1023
+	JG          l1025
 
-l1019:
+l1021:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1018
+	JG   l1020
 
-l1011:
+l1013:
 	VZEROUPPER
 	RET
 
@@ -19378,16 +19478,16 @@ TEXT ·avx512Mix6(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l1024
+	JNE  l1026
 	MOVQ repeats+40(FP), SI
 
-l1026:
+l1028:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1029
+	JL   l1031
 
-l1028:
+l1030:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19405,7 +19505,7 @@ l1028:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1030:
+l1032:
 	VMULPS      (R11), Z0, Z6
 	VFMADD231PS 64(R11), Z1, Z6
 	VFMADD231PS 128(R11), Z2, Z6
@@ -19416,15 +19516,15 @@ l1030:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1030
+	JG          l1032
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1028
+	JGE         l1030
 
-l1029:
+l1031:
 	TESTQ     DI, DI
-	JZ        l1027
+	JZ        l1029
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19445,7 +19545,7 @@ l1029:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1031:
+l1033:
 	VMULPS      (R9), Z0, Z6
 	VFMADD231PS 64(R9), Z1, Z6
 	VFMADD231PS 128(R9), Z2, Z6
@@ -19456,25 +19556,25 @@ l1031:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1031
+	JG          l1033
 
-l1027:
+l1029:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1026
-	JMP  l1025
+	JG   l1028
+	JMP  l1027
 
-l1024:
+l1026:
 	MOVQ repeats+40(FP), SI
 
-l1032:
+l1034:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1035
+	JL   l1037
 
-l1034:
+l1036:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19492,7 +19592,7 @@ l1034:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1036:
+l1038:
 	VMULPS      (R11), Z0, Z6
 	VFMADD231PS 64(R11), Z1, Z6
 	VFMADD231PS 128(R11), Z2, Z6
@@ -19505,15 +19605,15 @@ l1036:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1036
+	JG          l1038
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1034
+	JGE         l1036
 
-l1035:
+l1037:
 	TESTQ     DI, DI
-	JZ        l1033
+	JZ        l1035
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19534,7 +19634,7 @@ l1035:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1037:
+l1039:
 	VMULPS      (R9), Z0, Z6
 	VFMADD231PS 64(R9), Z1, Z6
 	VFMADD231PS 128(R9), Z2, Z6
@@ -19547,15 +19647,15 @@ l1037:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1037
+	JG          l1039
 
-l1033:
+l1035:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1032
+	JG   l1034
 
-l1025:
+l1027:
 	VZEROUPPER
 	RET
 
@@ -19571,16 +19671,16 @@ TEXT ·avx512Mix7(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l1038
+	JNE  l1040
 	MOVQ repeats+40(FP), SI
 
-l1040:
+l1042:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1043
+	JL   l1045
 
-l1042:
+l1044:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19600,7 +19700,7 @@ l1042:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1044:
+l1046:
 	VMULPS      (R11), Z0, Z7
 	VFMADD231PS 64(R11), Z1, Z7
 	VFMADD231PS 128(R11), Z2, Z7
@@ -19612,15 +19712,15 @@ l1044:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1044
+	JG          l1046
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1042
+	JGE         l1044
 
-l1043:
+l1045:
 	TESTQ     DI, DI
-	JZ        l1041
+	JZ        l1043
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19643,7 +19743,7 @@ l1043:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1045:
+l1047:
 	VMULPS      (R9), Z0, Z7
 	VFMADD231PS 64(R9), Z1, Z7
 	VFMADD231PS 128(R9), Z2, Z7
@@ -19655,25 +19755,25 @@ l1045:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1045
+	JG          l1047
 
-l1041:
+l1043:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1040
-	JMP  l1039
+	JG   l1042
+	JMP  l1041
 
-l1038:
+l1040:
 	MOVQ repeats+40(FP), SI
 
-l1046:
+l1048:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1049
+	JL   l1051
 
-l1048:
+l1050:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19693,7 +19793,7 @@ l1048:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1050:
+l1052:
 	VMULPS      (R11), Z0, Z7
 	VFMADD231PS 64(R11), Z1, Z7
 	VFMADD231PS 128(R11), Z2, Z7
@@ -19707,15 +19807,15 @@ l1050:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1050
+	JG          l1052
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1048
+	JGE         l1050
 
-l1049:
+l1051:
 	TESTQ     DI, DI
-	JZ        l1047
+	JZ        l1049
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19738,7 +19838,7 @@ l1049:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1051:
+l1053:
 	VMULPS      (R9), Z0, Z7
 	VFMADD231PS 64(R9), Z1, Z7
 	VFMADD231PS 128(R9), Z2, Z7
@@ -19752,15 +19852,15 @@ l1051:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1051
+	JG          l1053
 
-l1047:
+l1049:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1046
+	JG   l1048
 
-l1039:
+l1041:
 	VZEROUPPER
 	RET
 
@@ -19776,16 +19876,16 @@ TEXT ·avx512Mix8(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l1052
+	JNE  l1054
 	MOVQ repeats+40(FP), SI
 
-l1054:
+l1056:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1057
+	JL   l1059
 
-l1056:
+l1058:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19807,7 +19907,7 @@ l1056:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1058:
+l1060:
 	VMULPS      (R11), Z0, Z8
 	VFMADD231PS 64(R11), Z1, Z8
 	VFMADD231PS 128(R11), Z2, Z8
@@ -19820,15 +19920,15 @@ l1058:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1058
+	JG          l1060
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1056
+	JGE         l1058
 
-l1057:
+l1059:
 	TESTQ     DI, DI
-	JZ        l1055
+	JZ        l1057
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19853,7 +19953,7 @@ l1057:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1059:
+l1061:
 	VMULPS      (R9), Z0, Z8
 	VFMADD231PS 64(R9), Z1, Z8
 	VFMADD231PS 128(R9), Z2, Z8
@@ -19866,25 +19966,25 @@ l1059:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1059
+	JG          l1061
 
-l1055:
+l1057:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1054
-	JMP  l1053
+	JG   l1056
+	JMP  l1055
 
-l1052:
+l1054:
 	MOVQ repeats+40(FP), SI
 
-l1060:
+l1062:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1063
+	JL   l1065
 
-l1062:
+l1064:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19906,7 +20006,7 @@ l1062:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1064:
+l1066:
 	VMULPS      (R11), Z0, Z8
 	VFMADD231PS 64(R11), Z1, Z8
 	VFMADD231PS 128(R11), Z2, Z8
@@ -19921,15 +20021,15 @@ l1064:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1064
+	JG          l1066
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1062
+	JGE         l1064
 
-l1063:
+l1065:
 	TESTQ     DI, DI
-	JZ        l1061
+	JZ        l1063
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19954,7 +20054,7 @@ l1063:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1065:
+l1067:
 	VMULPS      (R9), Z0, Z8
 	VFMADD231PS 64(R9), Z1, Z8
 	VFMADD231PS 128(R9), Z2, Z8
@@ -19969,15 +20069,15 @@ l1065:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1065
+	JG          l1067
 
-l1061:
+l1063:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1060
+	JG   l1062
 
-l1053:
+l1055:
 	VZEROUPPER
 	RET
 
@@ -19995,9 +20095,9 @@ TEXT ·avx512Noise(SB), NOSPLIT, $0-24
 	MOVQ         n+8(FP), CX
 	XORQ         DX, DX
 	CMPQ         CX, $0x00000040
-	JL           l1068
+	JL           l1070
 
-l1067:
+l1069:
 	VBROADCASTSS bits00000010<>+0(SB), Z2
 	VMOVAPS      Z0, Z3
 	VPADDD       Z2, Z0, Z0
@@ -20099,15 +20199,15 @@ l1067:
 	ADDQ         $0x00000100, DX
 	SUBQ         $0x00000040, CX
 	CMPQ         CX, $0x00000040
-	JGE          l1067
+	JGE          l1069
 
-l1068:
+l1070:
 	TESTQ CX, CX
-	JZ    l1066
+	JZ    l1068
 	CMPQ  CX, $0x00000010
-	JL    l1070
+	JL    l1072
 
-l1069:
+l1071:
 	VBROADCASTSS bits00000010<>+0(SB), Z2
 	VMOVAPS      Z0, Z3
 	VPADDD       Z2, Z0, Z0
@@ -20140,11 +20240,11 @@ l1069:
 	ADDQ         $0x00000040, DX
 	SUBQ         $0x00000010, CX
 	CMPQ         CX, $0x00000010
-	JGE          l1069
+	JGE          l1071
 
-l1070:
+l1072:
 	TESTQ        CX, CX
-	JZ           l1066
+	JZ           l1068
 	MOVQ         $-1, BX
 	BZHIQ        CX, BX, BX
 	KMOVW        BX, K1
@@ -20178,7 +20278,7 @@ l1070:
 	VMULPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)(DX*1)
 
-l1066:
+l1068:
 	VZEROUPPER
 	RET
 

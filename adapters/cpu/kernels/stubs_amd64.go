@@ -81,6 +81,9 @@ func avx2CopyRows(dst *float32, src *float32, rows int, cols int, dstStride int,
 func avx2AddRows(dst *float32, src *float32, rows int, cols int, dstStride int, srcStride int)
 
 //go:noescape
+func avx2TransposeEight(dst *float32, src *float32, quads int, dstStride int, srcStride int)
+
+//go:noescape
 func avx2Product1x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
 
 //go:noescape
@@ -241,6 +244,9 @@ func avx512CopyRows(dst *float32, src *float32, rows int, cols int, dstStride in
 
 //go:noescape
 func avx512AddRows(dst *float32, src *float32, rows int, cols int, dstStride int, srcStride int)
+
+//go:noescape
+func avx512TransposeEight(dst *float32, src *float32, quads int, dstStride int, srcStride int)
 
 //go:noescape
 func avx512Product1x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)

@@ -48,6 +48,7 @@ func (s isa) table() string {
 		"RowMax: " + s.rowFold(foldMax),
 		"CopyRows: " + s.rows("Copy", false),
 		"AddRows: " + s.rows("Add", true),
+		"TransposeEight: " + s.transpose(),
 		"Product: [...][]Product" + list(productRows, func(rows int) string {
 			return list(s.panel, func(vectors int) string { return s.product(rows, vectors) })
 		}),
