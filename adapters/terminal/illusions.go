@@ -82,15 +82,23 @@ func (words page) findings(f findings.Findings) {
 	words.row("AREA", "LINES", "ILLUSORY DISKS", "OTHER DISKS", "FOUND IN", "EHRENSTEIN", "CONTROL", "FOUND IN", "VARIN", "CONTROL", "FOUND IN")
 	for _, area := range f.Areas {
 		pooled := findings.Place{Area: area}
-		cells := []string{area, pooledShare(f, pooled, findings.Whole), pooledShare(f, pooled, findings.IllusoryDisks), pooledShare(f, pooled, findings.OtherDisks), f.FoundIn(area, illusion.Lines).String()}
+		cells := []string{area, pooledShare(f, pooled, findings.Whole), pooledShare(f, pooled, findings.IllusoryDisks), pooledShare(f, pooled, findings.OtherDisks), foundIn(f, area, illusion.Lines)}
 		for _, family := range []string{illusion.Ehrenstein, illusion.Varin} {
-			cells = append(cells, pooledSurface(f, pooled, family, illusion.Illusion), pooledSurface(f, pooled, family, illusion.Control), f.FoundIn(area, family).String())
+			cells = append(cells, pooledSurface(f, pooled, family, illusion.Illusion), pooledSurface(f, pooled, family, illusion.Control), foundIn(f, area, family))
 		}
 		if f.IsBaseline(area) {
 			cells[0] += " (baseline)"
 		}
 		words.row(cells...)
 	}
+}
+
+func foundIn(f findings.Findings, area, family string) string {
+	tally := f.FoundIn(area, family)
+	if tally.Tested == 0 && tally.Unguarded > 0 {
+		return fmt.Sprintf("%s (paper's test: %s)", tally, f.ByPapersTest(area, family))
+	}
+	return tally.String()
 }
 
 func pooledShare(f findings.Findings, place findings.Place, region string) string {

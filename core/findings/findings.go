@@ -36,11 +36,12 @@ type Trial struct {
 	Line      measure.Line
 	Colour    measure.Colour
 	Stretched bool
+	Grey      bool
 }
 
 // Measure takes the measure that suits the trial's stimulus.
 func (t *Trial) Measure(p picture.Picture) {
-	t.Stretched = p.Width != p.Height
+	t.Stretched, t.Grey = p.Width != p.Height, p.Channels == 1
 	if t.Stimulus.Family == illusion.Lines {
 		t.Line = measure.LineOf(p, t.Stimulus.Geometry)
 	} else {

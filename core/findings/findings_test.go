@@ -132,12 +132,21 @@ func TestAnEffectThatTheBaselineSharesIsNoIllusion(t *testing.T) {
 	trials := slices.Concat(scan(findings.Place{Subject: "S1", Area: "V1"}, true, random), scan(findings.Place{Subject: "S1", Area: "noise"}, true, random))
 	guarded, unguarded := analyse(t, trials, 199, "noise"), analyse(t, trials[:len(trials)/2], 199)
 	for i, verdict := range guarded.Verdicts {
-		if verdict.Found || !unguarded.Verdicts[i].Found {
+		if alone := unguarded.Verdicts[i]; verdict.Found || !verdict.Guarded || alone.Found || alone.Guarded || alone.P > unguarded.Level {
 			t.Errorf("with the baseline %+v, and without %+v", verdict, unguarded.Verdicts[i])
 		}
 	}
 	if len(guarded.Verdicts) != 3 || !strings.Contains(unguarded.Warnings[0], "no baseline") {
 		t.Error(guarded.Verdicts, unguarded.Warnings)
+	}
+	if tally := unguarded.FoundIn("V1", illusion.Lines); tally.String() != "no baseline" || !strings.Contains(unguarded.Summary(illusion.Lines), "cannot be judged") {
+		t.Error(tally, unguarded.Summary(illusion.Lines))
+	}
+	options := findings.Options{Baselines: []string{"noise"}, Blind: []string{"noise"}, Permutations: 9, Level: 0.5}
+	trials[len(trials)-1].Grey = true
+	blind := rig.Must(findings.Analyse(t.Context(), trials, options))(t)
+	if blind.Verdicts[0].Guarded || !strings.Contains(blind.Warnings[0], "only grey levels") {
+		t.Error(blind.Verdicts, blind.Warnings)
 	}
 }
 

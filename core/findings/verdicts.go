@@ -1,5 +1,7 @@
 package findings
 
+import "slices"
+
 // Verdict says whether a family of illusions shows in a subject's area. It must pass its own contrast,
 // OverOtherDisks or OverControl, and stand above each baseline. Neither is enough: noise alone lifts
 // an area above a cleaner baseline, and the stimuli alone can set their two kinds of disk apart.
@@ -8,6 +10,8 @@ type Verdict struct {
 	Family string `json:"family"`
 	// Baselines counts those that it was tested against.
 	Baselines int `json:"baselines"`
+	// Guarded tells that one of those shows the stimuli. Without one, nothing is Found.
+	Guarded bool `json:"guarded"`
 	// P is the largest of its tests' corrected p values.
 	P     float64 `json:"p"`
 	Found bool    `json:"found"`
@@ -25,9 +29,10 @@ func (f Findings) verdicts() []Verdict {
 		for _, t := range f.Tests {
 			if t.Baseline != "" && t.Place == v.Place && t.Family == v.Family {
 				v.Baselines, v.P = v.Baselines+1, max(v.P, t.Holm)
+				v.Guarded = v.Guarded || !slices.Contains(f.Blind, t.Baseline)
 			}
 		}
-		v.Found = v.P <= f.Level
+		v.Found = v.Guarded && v.P <= f.Level
 		verdicts = append(verdicts, v)
 	}
 	return verdicts

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/percept-vision/percept/core/illusion"
 )
 
 // warnings tell where a result may be an artefact.
@@ -17,14 +19,17 @@ func (f Findings) warnings(trials []Trial) []string {
 	if slices.ContainsFunc(trials, func(t Trial) bool { return t.Stretched }) {
 		warn("Some pictures are not square. They were stretched, which changes oblique angles.")
 	}
+	if slices.ContainsFunc(trials, func(t Trial) bool { return t.Grey && t.Stimulus.Family != illusion.Lines }) {
+		warn("Some pictures of colour stimuli have only grey levels, and could not show the colour if it were seen.")
+	}
 	var unguarded []string
 	for _, v := range f.Verdicts {
-		if v.Baselines == 0 && !slices.Contains(unguarded, v.Subject) {
+		if !v.Guarded && !slices.Contains(unguarded, v.Subject) {
 			unguarded = append(unguarded, v.Subject)
 		}
 	}
 	if len(unguarded) > 0 {
-		warn("Some verdicts on %s rest on no baseline, such as stimulus features with noise, so an effect of the stimuli or the generator may pass for perception.", strings.Join(unguarded, ", "))
+		warn("Some tests of %s have no baseline that shows the stimuli, such as stimulus features with noise, and give no verdict: the stimuli with mere noise can pass the paper's test.", strings.Join(unguarded, ", "))
 	}
 	var misled []string
 	for _, t := range f.Tests {

@@ -2,16 +2,24 @@ package findings
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/percept-vision/percept/core/illusion"
 )
 
 // Tally counts the subjects who pass a test, among those who took it.
-type Tally struct{ Passed, Tested int }
+type Tally struct {
+	Passed, Tested int
+	// Unguarded counts the others, who cannot be judged for want of a baseline.
+	Unguarded int
+}
 
 func (t Tally) String() string {
-	if t.Tested == 0 {
+	switch {
+	case t.Tested == 0 && t.Unguarded > 0:
+		return "no baseline"
+	case t.Tested == 0:
 		return "-"
 	}
 	return fmt.Sprintf("%d of %d", t.Passed, t.Tested)
@@ -26,8 +34,12 @@ func (t *Tally) add(passed bool) {
 // FoundIn counts the verdicts on an area.
 func (f Findings) FoundIn(area, family string) (tally Tally) {
 	for _, v := range f.Verdicts {
-		if v.Area == area && v.Family == family {
+		switch {
+		case v.Area != area || v.Family != family:
+		case v.Guarded:
 			tally.add(v.Found)
+		default:
+			tally.Unguarded++
 		}
 	}
 	return tally
@@ -55,9 +67,9 @@ func InPaper(area, family string) Tally {
 	case rank >= len(passed):
 		return Tally{}
 	case family == illusion.Varin:
-		return Tally{passed[rank], 6}
+		return Tally{Passed: passed[rank], Tested: 6}
 	}
-	return Tally{passed[rank], 7}
+	return Tally{Passed: passed[rank], Tested: 7}
 }
 
 // ShareInPaper is the paper's share of whole pictures that are closer to the illusory line, from the
@@ -83,6 +95,8 @@ func (f Findings) Summary(family string) string {
 		}
 	}
 	switch name := FamilyWords(family); {
+	case found == nil && missing == nil && slices.ContainsFunc(f.Verdicts, func(v Verdict) bool { return v.Family == family }):
+		return name + " cannot be judged without a baseline that shows the stimuli."
 	case found == nil && missing == nil:
 		return ""
 	case found == nil:
