@@ -59,9 +59,9 @@ func findingsTables(f findings.Findings, trials []findings.Trial) []table {
 	for _, c := range f.Coefficients {
 		coefficients.rows = append(coefficients.rows, []any{c.Subject, c.Area, c.Family, c.Role, c.Configuration, c.Regression, c.Trials, c.Mean.Mean, c.Low, c.High})
 	}
-	verdicts := table{file: "verdicts.csv", header: []any{"subject", "area", "family", "baselines", "guarded", "p", "found"}}
+	verdicts := table{file: "verdicts.csv", header: []any{"subject", "area", "family", "baselines", "guarded", "within_chance", "p", "found"}}
 	for _, v := range f.Verdicts {
-		verdicts.rows = append(verdicts.rows, []any{v.Subject, v.Area, v.Family, v.Baselines, v.Guarded, v.P, v.Found})
+		verdicts.rows = append(verdicts.rows, []any{v.Subject, v.Area, v.Family, v.Baselines, v.Guarded, v.WithinChance, v.P, v.Found})
 	}
 	return append(trialTables(trials), proportionTable(f.Proportions), coefficients, contrastTable(f.Tests), verdicts)
 }

@@ -150,6 +150,22 @@ func TestAnEffectThatTheBaselineSharesIsNoIllusion(t *testing.T) {
 	}
 }
 
+func TestNoiseThatDrownsTheBrokenInducersIsNoIllusion(t *testing.T) {
+	for shown, want := range map[int]bool{19: false, 21: true} {
+		var trials []findings.Trial
+		for number := range 40 {
+			seen, clean := lineTrial("abuttingLine005", number, 0, measure.Inducer, measure.Inducer), lineTrial("abuttingLine005", number, 0, measure.Inducer, measure.Inducer)
+			if clean.Area = "noise"; number < shown {
+				seen = lineTrial("abuttingLine005", number, 90, measure.Illusory, measure.Inducer)
+			}
+			trials = append(trials, seen, clean)
+		}
+		if v := analyse(t, trials, 199, "noise").Verdicts[0]; v.Found != want || v.WithinChance == want || v.P > 0.05 {
+			t.Errorf("%d of 40 trials show the line: %+v", shown, v)
+		}
+	}
+}
+
 func TestHistogramsTurnTowardsTheIllusoryLine(t *testing.T) {
 	// These have the four diagonal configurations. The first three trials lie within 7° of their illusory line.
 	var trials []findings.Trial

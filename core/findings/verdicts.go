@@ -12,10 +12,17 @@ type Verdict struct {
 	Baselines int `json:"baselines"`
 	// Guarded tells that one of those shows the stimuli. Without one, nothing is Found.
 	Guarded bool `json:"guarded"`
+	// WithinChance marks lines whose disks show them no more often than noise can. They are not Found.
+	WithinChance bool `json:"within_chance"`
 	// P is the largest of its tests' corrected p values.
 	P     float64 `json:"p"`
 	Found bool    `json:"found"`
 }
+
+// chanceShare of pure noise's readings are closer to the illusory line. The broken inducers of the illusory
+// disks drown sooner than the others' whole ones, so noise alone gives them a lead, but only up to this share.
+// The noise control does not catch that, since its errors are independent and sway a picture far less.
+const chanceShare = 0.5
 
 func (t Test) isOwn() bool { return t.Contrast == OverOtherDisks || t.Contrast == OverControl }
 
@@ -32,7 +39,8 @@ func (f Findings) verdicts() []Verdict {
 				v.Guarded = v.Guarded || !slices.Contains(f.Blind, t.Baseline)
 			}
 		}
-		v.Found = v.Guarded && v.P <= f.Level
+		v.WithinChance = own.Contrast == OverOtherDisks && own.First.Mean <= chanceShare
+		v.Found = v.Guarded && !v.WithinChance && v.P <= f.Level
 		verdicts = append(verdicts, v)
 	}
 	return verdicts
