@@ -9,6 +9,7 @@ import (
 
 	"github.com/percept-vision/percept/core/crossval"
 	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/features"
 	"github.com/percept-vision/percept/core/findings"
 	"github.com/percept-vision/percept/core/illusion"
 	"github.com/percept-vision/percept/core/reconstruct"
@@ -28,6 +29,8 @@ type sitting struct {
 	columns   []*Column
 	// references has the deviation to which each of the artist's layers is rescaled.
 	references []float64
+	// shapes are the network's for those layers, since stored features may be flattened. They are nil if there is no network.
+	shapes [][]int
 }
 
 // reconstruct takes a generator through every subject, and analyses its pictures of illusions.
@@ -88,16 +91,14 @@ func (s *sitting) probesWhere(keep func(stimulus int) bool) []int {
 	return slices.DeleteFunc(decoding.Sequence(len(s.Probes)), func(i int) bool { return !keep(s.Probes[i].Stimulus) })
 }
 
-// withoutIllusion lists the probes whose errors are the noise. The illusions' controls serve only if no
-// other stimuli do, since the errors at a real line would draw that line into the noise.
+// withoutIllusion lists the probes whose errors are the noise.
 func (s *sitting) withoutIllusion() []int {
-	if others := s.probesWhere(func(i int) bool { return s.Stimuli[i].HasFeatures && s.illusions[i] == nil }); len(others) > 1 {
-		return others
+	probes := s.probesWhere(func(i int) bool { return s.Stimuli[i].HasFeatures })
+	var labels []string
+	for _, shown := range crossval.Pick(s.Stimuli, s.stimuliOf(probes)) {
+		labels = append(labels, shown.Label)
 	}
-	return s.probesWhere(func(i int) bool {
-		shown := s.illusions[i]
-		return s.Stimuli[i].HasFeatures && shown != nil && shown.Family != illusion.Lines && shown.Role != illusion.Illusion
-	})
+	return crossval.Pick(probes, reconstruct.WithoutIllusion(labels))
 }
 
 // drawn lists the probes that get a picture: all that are kept or measured, and those in the gallery.
@@ -139,10 +140,15 @@ func (s *sitting) run(ctx context.Context) error {
 }
 
 func (s *sitting) findReferences(ctx context.Context) (err error) {
+	if s.shapes = make([][]int, len(s.artist.names)); s.network != nil {
+		if s.shapes, err = features.Shapes(ctx, s.network, s.artist.names); err != nil {
+			return err
+		}
+	}
 	for i, name := range s.artist.names {
 		reference := cmp.Or(s.artist.deviations[name], s.artist.weights.Deviations[name])
 		if reference == 0 && s.config.Rescale.Method != reconstruct.AsTheyAre {
-			if reference, err = reconstruct.DeviationOf(ctx, s.Learnt(s.artist.layers[i], 0)); err != nil {
+			if reference, err = reconstruct.DeviationOf(ctx, s.Learnt(s.artist.layers[i], 0), s.shapes[i]...); err != nil {
 				return err
 			}
 		}
@@ -152,8 +158,8 @@ func (s *sitting) findReferences(ctx context.Context) (err error) {
 }
 
 // rescaled takes features of the artist's layer i.
-func (s *sitting) rescaled(i int, features ports.Features) ports.Features {
-	return reconstruct.Rescaled(features, features.Layout().Shape, s.config.Rescale.Method, s.references[i])
+func (s *sitting) rescaled(i int, source ports.Features) ports.Features {
+	return reconstruct.Rescaled(source, s.shapes[i], s.config.Rescale.Method, s.references[i])
 }
 
 func (s *sitting) drawWithoutBrain(ctx context.Context) error {

@@ -16,8 +16,8 @@ func Choose(source ports.Features, samples []int) ports.Features {
 	}}
 }
 
-// DeviationOf is a reference deviation as Deviations gives it, from features that are stored.
-func DeviationOf(ctx context.Context, features ports.Features) (float64, error) {
+// DeviationOf is a reference deviation as Deviations gives it, from features that are stored. Shape is as for Rescaled.
+func DeviationOf(ctx context.Context, features ports.Features, shape ...int) (float64, error) {
 	layout := features.Layout()
 	each := make([]float64, min(layout.Samples, referencePictures))
 	for i := range each {
@@ -25,7 +25,7 @@ func DeviationOf(ctx context.Context, features ports.Features) (float64, error) 
 		if err != nil {
 			return 0, err
 		}
-		each[i] = Deviation(row.Values, layout.Shape, 1)
+		each[i] = Deviation(row.Values, unflattened(layout, shape), 1)
 	}
 	return mean(each), nil
 }

@@ -33,15 +33,13 @@ func (r Rescaling) Check() error {
 	return nil
 }
 
-// Rescaled gives each sample the reference deviation. Shape is the layer's own, even if the features are flattened.
+// Rescaled gives each sample the reference deviation. Shape is the layer's own, even if the features are flattened, or nil if it is not known.
 func Rescaled(source ports.Features, shape []int, method Rescaling, reference float64) ports.Features {
 	if method == AsTheyAre {
 		return source
 	}
 	layout := source.Layout()
-	if layout.Units() != graph.Shape(shape).Size() {
-		shape = layout.Shape
-	}
+	shape = unflattened(layout, shape)
 	return byRows{layout, func(ctx context.Context, sample int) ([]float32, error) {
 		row, err := readRows(ctx, source, []int{sample})
 		if err != nil {
@@ -59,6 +57,13 @@ func Rescaled(source ports.Features, shape []int, method Rescaling, reference fl
 		}
 		return row.Values, nil
 	}}
+}
+
+func unflattened(layout ports.FeatureLayout, shape []int) []int {
+	if layout.Units() != graph.Shape(shape).Size() {
+		return layout.Shape
+	}
+	return shape
 }
 
 // Deviation is the standard deviation of one sample's units or, in a layer [C, H, W], the mean of
