@@ -54,8 +54,8 @@ generators:
     options: {warm: false, iterations: 20, rate: 0.2, momentum: 0.7}
 
 likeness:
-  # Ridge on pixels tries all of these, and the generators only some.
-  decoder: {alpha: [100, 300, 1000], voxels: [50, 150, 500, 0]}
+  # Ridge on pixels tries all of these, and every setting that a generator tries.
+  decoder: {alpha: [30, 100, 300, 1000], voxels: [20, 50, 150, 0]}
   candidates:
     - {generator: gan-layer1, decoder: {alpha: [100, 300], voxels: [150, 500]}, rescale: [none, mean]}
     - {generator: gan-layer2, decoder: {alpha: [100, 300], voxels: [150, 500]}, rescale: [none, mean]}

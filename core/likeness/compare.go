@@ -157,6 +157,7 @@ func (c *contest) compare(ctx context.Context, design Design, folds []crossval.F
 			}
 		}
 	}
+	found.Warnings = append(found.Warnings, rivalAtEdge(found.Tried)...)
 	return found, c.score(&found, made)
 }
 
@@ -197,6 +198,24 @@ func (c *contest) choose(ctx context.Context, trials []int) (tried []Try, winner
 	}
 	tried[best[Chosen]].Chosen = true
 	return tried, winners, nil
+}
+
+// rivalAtEdge doubts a win over pixels that a wider grid might have decoded better.
+func rivalAtEdge(tried []Try) (warnings []string) {
+	var choice crossval.Choice
+	pixels := slices.DeleteFunc(slices.Clone(tried), func(t Try) bool { return t.Route != Pixels })
+	for _, try := range pixels {
+		choice.Candidates = append(choice.Candidates, crossval.Candidate{Options: try.Decoder})
+	}
+	for _, try := range pixels {
+		choice.Chosen = try.Decoder
+		for _, edge := range choice.AtEdge() {
+			if sentence := "The pixels did best with " + edge + ", at the edge of the grid: a wider one may make them a stronger rival."; try.Best && !slices.Contains(warnings, sentence) {
+				warnings = append(warnings, sentence)
+			}
+		}
+	}
+	return warnings
 }
 
 // unseen is the progress of the many small jobs within the contest's own task.

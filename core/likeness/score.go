@@ -12,7 +12,7 @@ import (
 )
 
 // picturedTrials fill one row of the report.
-const picturedTrials = 14
+const picturedTrials = 10
 
 // correlations has that of each trial's picture with its stimulus.
 func (c *contest) correlations(levels ports.Array, trials []int) []float64 {

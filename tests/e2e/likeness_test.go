@@ -147,6 +147,9 @@ func TestLikenessIsChosenWithoutTheTestedTrials(t *testing.T) {
 		if len(affected) != c.Folds-1 {
 			t.Errorf("%s: a trial sways the choice in %d of %d folds, and is tested in one", c.Design, len(affected), c.Folds)
 		}
+		if said := strings.Join(c.Warnings, " "); strings.Contains(said, "alpha 1, at the edge") != slices.ContainsFunc(c.Tried, func(t likeness.Try) bool { return t.Best && t.Decoder["alpha"] == 1.0 }) {
+			t.Errorf("%s warns of %q", c.Design, said)
+		}
 		if settings := len(c.Tried) / c.Folds; settings != 2+3 {
 			t.Errorf("%s has %d settings, but the pixels must get the generator's alpha too", c.Design, settings)
 		}
