@@ -15,6 +15,8 @@ import (
 	"github.com/percept-vision/percept/ports"
 )
 
+const onlyEqualPictures = "A copy at another size, or with other levels, is not recognised."
+
 // generatedPictures is the number of dead-leaves scenes, if the config gives none.
 const generatedPictures = 5000
 
@@ -118,7 +120,7 @@ func (p *Pipeline) train(ctx context.Context, a *artist) error {
 	if err != nil {
 		return err
 	}
-	p.note("%s was trained in this run on %d pictures of %s. %d others were left out as equal to a test stimulus or to an excluded picture.",
+	p.note("%s was trained in this run on %d pictures of %s. %d others were left out as equal to a test stimulus or to an excluded picture. "+onlyEqualPictures,
 		a.label, len(kept), a.Training.words(), len(a.pictures.Names)-len(kept))
 	for _, warning := range trained.Warnings {
 		a.warn(warning.Text)

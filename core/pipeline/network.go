@@ -97,7 +97,7 @@ func (p *Pipeline) trainNetwork(ctx context.Context) error {
 	p.closers = append(p.closers, p.network.Close)
 	lessons := subset.Of(given, kept)
 	p.networkPictures = features.FromDataset(lessons)
-	p.note("The network, %s, is trained in this run to tell the %d classes of %s apart, on %d pictures. %d others are left out as equal to a stimulus or to an excluded picture.",
+	p.note("The network, %s, is trained in this run to tell the %d classes of %s apart, on %d pictures. %d others are left out as equal to a stimulus or to an excluded picture. "+onlyEqualPictures,
 		spec.Backbone, len(spec.Classes), data.Name, len(kept), given.Len()-len(kept))
 	if err := p.network.Initialise(p.config.Seed); err != nil || p.lab.IsCheck {
 		return err
