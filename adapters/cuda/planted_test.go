@@ -16,7 +16,7 @@ func TestPlantedFaults(t *testing.T) {
 	for _, fault := range []struct{ name, family, old, with, diagnostic string }{
 		{"index past the edge", "depthwise", "i < length;", "i <= length;", `out of bounds: reads \d+ bytes at in\d`},
 		{"missing barrier", "reduce", "__syncthreads();", "", `reads shared \w+\[\d+\] before any thread wrote it`},
-		{"shared write after the barrier", "reduce", "__syncthreads();", "$& shared[threadIdx.x] = 0;", `race: writes shared`},
+		{"shared write after the barrier", "reduce", "if (threadIdx.x < WIDTH) {", "shared[threadIdx.x] = 0; $&", `race: writes shared`},
 		{"barrier that some skip", "reduce", "__syncthreads();", "if (threadIdx.x + 1 < blockDim.x) $&", `does not reach the barrier`},
 		{"shuffle that some skip", "reduce", "x = Fold::join(x, __shfl", "if (threadIdx.x) $&", `thread 0: does not reach the shuffle`},
 		{"shared overrun", "reduce", "HEIGHT + threadIdx.x]", "HEIGHT + threadIdx.x + 1]", `out of bounds: writes 4 bytes at shared`},
