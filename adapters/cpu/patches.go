@@ -15,6 +15,34 @@ func inside(count, stride, start, length int) interval {
 	return interval{first, max(first, min(count, ceilDiv(length-start, stride)))}
 }
 
+// tapRun is some neighbouring taps at some positions, a step apart, which are all inside the image.
+type tapRun struct{ tap, taps, position, positions, step int }
+
+func runsByTap(reaches []interval) (runs []tapRun) {
+	for tap, reach := range reaches {
+		if reach.end > reach.start {
+			runs = append(runs, tapRun{tap, 1, reach.start, reach.end - reach.start, 1})
+		}
+	}
+	return runs
+}
+
+// runsByPosition fills a vector with several taps of few channels. It goes from right to left, so
+// that a pixel's sum is still in the order of the taps.
+func runsByPosition(op convolve.Patches, positions, width, firstWhole int) (runs []tapRun) {
+	for position := positions - 1; position >= 0; {
+		taps, count := inside(op.Taps[1], 1, position*op.Stride[1]-op.Padding[1], width), 1
+		if taps.end-taps.start == op.Taps[1] {
+			count = position + 1 - firstWhole
+		}
+		if taps.end > taps.start {
+			runs = append(runs, tapRun{taps.start, taps.end - taps.start, position, count, -1})
+		}
+		position -= count
+	}
+	return runs
+}
+
 func patchesTask(k *kernels.Set, op convolve.Patches, in []compile.Operand, out compile.Operand) task {
 	image, rows := in[0], out
 	if op.Folds {
@@ -32,17 +60,19 @@ func patchesTask(k *kernels.Set, op convolve.Patches, in []compile.Operand, out 
 	for tap := range reaches {
 		reaches[tap] = inside(rows.Shape[2], op.Stride[1], tap*op.Dilation[1]-op.Padding[1], width)
 	}
+	runs := runsByTap(reaches)
+	if op.Dilation[1] == 1 && channels > 1 && channels < kernels.Block {
+		runs = runsByPosition(op, rows.Shape[2], width, reaches[0].start)
+	}
 	// link moves one row of taps between a row of the image and a row of patches.
 	link := func(pixels, patches []float32, tapRow int) {
-		for tap, reach := range reaches {
-			if count := reach.end - reach.start; count > 0 {
-				pixel := &pixels[(reach.start*op.Stride[1]+tap*op.Dilation[1]-op.Padding[1])*channels]
-				entry := &patches[reach.start*patch+(tapRow*op.Taps[1]+tap)*channels]
-				if op.Folds {
-					addRows(pixel, entry, count, channels, op.Stride[1]*channels, patch)
-				} else {
-					copyRows(entry, pixel, count, channels, patch, op.Stride[1]*channels)
-				}
+		for _, r := range runs {
+			pixel := &pixels[(r.position*op.Stride[1]+r.tap*op.Dilation[1]-op.Padding[1])*channels]
+			entry := &patches[r.position*patch+(tapRow*op.Taps[1]+r.tap)*channels]
+			if op.Folds {
+				addRows(pixel, entry, r.positions, r.taps*channels, r.step*op.Stride[1]*channels, r.step*patch)
+			} else {
+				copyRows(entry, pixel, r.positions, r.taps*channels, r.step*patch, r.step*op.Stride[1]*channels)
 			}
 		}
 	}
