@@ -140,7 +140,7 @@ func read(folder string) (compare.Stored, error) {
 	if err != nil {
 		return stored, err
 	}
-	if plan.Study != nil {
+	if len(plan.Jobs) == 0 {
 		return stored, ports.BadInput("the config in %q is not that of its results", folder)
 	}
 	stored.Config = plan.Jobs[0].Config

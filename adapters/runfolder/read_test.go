@@ -33,12 +33,14 @@ func TestARunOfTheFirstReleaseGetsItsOwnColumn(t *testing.T) {
 }
 
 func TestWhatIsNoFinishedRunIsNamed(t *testing.T) {
+	scores := string(rig.Must(os.ReadFile(firstRelease + "/results.json"))(t))
 	for want, files := range map[string]map[string]string{
-		"holds no run":        {"notes.txt": ""},
-		"no run has finished": {configFile: "", weightsFile: ""},
-		"version 2":           {"results.json": `{"version": 2}`},
-		"lacks scores":        {"results.json": `{"version": 1}`},
-		"damaged":             {"results.json": `{"version": 1, "cle`},
+		"not that of its results": {"results.json": scores, configFile: "kind: reconstruction\ntraining: {brain: x.npy, features: y.npy}\ngenerators: {gan: {checkpoint: g.pt}}\n"},
+		"holds no run":            {"notes.txt": ""},
+		"no run has finished":     {configFile: "", weightsFile: ""},
+		"version 2":               {"results.json": `{"version": 2}`},
+		"lacks scores":            {"results.json": `{"version": 1}`},
+		"damaged":                 {"results.json": `{"version": 1, "cle`},
 	} {
 		folder := t.TempDir()
 		for name, text := range files {
