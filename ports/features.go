@@ -1,6 +1,10 @@
 package ports
 
-import "context"
+import (
+	"context"
+
+	"github.com/percept-vision/percept/core/graph"
+)
 
 // FeatureLayout describes the features of one layer for some samples.
 type FeatureLayout struct {
@@ -22,13 +26,7 @@ func (l FeatureLayout) LabelsFor(key string) []string {
 }
 
 // Units is the number of values in one sample.
-func (l FeatureLayout) Units() int {
-	units := 1
-	for _, length := range l.Shape {
-		units *= length
-	}
-	return units
-}
+func (l FeatureLayout) Units() int { return graph.Shape(l.Shape).Size() }
 
 // Features reads one layer's features, in memory that grows with neither samples nor units. It is
 // safe for concurrent use.

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/core/suggest"
 	"github.com/percept-vision/percept/ports"
 )
@@ -85,7 +86,7 @@ func countValues(where string, shape []int) (int64, error) {
 	return int64(product(shape)), nil
 }
 
-func product(shape []int) int { return ports.FeatureLayout{Shape: shape}.Units() }
+func product(shape []int) int { return graph.Shape(shape).Size() }
 
 // Len is the number of values, texts or cells.
 func (v *Variable) Len() int { return product(v.Shape) }

@@ -12,6 +12,8 @@ import (
 	"strconv"
 
 	"github.com/percept-vision/percept/adapters/hdf5"
+	"github.com/percept-vision/percept/adapters/wholefile"
+	"github.com/percept-vision/percept/core/decoding"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -21,7 +23,7 @@ const bdataRows = 64
 // WriteBData stores a brain's voxels and all its labels as BData, at a path that is free. marks has
 // further keys, with a number for each voxel: 1 for a region's members, or a coordinate.
 func WriteBData(ctx context.Context, path string, brain ports.Brain, marks map[string][]float64) error {
-	if err := cmp.Or(checkFree(path), hdf5.Load()); err != nil {
+	if err := cmp.Or(wholefile.CheckFree(path), hdf5.Load()); err != nil {
 		return err
 	}
 	var d draft
@@ -61,7 +63,7 @@ func fillBData(ctx context.Context, file *hdf5.Writer, brain ports.Brain, marks 
 	}
 	write := file.Matrix("dataset", brain.Samples(), width)
 	activity, block := make([]float64, bdataRows*len(voxels)), make([]float64, 0, bdataRows*width)
-	for rows := range slices.Chunk(countTo(brain.Samples()), bdataRows) {
+	for rows := range slices.Chunk(decoding.Sequence(brain.Samples()), bdataRows) {
 		if err := brain.Read(ctx, rows, voxels, activity[:len(rows)*len(voxels)]); err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/adapters/arrayfile"
+	"github.com/percept-vision/percept/core/decoding"
 	"github.com/percept-vision/percept/core/selector"
 	"github.com/percept-vision/percept/core/suggest"
 	"github.com/percept-vision/percept/ports"
@@ -52,7 +53,7 @@ func (t *table) Select(expression string) ([]int, error) {
 		if t.voxels != nil {
 			return t.voxels()
 		}
-		return countTo(t.width()), nil
+		return decoding.Sequence(t.width()), nil
 	}
 	columns, err := t.region(expression)
 	if err != nil || !t.narrowed {
@@ -79,14 +80,6 @@ func (t *table) region(expression string) ([]int, error) {
 		return nil, fmt.Errorf("%s: %w", t.file.Root.Where, err)
 	}
 	return columns, nil
-}
-
-func countTo(count int) []int {
-	numbers := make([]int, count)
-	for i := range numbers {
-		numbers[i] = i
-	}
-	return numbers
 }
 
 func (t *table) Read(ctx context.Context, rows, columns []int, into []float64) error {

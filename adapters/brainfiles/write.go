@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/percept-vision/percept/adapters/arrayfile"
 	"github.com/percept-vision/percept/adapters/scratch"
+	"github.com/percept-vision/percept/adapters/wholefile"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -80,19 +80,8 @@ func (d *draft) checkWhole() error {
 	return nil
 }
 
-func checkFree(paths ...string) error {
-	for _, path := range paths {
-		if _, err := os.Lstat(path); err == nil {
-			return ports.BadInput("%s exists already: remove it, or choose another name", path)
-		} else if !errors.Is(err, fs.ErrNotExist) {
-			return ports.BadInput("%w", err)
-		}
-	}
-	return nil
-}
-
 func move(from, to string) error {
-	if err := checkFree(to); err != nil {
+	if err := wholefile.CheckFree(to); err != nil {
 		return err
 	}
 	return os.Rename(from, to)
@@ -106,7 +95,7 @@ type npyWriter struct {
 
 func createNPY(path string, layout ports.FeatureLayout) (ports.FeatureWriter, error) {
 	// An old file of labels would be taken for this array's, even if it has none.
-	if err := checkFree(path, sidecar(path, labelsOption)); err != nil {
+	if err := wholefile.CheckFree(path, sidecar(path, labelsOption)); err != nil {
 		return nil, err
 	}
 	for sample, label := range layout.Labels {
@@ -145,7 +134,7 @@ func (w *npyWriter) WriteUnits(first int, values []float32) error {
 
 func (w *npyWriter) Commit(ctx context.Context) error {
 	labels := sidecar(w.path, labelsOption)
-	if err := errors.Join(ctx.Err(), w.checkWhole(), w.file.Sync(), w.file.Close(), checkFree(w.path, labels)); err != nil {
+	if err := errors.Join(ctx.Err(), w.checkWhole(), w.file.Sync(), w.file.Close(), wholefile.CheckFree(w.path, labels)); err != nil {
 		return err
 	}
 	// The labels go first, so that the array is never there without them.
@@ -187,7 +176,7 @@ func createStore(path string, layout ports.FeatureLayout) (ports.FeatureWriter, 
 		w.inside = true
 		return w, w.begin(path, path, layout)
 	}
-	if err := checkFree(path); err != nil {
+	if err := wholefile.CheckFree(path); err != nil {
 		return nil, err
 	}
 	return w, w.begin(path, filepath.Dir(path), layout)

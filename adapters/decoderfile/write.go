@@ -37,7 +37,7 @@ type writer struct {
 
 // CreateDecoder implements ports.DecoderFiles. It makes the path's folders.
 func (Files) CreateDecoder(path string, info ports.DecoderInfo) (ports.DecoderWriter, error) {
-	if err := checkFree(path); err != nil {
+	if err := wholefile.CheckFree(path); err != nil {
 		return nil, err
 	}
 	header, err := json.Marshal(info)
@@ -59,13 +59,6 @@ func (Files) CreateDecoder(path string, info ports.DecoderInfo) (ports.DecoderWr
 		return nil, err
 	}
 	return w, nil
-}
-
-func checkFree(path string) error {
-	if _, err := os.Lstat(filepath.Clean(path)); err == nil {
-		return ports.BadInput("%s exists already: remove it, or choose another name", path)
-	}
-	return nil
 }
 
 // writeRecord writes the parts after their length and checksum.
@@ -92,7 +85,7 @@ func (w *writer) Commit() error {
 	if w.left != 0 {
 		return fmt.Errorf("%s lacks %d units", w.path, w.left)
 	}
-	if err := checkFree(w.path); err != nil {
+	if err := wholefile.CheckFree(w.path); err != nil {
 		return err
 	}
 	return w.file.Commit()

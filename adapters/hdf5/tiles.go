@@ -3,6 +3,8 @@ package hdf5
 import (
 	"iter"
 	"slices"
+
+	"github.com/percept-vision/percept/core/graph"
 )
 
 // tiles covers a shape with tiles, and yields the start and the size of each. Those at the edges are smaller.
@@ -56,10 +58,4 @@ func advance(index, step, limit []int) bool {
 	return false
 }
 
-func product(lengths []int) int {
-	count := 1
-	for _, length := range lengths {
-		count *= length
-	}
-	return count
-}
+func product(lengths []int) int { return graph.Shape(lengths).Size() }

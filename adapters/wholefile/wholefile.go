@@ -6,8 +6,24 @@ import (
 	"crypto/rand"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
+	"path/filepath"
+
+	"github.com/percept-vision/percept/ports"
 )
+
+// CheckFree refuses paths that are taken, for outputs that must replace nothing.
+func CheckFree(paths ...string) error {
+	for _, path := range paths {
+		if _, err := os.Lstat(filepath.Clean(path)); err == nil {
+			return ports.BadInput("%s exists already: remove it, or choose another name", path)
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return ports.BadInput("%w", err)
+		}
+	}
+	return nil
+}
 
 // Write replaces the file at path with what fill writes, unless that fails.
 func Write(path string, fill func(io.Writer) error) error {

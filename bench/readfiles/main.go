@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/adapters/brainfiles"
+	"github.com/percept-vision/percept/core/decoding"
 )
 
 const blockRows, blockUnits = 256, 4096
@@ -32,7 +33,7 @@ func readBrain(ctx context.Context, location string) (total float64) {
 	}
 	voxels := must(brain.Select(""))
 	block := make([]float64, blockRows*len(voxels))
-	for rows := range slices.Chunk(countTo(brain.Samples()), blockRows) {
+	for rows := range slices.Chunk(decoding.Sequence(brain.Samples()), blockRows) {
 		values := block[:len(rows)*len(voxels)]
 		total += sampleSum(must(values, brain.Read(ctx, rows, voxels, values)), len(voxels))
 	}
@@ -43,7 +44,7 @@ func readFeatures(ctx context.Context, location string) (total float64) {
 	features := must(brainfiles.Files{}.OpenFeatures(ctx, location))
 	defer features.Close()
 	layout := features.Layout()
-	samples, block := countTo(layout.Samples), make([]float32, layout.Samples*blockUnits)
+	samples, block := decoding.Sequence(layout.Samples), make([]float32, layout.Samples*blockUnits)
 	for first := 0; first < layout.Units(); first += blockUnits {
 		count := min(blockUnits, layout.Units()-first)
 		values := block[:len(samples)*count]
@@ -60,13 +61,6 @@ func sampleSum[T float32 | float64](values []T, width int) (sum float64) {
 		}
 	}
 	return sum
-}
-
-func countTo(count int) (numbers []int) {
-	for i := range count {
-		numbers = append(numbers, i)
-	}
-	return numbers
 }
 
 func must[T any](value T, err error) T {
