@@ -57,10 +57,11 @@ func (h *host) evaluateCommand() *cobra.Command {
 }
 
 func (h *host) evaluate(ctx context.Context, choice gratingChoice) (experiment.Evaluation, error) {
-	observer, err := h.observer(ctx, choice.source)
+	network, err := h.model(ctx, choice.source)
 	if err != nil {
 		return experiment.Evaluation{}, err
 	}
+	observer := network.Observer()
 	data, err := h.data.OpenTest(ctx, choice.source, observer.Classes(), choice.config.PerCondition)
 	if err != nil {
 		return experiment.Evaluation{}, err
@@ -74,9 +75,9 @@ func (h *host) evaluate(ctx context.Context, choice gratingChoice) (experiment.E
 	if origin, err := runfolder.Origin(h.weights.Weights); err == nil && origin != nil {
 		training = origin.Run.Training
 	}
-	exam.Edges = experiment.ShowsEdges(observer.Model(), training)
+	exam.Edges = experiment.ShowsEdges(network, training)
 	evaluation, err := h.lab.Evaluate(ctx, observer, exam)
-	evaluation.Warnings = append(evaluation.Warnings, experiment.InputWarnings(observer.Model(), data)...)
-	evaluation.Cite(data, observer.Spec())
+	evaluation.Warnings = append(evaluation.Warnings, experiment.InputWarnings(network, data)...)
+	evaluation.Cite(data, network)
 	return evaluation, err
 }

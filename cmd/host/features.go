@@ -49,12 +49,12 @@ func (h *host) featuresCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		observer, err := h.observer(ctx, "")
+		network, err := h.model(ctx, "")
 		if err != nil {
 			return err
 		}
-		out = cmp.Or(out, filepath.Join("features", observer.Spec().Backbone))
-		stored, err := features.Store(ctx, observer.Model(), layers, shown, h.lab.Progress, h.files(), out)
+		out = cmp.Or(out, filepath.Join("features", network.Traits().Name))
+		stored, err := features.Store(ctx, network, layers, shown, h.lab.Progress, h.files(), out)
 		if err != nil {
 			return err
 		}

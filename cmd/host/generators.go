@@ -99,11 +99,8 @@ func (h *host) inverted(ctx context.Context) (*model.Model, ports.Options, error
 	if h.weights.Weights == "" {
 		return nil, nil, ports.BadInput("the backbone and its options need its --weights")
 	}
-	observer, err := h.observer(ctx, "")
-	if err != nil {
-		return nil, nil, err
-	}
-	return observer.Model(), options, nil
+	backbone, err := h.model(ctx, "")
+	return backbone, options, err
 }
 
 func (h *host) desk() reconstructions.Desk {

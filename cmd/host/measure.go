@@ -115,11 +115,11 @@ func (h *host) unitsCommand() *cobra.Command {
 			if err := out.Check(); err != nil {
 				return err
 			}
-			observer, err := h.observer(ctx, "")
+			network, err := h.model(ctx, "")
 			if err != nil {
 				return err
 			}
-			results, err := tuning.Analyse(ctx, observer, options, h.lab.Progress)
+			results, err := tuning.Analyse(ctx, network.Observer(), options, h.lab.Progress)
 			if err == nil && out.Path != "" {
 				err = report.WriteTuning(out.Path, results)
 			}

@@ -21,12 +21,12 @@ func (h *host) predictCommand() *cobra.Command {
 			"  percept predict --weights timm/resnet18.a1_in1k --top5 --gradcam maps --layer layer3 cat.jpg",
 		Args: cobra.MinimumNArgs(1),
 		RunE: h.wired(func(ctx context.Context, files []string) error {
-			observer, err := h.observer(ctx, "")
+			network, err := h.model(ctx, "")
 			if err != nil {
 				return err
 			}
 			request.Files, request.Edges, request.GradCAM = files, drawings.Into(edges, "edges"), drawings.Into(gradCAM, "gradcam")
-			predictions, err := h.lab.Predict(ctx, observer, request)
+			predictions, err := h.lab.Predict(ctx, network.Observer(), request)
 			if err != nil {
 				return err
 			}

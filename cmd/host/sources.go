@@ -23,14 +23,14 @@ func (h *host) sources(download bool) experiment.Sources {
 		if c.Origin, err = runfolder.Origin(config.Weights); err != nil {
 			return c, err
 		}
-		if c.Model, c.Notes, err = h.load(ctx, weightsfile.Request{
+		if c.Network, c.Notes, err = h.load(ctx, weightsfile.Request{
 			Weights: config.Weights, DataClasses: datasets.OrderedClasses(data),
 			Spec: model.Spec{Backbone: config.Backbone.Name, Options: config.Backbone.Options, Mean: config.Data.Mean, Deviation: config.Data.Deviation},
 		}); err != nil {
 			return c, err
 		}
 		if download || config.Data.Folder != "" {
-			c.Data, err = h.data.OpenTest(ctx, data, c.Model.Spec().Classes, 0)
+			c.Data, err = h.data.OpenTest(ctx, data, c.Network.Traits().Classes, 0)
 		} else {
 			c.Data, err = open(ctx, config.Data.Name, "")
 		}

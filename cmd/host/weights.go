@@ -38,8 +38,8 @@ func (h *host) load(ctx context.Context, request weightsfile.Request) (m *model.
 	return m, notes, err
 }
 
-// observer loads the model of --weights. Data is what it will be scored on, if anything.
-func (h *host) observer(ctx context.Context, data string) (_ *model.Observer, err error) {
+// model loads the model of --weights. Data is what it will be scored on, if anything.
+func (h *host) model(ctx context.Context, data string) (_ *model.Model, err error) {
 	request := h.weights.Request
 	if request.Options, err = config.Options(h.sets); err != nil {
 		return nil, err
@@ -49,8 +49,5 @@ func (h *host) observer(ctx context.Context, data string) (_ *model.Observer, er
 	}
 	request.DataClasses = datasets.OrderedClasses(data)
 	m, _, err := h.load(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	return model.NewObserver(m), nil
+	return m, err
 }

@@ -39,8 +39,8 @@ func (l Lab) Check(ctx context.Context, config Config, from Sources) (Forecast, 
 	defer s.close()
 	const bytesPerValue = 4
 	f := Forecast{
-		Name: config.Name, Model: s.describeModel(), Data: s.counts(), Device: l.Compute.Device(),
-		MemoryBytes: bytesPerValue * int64(s.model.Parameters()),
+		Name: config.Name, Model: describeModel(s.network), Data: s.counts(), Device: l.Compute.Device(),
+		MemoryBytes: bytesPerValue * int64(s.network.Traits().Parameters),
 		Warnings:    s.trainingWarnings(), Notes: s.notes,
 	}
 	if config.Evaluation.Gratings {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/paper"
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/core/subset"
@@ -14,7 +13,7 @@ import (
 
 // Checkpoint is a trained model, with the data to score it on.
 type Checkpoint struct {
-	Model *model.Model
+	Network ports.Network
 	// Data needs no training pictures.
 	Data Data
 	// Notes say what had to be assumed of the weights.
@@ -37,13 +36,14 @@ func (l Lab) openCheckpoint(ctx context.Context, s *setup, from Sources) error {
 		return err
 	}
 	if checkpoint.Data.Test == nil {
-		checkpoint.Model.Close()
+		checkpoint.Network.Close()
 		return ports.BadInput("%q has no clean pictures, which a run needs: score it with `percept evaluate`", checkpoint.Data.Name)
 	}
-	s.model, s.data, s.notes, s.origin = checkpoint.Model, checkpoint.Data, checkpoint.Notes, checkpoint.Origin
+	s.network, s.data, s.notes, s.origin = checkpoint.Network, checkpoint.Data, checkpoint.Notes, checkpoint.Origin
 	s.shipped = checkpoint.Shipped
 	s.test = subset.First(s.data.Test, s.config.Data.TestLimit)
-	s.config.Backbone = Plugin{Name: s.model.Spec().Backbone, Options: s.model.Spec().Options}
+	traits := s.network.Traits()
+	s.config.Backbone = Plugin{Name: traits.Name, Options: traits.Options}
 	// The saved config must not seem to say how the weights were trained.
 	s.config.Losses, s.config.Teacher, s.config.Training, s.config.Data.TrainLimit = nil, Plugin{}, Defaults().Training, 0
 	return nil
@@ -83,5 +83,5 @@ func (s *setup) trainingWarnings() []string {
 	case s.shipped:
 		return []string{}
 	}
-	return append(InputWarnings(s.model, s.data), "How the checkpoint was trained is not known. If the paper's scores stand beside it, they were chosen by its architecture alone.")
+	return append(InputWarnings(s.network, s.data), "How the checkpoint was trained is not known. If the paper's scores stand beside it, they were chosen by its architecture alone.")
 }

@@ -38,7 +38,7 @@ func (v Validator) Add(ctx context.Context, l Lab, job Job, from Sources) error 
 		return err
 	}
 	defer s.close()
-	v.layers[job.setting()] = s.observer.Layers()
+	v.layers[job.setting()] = s.explainable()
 	return nil
 }
 

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/paper"
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/core/stimuli"
@@ -65,9 +64,9 @@ func (d Data) inPaper() string {
 }
 
 // Cite sets beside the gratings the paper's scores for a model whose training is not known.
-func (e Evaluation) Cite(data Data, spec model.Spec) {
+func (e Evaluation) Cite(data Data, network ports.Network) {
 	paper.Attach(&results.Run{
-		Data: results.Data{Published: data.inPaper()}, Model: results.Model{Backbone: spec.Backbone, Options: spec.Options}, Gratings: e.Gratings,
+		Data: results.Data{Published: data.inPaper()}, Model: describeModel(network), Gratings: e.Gratings,
 	})
 }
 

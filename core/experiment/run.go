@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/core/benchmark"
-	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/paper"
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/core/stimuli"
@@ -52,7 +51,7 @@ func (l Lab) Run(ctx context.Context, config Config, from Sources, archive Archi
 func (s *setup) describeRun() results.Run {
 	run := results.Run{
 		Version: results.Version, Kind: s.config.Kind, Name: s.config.Name, Seed: s.config.Seed,
-		Model: s.describeModel(), Data: s.counts(), Notes: s.notes, Checkpoint: s.config.Weights,
+		Model: describeModel(s.network), Data: s.counts(), Notes: s.notes, Checkpoint: s.config.Weights,
 	}
 	if s.origin != nil {
 		run.Training, run.Data.Train, run.Data.Validation = s.origin.Run.Training, s.origin.Run.Data.Train, s.origin.Run.Data.Validation
@@ -61,7 +60,7 @@ func (s *setup) describeRun() results.Run {
 }
 
 func (l Lab) score(ctx context.Context, s *setup, run *results.Run) error {
-	s.exam.Edges = ShowsEdges(s.model, run.Training)
+	s.exam.Edges = ShowsEdges(s.network, run.Training)
 	evaluation, err := l.Evaluate(ctx, s.observer, s.exam)
 	if err != nil {
 		return err
@@ -76,8 +75,9 @@ func (l Lab) score(ctx context.Context, s *setup, run *results.Run) error {
 
 // ShowsEdges reports whether a model has an edge map that means something: one that no parameter
 // affects, or that is not known to have been trained without labels.
-func ShowsEdges(m *model.Model, training results.Training) bool {
-	return m.Has(ports.OutputEdges) && (!m.Learns(ports.OutputEdges) || !slices.Contains(training.Recipe, noTeacher))
+func ShowsEdges(network ports.Network, training results.Training) bool {
+	traits := network.Traits()
+	return traits.HasEdges && (!traits.LearnsEdges || !slices.Contains(training.Recipe, noTeacher))
 }
 
 func (l Lab) train(ctx context.Context, s *setup, archive Archive) (results.Training, error) {
@@ -105,7 +105,7 @@ func (s *setup) addSamples(ctx context.Context, run *results.Run, gratings *stim
 		// Each layer has programs of its own, with gradients.
 		s.observer.Close()
 		// A figure is not worth the loss of a run's scores.
-		if err := benchmark.Explain(ctx, s.observer, run.Samples, run.Data.Classes, layer); err != nil {
+		if err := benchmark.Explain(ctx, s.observer.(ports.Explainer), run.Samples, run.Data.Classes, layer); err != nil {
 			run.Notes = append(run.Notes, fmt.Sprintf("There is no Grad-CAM at %s: %v.", layer, err))
 		}
 	}

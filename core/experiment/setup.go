@@ -21,11 +21,13 @@ type setup struct {
 	data Data
 	// validation is nil unless the epoch is chosen on it, and selection is nil if none is chosen.
 	validation, selection, test ports.Dataset
-	model                       *model.Model
-	observer                    *model.Observer
-	session                     train.Session
-	exam                        Exam
-	stepBytes                   int64
+	network                     ports.Network
+	observer                    ports.ClosableObserver
+	// model is the network, if the config trains.
+	model     *model.Model
+	session   train.Session
+	exam      Exam
+	stepBytes int64
 	// layers are those that Grad-CAM explains.
 	layers []string
 	// origin is the run that trained a checkpoint, if it is known.
@@ -58,8 +60,9 @@ func (l Lab) prepare(ctx context.Context, config Config, from Sources, further .
 	if err := open(ctx, s, from); err != nil {
 		return nil, err
 	}
-	s.observer = model.NewObserver(s.model)
-	s.config.Data.Mean, s.config.Data.Deviation = s.model.Input().Mean, s.model.Input().Deviation
+	s.observer = s.network.Observer()
+	input := s.network.Traits().Input
+	s.config.Data.Mean, s.config.Data.Deviation = input.Mean, input.Deviation
 	for _, step := range append(steps, further...) {
 		if err := step(ctx, s); err != nil {
 			s.close()
@@ -80,12 +83,13 @@ func (l Lab) openModel(ctx context.Context, s *setup, from Sources) (err error) 
 		return err
 	}
 	s.model, err = model.New(ctx, l.Compute, l.Plugins, s.modelSpec())
+	s.network = s.model
 	return err
 }
 
 // findLayers refuses a layer that the config names and the model lacks. The default one may be absent.
 func findLayers(_ context.Context, s *setup) error {
-	known := s.observer.Layers()
+	known := s.explainable()
 	for _, layer := range s.config.Report.GradCAM {
 		switch has := slices.Contains(known, layer); {
 		case has && !slices.Contains(s.layers, layer):
@@ -93,6 +97,14 @@ func findLayers(_ context.Context, s *setup) error {
 		case !has && layer != ports.LayerFinal:
 			return unknownLayer(layer, known)
 		}
+	}
+	return nil
+}
+
+// explainable names the layers that have Grad-CAM.
+func (s *setup) explainable() []string {
+	if explainer, ok := s.observer.(ports.Explainer); ok {
+		return explainer.Layers()
 	}
 	return nil
 }
@@ -107,7 +119,7 @@ func (s *setup) close() {
 	}
 	s.observer.Close()
 	s.session.Close()
-	s.model.Close()
+	s.network.Close()
 }
 
 func (s *setup) divideData() (err error) {
@@ -206,6 +218,7 @@ func (s *setup) counts() results.Data {
 	}
 }
 
-func (s *setup) describeModel() results.Model {
-	return results.Model{Backbone: s.config.Backbone.Name, Options: s.config.Backbone.Options, Parameters: s.model.Parameters(), Size: s.model.Input().Size}
+func describeModel(network ports.Network) results.Model {
+	traits := network.Traits()
+	return results.Model{Backbone: traits.Name, Options: traits.Options, Parameters: traits.Parameters, Size: traits.Input.Size}
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/core/benchmark"
-	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/core/stimuli"
+	"github.com/percept-vision/percept/ports"
 )
 
 func selectionWarnings(config Config) []string {
@@ -19,12 +19,14 @@ func selectionWarnings(config Config) []string {
 }
 
 // InputWarnings say when a checkpoint's normalisation was assumed, and is not the data's customary one.
-func InputWarnings(m *model.Model, data Data) []string {
-	differs := func(given, used []float64, customary float64) bool {
-		return len(given) == 0 && slices.ContainsFunc(used, func(value float64) bool { return value != customary })
+func InputWarnings(network ports.Network, data Data) []string {
+	differs := func(used []float64, customary float64) bool {
+		return slices.ContainsFunc(used, func(value float64) bool { return value != customary })
 	}
-	spec, input := m.Spec(), m.Input()
-	if !data.published() || !differs(spec.Mean, input.Mean, data.Mean) && !differs(spec.Deviation, input.Deviation, data.Deviation) {
+	traits := network.Traits()
+	input := traits.Input
+	wrong := traits.AssumedMean && differs(input.Mean, data.Mean) || traits.AssumedDeviation && differs(input.Deviation, data.Deviation)
+	if !data.published() || !wrong {
 		return nil
 	}
 	return []string{fmt.Sprintf("The checkpoint does not say how its input was normalised, so the mean %v and the deviation %v were used, where %s's customary ones are %g and %g. "+

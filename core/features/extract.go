@@ -3,8 +3,6 @@ package features
 
 import (
 	"context"
-	"fmt"
-	"maps"
 	"runtime"
 	"slices"
 
@@ -12,101 +10,51 @@ import (
 
 	"github.com/percept-vision/percept/core/benchmark"
 	"github.com/percept-vision/percept/core/graph"
-	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/picture"
-	"github.com/percept-vision/percept/core/suggest"
 	"github.com/percept-vision/percept/ports"
 )
 
 // A batch has at most so many pictures, and so many values in all its layers unless it is one picture.
 const mostPictures, mostValues = 32, 32 << 20
 
-// ChannelsFirst turns a layer of images, [N, H, W, C], into PyTorch's [N, C, H, W]. It leaves any other as it is.
-func ChannelsFirst(layer *graph.Node) *graph.Node {
-	if len(layer.Shape) != 4 {
-		return layer
-	}
-	return layer.Permute(0, 3, 1, 2)
-}
-
-// Program is the graph of some layers or outputs, with channels first, and of no more than they need.
-func Program(ctx context.Context, m *model.Model, batch int, layers []string) (graph.Program, error) {
-	built, err := m.Graph(ctx, batch, false)
-	if err != nil {
-		return graph.Program{}, err
-	}
-	known := maps.Clone(built.Outputs)
-	maps.Copy(known, built.Layers)
-	wanted := graph.Program{Outputs: map[string]*graph.Node{}}
-	for _, name := range layers {
-		switch {
-		case known[name] == nil:
-			return wanted, fmt.Errorf("backbone %s: %w", m.Spec().Backbone, suggest.Unknown("layer", name, slices.Collect(maps.Keys(known))))
-		case wanted.Outputs[name] != nil:
-			return wanted, ports.BadInput("the layer %q is given twice", name)
-		case known[name].Shape[0] != batch:
-			return wanted, ports.BadInput("the layer %q has no row for each picture", name)
-		}
-		wanted.Outputs[name] = known[name]
-	}
-	wanted = graph.New().Import(wanted, nil)
-	for name, node := range wanted.Outputs {
-		wanted.Outputs[name] = ChannelsFirst(node)
-	}
-	return wanted, nil
-}
-
 // Shapes gives one picture's shape in each layer, such as [4096] or [C, H, W].
-func Shapes(ctx context.Context, m *model.Model, layers []string) ([][]int, error) {
-	program, err := Program(ctx, m, 2, layers)
-	if err != nil {
-		return nil, err
-	}
-	shapes := make([][]int, len(layers))
+func Shapes(ctx context.Context, network ports.Network, layers []string) ([][]int, error) {
 	for i, name := range layers {
-		shapes[i] = program.Outputs[name].Shape[1:]
+		if slices.Index(layers, name) < i {
+			return nil, ports.BadInput("the layer %q is given twice", name)
+		}
 	}
-	return shapes, nil
+	return network.LayerShapes(ctx, layers)
 }
 
 // Take receives one picture's values in one layer, which last until it returns. It is called from several goroutines at once.
 type Take func(layer, picture int, values []float32) error
 
 // Extract shows the pictures to a model, in memory that does not grow with their number.
-func Extract(ctx context.Context, m *model.Model, layers []string, pictures Pictures, progress ports.Progress, take Take) error {
+func Extract(ctx context.Context, network ports.Network, layers []string, pictures Pictures, progress ports.Progress, take Take) error {
 	count := len(pictures.Names)
-	shapes, err := Shapes(ctx, m, layers)
+	shapes, err := Shapes(ctx, network, layers)
 	if err != nil || count == 0 {
 		return err
 	}
 	batch := batchSize(count, shapes)
-	wanted, err := Program(ctx, m, batch, layers)
+	extractor, err := network.Extractor(ctx, layers, batch)
 	if err != nil {
 		return err
 	}
-	program, err := m.Compile(ctx, wanted, model.State{})
-	if err != nil {
-		return err
-	}
-	defer program.Close()
+	defer extractor.Close()
 
 	task := progress.Start("Extracting features", count)
 	defer task.End()
-	packer, stack := model.NewPacker(m.Input()), &picture.Stack{}
 	read := func(index int) (picture.Picture, error) {
 		p, err := pictures.Read(index)
 		if err != nil {
 			return p, err
 		}
-		return packer.Fit(p), nil
+		return extractor.Fit(p), nil
 	}
 	return benchmark.InChunks(count, batch, read, func(start int, chunk []picture.Picture) error {
-		// Padding the last batch costs less than preparing the weights for a second program.
-		packer.Pack(stack, slices.Concat(chunk, slices.Repeat(chunk[:1], batch-len(chunk))))
-		if err := program.FeedPictures(ctx, stack, nil); err != nil {
-			return err
-		}
-		outputs, err := program.Run(ctx, nil)
+		outputs, err := extractor.Extract(ctx, chunk)
 		if err != nil {
 			return err
 		}
@@ -144,8 +92,8 @@ func handOver(outputs map[string]ports.Array, layers, names []string, start int,
 }
 
 // Collect extracts into memory: an array of [pictures, shape...] for each layer.
-func Collect(ctx context.Context, m *model.Model, layers []string, pictures Pictures, progress ports.Progress) ([]ports.Array, error) {
-	shapes, err := Shapes(ctx, m, layers)
+func Collect(ctx context.Context, network ports.Network, layers []string, pictures Pictures, progress ports.Progress) ([]ports.Array, error) {
+	shapes, err := Shapes(ctx, network, layers)
 	if err != nil {
 		return nil, err
 	}
@@ -154,7 +102,7 @@ func Collect(ctx context.Context, m *model.Model, layers []string, pictures Pict
 		whole := append(graph.Shape{len(pictures.Names)}, shape...)
 		arrays[i] = ports.Array{Shape: whole, Values: make([]float32, whole.Size())}
 	}
-	return arrays, Extract(ctx, m, layers, pictures, progress, func(layer, picture int, values []float32) error {
+	return arrays, Extract(ctx, network, layers, pictures, progress, func(layer, picture int, values []float32) error {
 		copy(arrays[layer].Row(picture), values)
 		return nil
 	})

@@ -87,7 +87,7 @@ func TestEveryLayerOfEveryFamilyCanBeTaken(t *testing.T) {
 }
 
 func TestOnlyWhatALayerNeedsIsComputed(t *testing.T) {
-	if variables := rig.Must(Program(t.Context(), smallCaffeNet(t), 2, []string{"conv2"}))(t).Variables(); len(variables) != 4 {
+	if variables := rig.Must(smallCaffeNet(t).Features(t.Context(), 2, []string{"conv2"}))(t).Variables(); len(variables) != 4 {
 		t.Errorf("two convolutions read %v", variables)
 	}
 }

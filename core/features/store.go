@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -26,16 +25,16 @@ type StoredLayer struct {
 
 // Store extracts to disk. Out is a folder, which gets a subfolder for each layer, or a .npy file.
 // Nothing is stored unless every picture can be read.
-func Store(ctx context.Context, m *model.Model, layers []string, pictures Pictures, progress ports.Progress, files ports.DecodingFiles, out string) (Stored, error) {
+func Store(ctx context.Context, network ports.Network, layers []string, pictures Pictures, progress ports.Progress, files ports.DecodingFiles, out string) (Stored, error) {
 	labels, err := pictures.Labels()
 	if err != nil {
 		return Stored{}, err
 	}
-	shapes, err := Shapes(ctx, m, layers)
+	shapes, err := Shapes(ctx, network, layers)
 	if err != nil {
 		return Stored{}, err
 	}
-	stored := Stored{Backbone: m.Spec().Backbone, Labels: labels}
+	stored := Stored{Backbone: network.Traits().Name, Labels: labels}
 	writers := make([]ports.FeatureWriter, len(layers))
 	for i, name := range layers {
 		layer := StoredLayer{name, shapes[i], layerPath(out, name, len(layers))}
@@ -45,7 +44,7 @@ func Store(ctx context.Context, m *model.Model, layers []string, pictures Pictur
 		defer writers[i].Close()
 		stored.Layers = append(stored.Layers, layer)
 	}
-	err = Extract(ctx, m, layers, pictures, progress, func(layer, picture int, values []float32) error {
+	err = Extract(ctx, network, layers, pictures, progress, func(layer, picture int, values []float32) error {
 		return writers[layer].WriteSample(picture, values)
 	})
 	for i := 0; i < len(writers) && err == nil; i++ {

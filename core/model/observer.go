@@ -33,12 +33,6 @@ func NewObserver(m *Model) *Observer {
 	return &Observer{model: m, programs: map[request]*Program{}, packer: NewPacker(m.input)}
 }
 
-// Model is the one that it runs.
-func (o *Observer) Model() *Model { return o.model }
-
-// Spec is that of its model.
-func (o *Observer) Spec() Spec { return o.model.spec }
-
 // Classes implements ports.Observer.
 func (o *Observer) Classes() []string { return o.model.spec.Classes }
 

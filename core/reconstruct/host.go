@@ -10,7 +10,6 @@ import (
 
 	"github.com/percept-vision/percept/core/autodiff"
 	"github.com/percept-vision/percept/core/compile"
-	"github.com/percept-vision/percept/core/features"
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/picture"
@@ -75,7 +74,7 @@ func (h *host) Backbone(ctx context.Context, batch int) (ports.Model, error) {
 	if h.backbone == nil {
 		return ports.Model{}, errNoBackbone
 	}
-	program, err := features.Program(ctx, h.backbone, batch, h.layerNames())
+	program, err := h.backbone.Features(ctx, batch, h.layerNames())
 	if err != nil {
 		return ports.Model{}, err
 	}

@@ -8,14 +8,13 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/percept-vision/percept/core/features"
 	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/ports"
 )
 
 // checksum covers the weights that a layer's features depend on.
 func checksum(ctx context.Context, backbone *model.Model, layer string) (string, error) {
-	program, err := features.Program(ctx, backbone, 2, []string{layer})
+	program, err := backbone.Features(ctx, 2, []string{layer})
 	if err != nil {
 		return "", err
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/percept-vision/percept/core/decoding"
 	"github.com/percept-vision/percept/core/features"
-	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/reconstruct"
 	"github.com/percept-vision/percept/core/suggest"
 	"github.com/percept-vision/percept/ports"
@@ -32,7 +31,7 @@ type set struct {
 }
 
 // Scan shows the subject every picture. The subject is nil if no area reads a layer.
-func (c Config) Scan(ctx context.Context, subject *model.Model, seed uint64, files ports.DecodingFiles, progress ports.Progress) (*Scanner, error) {
+func (c Config) Scan(ctx context.Context, subject ports.Network, seed uint64, files ports.DecodingFiles, progress ports.Progress) (*Scanner, error) {
 	voxels, err := c.drawCortex(ctx, subject, seed)
 	if err != nil {
 		return nil, err
@@ -57,7 +56,7 @@ func (c Config) Scan(ctx context.Context, subject *model.Model, seed uint64, fil
 func (s *Scanner) Pictures(location string) features.Pictures { return s.sets[location].shown }
 
 // Extract holds the features of a set in memory, where OpenFeatures finds them.
-func (s *Scanner) Extract(ctx context.Context, network *model.Model, location string, layers []string, progress ports.Progress) (features.Stored, error) {
+func (s *Scanner) Extract(ctx context.Context, network ports.Network, location string, layers []string, progress ports.Progress) (features.Stored, error) {
 	shown := s.Pictures(location)
 	arrays, err := features.Collect(ctx, network, layers, shown, progress)
 	stored := features.Stored{Labels: shown.Names}

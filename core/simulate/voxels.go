@@ -8,7 +8,6 @@ import (
 
 	"github.com/percept-vision/percept/core/crossval"
 	"github.com/percept-vision/percept/core/features"
-	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/reconstruct"
 	"github.com/percept-vision/percept/ports"
@@ -23,7 +22,7 @@ type voxel struct {
 // cortex has the voxels of each layer.
 type cortex map[string][]voxel
 
-func (c Config) drawCortex(ctx context.Context, subject *model.Model, seed uint64) (cortex, error) {
+func (c Config) drawCortex(ctx context.Context, subject ports.Network, seed uint64) (cortex, error) {
 	shapes := map[string][]int{Pixels: {3, c.Size, c.Size}}
 	if layers := c.layers(); len(layers) > 0 {
 		found, err := features.Shapes(ctx, subject, layers)
@@ -85,7 +84,7 @@ func (x cortex) respond(layer string, value func(unit int) float32, into []float
 }
 
 // signal is each voxel's response to each picture, without noise.
-func (c Config) signal(ctx context.Context, x cortex, subject *model.Model, pictures features.Pictures, progress ports.Progress) (ports.Array, error) {
+func (c Config) signal(ctx context.Context, x cortex, subject ports.Network, pictures features.Pictures, progress ports.Progress) (ports.Array, error) {
 	count, voxels := len(pictures.Names), c.Voxels*len(c.Areas)
 	signal := ports.Array{Shape: []int{count, voxels}, Values: make([]float32, count*voxels)}
 	seePixels := func(index int, p picture.Picture) {
