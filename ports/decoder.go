@@ -20,11 +20,14 @@ type Training struct {
 	Voxels int
 	// Stimuli gives each sample's row in the targets. Every row has a sample.
 	Stimuli []int
+	// Units is about how many all the fits will have together, or 0 if that is not known.
+	Units int
 	// Read fills into with the next whole samples, as they were measured.
 	Read func(into []float64) error
 }
 
-// Fitter fits on one Training. Its methods are called one at a time.
+// Fitter fits on one Training. Its methods are called one at a time. No bit of a fit may depend on
+// the fits before it, since a resumed run leaves those out.
 type Fitter interface {
 	// Fit takes some units' values, [stimuli, units], and returns their decoders in each variant.
 	Fit(ctx context.Context, targets Array, variants []Variant) ([]LinearUnits, error)

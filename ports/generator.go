@@ -28,6 +28,13 @@ type GeneratorJob struct {
 	Layers []FeatureLayer
 	// Weights has no Shapes if the job has none.
 	Weights GeneratorWeights
+	// Finished is what an earlier try has done. In generating, the host has the pictures of so many
+	// examples, which the generator may skip. In training, it counts the steps after which the generator
+	// handed over its state: the tensors are the job's Weights, and the rest is LoopState.
+	Finished  int
+	LoopState []byte
+	// MostSteps, unless it is 0, ends training early with the weights as they are then.
+	MostSteps int
 }
 
 // FeatureLayer is a layer of a backbone.
@@ -94,6 +101,9 @@ type Examples struct {
 	// Pictures are given in training, and Seeds in generating.
 	Pictures []picture.Picture
 	Seeds    []uint64
+	// StateWanted asks a generator that has reported Steps to hand over its state before it takes the
+	// next: it saves each tensor that training changes, and then reports its LoopState.
+	StateWanted bool
 }
 
 // GeneratorReport tells how a job is going.
@@ -105,6 +115,14 @@ type GeneratorReport struct {
 	// Warning, if any, is kept with the result. It concerns the example of index Example, or all if that is -1.
 	Warning string
 	Example int
+	// Skipped, before the first picture, says that so many of the Finished examples are passed over.
+	Skipped int
+	// Steps counts those of training so far, and Scalars are the last one's losses and rate. Only a
+	// generator that can resume reports them.
+	Steps   int
+	Scalars map[string]float64
+	// LoopState ends the handing over of the state after Steps.
+	LoopState []byte
 }
 
 // TrainedGenerator is a generator's weights, with all that is needed to use them again. A foreign

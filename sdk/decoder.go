@@ -14,6 +14,8 @@ type Training struct {
 	Brain []float64
 	// Stimuli gives each sample's row in the targets. Every row has a sample.
 	Stimuli []int
+	// Units is about how many all the fits will have together, or 0 if that is not known.
+	Units int
 	// Compute is the host's device.
 	Compute ports.Compute
 }
@@ -24,7 +26,8 @@ type Variant[O any] struct {
 	Options O
 }
 
-// Fitter is a decoder that is ready for one Training. Its methods are called one at a time.
+// Fitter is a decoder that is ready for one Training. Its methods are called one at a time. No bit
+// of a fit may depend on the fits before it, since a resumed run leaves those out.
 type Fitter[O any] interface {
 	// Fit takes some units' values, [stimuli, units], and returns their decoders in each variant.
 	Fit(ctx context.Context, targets ports.Array, variants []Variant[O]) ([]ports.LinearUnits, error)
@@ -53,7 +56,7 @@ func (d *decoder[O]) UseCompute(device ports.Compute) { d.device = device }
 
 func (d *decoder[O]) Begin(ctx context.Context, given ports.Training) (ports.Fitter, error) {
 	samples := len(given.Stimuli)
-	training := Training{Samples: samples, Voxels: given.Voxels, Brain: make([]float64, samples*given.Voxels), Stimuli: given.Stimuli, Compute: d.device}
+	training := Training{Samples: samples, Voxels: given.Voxels, Brain: make([]float64, samples*given.Voxels), Stimuli: given.Stimuli, Units: given.Units, Compute: d.device}
 	err := given.Read(training.Brain)
 	if err != nil {
 		return nil, err

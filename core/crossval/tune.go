@@ -151,7 +151,11 @@ type squaredErrors struct {
 
 func (s Search) try(ctx context.Context, fold Fold, variants []ports.Variant, layers []ports.Array, errors []squaredErrors) error {
 	stimuli, learnt := Number(Pick(s.Stimuli, fold.Training))
-	session, err := decoding.Begin(ctx, s.Decoder, s.Brain, Pick(s.Rows, fold.Training), decoding.Union(s.Areas...), stimuli)
+	units := 0
+	for _, targets := range layers {
+		units += targets.Shape[1]
+	}
+	session, err := decoding.Begin(ctx, s.Decoder, s.Brain, Pick(s.Rows, fold.Training), decoding.Union(s.Areas...), stimuli, units)
 	if err != nil {
 		return err
 	}

@@ -102,7 +102,7 @@ func (l Lab) fitAndSave(ctx context.Context, path string, info ports.DecoderInfo
 	}
 	task := l.Progress.Start("Fitting", info.Units())
 	defer task.End()
-	session, err := Begin(ctx, decoder, brain, Sequence(info.Samples), info.Columns, pairs.Stimuli)
+	session, err := Begin(ctx, decoder, brain, Sequence(info.Samples), info.Columns, pairs.Stimuli, info.Units())
 	if err != nil {
 		return err
 	}

@@ -17,12 +17,13 @@ type Session struct {
 }
 
 // Begin gives a decoder some rows and columns of the brain. Columns rise. Stimuli has, for each of
-// the rows, its row in the targets of Fit, and leaves none of those out.
-func Begin(ctx context.Context, decoder ports.Decoder, brain ports.Brain, rows, columns, stimuli []int) (*Session, error) {
+// the rows, its row in the targets of Fit, and leaves none of those out. Units counts
+// those of all the fits that the session would have in an unbroken run.
+func Begin(ctx context.Context, decoder ports.Decoder, brain ports.Brain, rows, columns, stimuli []int, units int) (*Session, error) {
 	if len(rows) < 2 {
 		return nil, ports.BadInput("a decoder needs at least 2 samples to learn from, not %d", len(rows))
 	}
-	fitter, err := decoder.Begin(ctx, ports.Training{Voxels: len(columns), Stimuli: stimuli, Read: func(into []float64) error {
+	fitter, err := decoder.Begin(ctx, ports.Training{Voxels: len(columns), Stimuli: stimuli, Units: units, Read: func(into []float64) error {
 		next := rows[:len(into)/len(columns)]
 		rows = rows[len(next):]
 		return brain.Read(ctx, next, columns, into)

@@ -36,7 +36,11 @@ func (c *contest) decode(ctx context.Context, fold crossval.Fold, shuffler *rand
 	if shuffler != nil {
 		learnt = crossval.Pick(learnt, shuffler.Perm(len(learnt)))
 	}
-	session, err := decoding.Begin(ctx, c.plugin, c.Brain, c.rows(fold.Training), c.Voxels, stimuli)
+	needed, units := neededDecoders(candidates), 0
+	for layer := range needed {
+		units += c.targets[layer].Shape[1]
+	}
+	session, err := decoding.Begin(ctx, c.plugin, c.Brain, c.rows(fold.Training), c.Voxels, stimuli, units)
 	if err != nil {
 		return err
 	}
@@ -45,7 +49,6 @@ func (c *contest) decode(ctx context.Context, fold crossval.Fold, shuffler *rand
 	if err != nil {
 		return err
 	}
-	needed := neededDecoders(candidates)
 	for _, layer := range slices.Sorted(maps.Keys(needed)) {
 		var variants []ports.Variant
 		for _, options := range crossval.Pick(c.decoders, needed[layer]) {

@@ -72,7 +72,7 @@ func (s *Study) begin(ctx context.Context, sub *subject, number int, variants []
 		}
 		fit.activities = append(fit.activities, activity)
 	}
-	fit.Session, err = decoding.Begin(ctx, s.decoder, &sub.brain, fold.Training, sub.brain.voxels(), fold.stimuli)
+	fit.Session, err = decoding.Begin(ctx, s.decoder, &sub.brain, fold.Training, sub.brain.voxels(), fold.stimuli, len(fit.orders)*s.units())
 	return fit, err
 }
 
@@ -92,6 +92,13 @@ func (f foldFit) predict(ctx context.Context, layer int, targets ports.Array) (p
 		}
 	}
 	return predicted, decoders, nil
+}
+
+func (s *Study) units() (units int) {
+	for _, layer := range s.layers {
+		units += layer.Units()
+	}
+	return units
 }
 
 func (s *Study) tunedUnits() (units int) {

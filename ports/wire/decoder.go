@@ -55,7 +55,7 @@ func (s decoderServer) serve(stream wirev1.Decoder_SessionServer) error {
 		return err
 	}
 	fitter, err := s.decoder.Begin(stream.Context(), ports.Training{
-		Voxels: int(message.GetBegin().GetVoxels()), Stimuli: toInts(message.GetBegin().GetStimuli()),
+		Voxels: int(message.GetBegin().GetVoxels()), Stimuli: toInts(message.GetBegin().GetStimuli()), Units: int(message.GetBegin().GetUnits()),
 		Read: func(into []float64) error { return c.read(bytesOf(into)) },
 	})
 	if err != nil {
@@ -147,7 +147,9 @@ func (d *Decoder) Begin(ctx context.Context, training ports.Training) (ports.Fit
 		return nil, f.fail(ctx, err)
 	}
 	f.closeSend = stream.CloseSend
-	err = f.send(&wirev1.DecoderMessage{Message: &wirev1.DecoderMessage_Begin_{Begin: &wirev1.DecoderMessage_Begin{Voxels: int64(training.Voxels), Stimuli: toInt64s(training.Stimuli)}}})
+	err = f.send(&wirev1.DecoderMessage{Message: &wirev1.DecoderMessage_Begin_{Begin: &wirev1.DecoderMessage_Begin{
+		Voxels: int64(training.Voxels), Stimuli: toInt64s(training.Stimuli), Units: int64(training.Units),
+	}}})
 	rows := make([]float64, max(1, blockBytes/8/training.Voxels)*training.Voxels)
 	for left := len(training.Stimuli) * training.Voxels; left > 0 && err == nil; left -= len(rows) {
 		rows = rows[:min(len(rows), left)]

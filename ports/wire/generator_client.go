@@ -53,6 +53,7 @@ func encodeGeneratorJob(train bool, job ports.GeneratorJob) (*wirev1.GeneratorRe
 	trainedWith, err := encodeOptions(job.Weights.Options)
 	return &wirev1.GeneratorReply{Job: &wirev1.GeneratorJob{
 		Train: train, Options: options, Count: int64(job.Count), Seed: job.Seed,
+		Finished: int64(job.Finished), LoopState: job.LoopState, MostSteps: int64(job.MostSteps),
 		WeightsGenerator: job.Weights.Generator, WeightsOptions: trainedWith, WeightsLayer: job.Weights.Layer,
 		Layers: mapSlice(job.Layers, func(l ports.FeatureLayer) *wirev1.GeneratorJob_Layer {
 			return &wirev1.GeneratorJob_Layer{Name: l.Name, Shape: toInt64s(l.Shape)}
@@ -67,7 +68,9 @@ func answer(ctx context.Context, message *wirev1.GeneratorCall, host ports.Gener
 		examples, err := host.Examples(ctx, ports.ExamplesRequest{
 			Indices: toInts(call.Examples.GetIndices()), Size: int(call.Examples.GetSize()), Channels: int(call.Examples.GetChannels()),
 		})
-		return &wirev1.GeneratorReply{Arrays: mapSlice(examples.Features, packArray), Pictures: mapSlice(examples.Pictures, encodePicture), Seeds: examples.Seeds}, err
+		return &wirev1.GeneratorReply{
+			Arrays: mapSlice(examples.Features, packArray), Pictures: mapSlice(examples.Pictures, encodePicture), Seeds: examples.Seeds, StateWanted: examples.StateWanted,
+		}, err
 	case *wirev1.GeneratorCall_Weight_:
 		return giveWeight(ctx, call.Weight, host, fill)
 	case *wirev1.GeneratorCall_Backbone:
@@ -92,6 +95,7 @@ func answer(ctx context.Context, message *wirev1.GeneratorCall, host ports.Gener
 	case *wirev1.GeneratorCall_Report_:
 		return &wirev1.GeneratorReply{}, host.Report(ctx, ports.GeneratorReport{
 			Done: call.Report.GetDone(), Status: call.Report.GetStatus(), Warning: call.Report.GetWarning(), Example: int(call.Report.GetExample()),
+			Skipped: int(call.Report.GetSkipped()), Steps: int(call.Report.GetSteps()), Scalars: call.Report.GetScalars(), LoopState: call.Report.GetLoopState(),
 		})
 	}
 	return nil, errors.New("made a call that this version of Percept does not know")

@@ -32,6 +32,7 @@ func (s generatorServer) Work(stream wirev1.Generator_WorkServer) error {
 	}
 	job := ports.GeneratorJob{
 		Options: message.GetOptions().AsMap(), Count: int(message.GetCount()), Seed: message.GetSeed(),
+		Finished: int(message.GetFinished()), LoopState: message.GetLoopState(), MostSteps: int(message.GetMostSteps()),
 		Layers: mapSlice(message.GetLayers(), func(l *wirev1.GeneratorJob_Layer) ports.FeatureLayer {
 			return ports.FeatureLayer{Name: l.GetName(), Shape: toInts(l.GetShape())}
 		}),
@@ -57,7 +58,9 @@ func (h remoteHost) Examples(_ context.Context, request ports.ExamplesRequest) (
 	reply, err := h.call(&wirev1.GeneratorCall{Call: &wirev1.GeneratorCall_Examples_{Examples: &wirev1.GeneratorCall_Examples{
 		Indices: toInt64s(request.Indices), Size: int64(request.Size), Channels: int64(request.Channels),
 	}}})
-	return ports.Examples{Features: mapSlice(reply.GetArrays(), unpackArray), Pictures: mapSlice(reply.GetPictures(), decodePicture), Seeds: reply.GetSeeds()}, err
+	return ports.Examples{
+		Features: mapSlice(reply.GetArrays(), unpackArray), Pictures: mapSlice(reply.GetPictures(), decodePicture), Seeds: reply.GetSeeds(), StateWanted: reply.GetStateWanted(),
+	}, err
 }
 
 func (h remoteHost) Weight(_ context.Context, name string) (ports.Array, error) {
@@ -121,6 +124,7 @@ func (h remoteHost) Save(_ context.Context, name string, weight ports.Array) err
 func (h remoteHost) Report(_ context.Context, report ports.GeneratorReport) error {
 	_, err := h.call(&wirev1.GeneratorCall{Call: &wirev1.GeneratorCall_Report_{Report: &wirev1.GeneratorCall_Report{
 		Done: report.Done, Status: report.Status, Warning: report.Warning, Example: int64(report.Example),
+		Skipped: int64(report.Skipped), Steps: int64(report.Steps), Scalars: report.Scalars, LoopState: report.LoopState,
 	}}})
 	return err
 }

@@ -17,14 +17,19 @@ func BatchSize(job *sdk.GeneratorJob, most int) int {
 }
 
 // Draw delivers what draw makes of each batch in turn. The last is padded with copies of the last
-// example. Draw calls advance after each of so many steps, which shows the progress.
+// example. Draw calls advance after each of so many steps, which shows the progress. Batches
+// that an earlier try has finished are skipped.
 func Draw(ctx context.Context, job *sdk.GeneratorJob, batch, steps int, draw func(batch ports.Examples, advance func() error) ([]picture.Picture, error)) error {
-	done, total := 0, steps*((job.Count+batch-1)/batch)
+	skipped := job.Finished / batch
+	done, total := steps*skipped, steps*((job.Count+batch-1)/batch)
+	if err := job.Host.Report(ctx, ports.GeneratorReport{Done: float64(done) / float64(total), Skipped: skipped * batch}); err != nil {
+		return err
+	}
 	advance := func() error {
 		done++
 		return job.Host.Report(ctx, ports.GeneratorReport{Done: float64(done) / float64(total)})
 	}
-	for first := 0; first < job.Count; first += batch {
+	for first := skipped * batch; first < job.Count; first += batch {
 		indices := make([]int, batch)
 		for i := range indices {
 			indices[i] = min(first+i, job.Count-1)

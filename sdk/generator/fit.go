@@ -20,20 +20,18 @@ type Training struct {
 // Form is the side and the channels of a generator's square pictures.
 type Form struct{ Size, Channels int }
 
+// Step takes the training step of that number, from 0. The status is shown beside the progress.
+type Step = func(step int, batch ports.Examples) (status string, err error)
+
 // Fit calls step with each batch. It goes through the examples again and again, in orders that
-// the job's seed gives. The status is shown beside the progress.
-func Fit(ctx context.Context, job *sdk.GeneratorJob, plan Training, form Form, step func(step int, batch ports.Examples) (status string, err error)) error {
-	random := rand.New(rand.NewPCG(job.Seed, 0))
-	var order []int
+// the job's seed gives. After an interruption it starts afresh, as Loop.Fit need not.
+func Fit(ctx context.Context, job *sdk.GeneratorJob, plan Training, form Form, step Step) error {
+	deck := newDeck(job, plan, form)
 	for taken := range plan.Steps {
-		for len(order) < plan.Batch {
-			order = append(order, random.Perm(job.Count)...)
-		}
-		batch, err := job.Host.Examples(ctx, ports.ExamplesRequest{Indices: order[:plan.Batch], Size: form.Size, Channels: form.Channels})
+		batch, err := job.Host.Examples(ctx, deck.next())
 		if err != nil {
 			return err
 		}
-		order = order[plan.Batch:]
 		status, err := step(taken, batch)
 		if err == nil {
 			err = job.Host.Report(ctx, ports.GeneratorReport{Done: float64(taken+1) / float64(plan.Steps), Status: status})
@@ -43,6 +41,27 @@ func Fit(ctx context.Context, job *sdk.GeneratorJob, plan Training, form Form, s
 		}
 	}
 	return nil
+}
+
+// deck deals the examples into batches.
+type deck struct {
+	form         Form
+	count, batch int
+	random       *rand.Rand
+	order        []int
+}
+
+func newDeck(job *sdk.GeneratorJob, plan Training, form Form) *deck {
+	return &deck{form: form, count: job.Count, batch: plan.Batch, random: rand.New(rand.NewPCG(job.Seed, 0))}
+}
+
+func (d *deck) next() ports.ExamplesRequest {
+	for len(d.order) < d.batch {
+		d.order = append(d.order, d.random.Perm(d.count)...)
+	}
+	indices := d.order[:d.batch]
+	d.order = d.order[d.batch:]
+	return ports.ExamplesRequest{Indices: indices, Size: d.form.Size, Channels: d.form.Channels}
 }
 
 // Levels gives the pixels of pictures of one form, from 0 to 255, as [N, H, W, C].

@@ -29,6 +29,9 @@ type Trainer struct {
 	keys      []float32
 	seed      uint64
 	taken     int
+	// changed has the shape of each variable that a step updates, and scalars are the last step's.
+	changed map[string]graph.Shape
+	scalars map[string]float64
 }
 
 // NewTrainer has the host differentiate the program's ports.OutputLoss, and compiles the step.
@@ -48,7 +51,7 @@ func NewTrainer(ctx context.Context, job *sdk.GeneratorJob, variables *Variables
 		parameters[name], objective.Gradients[name] = gradient.Graph().Apply(old.Op, old.Shape), gradient
 	}
 	t := &Trainer{
-		variables: variables, state: State{}, seed: job.Seed,
+		variables: variables, state: State{}, seed: job.Seed, changed: map[string]graph.Shape{},
 		optimizer: descent.Optimizer{Name: descent.AdamW, Momentum: adam.Beta1, Beta2: adam.Beta2, Epsilon: 1e-8},
 	}
 	step, err := t.optimizer.Program(objective)
@@ -57,6 +60,9 @@ func NewTrainer(ctx context.Context, job *sdk.GeneratorJob, variables *Variables
 	}
 	if adam.Extend != nil {
 		adam.Extend(step)
+	}
+	for name, update := range step.Updates {
+		t.changed[name] = update.Shape
 	}
 	if keys := step.Inputs()[graph.NoiseInput]; keys != nil {
 		t.keys = make([]float32, keys.Shape.Size())
@@ -81,6 +87,12 @@ func (t *Trainer) Step(ctx context.Context, inputs map[string][]float32, rate fl
 		return nil, err
 	}
 	t.taken++
+	t.scalars = map[string]float64{"rate": rate}
+	for name, output := range outputs {
+		if len(output.Values) == 1 {
+			t.scalars[name] = float64(output.Values[0])
+		}
+	}
 	if loss := outputs[ports.OutputLoss]; !loss.Finite() {
 		return nil, ports.BadInput("training diverged: the loss is %v at step %d, with learning rate %.3g; try a lower rate", loss.Values[0], t.taken, rate)
 	}

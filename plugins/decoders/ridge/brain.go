@@ -31,8 +31,8 @@ type brain struct {
 	workers int
 	// sums is Z summed over each stimulus's trials, and gram is ZᵀZ. They are made when first needed.
 	sums, gram tensor
-	// ownGrams counts the elements of the Gram matrices that units would have made for themselves.
-	ownGrams int
+	// sharesGram says whether the block at hand picks its systems from gram.
+	sharesGram bool
 	// These buffers are reused.
 	designs, centred, products []float32
 }
@@ -109,13 +109,7 @@ func (b *brain) prepare(ctx context.Context, t *targets, fits []*fit) (err error
 			return err
 		}
 	}
-	for _, f := range fits {
-		if !f.dual {
-			b.ownGrams += f.designCount() * f.count * f.count
-		}
-	}
-	// A unit's own matrix costs about three times as much for each element: it is gathered, and made whole.
-	if b.gram.handle == 0 && b.Voxels <= mostSharedVoxels && 3*b.ownGrams >= b.Voxels*b.Voxels {
+	if b.sharesGram = b.gramPays(t, fits); b.sharesGram && b.gram.handle == 0 {
 		if err := b.makeGram(ctx); err != nil {
 			return err
 		}
@@ -125,6 +119,19 @@ func (b *brain) prepare(ctx context.Context, t *targets, fits []*fit) (err error
 	products := s.compute(func(in []*graph.Node) *graph.Node { return transposedProduct.Of(in[0], in[1]) }, s.upload(b.centred, t.Shape...), b.sums)
 	b.products, err = s.download(products, b.products)
 	return err
+}
+
+// gramPays takes all the session's units to be fitted as this block is. The two ways round
+// differently, so the answer must not depend on the blocks that came before.
+func (b *brain) gramPays(t *targets, fits []*fit) bool {
+	own := 0
+	for _, f := range fits {
+		if !f.dual {
+			own += f.designCount() * f.count * f.count
+		}
+	}
+	// A unit's own matrix costs about three times as much for each element: it is gathered, and made whole.
+	return b.Voxels <= mostSharedVoxels && 3*own*max(1, b.Units/t.units) >= b.Voxels*b.Voxels
 }
 
 var transposedProduct = graph.MatMul{TransposeA: true}

@@ -75,7 +75,7 @@ func (f *fit) designCount() int {
 func (f *fit) run(ctx context.Context) error {
 	problems := f.problems()
 	size := len(problems)
-	if f.selects() && (f.dual || f.brain.gram.handle == 0) {
+	if f.selects() && (f.dual || !f.brain.sharesGram) {
 		size = max(fewestInBatch, uploadSize/(f.brain.Samples*f.count))
 	}
 	var doubtful []problem

@@ -49,7 +49,7 @@ func (f primal) pose(s system) []float64 {
 }
 
 func (f primal) solve(source, picks, diagonal, rights *graph.Node) *graph.Node {
-	if f.brain.gram.handle == 0 {
+	if !f.brain.sharesGram {
 		source = transposedProduct.Of(source, source)
 	}
 	return source.Solve(picks, diagonal, rights)

@@ -112,7 +112,7 @@ func (s study) check(t *testing.T, decoder ports.Decoder, variants ...ports.Vari
 	t.Helper()
 	rows, voxels := s.brain.Dims()
 	brain, n := matrixBrain{matrix: s.brain}, len(s.stimuli)
-	session := must(decoding.Begin(t.Context(), decoder, brain, decoding.Sequence(n), decoding.Sequence(voxels), s.stimuli))(t)
+	session := must(decoding.Begin(t.Context(), decoder, brain, decoding.Sequence(n), decoding.Sequence(voxels), s.stimuli, 0))(t)
 	defer session.Close()
 	for i, units := range must(session.Fit(t.Context(), s.targets, variants))(t) {
 		v := variants[i]

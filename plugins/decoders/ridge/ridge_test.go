@@ -100,7 +100,7 @@ func TestCloseScoresAreRankedInFloat64(t *testing.T) {
 }
 
 func begin(t *testing.T, decoder ports.Decoder, s study) *decoding.Session {
-	session := must(decoding.Begin(t.Context(), decoder, matrixBrain{matrix: s.brain}, decoding.Sequence(len(s.stimuli)), decoding.Sequence(s.brain.RawMatrix().Cols), s.stimuli))(t)
+	session := must(decoding.Begin(t.Context(), decoder, matrixBrain{matrix: s.brain}, decoding.Sequence(len(s.stimuli)), decoding.Sequence(s.brain.RawMatrix().Cols), s.stimuli, 0))(t)
 	t.Cleanup(session.Close)
 	return session
 }
@@ -110,9 +110,6 @@ func TestThreadsAndProcessesChangeNoBit(t *testing.T) {
 	s, all := simulation{900, 850, 700, 1300, 100, 1, 1}.make(3), decoding.Sequence(700)
 	variants := []ports.Variant{variant(all, 100, 20, true), variant(all, 100, 0, false)}
 	want := must(begin(t, inItsProcess(t), s).Fit(t.Context(), s.targets, variants))(t)
-	same := func(a, b ports.LinearUnits) bool {
-		return slices.Equal(a.Voxels, b.Voxels) && slices.Equal(a.Weights, b.Weights) && slices.Equal(a.Biases, b.Biases)
-	}
 	for _, threads := range []int{1, 5} {
 		t.Run(fmt.Sprint(threads), func(t *testing.T) {
 			device := must(cpu.New(cpu.Options{Threads: threads}))(t)
@@ -122,6 +119,21 @@ func TestThreadsAndProcessesChangeNoBit(t *testing.T) {
 				t.Error("the decoders differ")
 			}
 		})
+	}
+}
+
+func same(a, b ports.LinearUnits) bool {
+	return slices.Equal(a.Voxels, b.Voxels) && slices.Equal(a.Weights, b.Weights) && slices.Equal(a.Biases, b.Biases)
+}
+
+// The second fit is large enough to make a Gram matrix of all the voxels, and the others are not.
+func TestEarlierFitsChangeNoBit(t *testing.T) {
+	s, all := simulation{300, 100, 200, 20, 100, 1, 1}.make(5), decoding.Sequence(200)
+	session, few := begin(t, inItsProcess(t), s), []ports.Variant{variant(all, 100, 10, true)}
+	want := must(session.Fit(t.Context(), s.targets, few))(t)
+	must(session.Fit(t.Context(), s.targets, []ports.Variant{variant(all, 100, 100, true)}))(t)
+	if got := must(session.Fit(t.Context(), s.targets, few))(t); !slices.EqualFunc(got, want, same) {
+		t.Error("the decoders differ")
 	}
 }
 

@@ -50,7 +50,7 @@ func (f *fit) solveOnDevice(ctx context.Context, problems []problem) (doubtful [
 	size, extra := way.size()
 	rows := problems[0].units + extra + probes
 	s, source, designs, each := &steps{ctx: ctx, device: b.Compute}, b.gram, min(count, f.designCount()), b.Samples*f.count
-	ownDesigns := f.dual || b.gram.handle == 0
+	ownDesigns := f.dual || !b.sharesGram
 	if ownDesigns {
 		b.designs = resized(b.designs, designs*each)
 		b.each(designs, func(i int) { way.fillDesign(b.designs[i*each:][:each], problems[i].voxels) })

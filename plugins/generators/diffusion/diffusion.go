@@ -53,7 +53,7 @@ func newDesign(job *sdk.GeneratorJob, shape unet.Shape, batch int) (Design, erro
 }
 
 // newNoise is a stream apart from those that shuffle examples and key dropout, which count from 0.
-func newNoise(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 1<<63)) }
+func newNoise(seed uint64) *rand.PCG { return rand.NewPCG(seed, 1<<63) }
 
 func drawGaussian(values []float32, noise *rand.Rand) {
 	for i := range values {

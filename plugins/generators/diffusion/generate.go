@@ -87,7 +87,7 @@ func (s sampler) walk(ctx context.Context, batch ports.Examples, advance func() 
 	}
 	noises := make([]*rand.Rand, s.Batch)
 	for row := range noises {
-		noises[row] = newNoise(batch.Seeds[row])
+		noises[row] = rand.New(newNoise(batch.Seeds[row]))
 	}
 	inputs := map[string][]float32{Condition: conditioned[Condition].Values}
 	for link, moment := range slices.Backward(s.chain) {

@@ -3,6 +3,7 @@ package diffusion
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 
 	"github.com/percept-vision/percept/core/graph"
@@ -54,8 +55,9 @@ func train(ctx context.Context, job *sdk.GeneratorJob, o options) error {
 	}
 	defer trainer.Close()
 
-	chain, noise, recent := process.Chain(process.Times, process.Target(o.Predicts)), newNoise(job.Seed), 0.0
-	err = generator.Fit(ctx, job, o.Training, generator.Form{Size: o.Size, Channels: o.Channels}, func(step int, batch ports.Examples) (string, error) {
+	chain, source, recent := process.Chain(process.Times, process.Target(o.Predicts)), newNoise(job.Seed), 0.0
+	noise, loop := rand.New(source), generator.Loop{Trainers: []*generator.Trainer{trainer}, State: []any{source, &recent}}
+	err = loop.Fit(ctx, job, o.Training, generator.Form{Size: o.Size, Channels: o.Channels}, func(step int, batch ports.Examples) (string, error) {
 		// Until the cap is reached, the average covers about the last tenth of the steps.
 		kept := min(o.Average, float64(step)/float64(step+10))
 		inputs := map[string][]float32{

@@ -44,20 +44,24 @@ func train(ctx context.Context, job *sdk.GeneratorJob, o options) error {
 	}
 	defer trainer.Close()
 
-	lowest, highest, recent := slices.Clone(means), slices.Clone(means), runningMeans{}
-	if err := generator.Fit(ctx, job, o.Training, generator.Form{Size: o.Size, Channels: o.Channels}, func(step int, batch ports.Examples) (string, error) {
+	seen := struct {
+		Lowest, Highest []float32
+		Recent          runningMeans
+	}{slices.Clone(means), slices.Clone(means), runningMeans{}}
+	loop := generator.Loop{Trainers: []*generator.Trainer{trainer}, State: []any{&seen}}
+	if err := loop.Fit(ctx, job, o.Training, generator.Form{Size: o.Size, Channels: o.Channels}, func(step int, batch ports.Examples) (string, error) {
 		features := batch.Features[0]
 		for row := range o.Batch {
 			for unit, value := range features.Row(row) {
-				lowest[unit], highest[unit] = min(lowest[unit], value), max(highest[unit], value)
+				seen.Lowest[unit], seen.Highest[unit] = min(seen.Lowest[unit], value), max(seen.Highest[unit], value)
 			}
 		}
 		outputs, err := trainer.Step(ctx, map[string][]float32{inputFeatures: features.Values, outputLevels: generator.Levels(batch.Pictures)}, rate(o.Training, step))
-		return recent.add(outputs, step), err
+		return seen.Recent.add(outputs, step), err
 	}); err != nil {
 		return err
 	}
-	if err := errors.Join(variables.Set(featureLowest, lowest), variables.Set(featureHighest, highest)); err != nil {
+	if err := errors.Join(variables.Set(featureLowest, seen.Lowest), variables.Set(featureHighest, seen.Highest)); err != nil {
 		return err
 	}
 	kept := n.stored().Variables()

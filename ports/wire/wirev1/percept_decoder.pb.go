@@ -143,7 +143,9 @@ type DecoderMessage_Begin struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Voxels int64                  `protobuf:"varint,1,opt,name=voxels,proto3" json:"voxels,omitempty"`
 	// Each sample's row in the targets.
-	Stimuli       []int64 `protobuf:"varint,2,rep,packed,name=stimuli,proto3" json:"stimuli,omitempty"`
+	Stimuli []int64 `protobuf:"varint,2,rep,packed,name=stimuli,proto3" json:"stimuli,omitempty"`
+	// About how many units all the fits will have together, or 0 if that is not known.
+	Units         int64 `protobuf:"varint,3,opt,name=units,proto3" json:"units,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -190,6 +192,13 @@ func (x *DecoderMessage_Begin) GetStimuli() []int64 {
 		return x.Stimuli
 	}
 	return nil
+}
+
+func (x *DecoderMessage_Begin) GetUnits() int64 {
+	if x != nil {
+		return x.Units
+	}
+	return 0
 }
 
 type DecoderMessage_Variant struct {
@@ -408,15 +417,16 @@ var File_percept_decoder_proto protoreflect.FileDescriptor
 const file_percept_decoder_proto_rawDesc = "" +
 	"\n" +
 	"\x15percept_decoder.proto\x12\n" +
-	"percept.v1\x1a\x1cgoogle/protobuf/struct.proto\"\xdd\x04\n" +
+	"percept.v1\x1a\x1cgoogle/protobuf/struct.proto\"\xf3\x04\n" +
 	"\x0eDecoderMessage\x128\n" +
 	"\x05begin\x18\x01 \x01(\v2 .percept.v1.DecoderMessage.BeginH\x00R\x05begin\x122\n" +
 	"\x03fit\x18\x02 \x01(\v2\x1e.percept.v1.DecoderMessage.FitH\x00R\x03fit\x12;\n" +
 	"\x06fitted\x18\x03 \x01(\v2!.percept.v1.DecoderMessage.FittedH\x00R\x06fitted\x128\n" +
-	"\x05block\x18\x04 \x01(\v2 .percept.v1.DecoderMessage.BlockH\x00R\x05block\x1a9\n" +
+	"\x05block\x18\x04 \x01(\v2 .percept.v1.DecoderMessage.BlockH\x00R\x05block\x1aO\n" +
 	"\x05Begin\x12\x16\n" +
 	"\x06voxels\x18\x01 \x01(\x03R\x06voxels\x12\x18\n" +
-	"\astimuli\x18\x02 \x03(\x03R\astimuli\x1aP\n" +
+	"\astimuli\x18\x02 \x03(\x03R\astimuli\x12\x14\n" +
+	"\x05units\x18\x03 \x01(\x03R\x05units\x1aP\n" +
 	"\aVariant\x12\x12\n" +
 	"\x04area\x18\x01 \x03(\x03R\x04area\x121\n" +
 	"\aoptions\x18\x02 \x01(\v2\x17.google.protobuf.StructR\aoptions\x1au\n" +

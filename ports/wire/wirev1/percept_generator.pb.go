@@ -37,8 +37,14 @@ type GeneratorJob struct {
 	WeightsGenerator string            `protobuf:"bytes,7,opt,name=weights_generator,json=weightsGenerator,proto3" json:"weights_generator,omitempty"`
 	WeightsOptions   *structpb.Struct  `protobuf:"bytes,8,opt,name=weights_options,json=weightsOptions,proto3" json:"weights_options,omitempty"`
 	WeightsLayer     string            `protobuf:"bytes,9,opt,name=weights_layer,json=weightsLayer,proto3" json:"weights_layer,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	// The examples whose pictures the host has from an earlier try, or the training steps after which
+	// the state was handed over. Its tensors are then the stored weights.
+	Finished  int64  `protobuf:"varint,10,opt,name=finished,proto3" json:"finished,omitempty"`
+	LoopState []byte `protobuf:"bytes,11,opt,name=loop_state,json=loopState,proto3" json:"loop_state,omitempty"`
+	// Unless it is 0, training ends after so many steps.
+	MostSteps     int64 `protobuf:"varint,12,opt,name=most_steps,json=mostSteps,proto3" json:"most_steps,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GeneratorJob) Reset() {
@@ -132,6 +138,27 @@ func (x *GeneratorJob) GetWeightsLayer() string {
 		return x.WeightsLayer
 	}
 	return ""
+}
+
+func (x *GeneratorJob) GetFinished() int64 {
+	if x != nil {
+		return x.Finished
+	}
+	return 0
+}
+
+func (x *GeneratorJob) GetLoopState() []byte {
+	if x != nil {
+		return x.LoopState
+	}
+	return nil
+}
+
+func (x *GeneratorJob) GetMostSteps() int64 {
+	if x != nil {
+		return x.MostSteps
+	}
+	return 0
 }
 
 // PackedArray holds little-endian float32 values.
@@ -355,11 +382,13 @@ type GeneratorReply struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Job   *GeneratorJob          `protobuf:"bytes,1,opt,name=job,proto3" json:"job,omitempty"`
 	// The examples' features, or one weight.
-	Arrays        []*PackedArray `protobuf:"bytes,2,rep,name=arrays,proto3" json:"arrays,omitempty"`
-	Pictures      []*Picture     `protobuf:"bytes,3,rep,name=pictures,proto3" json:"pictures,omitempty"`
-	Seeds         []uint64       `protobuf:"varint,4,rep,packed,name=seeds,proto3" json:"seeds,omitempty"`
-	Program       *Program       `protobuf:"bytes,5,opt,name=program,proto3" json:"program,omitempty"`
-	Input         *Preparation   `protobuf:"bytes,6,opt,name=input,proto3" json:"input,omitempty"`
+	Arrays   []*PackedArray `protobuf:"bytes,2,rep,name=arrays,proto3" json:"arrays,omitempty"`
+	Pictures []*Picture     `protobuf:"bytes,3,rep,name=pictures,proto3" json:"pictures,omitempty"`
+	Seeds    []uint64       `protobuf:"varint,4,rep,packed,name=seeds,proto3" json:"seeds,omitempty"`
+	Program  *Program       `protobuf:"bytes,5,opt,name=program,proto3" json:"program,omitempty"`
+	Input    *Preparation   `protobuf:"bytes,6,opt,name=input,proto3" json:"input,omitempty"`
+	// With examples, the host may ask for the state of training before the next step.
+	StateWanted   bool `protobuf:"varint,7,opt,name=state_wanted,json=stateWanted,proto3" json:"state_wanted,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -434,6 +463,13 @@ func (x *GeneratorReply) GetInput() *Preparation {
 		return x.Input
 	}
 	return nil
+}
+
+func (x *GeneratorReply) GetStateWanted() bool {
+	if x != nil {
+		return x.StateWanted
+	}
+	return false
 }
 
 type GeneratorJob_Layer struct {
@@ -759,11 +795,18 @@ func (x *GeneratorCall_Save) GetWeight() *PackedArray {
 }
 
 type GeneratorCall_Report struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Done          float64                `protobuf:"fixed64,1,opt,name=done,proto3" json:"done,omitempty"`
-	Status        string                 `protobuf:"bytes,2,opt,name=status,proto3" json:"status,omitempty"`
-	Warning       string                 `protobuf:"bytes,3,opt,name=warning,proto3" json:"warning,omitempty"`
-	Example       int64                  `protobuf:"varint,4,opt,name=example,proto3" json:"example,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Done    float64                `protobuf:"fixed64,1,opt,name=done,proto3" json:"done,omitempty"`
+	Status  string                 `protobuf:"bytes,2,opt,name=status,proto3" json:"status,omitempty"`
+	Warning string                 `protobuf:"bytes,3,opt,name=warning,proto3" json:"warning,omitempty"`
+	Example int64                  `protobuf:"varint,4,opt,name=example,proto3" json:"example,omitempty"`
+	// So many of the finished examples are passed over.
+	Skipped int64 `protobuf:"varint,5,opt,name=skipped,proto3" json:"skipped,omitempty"`
+	// The training steps so far, and the last one's losses and rate.
+	Steps   int64              `protobuf:"varint,6,opt,name=steps,proto3" json:"steps,omitempty"`
+	Scalars map[string]float64 `protobuf:"bytes,7,rep,name=scalars,proto3" json:"scalars,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	// With the tensors saved since state_wanted, this is the state after those steps.
+	LoopState     []byte `protobuf:"bytes,8,opt,name=loop_state,json=loopState,proto3" json:"loop_state,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -826,12 +869,40 @@ func (x *GeneratorCall_Report) GetExample() int64 {
 	return 0
 }
 
+func (x *GeneratorCall_Report) GetSkipped() int64 {
+	if x != nil {
+		return x.Skipped
+	}
+	return 0
+}
+
+func (x *GeneratorCall_Report) GetSteps() int64 {
+	if x != nil {
+		return x.Steps
+	}
+	return 0
+}
+
+func (x *GeneratorCall_Report) GetScalars() map[string]float64 {
+	if x != nil {
+		return x.Scalars
+	}
+	return nil
+}
+
+func (x *GeneratorCall_Report) GetLoopState() []byte {
+	if x != nil {
+		return x.LoopState
+	}
+	return nil
+}
+
 var File_percept_generator_proto protoreflect.FileDescriptor
 
 const file_percept_generator_proto_rawDesc = "" +
 	"\n" +
 	"\x17percept_generator.proto\x12\n" +
-	"percept.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x13percept_graph.proto\x1a\x14percept_plugin.proto\"\x90\x04\n" +
+	"percept.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x13percept_graph.proto\x1a\x14percept_plugin.proto\"\xea\x04\n" +
 	"\fGeneratorJob\x12\x14\n" +
 	"\x05train\x18\x01 \x01(\bR\x05train\x121\n" +
 	"\aoptions\x18\x02 \x01(\v2\x17.google.protobuf.StructR\aoptions\x12\x14\n" +
@@ -841,7 +912,13 @@ const file_percept_generator_proto_rawDesc = "" +
 	"\aweights\x18\x06 \x03(\v2%.percept.v1.GeneratorJob.WeightsEntryR\aweights\x12+\n" +
 	"\x11weights_generator\x18\a \x01(\tR\x10weightsGenerator\x12@\n" +
 	"\x0fweights_options\x18\b \x01(\v2\x17.google.protobuf.StructR\x0eweightsOptions\x12#\n" +
-	"\rweights_layer\x18\t \x01(\tR\fweightsLayer\x1a1\n" +
+	"\rweights_layer\x18\t \x01(\tR\fweightsLayer\x12\x1a\n" +
+	"\bfinished\x18\n" +
+	" \x01(\x03R\bfinished\x12\x1d\n" +
+	"\n" +
+	"loop_state\x18\v \x01(\fR\tloopState\x12\x1d\n" +
+	"\n" +
+	"most_steps\x18\f \x01(\x03R\tmostSteps\x1a1\n" +
 	"\x05Layer\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05shape\x18\x02 \x03(\x03R\x05shape\x1aM\n" +
@@ -850,7 +927,7 @@ const file_percept_generator_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\v2\x11.percept.v1.ShapeR\x05value:\x028\x01\";\n" +
 	"\vPackedArray\x12\x14\n" +
 	"\x05shape\x18\x01 \x03(\x03R\x05shape\x12\x16\n" +
-	"\x06values\x18\x02 \x01(\fR\x06values\"\xaf\a\n" +
+	"\x06values\x18\x02 \x01(\fR\x06values\"\x84\t\n" +
 	"\rGeneratorCall\x12@\n" +
 	"\bexamples\x18\x01 \x01(\v2\".percept.v1.GeneratorCall.ExamplesH\x00R\bexamples\x12:\n" +
 	"\x06weight\x18\x02 \x01(\v2 .percept.v1.GeneratorCall.WeightH\x00R\x06weight\x12\x1c\n" +
@@ -875,20 +952,29 @@ const file_percept_generator_proto_rawDesc = "" +
 	"\bpictures\x18\x01 \x03(\v2\x13.percept.v1.PictureR\bpictures\x1aK\n" +
 	"\x04Save\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12/\n" +
-	"\x06weight\x18\x02 \x01(\v2\x17.percept.v1.PackedArrayR\x06weight\x1ah\n" +
+	"\x06weight\x18\x02 \x01(\v2\x17.percept.v1.PackedArrayR\x06weight\x1a\xbc\x02\n" +
 	"\x06Report\x12\x12\n" +
 	"\x04done\x18\x01 \x01(\x01R\x04done\x12\x16\n" +
 	"\x06status\x18\x02 \x01(\tR\x06status\x12\x18\n" +
 	"\awarning\x18\x03 \x01(\tR\awarning\x12\x18\n" +
-	"\aexample\x18\x04 \x01(\x03R\aexampleB\x06\n" +
-	"\x04call\"\x92\x02\n" +
+	"\aexample\x18\x04 \x01(\x03R\aexample\x12\x18\n" +
+	"\askipped\x18\x05 \x01(\x03R\askipped\x12\x14\n" +
+	"\x05steps\x18\x06 \x01(\x03R\x05steps\x12G\n" +
+	"\ascalars\x18\a \x03(\v2-.percept.v1.GeneratorCall.Report.ScalarsEntryR\ascalars\x12\x1d\n" +
+	"\n" +
+	"loop_state\x18\b \x01(\fR\tloopState\x1a:\n" +
+	"\fScalarsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01B\x06\n" +
+	"\x04call\"\xb5\x02\n" +
 	"\x0eGeneratorReply\x12*\n" +
 	"\x03job\x18\x01 \x01(\v2\x18.percept.v1.GeneratorJobR\x03job\x12/\n" +
 	"\x06arrays\x18\x02 \x03(\v2\x17.percept.v1.PackedArrayR\x06arrays\x12/\n" +
 	"\bpictures\x18\x03 \x03(\v2\x13.percept.v1.PictureR\bpictures\x12\x14\n" +
 	"\x05seeds\x18\x04 \x03(\x04R\x05seeds\x12-\n" +
 	"\aprogram\x18\x05 \x01(\v2\x13.percept.v1.ProgramR\aprogram\x12-\n" +
-	"\x05input\x18\x06 \x01(\v2\x17.percept.v1.PreparationR\x05input2N\n" +
+	"\x05input\x18\x06 \x01(\v2\x17.percept.v1.PreparationR\x05input\x12!\n" +
+	"\fstate_wanted\x18\a \x01(\bR\vstateWanted2N\n" +
 	"\tGenerator\x12A\n" +
 	"\x04Work\x12\x1a.percept.v1.GeneratorReply\x1a\x19.percept.v1.GeneratorCall(\x010\x01B5Z3github.com/percept-vision/percept/ports/wire/wirev1b\x06proto3"
 
@@ -904,7 +990,7 @@ func file_percept_generator_proto_rawDescGZIP() []byte {
 	return file_percept_generator_proto_rawDescData
 }
 
-var file_percept_generator_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_percept_generator_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_percept_generator_proto_goTypes = []any{
 	(*GeneratorJob)(nil),                // 0: percept.v1.GeneratorJob
 	(*PackedArray)(nil),                 // 1: percept.v1.PackedArray
@@ -918,17 +1004,18 @@ var file_percept_generator_proto_goTypes = []any{
 	(*GeneratorCall_Deliver)(nil),       // 9: percept.v1.GeneratorCall.Deliver
 	(*GeneratorCall_Save)(nil),          // 10: percept.v1.GeneratorCall.Save
 	(*GeneratorCall_Report)(nil),        // 11: percept.v1.GeneratorCall.Report
-	(*structpb.Struct)(nil),             // 12: google.protobuf.Struct
-	(*Picture)(nil),                     // 13: percept.v1.Picture
-	(*Program)(nil),                     // 14: percept.v1.Program
-	(*Preparation)(nil),                 // 15: percept.v1.Preparation
-	(*Shape)(nil),                       // 16: percept.v1.Shape
+	nil,                                 // 12: percept.v1.GeneratorCall.Report.ScalarsEntry
+	(*structpb.Struct)(nil),             // 13: google.protobuf.Struct
+	(*Picture)(nil),                     // 14: percept.v1.Picture
+	(*Program)(nil),                     // 15: percept.v1.Program
+	(*Preparation)(nil),                 // 16: percept.v1.Preparation
+	(*Shape)(nil),                       // 17: percept.v1.Shape
 }
 var file_percept_generator_proto_depIdxs = []int32{
-	12, // 0: percept.v1.GeneratorJob.options:type_name -> google.protobuf.Struct
+	13, // 0: percept.v1.GeneratorJob.options:type_name -> google.protobuf.Struct
 	4,  // 1: percept.v1.GeneratorJob.layers:type_name -> percept.v1.GeneratorJob.Layer
 	5,  // 2: percept.v1.GeneratorJob.weights:type_name -> percept.v1.GeneratorJob.WeightsEntry
-	12, // 3: percept.v1.GeneratorJob.weights_options:type_name -> google.protobuf.Struct
+	13, // 3: percept.v1.GeneratorJob.weights_options:type_name -> google.protobuf.Struct
 	6,  // 4: percept.v1.GeneratorCall.examples:type_name -> percept.v1.GeneratorCall.Examples
 	7,  // 5: percept.v1.GeneratorCall.weight:type_name -> percept.v1.GeneratorCall.Weight
 	8,  // 6: percept.v1.GeneratorCall.differentiate:type_name -> percept.v1.GeneratorCall.Differentiate
@@ -937,20 +1024,21 @@ var file_percept_generator_proto_depIdxs = []int32{
 	11, // 9: percept.v1.GeneratorCall.report:type_name -> percept.v1.GeneratorCall.Report
 	0,  // 10: percept.v1.GeneratorReply.job:type_name -> percept.v1.GeneratorJob
 	1,  // 11: percept.v1.GeneratorReply.arrays:type_name -> percept.v1.PackedArray
-	13, // 12: percept.v1.GeneratorReply.pictures:type_name -> percept.v1.Picture
-	14, // 13: percept.v1.GeneratorReply.program:type_name -> percept.v1.Program
-	15, // 14: percept.v1.GeneratorReply.input:type_name -> percept.v1.Preparation
-	16, // 15: percept.v1.GeneratorJob.WeightsEntry.value:type_name -> percept.v1.Shape
-	14, // 16: percept.v1.GeneratorCall.Differentiate.program:type_name -> percept.v1.Program
-	13, // 17: percept.v1.GeneratorCall.Deliver.pictures:type_name -> percept.v1.Picture
+	14, // 12: percept.v1.GeneratorReply.pictures:type_name -> percept.v1.Picture
+	15, // 13: percept.v1.GeneratorReply.program:type_name -> percept.v1.Program
+	16, // 14: percept.v1.GeneratorReply.input:type_name -> percept.v1.Preparation
+	17, // 15: percept.v1.GeneratorJob.WeightsEntry.value:type_name -> percept.v1.Shape
+	15, // 16: percept.v1.GeneratorCall.Differentiate.program:type_name -> percept.v1.Program
+	14, // 17: percept.v1.GeneratorCall.Deliver.pictures:type_name -> percept.v1.Picture
 	1,  // 18: percept.v1.GeneratorCall.Save.weight:type_name -> percept.v1.PackedArray
-	3,  // 19: percept.v1.Generator.Work:input_type -> percept.v1.GeneratorReply
-	2,  // 20: percept.v1.Generator.Work:output_type -> percept.v1.GeneratorCall
-	20, // [20:21] is the sub-list for method output_type
-	19, // [19:20] is the sub-list for method input_type
-	19, // [19:19] is the sub-list for extension type_name
-	19, // [19:19] is the sub-list for extension extendee
-	0,  // [0:19] is the sub-list for field type_name
+	12, // 19: percept.v1.GeneratorCall.Report.scalars:type_name -> percept.v1.GeneratorCall.Report.ScalarsEntry
+	3,  // 20: percept.v1.Generator.Work:input_type -> percept.v1.GeneratorReply
+	2,  // 21: percept.v1.Generator.Work:output_type -> percept.v1.GeneratorCall
+	21, // [21:22] is the sub-list for method output_type
+	20, // [20:21] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_percept_generator_proto_init() }
@@ -975,7 +1063,7 @@ func file_percept_generator_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_percept_generator_proto_rawDesc), len(file_percept_generator_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   12,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
