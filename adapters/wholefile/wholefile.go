@@ -1,4 +1,4 @@
-// Package wholefile writes files that are too large to hold in memory, whole or not at all.
+// Package wholefile writes files whole or not at all, and so that they outlast a power cut.
 // Unlike renameio's streams, it builds for Windows too.
 package wholefile
 
@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 
 	"github.com/percept-vision/percept/ports"
 )
@@ -38,6 +39,49 @@ func Write(path string, fill func(io.Writer) error) error {
 	return file.Commit()
 }
 
+// WriteBytes is Write for content that is at hand.
+func WriteBytes(path string, content []byte) error {
+	return Write(path, func(file io.Writer) error {
+		_, err := file.Write(content)
+		return err
+	})
+}
+
+// MakeFolder makes a folder and any above it, so that they outlast a power cut.
+func MakeFolder(path string) error {
+	path = filepath.Clean(path)
+	above := filepath.Dir(path)
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) || above == path {
+		return os.MkdirAll(path, 0o777)
+	}
+	if err := MakeFolder(above); err != nil {
+		return err
+	}
+	defer syncFolder(above)
+	return os.MkdirAll(path, 0o777)
+}
+
+// syncFolder has no error, since Windows and some network file systems refuse what they do not need.
+func syncFolder(path string) {
+	if folder, err := os.Open(path); err == nil {
+		_ = folder.Sync()
+		_ = folder.Close()
+	}
+}
+
+// Suffix ends the name of whatever is still being written.
+const Suffix = ".incomplete"
+
+var pendingName = regexp.MustCompile(`^(.+)\.[A-Z2-7]{8}` + regexp.QuoteMeta(Suffix) + `$`)
+
+// Intended gives the name that a pending file would have been given, or "" for any other file.
+func Intended(name string) string {
+	if match := pendingName.FindStringSubmatch(name); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
 // Pending is a file that is not yet at its path.
 type Pending struct {
 	*os.File
@@ -46,7 +90,7 @@ type Pending struct {
 
 // Create begins a file beside its path.
 func Create(path string) (*Pending, error) {
-	file, err := os.OpenFile(path+"."+rand.Text()[:8]+".incomplete", os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := os.OpenFile(path+"."+rand.Text()[:8]+Suffix, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	return &Pending{file, path}, err
 }
 
@@ -55,6 +99,7 @@ func (p *Pending) Commit() error {
 	if err := errors.Join(p.Sync(), p.Close()); err != nil {
 		return err
 	}
+	defer syncFolder(filepath.Dir(p.path))
 	return os.Rename(p.Name(), p.path)
 }
 

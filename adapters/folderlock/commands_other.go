@@ -1,0 +1,8 @@
+//go:build unix && !linux
+
+package folderlock
+
+import "golang.org/x/sys/unix"
+
+// These locks belong to the process, which must not ask Held about a folder that it has locked.
+const setLock, getLock = unix.F_SETLK, unix.F_GETLK
