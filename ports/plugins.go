@@ -51,6 +51,8 @@ type Option struct {
 // An unknown name is bad input, and the error gives the nearest known one.
 type Plugins interface {
 	List(ctx context.Context) ([]Manifest, error)
+	// Used lists the plugins that have been started, by kind and name.
+	Used() []PluginRecord
 	Describe(ctx context.Context, kind Kind, name string) (Manifest, error)
 	// Resolve checks options against the plugin's declarations and fills in the defaults.
 	Resolve(ctx context.Context, kind Kind, name string, options Options) (Options, error)

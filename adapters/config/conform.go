@@ -17,6 +17,7 @@ import (
 	"github.com/percept-vision/percept/core/experiment"
 	"github.com/percept-vision/percept/core/pipeline"
 	"github.com/percept-vision/percept/core/study"
+	"github.com/percept-vision/percept/ports"
 )
 
 // layers gathers one config's values.
@@ -160,7 +161,7 @@ func (c conformer) declare(at slot) {
 	}
 }
 
-// list takes a lone value as a list of one, and a lone name as a section with that name.
+// list takes a lone value as a list of one, and lone text as a section with that name, or a plugin's path.
 func (c conformer) list(at slot, value any) (_ any, err error) {
 	items, ok := value.([]any)
 	if !ok {
@@ -169,8 +170,10 @@ func (c conformer) list(at slot, value any) (_ any, err error) {
 	list := make([]any, len(items))
 	for i, item := range items {
 		inner := slot{key: at.key, kind: at.kind.Elem(), isPath: at.isPath}
-		if name, isText := item.(string); isText && inner.isNamed() {
-			item = map[string]any{"name": name}
+		if text, isText := item.(string); isText && inner.kind == reflect.TypeFor[ports.PluginSource]() {
+			item = map[string]any{"path": text}
+		} else if isText && inner.isNamed() {
+			item = map[string]any{"name": text}
 		}
 		if list[i], err = c.conform(inner, item); err != nil {
 			if isSection(inner.kind) && len(items) > 1 {

@@ -12,6 +12,7 @@ import (
 	"github.com/go-viper/mapstructure/v2"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/percept-vision/percept/adapters/pluginhost"
 	"github.com/percept-vision/percept/core/experiment"
 	"github.com/percept-vision/percept/core/pipeline"
 	"github.com/percept-vision/percept/core/study"
@@ -30,6 +31,8 @@ type Overrides struct {
 	Environment, Sets []string
 	// Cases picks some of a matrix's cases.
 	Cases []string
+	// Plugins join those that the config names.
+	Plugins []ports.PluginSource
 }
 
 // Plan is the runs that a config asks for.
@@ -85,6 +88,9 @@ func (s *source) build(at cell, overrides Overrides) (config experiment.Config, 
 		return config, err
 	}
 	config.AsPaths = layers.asPaths
+	if config.Plugins, err = pluginhost.JoinSources(config.Plugins, overrides.Plugins); err != nil {
+		return config, err
+	}
 	return config, validate(config, config.Version, config.Kind, experiment.Classification)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/percept-vision/percept/adapters/pluginhost"
 	"github.com/percept-vision/percept/core/pipeline"
 	"github.com/percept-vision/percept/core/study"
 )
@@ -24,17 +25,20 @@ func (s *source) study(overrides Overrides) (Plan, error) {
 	}
 	if s.kind == pipeline.Kind {
 		config := pipeline.Defaults()
-		return Plan{Pipeline: &config}, layers.fillStudy(&config, &config.Config, s.kind)
+		return Plan{Pipeline: &config}, layers.fillStudy(&config, &config.Config, s.kind, overrides)
 	}
 	config := study.Defaults()
-	return Plan{Study: &config}, layers.fillStudy(&config, &config, s.kind)
+	return Plan{Study: &config}, layers.fillStudy(&config, &config, s.kind, overrides)
 }
 
 // fillStudy takes a config with its defaults, and the decoding study that it is or holds.
-func (l layers) fillStudy(config interface{ Check() error }, decoding *study.Config, kind string) error {
+func (l layers) fillStudy(config interface{ Check() error }, decoding *study.Config, kind string, overrides Overrides) (err error) {
 	if err := l.Unmarshal(config, decodeAsYAML); err != nil {
 		return err
 	}
 	decoding.AsPaths = l.asPaths
+	if decoding.Plugins, err = pluginhost.JoinSources(decoding.Plugins, overrides.Plugins); err != nil {
+		return err
+	}
 	return validate(config, decoding.Version, decoding.Kind, kind)
 }

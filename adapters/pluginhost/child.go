@@ -33,9 +33,9 @@ type child struct {
 	stopping atomic.Bool
 }
 
-func newChild(path string, id identity, logger *zap.Logger) *child {
+func newChild(words []string, id identity, logger *zap.Logger) *child {
 	ctx, kill := context.WithCancel(context.Background())
-	c := &child{kind: id.kind, cmd: exec.CommandContext(ctx, path, wire.ServeFlag+id.String()), log: &pluginLog{logger: logger}, kill: kill, exited: make(chan struct{})}
+	c := &child{kind: id.kind, cmd: exec.CommandContext(ctx, words[0], append(words[1:], wire.ServeFlag+id.String())...), log: &pluginLog{logger: logger}, kill: kill, exited: make(chan struct{})}
 	// The plugin's own children may keep its standard error open.
 	c.cmd.Stderr, c.cmd.WaitDelay = c.log, grace/4
 	return c

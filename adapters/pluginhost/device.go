@@ -44,7 +44,7 @@ func FindDevice(name string) (string, error) {
 // StartDevice starts an executable that calls wire.ServeDeviceIfAsked with the same name.
 func StartDevice(ctx context.Context, name, path string, settings ports.DeviceSettings, logger *zap.Logger) (*Device, error) {
 	id := identity{wire.DeviceKind, name}
-	d, child := &Device{}, newChild(path, id, logger.With(zap.Stringer("plugin", id)))
+	d, child := &Device{}, newChild([]string{path}, id, logger.With(zap.Stringer("plugin", id)))
 	var err error
 	d.process, err = launch(ctx, "percept-"+name, child, func(ctx context.Context, p *process) (err error) {
 		d.Compute, err = wire.OpenCompute(ctx, wire.ComputeLink{Conn: p.protocol.Conn, Memory: p.memory, Explain: p.explain}, settings)

@@ -17,7 +17,7 @@ import (
 const FolderVariable = "PERCEPT_PLUGIN_DIR"
 
 // fileName gives a plugin's kind and name, so that finding plugins runs none of them.
-var fileName = regexp.MustCompile(`^percept-([a-z]+)-([a-z0-9][a-z0-9_-]*)(\.exe)?$`)
+var fileName = regexp.MustCompile(`^percept-([a-z]+)-(` + namePattern + `)(\.exe|\.py)?$`)
 
 type identity struct {
 	kind ports.Kind

@@ -23,9 +23,13 @@ import (
 
 // Host implements ports.Plugins. It is safe for concurrent use.
 type Host struct {
+	device   ports.Compute
+	logger   *zap.Logger
+	lifetime context.Context
+	stop     context.CancelCauseFunc
+
+	lock    sync.Mutex
 	plugins map[identity]*entry
-	logger  *zap.Logger
-	stop    context.CancelCauseFunc
 }
 
 var _ ports.Plugins = (*Host)(nil)
@@ -46,46 +50,85 @@ func New(builtins []ports.Plugin, device ports.Compute, logger *zap.Logger) (*Ho
 		return nil, err
 	}
 	lifetime, stop := context.WithCancelCause(context.Background())
-	host := &Host{plugins: map[identity]*entry{}, logger: logger, stop: stop}
+	host := &Host{plugins: map[identity]*entry{}, device: device, logger: logger, lifetime: lifetime, stop: stop}
 	for id := range paths {
-		host.plugins[id] = &entry{id: id, paths: paths[id], lifetime: lifetime, device: device, logger: logger.With(zap.Stringer("plugin", id))}
+		host.add(id).paths = paths[id]
+	}
+	for _, builtin := range builtins {
+		host.plugins[identity{builtin.Manifest().Kind, builtin.Manifest().Name}].builtIn = true
 	}
 	return host, nil
+}
+
+// add returns a plugin's entry, which it makes if there is none.
+func (h *Host) add(id identity) *entry {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	if h.plugins[id] == nil {
+		h.plugins[id] = &entry{host: h, id: id}
+	}
+	return h.plugins[id]
+}
+
+// entries lists the plugins by kind and name.
+func (h *Host) entries() []*entry {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	return slices.SortedFunc(maps.Values(h.plugins), func(a, b *entry) int { return cmp.Compare(a.id.String(), b.id.String()) })
 }
 
 // Close ends every plugin's process, and waits for that.
 func (h *Host) Close() {
 	h.stop(errClosed)
 	var stopping sync.WaitGroup
-	for _, plugin := range h.plugins {
+	for _, plugin := range h.entries() {
 		stopping.Go(plugin.close)
 	}
 	stopping.Wait()
 }
 
 func (h *Host) start(ctx context.Context, kind ports.Kind, name string) (*process, error) {
-	if plugin, ok := h.plugins[identity{kind, name}]; ok {
-		return plugin.started(ctx)
+	plugin, err := h.find(identity{kind, name})
+	if err != nil {
+		return nil, err
 	}
-	if !slices.Contains(wire.Kinds(), string(kind)) {
-		return nil, suggest.Unknown("kind of plugin", string(kind), wire.Kinds())
+	return plugin.started(ctx)
+}
+
+func (h *Host) find(wanted identity) (*entry, error) {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	if plugin, ok := h.plugins[wanted]; ok {
+		return plugin, nil
+	}
+	if !slices.Contains(wire.Kinds(), string(wanted.kind)) {
+		return nil, suggest.Unknown("kind of plugin", string(wanted.kind), wire.Kinds())
 	}
 	var names []string
 	for id := range h.plugins {
-		if id.kind == kind {
+		if id.kind == wanted.kind {
 			names = append(names, id.name)
 		}
 	}
-	return nil, suggest.Unknown(string(kind), name, names)
+	return nil, suggest.Unknown(string(wanted.kind), wanted.name, names)
+}
+
+// Used implements ports.Plugins.
+func (h *Host) Used() (records []ports.PluginRecord) {
+	for _, plugin := range h.entries() {
+		if record, used := plugin.record(); used {
+			records = append(records, record)
+		}
+	}
+	return records
 }
 
 // List starts every plugin and returns their manifests, by kind and name. So that one faulty file
 // does not hide the rest, a plugin that fails is left out with a warning.
 func (h *Host) List(ctx context.Context) ([]ports.Manifest, error) {
 	var manifests []ports.Manifest
-	byName := func(a, b identity) int { return cmp.Compare(a.String(), b.String()) }
-	for _, id := range slices.SortedFunc(maps.Keys(h.plugins), byName) {
-		manifest, err := h.Describe(ctx, id.kind, id.name)
+	for _, plugin := range h.entries() {
+		manifest, err := h.Describe(ctx, plugin.id.kind, plugin.id.name)
 		switch {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()

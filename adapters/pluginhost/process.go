@@ -18,7 +18,6 @@ import (
 	"go.uber.org/zap"
 	"google.golang.org/grpc"
 
-	"github.com/percept-vision/percept/adapters/digest"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/ports/wire"
 )
@@ -41,28 +40,6 @@ type process struct {
 	loan    loan
 	// awaitSession returns when the host's device is rid of what the plugin made on it.
 	awaitSession func()
-}
-
-func launchPlugin(ctx context.Context, id identity, path string, device ports.Compute, logger *zap.Logger) (*process, error) {
-	return launch(ctx, "plugin "+id.String(), newChild(path, id, logger), func(ctx context.Context, p *process) (err error) {
-		if p.manifest, err = wire.Describe(ctx, p.protocol.Conn); err != nil {
-			return err
-		}
-		if claimed := (identity{p.manifest.Kind, p.manifest.Name}); claimed != id {
-			return fmt.Errorf("it calls itself %q", claimed)
-		}
-		// Stored labels must not outlive the code that made them, whatever its version says.
-		if id.kind == ports.KindTeacher {
-			if p.manifest.Build, err = digest.File(path); err != nil {
-				return err
-			}
-		}
-		if p.manifest.Computes && device != nil {
-			p.loan.Compute = device
-			p.awaitSession, err = wire.Lend(ctx, p.protocol, &p.loan, p.memory)
-		}
-		return err
-	})
 }
 
 // launch starts a child, connects to it, and has greet make the first call.

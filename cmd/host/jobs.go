@@ -40,7 +40,7 @@ func (h *host) planned(command *cobra.Command, work func(*batch) error) *cobra.C
 				sets = append(sets, name+"="+flag.Value.String())
 			}
 		}
-		plan, err := config.Load(args[0], config.Overrides{Environment: os.Environ(), Sets: sets, Cases: cases})
+		plan, err := config.Load(args[0], config.Overrides{Environment: os.Environ(), Sets: sets, Cases: cases, Plugins: h.pluginSources})
 		if err != nil {
 			return err
 		}
@@ -53,6 +53,7 @@ func (h *host) planned(command *cobra.Command, work func(*batch) error) *cobra.C
 func (b *batch) do(job experiment.Job, work func(ctx context.Context) error) error {
 	defer debug.FreeOSMemory()
 	b.device.Name, b.device.Precision = job.Config.Device, job.Config.Precision
+	b.pluginSources = job.Config.Plugins
 	isAuto := b.device.Name == ports.DeviceAuto
 	if isAuto && b.found != "" {
 		b.device.Name = b.found

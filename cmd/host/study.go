@@ -18,7 +18,7 @@ import (
 
 // inLab gives a study a device and plugins.
 func (b *batch) inLab(config study.Config, work func(ctx context.Context, lab study.Lab) error) error {
-	job := experiment.Job{Config: experiment.Config{Device: config.Device, Precision: config.Precision}}
+	job := experiment.Job{Config: experiment.Config{Device: config.Device, Precision: config.Precision, Plugins: config.Plugins}}
 	return b.do(job, func(ctx context.Context) error {
 		var warnings []string
 		files := b.files()

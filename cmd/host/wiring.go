@@ -13,10 +13,8 @@ import (
 	"github.com/percept-vision/percept/adapters/devices"
 	"github.com/percept-vision/percept/adapters/labdata"
 	"github.com/percept-vision/percept/adapters/labelcache"
-	"github.com/percept-vision/percept/adapters/pluginhost"
 	"github.com/percept-vision/percept/adapters/terminal"
 	"github.com/percept-vision/percept/core/experiment"
-	"github.com/percept-vision/percept/plugins/builtin"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -26,6 +24,8 @@ type host struct {
 	device  devices.Choice
 	sets    []string
 	weights weightsFlags
+	// pluginSources are those of --plugin, until a job brings its own.
+	pluginSources []ports.PluginSource
 	// started tells a command's own errors from mistakes in the command line.
 	started bool
 
@@ -46,7 +46,7 @@ func (h *host) wired(work func(ctx context.Context, args []string) error) func(*
 		app := fx.New(
 			fx.NopLogger,
 			fx.Supply(command, terminal.NewLogger(os.Stderr)),
-			fx.Provide(h.newCompute, newPlugins, newLab, func(logger *zap.Logger) labdata.Library { return labdata.Library{Logger: logger} }),
+			fx.Provide(h.newCompute, h.newPlugins, newLab, func(logger *zap.Logger) labdata.Library { return labdata.Library{Logger: logger} }),
 			fx.Populate(&h.lab, &h.data, &h.logger),
 		)
 		if err := app.Start(command.Context()); err != nil {
@@ -55,15 +55,6 @@ func (h *host) wired(work func(ctx context.Context, args []string) error) func(*
 		err := work(command.Context(), args)
 		return errors.Join(err, app.Stop(context.WithoutCancel(command.Context())))
 	}
-}
-
-func newPlugins(lifecycle fx.Lifecycle, device ports.Compute, logger *zap.Logger) (ports.Plugins, error) {
-	plugins, err := pluginhost.New(builtin.All(), device, logger)
-	if err != nil {
-		return nil, err
-	}
-	lifecycle.Append(fx.StopHook(plugins.Close))
-	return plugins, nil
 }
 
 func newLab(compute ports.Compute, plugins ports.Plugins, data labdata.Library, logger *zap.Logger) experiment.Lab {

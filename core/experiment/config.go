@@ -17,14 +17,15 @@ const Classification = "classification"
 
 // Config describes one experiment. Its tags give each key's name and limits.
 type Config struct {
-	Version   int             `yaml:"version"`
-	Kind      string          `yaml:"kind"`
-	Name      string          `yaml:"name"`
-	Seed      uint64          `yaml:"seed"`
-	Device    string          `yaml:"device" validate:"oneof=auto cpu cuda"`
-	Precision ports.Precision `yaml:"precision" validate:"oneof=float32 tf32"`
-	Data      DataConfig      `yaml:"data"`
-	Backbone  Plugin          `yaml:"backbone"`
+	Version   int                  `yaml:"version"`
+	Kind      string               `yaml:"kind"`
+	Name      string               `yaml:"name"`
+	Seed      uint64               `yaml:"seed"`
+	Device    string               `yaml:"device" validate:"oneof=auto cpu cuda"`
+	Precision ports.Precision      `yaml:"precision" validate:"oneof=float32 tf32"`
+	Plugins   []ports.PluginSource `yaml:"plugins,omitempty" help:"plugins at paths of their own, and pinned ones"`
+	Data      DataConfig           `yaml:"data"`
+	Backbone  Plugin               `yaml:"backbone"`
 	// Weights names a checkpoint to score. If it is given, nothing is trained.
 	Weights string `yaml:"weights" path:"true"`
 	// Losses is keyed by the plugin's name.

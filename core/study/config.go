@@ -35,15 +35,16 @@ const (
 
 // Config describes one study. Its tags give each key's name and limits.
 type Config struct {
-	Version   int             `yaml:"version"`
-	Kind      string          `yaml:"kind"`
-	Name      string          `yaml:"name"`
-	Seed      uint64          `yaml:"seed"`
-	Device    string          `yaml:"device" validate:"oneof=auto cpu cuda"`
-	Precision ports.Precision `yaml:"precision" validate:"oneof=float32 tf32"`
-	Data      Data            `yaml:"data"`
-	Subjects  []string        `yaml:"subjects,flow"`
-	Training  []Part          `yaml:"training" validate:"dive"`
+	Version   int                  `yaml:"version"`
+	Kind      string               `yaml:"kind"`
+	Name      string               `yaml:"name"`
+	Seed      uint64               `yaml:"seed"`
+	Device    string               `yaml:"device" validate:"oneof=auto cpu cuda"`
+	Precision ports.Precision      `yaml:"precision" validate:"oneof=float32 tf32"`
+	Plugins   []ports.PluginSource `yaml:"plugins,omitempty" help:"plugins at paths of their own, and pinned ones"`
+	Data      Data                 `yaml:"data"`
+	Subjects  []string             `yaml:"subjects,flow"`
+	Training  []Part               `yaml:"training" validate:"dive"`
 	// With no Test, the training data is cross-validated.
 	Test            []Part            `yaml:"test" validate:"dive"`
 	CrossValidation Folding           `yaml:"cross_validation"`
