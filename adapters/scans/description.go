@@ -18,7 +18,8 @@ import (
 
 const (
 	descriptionVersion = 1
-	descriptionKind    = "scans"
+	// Kind is that of a description of scans.
+	Kind = "scans"
 	// MaxDescriptionBytes leaves room for thousands of runs.
 	MaxDescriptionBytes = 1 << 20
 )
@@ -51,6 +52,16 @@ type description struct {
 	// folder is where relative paths start.
 	folder string
 }
+
+func defaults() description {
+	return description{
+		Version: descriptionVersion, Kind: Kind,
+		Regress: bids.Motion, Labelling: bids.Labelling{Rest: []string{"rest"}}, Settings: preprocess.PaperSettings(),
+	}
+}
+
+// Defaults is a description that gives no key, from which its schema is made.
+func Defaults() any { return defaults() }
 
 // names takes a lone name as a list of one.
 type names []string
@@ -88,10 +99,8 @@ func readDescription(path string, sets []string) (*description, error) {
 	if !IsDescription(path) {
 		return nil, errors.New("scans are given by a .yaml file that lists their runs and masks: `percept preprocess --help` has an example")
 	}
-	d := &description{
-		Version: descriptionVersion, Kind: descriptionKind, folder: filepath.Dir(path),
-		Regress: bids.Motion, Labelling: bids.Labelling{Rest: []string{"rest"}}, Settings: preprocess.PaperSettings(),
-	}
+	d := new(defaults())
+	d.folder = filepath.Dir(path)
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, errors.Unwrap(err)
@@ -130,8 +139,8 @@ func (d *description) overlay(text string) error {
 	for {
 		err := decoder.Decode(d)
 		// Another version or kind has other keys, so this is the error to give first.
-		if d.Version != descriptionVersion || d.Kind != descriptionKind {
-			return fmt.Errorf("it is of kind %q and version %d, but a description of scans is of kind %q and version %d", d.Kind, d.Version, descriptionKind, descriptionVersion)
+		if d.Version != descriptionVersion || d.Kind != Kind {
+			return fmt.Errorf("it is of kind %q and version %d, but a description of scans is of kind %q and version %d", d.Kind, d.Version, Kind, descriptionVersion)
 		}
 		if faults, ok := errors.AsType[*yaml.TypeError](err); ok {
 			return errors.New(unknownField.ReplaceAllString(faults.Errors[0], `unknown key "$1"`))
