@@ -83,16 +83,3 @@ func TestBadFilesAreNamed(t *testing.T) {
 		}
 	}
 }
-
-func FuzzDecode(f *testing.F) {
-	paths, _ := filepath.Glob("testdata/*.want.png")
-	for _, path := range paths {
-		data, _ := os.ReadFile(strings.TrimSuffix(path, ".want.png"))
-		f.Add(string(data))
-	}
-	f.Fuzz(func(t *testing.T, data string) {
-		if p, err := decode(strings.NewReader(data)); err == nil && (len(p.Pixels) == 0 || len(p.Pixels) != p.Width*p.Height*p.Channels) {
-			t.Errorf("%d × %d × %d with %d values", p.Width, p.Height, p.Channels, len(p.Pixels))
-		}
-	})
-}

@@ -1,0 +1,46 @@
+package imagefile
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/crc32"
+	"image"
+	"slices"
+	"testing"
+
+	"github.com/percept-vision/percept/tests/fuzzing"
+)
+
+// withChecksums mends those of a PNG file's chunks.
+func withChecksums(file []byte) []byte {
+	file = slices.Clone(file)
+	for rest, isPNG := bytes.CutPrefix(file, []byte("\x89PNG\r\n\x1a\n")); isPNG && len(rest) >= 12; {
+		end := 8 + int(binary.BigEndian.Uint32(rest))
+		if end+crc32.Size > len(rest) {
+			break
+		}
+		binary.BigEndian.PutUint32(rest[end:], crc32.ChecksumIEEE(rest[4:end]))
+		rest = rest[end+crc32.Size:]
+	}
+	return file
+}
+
+// FuzzPicture demands that a picture has the size that its header gave, since the limit is set on that.
+func FuzzPicture(f *testing.F) {
+	for _, file := range fuzzing.Files(f, "testdata/*") {
+		f.Add(file)
+	}
+	f.Fuzz(func(t *testing.T, file []byte) {
+		file = withChecksums(file)
+		header, _, _ := image.DecodeConfig(bytes.NewReader(file))
+		pixels := header.Width * header.Height
+		if pixels > 1<<20 && pixels <= MaxPixels {
+			t.Skip("it is within the limit, and slow")
+		}
+		fuzzing.Frugal(t, 128)
+		p, err := decode(bytes.NewReader(file))
+		if err == nil && (p.Width*p.Height != pixels || len(p.Pixels) != pixels*p.Channels) {
+			t.Fatalf("%d × %d × %d with %d values, under a header of %d × %d", p.Width, p.Height, p.Channels, len(p.Pixels), header.Width, header.Height)
+		}
+	})
+}
