@@ -77,7 +77,7 @@ func open(ctx context.Context, plugins ports.Plugins, request Request) (file *te
 	case missing(path) && hub.CouldBeName(path):
 		err = ports.BadInput("cannot read the weights: there is no file %q. For the model on Hugging Face, write %s%[1]s", path, hub.Prefix)
 	case missing(path) && filepath.Ext(path) == "":
-		err = ports.BadInput("cannot read the weights: there is no file %q. The weights that ship with the program are %s", path, strings.Join(shippedNames(), " and "))
+		err = ports.BadInput("cannot read the weights: there is no file %q. The weights that ship with the program are %s", path, strings.Join(ShippedNames(), " and "))
 	}
 	if err == nil {
 		file, err = tensorfile.Open(path)

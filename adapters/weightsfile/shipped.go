@@ -16,7 +16,8 @@ var shipped embed.FS
 
 const shippedExtension = ".safetensors"
 
-func shippedNames() (names []string) {
+// ShippedNames lists the weights that the program carries.
+func ShippedNames() (names []string) {
 	files, _ := shipped.ReadDir("shipped")
 	for _, file := range files {
 		names = append(names, strings.TrimSuffix(file.Name(), shippedExtension))
@@ -27,7 +28,7 @@ func shippedNames() (names []string) {
 // IsShipped reports whether weights are the program's own. A user's file of that name comes first, but not a run's folder.
 func IsShipped(name string) bool {
 	info, err := os.Stat(name)
-	return slices.Contains(shippedNames(), name) && (err != nil || info.IsDir())
+	return slices.Contains(ShippedNames(), name) && (err != nil || info.IsDir())
 }
 
 func openShipped(name string) (*tensorfile.File, error) {

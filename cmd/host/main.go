@@ -43,13 +43,16 @@ func execute() int {
 	root := &cobra.Command{
 		Use:           "percept",
 		Short:         "A laboratory for illusory perception",
-		Example:       "  percept run configs/quickstart.yaml",
+		Example:       "  percept init\n  percept run configs/quickstart.yaml",
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.PersistentFlags().BoolVar(&h.json, "json", false, "print one JSON document on standard output")
 	h.pluginFlags(root)
 	root.AddCommand(h.runCommand(), h.checkCommand(), h.reportCommand(), h.predictCommand(), h.layersCommand(), h.featuresCommand(), h.preprocessCommand(), h.decodeCommand(), h.evaluateCommand(), h.stimuliCommand(), h.measureCommand(), h.reconstructCommand(), h.generatorCommand(), h.benchCommand(), h.pluginsCommand())
+	root.AddCommand(h.initCommand(), h.schemaCommand())
+	h.versionFlag(root)
+	addCompletions(root)
 
 	command, err := root.ExecuteContextC(ctx)
 	switch {

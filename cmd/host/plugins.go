@@ -40,5 +40,6 @@ func (h *host) pluginsCommand() *cobra.Command {
 			return h.printer.Plugin(manifest)
 		}),
 	})
+	command.AddCommand(h.newPluginCommand())
 	return command
 }

@@ -1,0 +1,20 @@
+// Package percept carries the files of the repository that an installed program hands to its user.
+// It lies at the root because a package can embed only what is below it. Plugins import sdk.
+package percept
+
+import "embed"
+
+// Configs holds the examples, under configs.
+//
+//go:embed configs
+var Configs embed.FS
+
+// GoSDK is the part of this module that plugins and their tests import.
+//
+//go:embed go.mod go.sum LICENSE
+//go:embed sdk/*.go sdk/generator/*.go sdk/tensorfile/*.go
+//go:embed ports/*.go ports/wire/*.go ports/wire/wirev1/*.go
+//go:embed core/bound/*.go core/descent/*.go core/graph/*.go core/picture/*.go core/suggest/*.go
+//go:embed adapters/digest/*.go adapters/imagefile/*.go
+//go:embed plugins/teachers/blur/*.go plugins/teachers/thinning/*.go
+var GoSDK embed.FS
