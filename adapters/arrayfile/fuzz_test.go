@@ -1,6 +1,7 @@
 package arrayfile
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"maps"
@@ -117,5 +118,27 @@ func FuzzMAT(f *testing.F) {
 	f.Fuzz(func(t *testing.T, afterText []byte) {
 		file := append(make([]byte, text), afterText...)
 		checkPacking(t, file, fuzzing.CompressMAT(file))
+	})
+}
+
+// FuzzHDF5 changes a few of the bytes that are in use, since to move any would break every address.
+func FuzzHDF5(f *testing.F) {
+	files := fuzzing.Files(f, "testdata/*.h5", "testdata/v73.mat", "../brainfiles/testdata/*.h5", "../brainfiles/testdata/bdata-v73.mat")
+	used := make([][]int, len(files))
+	for i, file := range files {
+		for at := 8; at < len(file); at++ {
+			if file[at] != 0 || file[at-1] != 0 || file[at-4] != 0 {
+				used[i] = append(used[i], at)
+			}
+		}
+		f.Add(uint8(i), []byte{0, 1, 1})
+	}
+	f.Fuzz(func(t *testing.T, number uint8, changes []byte) {
+		fuzzing.Frugal(t, 512)
+		file, used := slices.Clone(files[int(number)%len(files)]), used[int(number)%len(files)]
+		for ; len(changes) >= 3; changes = changes[3:] {
+			file[used[int(binary.LittleEndian.Uint16(changes))%len(used)]] ^= changes[2]
+		}
+		explore(t, file)
 	})
 }

@@ -27,11 +27,7 @@ func (f *File) readHDF5(matlab bool) (*Variable, error) {
 		return nil, located(f.path, err)
 	}
 	f.closeLater(file)
-	root, err := file.Root()
-	if err != nil {
-		return nil, located(f.path, err)
-	}
-	return hdf5Tree{f, matlab}.group(f.path, root)
+	return hdf5Tree{f, matlab}.group(f.path, file.Root())
 }
 
 func located(where string, err error) error {

@@ -9,16 +9,13 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/percept-vision/percept/adapters/hdf5"
 	"github.com/percept-vision/percept/adapters/scratch"
 	"github.com/percept-vision/percept/ports"
 )
 
-const (
-	// headBytes of a compressed array are enough to describe it.
-	headBytes = 4096
-	// mostCompression is a little over the best that deflate can do.
-	mostCompression = 1100
-)
+// headBytes of a compressed array are enough to describe it.
+const headBytes = 4096
 
 // mostInMemory is the size above which an unpacked array is kept in a scratch file. Tests lower it.
 var mostInMemory int64 = 32 << 20
@@ -188,7 +185,7 @@ func (f *File) inflated(where string, stored int64, open func() (io.Reader, erro
 
 // checkClaim refuses a size that the stored bytes cannot hold, before any room is made for it.
 func checkClaim(where string, size, stored int64) error {
-	if size < 0 || size > mostInMemory && size/mostCompression > stored {
+	if size < 0 || size > mostInMemory && size/hdf5.MostCompression > stored {
 		return ports.BadInput("%s is damaged or was not written in full: it claims %d bytes, and holds %d", where, uint64(size), stored)
 	}
 	return nil

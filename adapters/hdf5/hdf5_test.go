@@ -42,8 +42,7 @@ func TestBlocksOfAnyShapeFillTheWhole(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer file.Close()
-	root, _ := file.Root()
-	large, _ := root.Member("large")
+	large, _ := file.Root().Member("large")
 	want := make([]float32, product(large.Shape))
 	for i := range want {
 		want[i] = float32(7 * i % 101)

@@ -15,57 +15,42 @@ const (
 	fletcherBytes                                = 4
 
 	largestChunk = 1 << 28
+	// MostCompression is a little over the best that deflate can do.
+	MostCompression = 1100
 )
+
+// chunkBytes is at most largestChunk.
+func (o *Description) chunkBytes() int {
+	size := o.Size
+	for _, length := range o.Chunk {
+		size = min(size*min(length, largestChunk), largestChunk)
+	}
+	return size
+}
 
 // inflateBlock decompresses a block's chunks itself, since the library does so on only one core at a
 // time. It gives up on anything unusual or wrong, which the library then reads or explains.
 func (o *Object) inflateBlock(start, count []int, into []byte) bool {
-	chunkBytes := o.Size
-	for _, length := range o.chunk {
-		chunkBytes = min(chunkBytes*min(length, largestChunk), largestChunk)
-	}
+	chunkBytes := o.chunkBytes()
 	unknown := func(filter int32) bool { return filter < deflateFilter || filter > fletcherFilter }
-	if o.Class == Reference || chunkBytes == largestChunk || !slices.Contains(o.filters, deflateFilter) || slices.ContainsFunc(o.filters, unknown) {
+	if o.Class == Reference || chunkBytes == largestChunk || !slices.Contains(o.Filters, deflateFilter) || slices.ContainsFunc(o.Filters, unknown) {
 		return false
 	}
-	stored, ok := o.storedChunks(start, count, chunkBytes)
-	if !ok {
+	stored, err := o.ask(task{Verb: readChunks, Start: start, Count: count}, nil)
+	if err != nil || len(stored.Lengths) == 0 || chunkBytes/MostCompression > stored.Lengths[0] {
 		return false
 	}
 	undoer := filterUndoer{size: o.Size, spare: [2][]byte{make([]byte, chunkBytes+2*fletcherBytes), make([]byte, chunkBytes+2*fletcherBytes)}}
-	for place, box := range tiles(count, o.chunk) {
-		values := undoer.undo(o.filters, stored[0])
-		if stored = stored[1:]; len(values) != chunkBytes {
+	for place, box := range tiles(count, o.Chunk) {
+		values := undoer.undo(o.Filters, stored.data[:stored.Lengths[0]])
+		if stored.data, stored.Lengths = stored.data[stored.Lengths[0]:], stored.Lengths[1:]; len(values) != chunkBytes {
 			return false
 		}
-		for run := range runs(box, o.chunk, count, place, o.Size) {
+		for run := range runs(box, o.Chunk, count, place, o.Size) {
 			copy(into[run.to:][:run.length], values[run.from:])
 		}
 	}
 	return true
-}
-
-// storedChunks reads a block's chunks as they are in the file, if each went through all the filters.
-func (o *Object) storedChunks(start, count []int, chunkBytes int) (stored [][]byte, ok bool) {
-	err := o.with(func(_ *session, dataset id) {
-		for place := range tiles(count, o.chunk) {
-			for axis := range place {
-				place[axis] += start[axis]
-			}
-			var size uint64
-			var skipped uint32
-			if h5.dGetChunkSize(dataset, toLengths(place), &size) < 0 || size == 0 || size > uint64(2*chunkBytes+64) {
-				return
-			}
-			chunk := make([]byte, size)
-			if h5.dReadChunk(dataset, defaults, toLengths(place), &skipped, &chunk[0]) < 0 || skipped != 0 {
-				return
-			}
-			stored = append(stored, chunk)
-		}
-		ok = true
-	})
-	return stored, ok && err == nil
 }
 
 type filterUndoer struct {

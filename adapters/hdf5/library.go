@@ -1,5 +1,6 @@
 // Package hdf5 reads and writes HDF5 files with the system's libhdf5, which it loads when the first
-// one is opened. A file cannot make it open another file or load a filter plugin.
+// one is opened. A file cannot make it open another file or load a filter plugin. A damaged one can
+// make it crash or spin, so files are read in a child process.
 package hdf5
 
 import (

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"syscall"
+	"time"
 
 	"github.com/ebitengine/purego"
 )
@@ -35,4 +37,10 @@ func libraryNames() []string {
 func openLibrary(name string) (lookUp func(symbol string) (uintptr, error), err error) {
 	library, err := purego.Dlopen(name, purego.RTLD_NOW|purego.RTLD_LOCAL)
 	return func(symbol string) (uintptr, error) { return purego.Dlsym(library, symbol) }, err
+}
+
+func processorTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

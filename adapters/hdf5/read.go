@@ -5,7 +5,6 @@ import (
 	"io"
 	"runtime"
 	"slices"
-	"unsafe"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -59,7 +58,7 @@ func (o *Object) CopyTo(to io.WriterAt) error {
 // block widens a chunk, from the last axis back, for as long as it fits blockBytes.
 func (o *Object) block() []int {
 	block := slices.Repeat([]int{1}, len(o.Shape))
-	for axis, length := range o.chunk {
+	for axis, length := range o.Chunk {
 		block[axis] = min(length, o.Shape[axis])
 	}
 	for axis := len(block) - 1; axis >= 0; axis-- {
@@ -69,31 +68,6 @@ func (o *Object) block() []int {
 }
 
 func (o *Object) readBlock(start, count []int, into []byte) error {
-	return o.with(func(s *session, dataset id) {
-		memorySpace, fileSpace := defaults, defaults
-		if !slices.Equal(count, o.Shape) {
-			memorySpace, fileSpace = s.selectBlock(dataset, start, count)
-		}
-		if datatype := s.hold(h5.dGetType(dataset)); s.err == nil {
-			s.check(h5.dRead(dataset, datatype, memorySpace, fileSpace, defaults, unsafe.Pointer(&into[0])))
-		}
-	})
-}
-
-func (s *session) selectBlock(dataset id, start, count []int) (memorySpace, fileSpace id) {
-	fileSpace = s.hold(h5.dGetSpace(dataset))
-	s.check(h5.sSelectSlab(fileSpace, 0, toLengths(start), nil, toLengths(count), nil))
-	return s.space(count), fileSpace
-}
-
-func (s *session) space(shape []int) id {
-	return s.hold(h5.sCreateSimple(int32(len(shape)), toLengths(shape), nil))
-}
-
-func toLengths(ints []int) *uint64 {
-	var lengths [mostAxes]uint64
-	for i, length := range ints {
-		lengths[i] = uint64(length)
-	}
-	return &lengths[0]
+	_, err := o.ask(task{Verb: readBlock, Start: start, Count: count}, into)
+	return err
 }

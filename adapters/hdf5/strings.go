@@ -9,34 +9,24 @@ import (
 // longestAttribute is far above the class names that attributes are read for.
 const longestAttribute = 1 << 10
 
-// Attribute returns an attribute's text. It is empty if the attribute holds anything but one string.
-func (o *Object) Attribute(name string) (text string, found bool, err error) {
-	err = o.with(func(s *session, object id) {
-		if found = s.check(h5.aExists(object, name)) > 0; !found {
-			return
-		}
-		attribute := s.hold(h5.aOpen(object, name, defaults))
-		datatype := s.hold(h5.aGetType(attribute))
-		if h5.tGetClass(datatype) == stringClass && h5.tGetSize(datatype) <= longestAttribute && h5.sGetPoints(s.hold(h5.aGetSpace(attribute))) == 1 {
-			text = s.readStrings(datatype, 1, func(into unsafe.Pointer) int32 { return h5.aRead(attribute, datatype, into) })[0]
-		}
-	})
-	return text, found, err
+// attribute gives no text if there is no such attribute, and an empty one if it holds anything but one string.
+func (s *session) attribute(object id, name string) []string {
+	if s.check(h5.aExists(object, name)) <= 0 {
+		return nil
+	}
+	attribute := s.hold(h5.aOpen(object, name, defaults))
+	datatype := s.hold(h5.aGetType(attribute))
+	if h5.tGetClass(datatype) != stringClass || h5.tGetSize(datatype) > longestAttribute || h5.sGetPoints(s.hold(h5.aGetSpace(attribute))) != 1 {
+		return []string{""}
+	}
+	return s.readStrings(datatype, 1, func(into unsafe.Pointer) int32 { return h5.aRead(attribute, datatype, into) })
 }
 
-// Strings reads a dataset of the class String, whose size the caller has found reasonable.
-func (o *Object) Strings() (texts []string, err error) {
-	count := product(o.Shape)
-	if count == 0 {
-		return nil, nil
-	}
-	err = o.with(func(s *session, dataset id) {
-		datatype := s.hold(h5.dGetType(dataset))
-		texts = s.readStrings(datatype, count, func(into unsafe.Pointer) int32 {
-			return h5.dRead(dataset, datatype, defaults, defaults, defaults, into)
-		})
+func (s *session) strings(dataset id, count int) []string {
+	datatype := s.hold(h5.dGetType(dataset))
+	return s.readStrings(datatype, count, func(into unsafe.Pointer) int32 {
+		return h5.dRead(dataset, datatype, defaults, defaults, defaults, into)
 	})
-	return texts, err
 }
 
 func (s *session) readStrings(datatype id, count int, read func(into unsafe.Pointer) int32) []string {
