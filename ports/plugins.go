@@ -17,6 +17,7 @@ const (
 	KindTeacher   Kind = "teacher"
 	KindDecoder   Kind = "decoder"
 	KindGenerator Kind = "generator"
+	KindObserver  Kind = "observer"
 )
 
 // Options holds a plugin's settings as a config gives them: numbers, strings, booleans and lists.
@@ -61,6 +62,7 @@ type Plugins interface {
 	Teacher(ctx context.Context, name string) (Teacher, error)
 	Decoder(ctx context.Context, name string) (Decoder, error)
 	Generator(ctx context.Context, name string) (Generator, error)
+	Observer(ctx context.Context, name string) (ObserverPlugin, error)
 }
 
 // The names by which backbones, losses and the host connect their graphs.

@@ -20,7 +20,8 @@ func (h *host) evaluateCommand() *cobra.Command {
 		Short: "Score a model on labelled pictures, and on gratings drawn from them",
 		Example: "  percept evaluate --weights runs/first/weights.safetensors --data mnist-sample --gratings --limit 100\n" +
 			"  percept evaluate --weights runs/first/weights.safetensors --data mnist --intervals 6 --deleted 0.1,0.2,0.4,0.8 --predictions all.csv\n" +
-			"  percept evaluate --weights runs/first/weights.safetensors --data mnist --controls --control-limit 200",
+			"  percept evaluate --weights runs/first/weights.safetensors --data mnist --controls --control-limit 200\n" +
+			"  percept evaluate --observer model.py --data silhouettes --gratings",
 		Args: cobra.NoArgs,
 	}
 	ofGratings := choice.flags(command)
@@ -31,7 +32,7 @@ func (h *host) evaluateCommand() *cobra.Command {
 	command.Flags().AddFlagSet(ofGratings)
 	command.Flags().BoolVar(&choice.config.Gratings, "gratings", false, "also score gratings, as published and moved by one pixel; any flag that chooses them implies this")
 	command.Flags().StringVar(&predictions, "predictions", "", "write every prediction to this new CSV `file`")
-	h.weightsFlag(command)
+	h.networkFlags(command)
 	h.deviceFlags(command)
 
 	command.RunE = h.wired(func(ctx context.Context, _ []string) (err error) {
@@ -57,7 +58,7 @@ func (h *host) evaluateCommand() *cobra.Command {
 }
 
 func (h *host) evaluate(ctx context.Context, choice gratingChoice) (experiment.Evaluation, error) {
-	network, err := h.model(ctx, choice.source)
+	network, err := h.classifier(ctx, choice.source)
 	if err != nil {
 		return experiment.Evaluation{}, err
 	}

@@ -49,7 +49,7 @@ func (h *host) featuresCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		network, err := h.model(ctx, "")
+		network, err := h.network(ctx)
 		if err != nil {
 			return err
 		}
@@ -67,7 +67,7 @@ func (h *host) featuresCommand() *cobra.Command {
 	flags.StringVar(&data, "data", "", "take the test pictures of this data set, a `folder or name`")
 	flags.BoolVar(&train, "train", false, "take its training pictures instead")
 	flags.UintVar(&limit, "limit", 0, "take at most this `number` of them: the first of each class, in proportion")
-	h.weightsFlag(command)
+	h.networkFlags(command)
 	h.deviceFlags(command)
 	return command
 }

@@ -81,6 +81,7 @@ func (h *host) generatorFlags(command *cobra.Command, name *string, seed *uint64
 	flags.StringVar(name, "generator", "", "`name` of the plugin: gan, diffusion or icnn")
 	flags.Uint64Var(seed, "seed", 1, "`number` that decides all that is random")
 	h.weightsFlag(command)
+	refuseObserver(command)
 	flags.Lookup("set").Usage = "override an option of the generator, or backbone.options.NAME, as `key=value`; may be repeated"
 	h.deviceFlags(command)
 	for _, flag := range append(required, "generator") {

@@ -115,7 +115,7 @@ func (h *host) unitsCommand() *cobra.Command {
 			if err := out.Check(); err != nil {
 				return err
 			}
-			network, err := h.model(ctx, "")
+			network, err := h.network(ctx)
 			if err != nil {
 				return err
 			}
@@ -137,7 +137,7 @@ func (h *host) unitsCommand() *cobra.Command {
 	flags.Float64Var(&options.Top, "top", options.Top, "choose at most this `share` of them")
 	flags.IntVar(&options.Pairs, "pairs", options.Pairs, "the `number` of random pairs of phases for the concentric patterns")
 	flags.Uint64Var(&options.Seed, "seed", 0, "the `number` that decides the phases")
-	h.weightsFlag(command)
+	h.networkFlags(command)
 	h.deviceFlags(command)
 	return command
 }

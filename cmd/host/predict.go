@@ -21,7 +21,7 @@ func (h *host) predictCommand() *cobra.Command {
 			"  percept predict --weights timm/resnet18.a1_in1k --top5 --gradcam maps --layer layer3 cat.jpg",
 		Args: cobra.MinimumNArgs(1),
 		RunE: h.wired(func(ctx context.Context, files []string) error {
-			network, err := h.model(ctx, "")
+			network, err := h.classifier(ctx, "")
 			if err != nil {
 				return err
 			}
@@ -39,7 +39,7 @@ func (h *host) predictCommand() *cobra.Command {
 	flags.StringVar(&gradCAM, "gradcam", "", "`folder` in which to save the pictures with Grad-CAM laid over them")
 	flags.StringVar(&request.Layer, "layer", "", "`name` of Grad-CAM's layer, as 'percept layers' lists them (default: final)")
 	flags.StringVar(&request.Class, "class", "", "`name` of the class that Grad-CAM explains (default: each picture's answer)")
-	h.weightsFlag(command)
+	h.networkFlags(command)
 	h.deviceFlags(command)
 	return command
 }

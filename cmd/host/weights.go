@@ -14,7 +14,7 @@ import (
 // weightsFlags say which model to load.
 type weightsFlags struct {
 	weightsfile.Request
-	classes string
+	classes, observer string
 }
 
 func (h *host) weightsFlag(command *cobra.Command) {
@@ -32,10 +32,14 @@ func (h *host) weightsFlag(command *cobra.Command) {
 func (h *host) load(ctx context.Context, request weightsfile.Request) (m *model.Model, notes []string, err error) {
 	request.Downloading = func(url string) { h.logger.Info("downloading " + url) }
 	m, notes, err = weightsfile.Load(ctx, h.lab.Compute, h.lab.Plugins, request)
+	h.logNotes(notes)
+	return m, notes, err
+}
+
+func (h *host) logNotes(notes []string) {
 	for _, note := range notes {
 		h.logger.Info(note)
 	}
-	return m, notes, err
 }
 
 // model loads the model of --weights. Data is what it will be scored on, if anything.

@@ -19,6 +19,8 @@ type Explanation struct {
 	Peak float32 `json:"peak"`
 }
 
+var errNoGradients = ports.BadInput("an observer gives no gradients, so it has no Grad-CAM")
+
 // explainer draws the Grad-CAM that a request asks for.
 type explainer struct {
 	ports.Observer
@@ -36,7 +38,10 @@ func newExplainer(observer ports.Observer, request PredictRequest) (*explainer, 
 		return nil, nil
 	}
 	gradients, ok := observer.(ports.Explainer)
-	if !ok || len(gradients.Layers()) == 0 {
+	if !ok {
+		return nil, errNoGradients
+	}
+	if len(gradients.Layers()) == 0 {
 		return nil, ports.BadInput("the model has no layer for Grad-CAM")
 	}
 	if request.Class != "" && !slices.Contains(observer.Classes(), request.Class) {

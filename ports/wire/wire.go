@@ -37,6 +37,7 @@ var kinds = map[ports.Kind]func(grpc.ServiceRegistrar, ports.Plugin){
 	ports.KindTeacher:   serveTeacher,
 	ports.KindDecoder:   serveDecoder,
 	ports.KindGenerator: serveGenerator,
+	ports.KindObserver:  serveObserver,
 }
 
 // Kinds lists the kinds that the protocol carries, in no order.
