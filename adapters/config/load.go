@@ -132,7 +132,7 @@ func overlay(under, over map[string]any) {
 }
 
 // Marshal writes a config that Load reads back as it is, from any folder.
-func Marshal[Config experiment.Config | study.Config | pipeline.Config](config Config) ([]byte, error) {
+func Marshal(config any) ([]byte, error) {
 	var text bytes.Buffer
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)

@@ -17,7 +17,7 @@ func WriteReconstruction(folder string, found pipeline.Results, config string) e
 	if found.Simulation != nil {
 		decoding.Warnings = append([]string{found.Simulation.Label}, decoding.Warnings...)
 	}
-	if err := save(folder, "decoding.html", render("study.html", newStudyPage(decoding, config))); err != nil {
+	if err := save(folder, DecodingPage, render("study.html", newStudyPage(decoding, config))); err != nil {
 		return err
 	}
 	if err := save(folder, PageFile, render("reconstruction.html", reconstructionPage{found, config})); err != nil {

@@ -9,8 +9,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2/maybe"
-
 	"github.com/percept-vision/percept/adapters/wholefile"
 	"github.com/percept-vision/percept/core/results"
 )
@@ -20,6 +18,9 @@ const (
 	ResultsFile = "results.json"
 	PageFile    = "report.html"
 )
+
+// DecodingPage is a reconstruction study's second page.
+const DecodingPage = "decoding.html"
 
 // Write puts the results, the tables and the page into a folder. The page shows config, the text of
 // the resolved config. Each file appears whole or not at all, and ResultsFile comes last, so a folder
@@ -57,7 +58,7 @@ func save(folder, name string, encode func() ([]byte, error)) error {
 	path := filepath.Join(folder, name)
 	encoded, err := encode()
 	if err == nil {
-		err = maybe.WriteFile(path, encoded, 0o666)
+		err = wholefile.WriteBytes(path, encoded)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %q: %w", path, err)

@@ -17,7 +17,7 @@ type Overview struct {
 	created bool
 }
 
-// ClaimOverview takes a folder, or the path of a page. With no path, it makes a new folder as Claim does.
+// ClaimOverview takes a folder, or the path of a page. With no path, it makes a new folder as Open does.
 func ClaimOverview(path, name string) (o Overview, err error) {
 	o.files = report.ComparisonFiles{Folder: path, Page: report.PageFile, Table: "comparison.csv", JSON: comparisonFile}
 	if extension := filepath.Ext(path); strings.EqualFold(extension, ".html") {
@@ -39,14 +39,14 @@ func ClaimOverview(path, name string) (o Overview, err error) {
 	return o, nil
 }
 
-// ClaimMatrix takes a folder for the runs of a matrix and their comparison. It may hold other runs of it.
+// ClaimMatrix takes a folder for the runs of a matrix and their comparison. It may hold runs of it, whole or not.
 func ClaimMatrix(path, name string, jobs []experiment.Job) (Overview, error) {
 	o, err := ClaimOverview(path, name)
 	if err == nil && exists(o.Folder(), weightsFile) {
-		err = checkFree(o.Folder())
+		err = errHolds(o.Folder(), weightsFile)
 	}
 	for i := 0; i < len(jobs) && err == nil; i++ {
-		err = checkFree(o.Of(jobs[i]))
+		err = checkUsable(o.Of(jobs[i]), nil)
 	}
 	return o, err
 }

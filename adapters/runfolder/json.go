@@ -5,8 +5,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/google/renameio/v2/maybe"
-
+	"github.com/percept-vision/percept/adapters/wholefile"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -18,7 +17,7 @@ func writeJSON(path string, document any) error {
 	if err != nil {
 		return err
 	}
-	return maybe.WriteFile(path, append(encoded, '\n'), 0o666)
+	return wholefile.WriteBytes(path, append(encoded, '\n'))
 }
 
 // readJSON refuses a document of another version.

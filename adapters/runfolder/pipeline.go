@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/percept-vision/percept/adapters/config"
 	"github.com/percept-vision/percept/adapters/reconstructions"
 	"github.com/percept-vision/percept/adapters/report"
 	"github.com/percept-vision/percept/adapters/weightsfile"
@@ -39,19 +38,7 @@ func (p StudyPlaces) Album(labels []string, names ...string) (pipeline.Album, er
 	return reconstructions.NewAlbum(filepath.Join(string(p), reconstructionsFolder, filepath.Join(names...)), labels)
 }
 
-// ClaimPipeline is ClaimStudy for a reconstruction study.
-func ClaimPipeline(path string, resolved pipeline.Config, device ports.Device) (StudyFolder, error) {
-	folder, err := claimStudy(path, resolved.Name, device)
-	if err != nil {
-		return folder, err
-	}
-	return folder, folder.saveConfig(config.Marshal(resolved))
-}
-
 // FinishPipeline stores the results.
 func (f StudyFolder) FinishPipeline(found pipeline.Results) error {
-	if err := f.tidy(); err != nil {
-		return err
-	}
-	return report.WriteReconstruction(f.path, found, string(f.config))
+	return f.finish(func() error { return report.WriteReconstruction(f.Path(), found, string(f.config)) })
 }

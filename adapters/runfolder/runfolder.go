@@ -1,157 +1,205 @@
-// Package runfolder keeps each run's files in a folder, never replaces another run's, and reads them back.
+// Package runfolder keeps each run's files in a folder, lets a stopped run go on there, never replaces
+// another run's, and reads them back.
+//
+// The record is written first and the results last, and each file appears whole or not at all. So
+// after any kill, a folder is free, or is known to hold part of one run, or holds all of it.
 package runfolder
 
 import (
 	"errors"
-	"fmt"
-	"io/fs"
+	"io"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
+	"sync"
 	"time"
 
-	"github.com/google/renameio/v2/maybe"
-
-	"github.com/percept-vision/percept/adapters/config"
+	"github.com/percept-vision/percept/adapters/folderlock"
+	"github.com/percept-vision/percept/adapters/partfiles"
 	"github.com/percept-vision/percept/adapters/report"
-	"github.com/percept-vision/percept/adapters/weightsfile"
-	"github.com/percept-vision/percept/core/experiment"
-	"github.com/percept-vision/percept/core/results"
+	"github.com/percept-vision/percept/adapters/tensorboard"
+	"github.com/percept-vision/percept/adapters/wholefile"
 	"github.com/percept-vision/percept/ports"
 )
 
 const (
+	recordFile     = "run.json"
 	configFile     = "config.yaml"
 	weightsFile    = "weights.safetensors"
+	lastGoodFile   = "last-good.safetensors"
 	timingsFile    = "timings.json"
 	comparisonFile = "comparison.json"
-	// parent holds the folders of runs that name none.
-	parent         = "runs"
+	resumeFolder   = "resume"
+	curvesFolder   = "tensorboard"
 	timingsVersion = 1
 )
 
-// Folder is an experiment.Archive.
-type Folder struct {
-	path       string
-	device     ports.Device
-	started    time.Time
-	config     []byte
-	created    bool
-	hasWeights bool
+// ErrInUse is the cause when another process has a folder.
+var ErrInUse = folderlock.ErrHeld
+
+// Request says which folder to open, and for what.
+type Request struct {
+	// With no Path, a new folder is made under runs, and named after Name and the time.
+	Path, Name string
+	// Subfolders are those that this kind of run fills.
+	Subfolders []string
+	// Pieces are what this process will do, while others may do the rest. With none it has the folder alone.
+	Pieces []string
+	Device ports.Device
+	// SaveEvery is the time between saves of work under way. 0 is the default pace.
+	SaveEvery time.Duration
+	// Say tells the user a sentence. It may be nil.
+	Say func(sentence string)
 }
 
-var unsafeInName = regexp.MustCompile(`[^\pL\pN_-]+`)
+// Folder holds a run of any kind. It is a ports.Parts, Ledger and Scalars, and an experiment.Archive.
+type Folder struct {
+	*partfiles.Folder
+	curves  *tensorboard.Folder
+	request Request
+	// lock is nil if a finished run is only read.
+	lock *folderlock.Lock
+	// created is set if this process made the folder, and began if it wrote the first record.
+	created, began, finished bool
+	config                   []byte
 
-// Claim takes a folder for a run on a device. With no path, it makes a new one under runs, named
-// after the run and the time.
-func Claim(path, name string, device ports.Device) (*Folder, error) {
-	if err := checkFree(path); err != nil {
+	mutex   sync.Mutex
+	sitting sitting
+	// noted is when the sitting was last recorded. It is zero until the sitting has changed something.
+	noted   time.Time
+	unsaved error
+}
+
+// Open takes a folder that is free or holds a run. Begin finds out whether that is the caller's run.
+// The folder must be closed.
+func Open(request Request) (_ *Folder, err error) {
+	f := &Folder{request: request, sitting: newSitting(request)}
+	if request.Say == nil {
+		f.request.Say = func(string) {}
+	}
+	if err := checkUsable(request.Path, request.Subfolders); err != nil {
 		return nil, err
 	}
-	f := &Folder{device: device, started: time.Now()}
-	var err error
-	f.path, f.created, err = makeFolder(path, name)
-	if err == nil {
-		// The file is made exclusively, so of two runs that start together only one goes on.
-		var mark *os.File
-		if mark, err = os.OpenFile(filepath.Join(f.path, configFile), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err == nil {
-			err = mark.Close()
-		}
+	if f.request.Path, f.created, err = makeFolder(request.Path, request.Name); err != nil {
+		return nil, unwritable(f.Path(), err)
 	}
-	if err != nil {
-		return nil, ports.BadInput("cannot write the run to %q: %w", f.path, err)
+	f.Folder, f.curves = partfiles.New(f.place(resumeFolder), request.SaveEvery), tensorboard.New(f.place(curvesFolder))
+	// A finished run may be read by many at once, and from a folder that cannot be written.
+	f.finished = Finished(f.Path())
+	if f.finished && !f.isUntidy() {
+		return f, nil
+	}
+	if f.lock, err = folderlock.Take(f.Path(), request.Pieces...); err != nil {
+		if f.finished {
+			return f, nil
+		}
+		return nil, unwritable(f.Path(), err)
+	}
+	if f.lock.Unsupported != nil {
+		f.request.Say("this file system has no locks (" + f.lock.Unsupported.Error() + "): start no second run in the folder")
+	}
+	if f.finished = Finished(f.Path()); f.isAlone() {
+		f.clearLeftovers()
 	}
 	return f, nil
 }
 
-func makeFolder(path, name string) (_ string, created bool, err error) {
-	if path != "" {
-		return path, !exists(path, ""), os.MkdirAll(path, 0o777)
-	}
-	if err := os.MkdirAll(parent, 0o777); err != nil {
-		return parent, false, err
-	}
-	safe := strings.Trim(unsafeInName.ReplaceAllString(name, "-"), "-")
-	stem := filepath.Join(parent, strings.TrimPrefix(fmt.Sprintf("%.50s-%s", safe, time.Now().Format("20060102-150405")), "-"))
-	for number, path := 2, stem; ; number, path = number+1, fmt.Sprintf("%s-%d", stem, number) {
-		if err := os.Mkdir(path, 0o777); !errors.Is(err, fs.ErrExist) {
-			return path, true, err
-		}
-	}
+func unwritable(path string, err error) error {
+	return ports.BadInput("cannot write the run to %q: %w", path, err)
 }
 
-// checkFree refuses a folder that holds any of a run's files.
-func checkFree(path string) error {
-	entries, err := os.ReadDir(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return ports.BadInput("cannot write the run to %q: %w", path, err)
-	}
-	for _, entry := range entries {
-		name := strings.ToLower(entry.Name())
-		if filepath.Ext(name) == ".csv" || slices.Contains([]string{configFile, weightsFile, timingsFile, samplesFolder, report.ResultsFile, report.PageFile}, name) {
-			return errHolds(path, entry.Name())
-		}
-	}
-	return nil
-}
-
-func errHolds(path, name string) error {
-	return ports.BadInput("cannot write the run to %q: it already holds %q, and earlier results are never overwritten; choose another folder", path, name)
-}
-
-// Page is the path of the report.
-func (f *Folder) Page() string { return filepath.Join(f.path, report.PageFile) }
+func (f *Folder) isAlone() bool { return f.lock != nil && len(f.request.Pieces) == 0 }
 
 // Path is the folder's own.
-func (f *Folder) Path() string { return f.path }
+func (f *Folder) Path() string { return f.request.Path }
 
-// SaveConfig implements experiment.Archive.
-func (f *Folder) SaveConfig(resolved experiment.Config) error {
-	return f.saveConfig(config.Marshal(resolved))
+func (f *Folder) place(name string) string { return filepath.Join(f.Path(), name) }
+
+// Page is the path of the report.
+func (f *Folder) Page() string { return f.place(report.PageFile) }
+
+// Finished reports whether the results were there when the folder was opened.
+func (f *Folder) Finished() bool { return f.finished }
+
+// ReadResults reads a finished run's results, which must be of the given version.
+func (f *Folder) ReadResults(version int, document any) error {
+	return readJSON(f.place(report.ResultsFile), version, document)
 }
 
-func (f *Folder) saveConfig(text []byte, err error) error {
-	if err != nil {
-		return err
+// Store implements ports.Parts. The curves go first, so that a resumed run finds no gap in them.
+func (f *Folder) Store(key string, write func(io.Writer) error) error {
+	err := errors.Join(f.curves.Sync(), f.noteSitting(time.Minute))
+	if err == nil {
+		err = f.Folder.Store(key, write)
 	}
-	f.config = text
-	return maybe.WriteFile(filepath.Join(f.path, configFile), text, 0o666)
-}
-
-// saveTimings keeps what depends on the machine in a file of its own.
-func (f *Folder) saveTimings() error {
-	return writeJSON(filepath.Join(f.path, timingsFile), map[string]any{"version": timingsVersion, "device": f.device, "seconds": time.Since(f.started).Seconds()})
-}
-
-// SaveWeights implements experiment.Archive.
-func (f *Folder) SaveWeights(weights ports.Weights) error {
-	err := weightsfile.Write(filepath.Join(f.path, weightsFile), weights)
-	f.hasWeights = f.hasWeights || err == nil
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	f.unsaved = err
 	return err
 }
 
-// SaveResults implements experiment.Archive.
-func (f *Folder) SaveResults(run results.Run) error {
-	if err := f.saveTimings(); err != nil {
-		return err
-	}
-	if err := writeSamples(filepath.Join(f.path, samplesFolder), run.Samples); err != nil {
-		return err
-	}
-	return report.Write(f.path, run, string(f.config))
+// Unsaved is the error of the last Store.
+func (f *Folder) Unsaved() error {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	return f.unsaved
 }
 
-// Abandon ends a run that failed. It returns the path of the weights that were saved. If there are
-// none, it gives the folder back, so that the same command can be tried again.
-func (f *Folder) Abandon() (weights string) {
-	if f.hasWeights {
-		return filepath.Join(f.path, weightsFile)
+// AddScalars implements ports.Scalars.
+func (f *Folder) AddScalars(series string, step int, values map[string]float64) error {
+	return f.curves.AddScalars(series, step, values)
+}
+
+// Finish calls write, which must store report.ResultsFile last. Then it removes what resuming needed.
+func (f *Folder) Finish(write func() error) error {
+	if err := errors.Join(f.curves.Sync(), f.noteSitting(0)); err != nil {
+		return err
 	}
-	_ = os.Remove(filepath.Join(f.path, configFile))
-	if f.created {
-		_ = os.Remove(f.path)
+	stored, err := readRecord(f.Path())
+	if err != nil {
+		return err
 	}
-	return ""
+	// It may have been edited, or name a place from which the data has since moved.
+	if err := wholefile.WriteBytes(f.place(configFile), f.config); err != nil {
+		return err
+	}
+	// What depends on the machine is kept apart from the results.
+	if err := writeJSON(f.place(timingsFile), map[string]any{"version": timingsVersion, "device": f.request.Device, "seconds": stored.seconds()}); err != nil {
+		return err
+	}
+	if err := write(); err != nil {
+		return err
+	}
+	f.noted = time.Time{}
+	return os.RemoveAll(f.place(resumeFolder))
+}
+
+// Close unlocks the folder. If this process began a run and nothing of it was saved, it gives the
+// folder back, so that a corrected config can be tried there.
+func (f *Folder) Close() {
+	f.curves.Close()
+	if f.lock == nil {
+		return
+	}
+	if f.began && f.isAlone() && !f.HasSaved() {
+		f.remove(append([]string{curvesFolder}, f.request.Subfolders...)...)
+	} else if !f.noted.IsZero() {
+		_ = f.noteSitting(0)
+	}
+	f.lock.Release()
+	if f.lock = nil; f.created {
+		_ = os.Remove(f.Path())
+	}
+}
+
+// Discard ends work whose outcome lies elsewhere. Only its curves stay, if it has any.
+func (f *Folder) Discard() {
+	f.remove()
+	f.created, f.began, f.noted = true, false, time.Time{}
+}
+
+// remove takes the record last, since that is what marks the rest as the run's.
+func (f *Folder) remove(more ...string) {
+	for _, name := range append(more, resumeFolder, configFile, recordFile) {
+		_ = os.RemoveAll(f.place(name))
+	}
 }

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/percept-vision/percept/adapters/imagefile"
+	"github.com/percept-vision/percept/adapters/wholefile"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/results"
 )
@@ -40,7 +40,7 @@ type layerEntry struct {
 }
 
 func writeSamples(folder string, samples []results.Sample) error {
-	err := os.MkdirAll(folder, 0o777)
+	err := wholefile.MakeFolder(folder)
 	index := sampleIndex{Version: samplesVersion}
 	for i, sample := range samples {
 		write := func(what string, p picture.Picture) string {
@@ -50,7 +50,7 @@ func writeSamples(folder string, samples []results.Sample) error {
 				encoded, err = imagefile.EncodePNG(p)
 			}
 			if err == nil {
-				err = os.WriteFile(filepath.Join(folder, name), encoded, 0o666)
+				err = wholefile.WriteBytes(filepath.Join(folder, name), encoded)
 			}
 			return name
 		}

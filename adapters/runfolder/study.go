@@ -3,15 +3,12 @@ package runfolder
 import (
 	"encoding/json"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 
-	"github.com/percept-vision/percept/adapters/config"
 	"github.com/percept-vision/percept/adapters/report"
 	"github.com/percept-vision/percept/core/pipeline"
 	"github.com/percept-vision/percept/core/study"
-	"github.com/percept-vision/percept/ports"
 )
 
 const (
@@ -50,66 +47,28 @@ type StudyFolder struct {
 	StudyPlaces
 }
 
-// ClaimStudy is Claim for a study, which also saves its resolved config.
-func ClaimStudy(path string, resolved study.Config, device ports.Device) (StudyFolder, error) {
-	folder, err := claimStudy(path, resolved.Name, device)
-	if err != nil {
-		return folder, err
-	}
-	return folder, folder.saveConfig(config.Marshal(resolved))
+// StudySubfolders are those that either kind of study fills.
+var StudySubfolders = []string{decodersFolder, decodedFolder, extractedFolder, scratchFolder, generatorsFolder, reconstructionsFolder}
+
+// ForStudy gives the places of a study in a folder that was opened with StudySubfolders.
+func (f *Folder) ForStudy() StudyFolder { return StudyFolder{f, StudyPlaces(f.Path())} }
+
+// FinishStudy stores the results.
+func (f StudyFolder) FinishStudy(found study.Results) error {
+	return f.finish(func() error { return report.WriteStudy(f.Path(), found, string(f.config)) })
 }
 
-func claimStudy(path, title string, device ports.Device) (StudyFolder, error) {
-	for _, name := range []string{decodersFolder, decodedFolder, extractedFolder, scratchFolder, generatorsFolder, reconstructionsFolder} {
-		if path != "" && exists(path, name) {
-			return StudyFolder{}, errHolds(path, name)
-		}
-	}
-	folder, err := Claim(path, title, device)
-	if err != nil {
-		return StudyFolder{}, err
-	}
-	return StudyFolder{folder, StudyPlaces(folder.path)}, nil
-}
-
-// Finish stores the results.
-func (f StudyFolder) Finish(found study.Results) error {
-	if err := f.tidy(); err != nil {
-		return err
-	}
-	return report.WriteStudy(f.path, found, string(f.config))
-}
-
-func (f StudyFolder) tidy() error {
+func (f StudyFolder) finish(write func() error) error {
 	if err := os.RemoveAll(f.Scratch("")); err != nil {
 		return err
 	}
-	return f.saveTimings()
+	return f.Finish(write)
 }
 
-// Abandon ends a study that failed, and reports whether it keeps finished decoders, decoded
-// features, generators or pictures. If there are none, it gives the folder back.
-func (f StudyFolder) Abandon() (kept bool) {
+// Abandon removes what a study that failed cannot use again.
+func (f StudyFolder) Abandon() {
 	_ = os.RemoveAll(f.Scratch(""))
-	var outputs []string
-	for _, name := range []string{decodersFolder, decodedFolder, generatorsFolder, reconstructionsFolder} {
-		outputs = append(outputs, filepath.Join(f.path, name))
-	}
-	for _, folder := range outputs {
-		_ = filepath.WalkDir(folder, func(_ string, entry fs.DirEntry, _ error) error {
-			if kept = kept || entry != nil && !entry.IsDir(); kept {
-				return fs.SkipAll
-			}
-			return nil
-		})
-	}
-	if !kept {
-		for _, folder := range append(outputs, f.Extracted("")) {
-			_ = os.RemoveAll(folder)
-		}
-		f.Folder.Abandon()
-	}
-	return kept
+	_ = os.RemoveAll(f.Extracted(""))
 }
 
 func isStudy(folder string) bool {

@@ -26,29 +26,38 @@ func (b *batch) doPipeline(work func(ctx context.Context, lab pipeline.Lab, conf
 }
 
 func (b *batch) runPipeline(out string) error {
-	return b.doPipeline(func(ctx context.Context, lab pipeline.Lab, config pipeline.Config) (err error) {
-		folder, err := runfolder.ClaimPipeline(out, config, b.lab.Compute.Device())
-		if err != nil {
-			return err
-		}
-		defer b.abandonAfter(&err, folder)
-		if config.Data.Path, _, err = b.data.StudyData(ctx, config.Data, true); err != nil {
-			return err
-		}
-		opened, err := lab.Open(ctx, config, folder)
-		if err != nil {
-			return err
-		}
-		defer opened.Close()
-		found, err := opened.Run(ctx)
-		if err != nil {
-			return err
-		}
-		if err := folder.FinishPipeline(found); err != nil {
-			return err
-		}
-		return b.printer.Reconstruction(found, folder.Path(), folder.Page())
+	return b.doPipeline(func(ctx context.Context, lab pipeline.Lab, config pipeline.Config) error {
+		return b.inStudyFolder(ctx, out, config.Name, config, func(folder runfolder.StudyFolder) (err error) {
+			var found pipeline.Results
+			if folder.Finished() {
+				err = folder.ReadResults(pipeline.Version, &found)
+			} else {
+				found, err = b.finishPipeline(ctx, lab, config, folder)
+			}
+			if err != nil {
+				return err
+			}
+			return b.printer.Reconstruction(found, folder.Path(), folder.Page())
+		})
 	})
+}
+
+func (b *batch) finishPipeline(ctx context.Context, lab pipeline.Lab, config pipeline.Config, folder runfolder.StudyFolder) (found pipeline.Results, err error) {
+	if config.Data.Path, _, err = b.data.StudyData(ctx, config.Data, true); err != nil {
+		return found, err
+	}
+	opened, err := lab.Open(ctx, config, folder)
+	if err != nil {
+		return found, err
+	}
+	defer opened.Close()
+	if err := folder.PinPlugins(b.lab.Plugins.Used()); err != nil {
+		return found, err
+	}
+	if found, err = opened.Run(ctx); err != nil {
+		return found, err
+	}
+	return found, folder.FinishPipeline(found)
 }
 
 func (b *batch) checkPipeline() error {

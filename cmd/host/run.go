@@ -22,7 +22,8 @@ func (h *host) runCommand() *cobra.Command {
 			"  percept run configs/decoding/digits.yaml\n" +
 			"  percept run configs/reconstruction/demo.yaml",
 	}
-	command.Flags().StringVar(&out, "out", "", "`folder` for the results, which must hold no earlier ones (default: a new one under runs)")
+	command.Flags().StringVar(&out, "out", "", "`folder` for the results, where a stopped run goes on (default: a new one under runs)")
+	h.saveEveryFlag(command)
 	return h.planned(command, func(b *batch) error {
 		if b.Study != nil {
 			return b.runStudy(out)
@@ -42,16 +43,12 @@ func (h *host) runCommand() *cobra.Command {
 }
 
 func (b *batch) run(job experiment.Job, out string) (run results.Run, folder *runfolder.Folder, err error) {
-	err = b.do(job, func(ctx context.Context) (err error) {
-		if folder, err = runfolder.Claim(out, job.Config.Name, b.lab.Compute.Device()); err != nil {
+	err = b.do(job, func(ctx context.Context) error {
+		return b.inFolder(ctx, runfolder.Request{Path: out, Name: job.Config.Name}, func(opened *runfolder.Folder) (err error) {
+			folder = opened
+			run, err = b.lab.Run(ctx, job.Config, b.sources(true), folder)
 			return err
-		}
-		if run, err = b.lab.Run(ctx, job.Config, b.sources(true), folder); err != nil {
-			if weights := folder.Abandon(); weights != "" {
-				b.logger.Info(fmt.Sprintf("the best weights so far are in %q", weights))
-			}
-		}
-		return err
+		})
 	})
 	return run, folder, err
 }
@@ -63,6 +60,9 @@ func (b *batch) runMatrix(out string) error {
 		return err
 	}
 	defer overview.Release()
+	if out == "" {
+		b.madeOut = overview.Folder()
+	}
 	if err := b.validate(true); err != nil {
 		return err
 	}
@@ -77,6 +77,7 @@ func (b *batch) runMatrix(out string) error {
 		}
 		if failures = append(failures, err); b.command.Context().Err() != nil {
 			warnings = append(warnings, fmt.Sprintf("The matrix was interrupted in run %d of %d.", i+1, len(b.Jobs)))
+			b.printResume()
 			break
 		}
 		b.logger.Warn(err.Error())

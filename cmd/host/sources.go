@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/percept-vision/percept/adapters/datasets"
+	"github.com/percept-vision/percept/adapters/digest"
 	"github.com/percept-vision/percept/adapters/runfolder"
 	"github.com/percept-vision/percept/adapters/weightsfile"
 	"github.com/percept-vision/percept/core/experiment"
@@ -17,7 +18,7 @@ func (h *host) sources(download bool) experiment.Sources {
 	if download {
 		open = h.data.Open
 	}
-	return experiment.Sources{Data: open, Checkpoint: func(ctx context.Context, config experiment.Config) (c experiment.Checkpoint, err error) {
+	return experiment.Sources{Data: open, Checksum: digest.Tree, Checkpoint: func(ctx context.Context, config experiment.Config) (c experiment.Checkpoint, err error) {
 		data := cmp.Or(config.Data.Folder, config.Data.Name)
 		c.Shipped = weightsfile.IsShipped(config.Weights)
 		if c.Origin, err = runfolder.Origin(config.Weights); err != nil {

@@ -72,36 +72,54 @@ func (b *batch) openStudy(ctx context.Context, lab study.Lab, config study.Confi
 	return lab.Open(ctx, config, places)
 }
 
-func (b *batch) abandonAfter(err *error, folder runfolder.StudyFolder) {
-	if *err != nil && folder.Abandon() {
-		b.logger.Info(fmt.Sprintf("what was finished is in %q", folder.Path()))
-	}
+// inStudyFolder begins either kind of study in its folder.
+func (b *batch) inStudyFolder(ctx context.Context, out, name string, resolved any, work func(runfolder.StudyFolder) error) error {
+	return b.inFolder(ctx, runfolder.Request{Path: out, Name: name, Subfolders: runfolder.StudySubfolders}, func(opened *runfolder.Folder) error {
+		if err := opened.Begin(resolved); err != nil {
+			return err
+		}
+		folder := opened.ForStudy()
+		err := work(folder)
+		if err != nil && !folder.Finished() {
+			folder.Abandon()
+		}
+		return err
+	})
 }
 
 func (b *batch) runStudy(out string) error {
-	return b.doStudy(func(ctx context.Context, lab study.Lab, config study.Config) (err error) {
-		folder, err := runfolder.ClaimStudy(out, config, b.lab.Compute.Device())
-		if err != nil {
-			return err
-		}
-		defer b.abandonAfter(&err, folder)
-		if config.Data.Path, _, err = b.data.StudyData(ctx, config.Data, true); err != nil {
-			return err
-		}
-		opened, err := b.openStudy(ctx, lab, config, folder)
-		if err != nil {
-			return err
-		}
-		defer opened.Close()
-		found, err := opened.Run(ctx)
-		if err != nil {
-			return err
-		}
-		if err := folder.Finish(found); err != nil {
-			return err
-		}
-		return b.printer.Study(found, folder.Path(), folder.Page())
+	return b.doStudy(func(ctx context.Context, lab study.Lab, config study.Config) error {
+		return b.inStudyFolder(ctx, out, config.Name, config, func(folder runfolder.StudyFolder) (err error) {
+			var found study.Results
+			if folder.Finished() {
+				err = folder.ReadResults(study.Version, &found)
+			} else {
+				found, err = b.finishStudy(ctx, lab, config, folder)
+			}
+			if err != nil {
+				return err
+			}
+			return b.printer.Study(found, folder.Path(), folder.Page())
+		})
 	})
+}
+
+func (b *batch) finishStudy(ctx context.Context, lab study.Lab, config study.Config, folder runfolder.StudyFolder) (found study.Results, err error) {
+	if config.Data.Path, _, err = b.data.StudyData(ctx, config.Data, true); err != nil {
+		return found, err
+	}
+	opened, err := b.openStudy(ctx, lab, config, folder)
+	if err != nil {
+		return found, err
+	}
+	defer opened.Close()
+	if err := folder.PinPlugins(b.lab.Plugins.Used()); err != nil {
+		return found, err
+	}
+	if found, err = opened.Run(ctx); err != nil {
+		return found, err
+	}
+	return found, folder.FinishStudy(found)
 }
 
 // withLocalData gives a check the data's path and a scratch folder, unless the data would have to be downloaded.

@@ -24,6 +24,7 @@ type host struct {
 	device  devices.Choice
 	sets    []string
 	weights weightsFlags
+	resuming
 	// pluginSources are those of --plugin, until a job brings its own.
 	pluginSources []ports.PluginSource
 	// started tells a command's own errors from mistakes in the command line.

@@ -13,24 +13,39 @@ import (
 	"github.com/percept-vision/percept/ports"
 )
 
-// Archive stores what a run makes, as it appears.
+// Archive stores what a run makes, as it appears, and what a stopped run needs to go on.
 type Archive interface {
-	// SaveConfig is given the config with every default filled in, before training.
-	SaveConfig(config Config) error
+	// Begin is given the Config with every default filled in, and refuses it if it has begun another.
+	Begin(resolved any) error
+	ports.Ledger
+	PinPlugins(used []ports.PluginRecord) error
+	ports.Parts
+	ports.Scalars
 	// SaveWeights replaces the best weights so far.
 	SaveWeights(weights ports.Weights) error
+	// SaveLastGood stores the weights from before training diverged.
+	SaveLastGood(weights ports.Weights) (path string, err error)
 	SaveResults(run results.Run) error
+	// Finished reports whether an earlier process saved the results, which Results then reads.
+	Finished() bool
+	Results() (results.Run, error)
 }
 
-// Run trains a model unless the config has weights, scores it and stores the outcome.
+// Run trains a model unless the config has weights, scores it and stores the outcome. It does only
+// what the archive lacks.
 func (l Lab) Run(ctx context.Context, config Config, from Sources, archive Archive) (results.Run, error) {
-	s, err := l.prepare(ctx, config, from, l.openBeside(from), l.readPictures, l.prepareLabels, initialise)
+	begin := func(_ context.Context, s *setup) error { return archive.Begin(s.config) }
+	steps := []step{l.openBeside(from), begin, l.readPictures, l.pin(from, archive)}
+	if !archive.Finished() {
+		steps = append(steps, l.prepareLabels, initialise)
+	}
+	s, err := l.prepare(ctx, config, from, steps...)
 	if err != nil {
 		return results.Run{}, err
 	}
 	defer s.close()
-	if err := archive.SaveConfig(s.config); err != nil {
-		return results.Run{}, err
+	if archive.Finished() {
+		return archive.Results()
 	}
 	run := s.describeRun()
 	if config.Trains() {

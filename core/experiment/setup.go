@@ -38,6 +38,8 @@ type setup struct {
 	notes []string
 	// beside are the other weights that the report shows.
 	beside []*setup
+	// checksums are those of the inputs, by name.
+	checksums map[string]string
 }
 
 // Sources open what a config names.
@@ -45,6 +47,8 @@ type Sources struct {
 	Data Opener
 	// Checkpoint is for a config that has weights.
 	Checkpoint func(ctx context.Context, config Config) (Checkpoint, error)
+	// Checksum gives the SHA-256 of a file or a folder.
+	Checksum func(ctx context.Context, path string) (string, error)
 }
 
 type step func(context.Context, *setup) error
@@ -183,25 +187,6 @@ func initialise(_ context.Context, s *setup) error {
 		return nil
 	}
 	return s.model.Initialise(s.config.Seed)
-}
-
-// readPictures meets a damaged file now, and not after hours of training.
-func (l Lab) readPictures(ctx context.Context, s *setup) error {
-	counts := s.counts()
-	task := l.Progress.Start("Reading", counts.Train+counts.Validation+counts.Test)
-	defer task.End()
-	for _, part := range []ports.Dataset{s.test, s.validation, s.session.Data} {
-		for index := range length(part) {
-			if _, err := part.Picture(index); err != nil {
-				return err
-			}
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			task.Advance(1)
-		}
-	}
-	return nil
 }
 
 func length(data ports.Dataset) int {

@@ -55,7 +55,7 @@ func TestAMatrixIsRunComparedAndScoredAgain(t *testing.T) {
 		t.Error(d.read("page.csv"))
 	}
 	d.finish(d.start("report m --out again"), 2, "never overwritten")
-	d.finish(d.start("run pair.yaml --out m"), 2, "m/own", "never overwritten")
+	d.finish(d.start("run pair.yaml --out m --case own --set training.epochs=2"), 2, "m/own", "never overwritten", "training.epochs: was 1, is 2")
 	d.finish(d.start("report tiny.yaml"), 2, "tiny.yaml")
 }
 

@@ -109,7 +109,7 @@ func TestGeneratorsThatAreTrainedInTheRun(t *testing.T) {
 			t.Error("there is no", file)
 		}
 	}
-	d.finish(d.start("run small.yaml --out first"), 2, "never overwritten")
+	d.finish(d.start("run small.yaml --out first"), 0, "had finished already")
 	d.environment = []string{"GOMAXPROCS=1"}
 	if d.run("run first/config.yaml --out second"); d.read("first/results.json") != d.read("second/results.json") || d.read("first/report.html") != d.read("second/report.html") {
 		t.Error("the resolved config gives other results")

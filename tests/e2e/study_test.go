@@ -118,7 +118,7 @@ func TestThePapersStudyOnSimulatedFilesOfItsLayout(t *testing.T) {
 			t.Errorf("the resolved config gives another %s", name)
 		}
 	}
-	d.finish(d.start("run "+paper+" --out paper"), 2, "never overwritten")
+	d.finish(d.start("run "+paper+" --out paper"), 0, "had finished already")
 	d.finish(d.start("report paper"), 2, "is a study of brain data", "report.html")
 }
 
