@@ -43,7 +43,7 @@ func (l Lab) prepareLabels(ctx context.Context, s *setup) error {
 // prepareNewLabels is prepareLabels for the jobs of a matrix, many of which have the same labels.
 func (l Lab) prepareNewLabels(seen map[string]bool) step {
 	return func(ctx context.Context, s *setup) error {
-		labels := fmt.Sprint(s.config.Data, s.config.Teacher, s.model.Input().Size, s.session.LearnsEdges())
+		labels := fmt.Sprint(s.config.Data, s.config.Teacher, s.network.Traits().Input.Size, s.session.LearnsEdges())
 		if seen[labels] {
 			return nil
 		}
