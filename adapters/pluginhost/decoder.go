@@ -3,7 +3,6 @@ package pluginhost
 import (
 	"context"
 
-	"github.com/percept-vision/percept/adapters/cpu"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -20,7 +19,7 @@ func (d decoder) Begin(ctx context.Context, training ports.Training) (ports.Fitt
 	// The plugin has each value in float64, and a device up to twice in float32.
 	const bytesPerValue = 16
 	samples := len(training.Stimuli)
-	if need, have := bytesPerValue*float64(samples)*float64(training.Voxels), float64(cpu.MachineMemory()); need > have {
+	if need, have := bytesPerValue*float64(samples)*float64(training.Voxels), float64(machineMemory()); need > have {
 		return nil, ports.BadInput("fitting on %d samples of %d voxels needs %.1f GB of memory, and there are %.1f GB: choose a smaller ROI",
 			samples, training.Voxels, need/1e9, have/1e9)
 	}

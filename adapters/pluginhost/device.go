@@ -46,7 +46,7 @@ func StartDevice(ctx context.Context, name, path string, settings ports.DeviceSe
 	id := identity{wire.DeviceKind, name}
 	d, child := &Device{}, newChild([]string{path}, id, logger.With(zap.Stringer("plugin", id)))
 	var err error
-	d.process, err = launch(ctx, "percept-"+name, child, func(ctx context.Context, p *process) (err error) {
+	d.process, err = launch(ctx, "percept-"+name, child, 0, func(ctx context.Context, p *process) (err error) {
 		d.Compute, err = wire.OpenCompute(ctx, wire.ComputeLink{Conn: p.protocol.Conn, Memory: p.memory, Explain: p.explain}, settings)
 		return err
 	})

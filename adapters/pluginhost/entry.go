@@ -113,7 +113,7 @@ func (e *entry) greet(ctx context.Context, p *process) (err error) {
 	}
 	if p.manifest.Computes && e.host.device != nil {
 		p.loan.Compute = e.host.device
-		p.awaitSession, err = wire.Lend(ctx, p.protocol, &p.loan, p.memory)
+		p.awaitSession, err = wire.Lend(ctx, p.protocol, &p.loan, p.memory, p.watch.serving)
 	}
 	return err
 }
@@ -123,7 +123,7 @@ func (e *entry) launch(ctx context.Context) (*process, error) {
 	if err != nil {
 		return nil, fmt.Errorf("plugin %s: %w", e.id, err)
 	}
-	return launch(ctx, "plugin "+e.id.String(), newChild(words, e.id, e.host.logger.With(zap.Stringer("plugin", e.id))), e.greet)
+	return launch(ctx, "plugin "+e.id.String(), newChild(words, e.id, e.host.logger.With(zap.Stringer("plugin", e.id))), e.host.Timeout, e.greet)
 }
 
 func (e *entry) record() (record ports.PluginRecord, used bool) {

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"go.uber.org/zap"
 	"google.golang.org/grpc"
@@ -23,6 +24,10 @@ import (
 
 // Host implements ports.Plugins. It is safe for concurrent use.
 type Host struct {
+	// Timeout, if set before the first use, is the longest that a plugin may keep the host waiting.
+	// Without it, only a plugin that does no work is given up.
+	Timeout time.Duration
+
 	device   ports.Compute
 	logger   *zap.Logger
 	lifetime context.Context
@@ -163,7 +168,7 @@ func (h *Host) Resolve(ctx context.Context, kind ports.Kind, name string, option
 // Backbone implements ports.Plugins.
 func (h *Host) Backbone(ctx context.Context, name string) (ports.Backbone, error) {
 	p, err := h.start(ctx, ports.KindBackbone, name)
-	return builder[ports.BackboneRequest, ports.Model]{p, wire.BuildBackbone}, err
+	return builder[ports.BackboneRequest, ports.Model]{p, buildBackbone}, err
 }
 
 // Loss implements ports.Plugins.
@@ -194,6 +199,22 @@ func (b builder[Request, Graph]) Build(ctx context.Context, request Request) (Gr
 		b.graphs.Store(key, built)
 	}
 	return built, b.explain(err)
+}
+
+// buildBackbone refuses weights that would have the system kill the host as it draws them.
+func buildBackbone(ctx context.Context, conn grpc.ClientConnInterface, request ports.BackboneRequest) (ports.Model, error) {
+	model, err := wire.BuildBackbone(ctx, conn, request)
+	if err != nil {
+		return model, err
+	}
+	var bytes int64
+	for _, variable := range model.Variables() {
+		bytes += valueBytes * int64(variable.Shape.Size())
+	}
+	if have := machineMemory(); bytes > have {
+		return model, ports.BadInput("its weights need %.1f GB of memory, and there are %.1f GB: use a smaller model", float64(bytes)/1e9, float64(have)/1e9)
+	}
+	return model, nil
 }
 
 type teacher struct{ *process }

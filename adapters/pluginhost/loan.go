@@ -3,28 +3,44 @@ package pluginhost
 import (
 	"errors"
 	"sync"
+	"sync/atomic"
 
+	"github.com/percept-vision/percept/adapters/cpu"
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/ports"
 )
+
+const valueBytes = 4
 
 // loan is the device as one plugin has it. It knows the plugin's tensors, so that the host can fill
 // them on the plugin's word without reaching any others.
 type loan struct {
 	ports.Compute
+	// tensors has each one's size in bytes, and bytes is their sum.
 	tensors sync.Map
+	bytes   atomic.Int64
 }
 
+var machineMemory = sync.OnceValue(cpu.MachineMemory)
+
+// Allocate keeps count on the CPU, where the system grants any sum and kills the host that uses it.
 func (l *loan) Allocate(shape graph.Shape) (ports.Tensor, error) {
+	bytes := valueBytes * int64(shape.Size())
+	if need := l.bytes.Load() + bytes; shape.Check() == nil && need > machineMemory() && l.Device().Name == ports.DeviceCPU {
+		return 0, ports.BadInput("its tensors need %.1f GB of memory, and there are %.1f GB: use a smaller batch, image or model", float64(need)/1e9, float64(machineMemory())/1e9)
+	}
 	tensor, err := l.Compute.Allocate(shape)
 	if err == nil {
-		l.tensors.Store(tensor, true)
+		l.tensors.Store(tensor, bytes)
+		l.bytes.Add(bytes)
 	}
 	return tensor, err
 }
 
 func (l *loan) Free(tensor ports.Tensor) {
-	l.tensors.Delete(tensor)
+	if bytes, own := l.tensors.LoadAndDelete(tensor); own {
+		l.bytes.Add(-bytes.(int64))
+	}
 	l.Compute.Free(tensor)
 }
 

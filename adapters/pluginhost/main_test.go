@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 	wire.ServeDeviceIfAsked(deviceName, openProcessor)
 	switch {
 	case sdk.Requested():
-		sdk.Serve(testPlugins()...)
+		sdk.Serve(append(testPlugins(), unrulyPlugins()...)...)
 	case len(os.Args) == 2 && os.Args[1] == beHost:
 		host, err := New(testPlugins(), nil, zap.NewNop())
 		if err != nil {
@@ -44,6 +44,13 @@ func TestMain(m *testing.M) {
 			panic(err)
 		}
 		fmt.Println(device.process.child.ID())
+		_, _ = io.Copy(io.Discard, os.Stdin)
+	case len(os.Args) == 3 && os.Args[1] == beHost:
+		// Its plugin may never answer.
+		host, _ := New(nil, nil, zap.NewNop())
+		_ = host.Name(ports.PluginSource{Kind: ports.KindLoss, Name: "hed", Path: os.Args[2]})
+		_, err := host.Loss(context.Background(), "hed")
+		fmt.Println(err)
 		_, _ = io.Copy(io.Discard, os.Stdin)
 	default:
 		os.Exit(m.Run())

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"google.golang.org/grpc"
 
@@ -80,8 +82,12 @@ func checkModel(model ports.Model, request ports.BackboneRequest) error {
 	}
 	for name, array := range model.Unused {
 		if shape := graph.Shape(array.Shape); len(array.Values) > 0 && (shape.Check() != nil || shape.Size() != len(array.Values)) {
-			faults = append(faults, fmt.Errorf("the unused tensor %q has shape %v and %d values", name, shape, len(array.Values)))
+			return fmt.Errorf("the unused tensor %.200q has %d values, which do not fit its shape", name, len(array.Values))
 		}
 	}
-	return errors.Join(faults...)
+	if err := errors.Join(faults...); err != nil {
+		return err
+	}
+	image := map[string]graph.Shape{ports.InputImage: {request.Batch, size, size, model.Input.Channels}}
+	return checkLeaves(slices.AppendSeq(model.Roots(), maps.Values(model.Layers)), request.Batch, image)
 }

@@ -32,13 +32,14 @@ func ServeDeviceIfAsked(name string, open DeviceOpener) {
 
 // RegisterCompute adds the compute port to a server. Memory may be nil; it serves one session.
 func RegisterCompute(server grpc.ServiceRegistrar, open DeviceOpener, memory *SharedMemory) {
-	wirev1.RegisterComputeServer(server, computeServer{open: open, memory: memory})
+	wirev1.RegisterComputeServer(server, computeServer{open: open, memory: memory, serving: func() func() { return func() {} }})
 }
 
 type computeServer struct {
 	wirev1.UnimplementedComputeServer
-	open   DeviceOpener
-	memory *SharedMemory
+	open    DeviceOpener
+	memory  *SharedMemory
+	serving func() (end func())
 }
 
 type pendingCall struct {
@@ -118,6 +119,7 @@ func (s *session) release() {
 }
 
 func (s *session) do(ctx context.Context, message *wirev1.ComputeCall, reply *wirev1.ComputeReply) error {
+	defer s.serving()()
 	if opening := message.GetOpen() != nil; opening != (s.device == nil) {
 		return errors.New("a session opens its device first, and once")
 	}
@@ -153,7 +155,7 @@ func (s *session) do(ctx context.Context, message *wirev1.ComputeCall, reply *wi
 	case *wirev1.ComputeCall_Profile:
 		return s.profile(reply)
 	}
-	return errors.New("this version of the adapter does not know the call")
+	return errors.New("the device does not know the call: update Percept")
 }
 
 func (s *session) openDevice(call *wirev1.ComputeCall_Open, reply *wirev1.ComputeReply) error {

@@ -27,6 +27,7 @@ func RunGenerator(ctx context.Context, conn grpc.ClientConnInterface, train bool
 	streaming, cancel := context.WithCancel(ctx)
 	defer cancel()
 	stream, err := wirev1.NewGeneratorClient(conn).Work(streaming, grpc.MaxCallRecvMsgSize(MaxRequestBytes))
+	var asked tally
 	for err == nil {
 		// If the plugin has ended the stream, it is Recv that tells why.
 		if err = stream.Send(reply); err != nil && !errors.Is(err, io.EOF) {
@@ -37,6 +38,9 @@ func RunGenerator(ctx context.Context, conn grpc.ClientConnInterface, train bool
 			return nil
 		} else if err != nil {
 			break
+		}
+		if err := asked.check(call, job); err != nil {
+			return err
 		}
 		if reply, err = answer(ctx, call, host, fill); err != nil {
 			return err
@@ -94,11 +98,12 @@ func answer(ctx context.Context, message *wirev1.GeneratorCall, host ports.Gener
 		return &wirev1.GeneratorReply{}, host.Save(ctx, name, weight)
 	case *wirev1.GeneratorCall_Report_:
 		return &wirev1.GeneratorReply{}, host.Report(ctx, ports.GeneratorReport{
-			Done: call.Report.GetDone(), Status: call.Report.GetStatus(), Warning: call.Report.GetWarning(), Example: int(call.Report.GetExample()),
+			Done: call.Report.GetDone(), Status: Plain(call.Report.GetStatus(), longestName), Warning: Plain(call.Report.GetWarning(), longestText),
+			Example: int(call.Report.GetExample()),
 			Skipped: int(call.Report.GetSkipped()), Steps: int(call.Report.GetSteps()), Scalars: call.Report.GetScalars(), LoopState: call.Report.GetLoopState(),
 		})
 	}
-	return nil, errors.New("made a call that this version of Percept does not know")
+	return nil, errors.New("made a call that this version of Percept does not know: update Percept")
 }
 
 func giveWeight(ctx context.Context, call *wirev1.GeneratorCall_Weight, host ports.GeneratorHost, fill Filler) (*wirev1.GeneratorReply, error) {

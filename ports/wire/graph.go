@@ -3,6 +3,7 @@ package wire
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/percept-vision/percept/core/graph"
@@ -35,15 +36,15 @@ func decodeProgram(message *wirev1.Program, layerIndices map[string]uint32) (gra
 
 // decodeGraph builds the graph anew, so every node passes its operation's check.
 func decodeGraph(message *wirev1.Program, layerIndices map[string]uint32, check func(graph.Program)) (program graph.Program, layers map[string]*graph.Node, err error) {
-	if count := len(message.GetNodes()); count > MaxNodes {
-		return program, nil, fmt.Errorf("sent a graph of %d nodes, and the limit is %d", count, MaxNodes)
+	if err := checkSize(message.GetNodes()); err != nil {
+		return program, nil, err
 	}
 	err = graph.Try(func() {
 		g, nodes := graph.New(), nodeList{}
 		for i, node := range message.GetNodes() {
 			op := decodeOp(node)
 			if op == nil {
-				graph.Fail("node %d has an operation that this version of Percept does not know", i)
+				graph.Fail("node %d has an operation that this version of Percept does not know: update Percept", i)
 			}
 			nodes = append(nodes, g.Apply(op, toInts(node.GetShape()), mapSlice(node.GetInputs(), nodes.at)...))
 		}
@@ -52,9 +53,59 @@ func decodeGraph(message *wirev1.Program, layerIndices map[string]uint32, check 
 		check(program)
 	})
 	if err != nil {
-		return graph.Program{}, nil, fmt.Errorf("sent an invalid graph: %w", err)
+		return graph.Program{}, nil, fmt.Errorf("sent an invalid graph: %s", Plain(err.Error(), longestText))
 	}
 	return program, layers, nil
+}
+
+func checkSize(nodes []*wirev1.Node) error {
+	if len(nodes) > MaxNodes {
+		return fmt.Errorf("sent a graph of %d nodes, and the limit is %d", len(nodes), MaxNodes)
+	}
+	edges, depths := 0, make([]int, len(nodes))
+	for i, node := range nodes {
+		if edges += len(node.GetInputs()); edges > MaxEdges {
+			return fmt.Errorf("sent a graph whose nodes have over %d inputs in all", MaxEdges)
+		}
+		for _, input := range node.GetInputs() {
+			if int64(input) < int64(i) {
+				depths[i] = max(depths[i], depths[input])
+			}
+		}
+		if depths[i]++; depths[i] > MaxDepth {
+			return fmt.Errorf("sent a graph that is over %d nodes deep", MaxDepth)
+		}
+	}
+	return nil
+}
+
+// checkLeaves reports numbers that are none, and inputs that the host will not supply. A constant may
+// be infinite, as a mask is.
+func checkLeaves(roots []*graph.Node, batch int, supplied map[string]graph.Shape) error {
+	for _, node := range graph.Ancestry(roots...) {
+		switch op := node.Op.(type) {
+		case graph.Constant:
+			if slices.ContainsFunc(op.Values, math.IsNaN) {
+				return fmt.Errorf("a constant of shape %v in its graph holds NaN", node.Shape)
+			}
+		case graph.Variable:
+			if !(math.Abs(op.Init.Centre)+math.Abs(op.Init.Spread) <= math.MaxFloat32) {
+				return fmt.Errorf("the variable %.200q would start as NaN or infinity", op.Name)
+			}
+		case graph.Input:
+			want, known := supplied[op.Name]
+			if op.Name == graph.NoiseInput {
+				want, known = graph.Shape{batch, 2}, true
+			}
+			if !known {
+				return fmt.Errorf("its graph reads the input %.200q, and there are only %q", op.Name, slices.Sorted(maps.Keys(supplied)))
+			}
+			if !node.Shape.Equal(want) {
+				return fmt.Errorf("the input %q has shape %v, and must have %v", op.Name, node.Shape, want)
+			}
+		}
+	}
+	return nil
 }
 
 func checkUpdates(program graph.Program) {

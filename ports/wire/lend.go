@@ -14,8 +14,8 @@ import (
 // Lend gives a plugin whose manifest asks for it a session on the host's device, through go-plugin's
 // broker. The broker's socket is needed only until Lend returns. Once the plugin has ended and its
 // client is closed, wait returns when the session's tensors and programs are freed. It is valid
-// even after an error.
-func Lend(ctx context.Context, client *plugin.GRPCClient, device ports.Compute, memory *SharedMemory) (wait func(), err error) {
+// even after an error. Serving is called as each of the plugin's calls is taken up.
+func Lend(ctx context.Context, client *plugin.GRPCClient, device ports.Compute, memory *SharedMemory, serving func() (end func())) (wait func(), err error) {
 	dispensed, err := client.Dispense(serviceName)
 	if err != nil {
 		return func() {}, err
@@ -25,8 +25,9 @@ func Lend(ctx context.Context, client *plugin.GRPCClient, device ports.Compute, 
 	go func() {
 		defer close(ended)
 		broker.AcceptAndServe(id, func(options []grpc.ServerOption) *grpc.Server {
-			server := grpc.NewServer(append(options, grpc.MaxRecvMsgSize(MaxRequestBytes))...)
-			RegisterCompute(server, func(ports.DeviceSettings) (ports.Compute, error) { return device, nil }, memory)
+			server := grpc.NewServer(append(options, grpc.MaxRecvMsgSize(MaxRequestBytes), grpc.ForceServerCodecV2(newCodec()))...)
+			open := func(ports.DeviceSettings) (ports.Compute, error) { return device, nil }
+			wirev1.RegisterComputeServer(server, computeServer{open: open, memory: memory, serving: serving})
 			return server
 		})
 	}()

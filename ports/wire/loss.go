@@ -1,7 +1,9 @@
 package wire
 
 import (
+	"cmp"
 	"context"
+	"maps"
 
 	"google.golang.org/grpc"
 
@@ -48,5 +50,14 @@ func BuildLoss(ctx context.Context, conn grpc.ClientConnInterface, request ports
 	if program, _, err = decodeProgram(response.GetProgram(), nil); err != nil {
 		return program, err
 	}
-	return program, checkShape(program.Outputs, ports.OutputLoss, 1)
+	supplied, batch := map[string]graph.Shape{}, 0
+	maps.Copy(supplied, request.Outputs)
+	if logits := supplied[ports.OutputLogits]; logits != nil {
+		batch = logits[0]
+		supplied[ports.TargetClass] = graph.Shape{batch, 1}
+	}
+	if edges := supplied[ports.OutputEdges]; edges != nil {
+		batch, supplied[ports.TargetEdges] = edges[0], edges
+	}
+	return program, cmp.Or(checkShape(program.Outputs, ports.OutputLoss, 1), checkLeaves(program.Roots(), batch, supplied))
 }

@@ -2,6 +2,8 @@ package wire
 
 import (
 	"context"
+	"fmt"
+	"math"
 
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
@@ -10,6 +12,8 @@ import (
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/ports/wire/wirev1"
 )
+
+const maxOptions, longestName = 1000, 200
 
 type pluginServer struct {
 	wirev1.UnimplementedPluginServer
@@ -56,13 +60,24 @@ func Describe(ctx context.Context, conn grpc.ClientConnInterface) (ports.Manifes
 	if err != nil {
 		return ports.Manifest{}, err
 	}
-	return ports.Manifest{
-		Kind: ports.Kind(message.GetKind()), Name: message.GetName(), Version: message.GetVersion(), Summary: message.GetSummary(),
-		Computes: message.GetComputes(),
-		Options: mapSlice(message.GetOptions(), func(o *wirev1.Option) ports.Option {
-			return ports.Option{Name: o.GetName(), Type: o.GetType(), Default: decodeValue(o.GetType(), o.GetDefault()), Help: o.GetHelp()}
-		}),
-	}, nil
+	if len(message.GetOptions()) > maxOptions {
+		return ports.Manifest{}, fmt.Errorf("it declares over %d options", maxOptions)
+	}
+	manifest := ports.Manifest{
+		Kind: ports.Kind(Plain(message.GetKind(), longestName)), Name: Plain(message.GetName(), longestName), Version: Plain(message.GetVersion(), longestName),
+		Summary: Plain(message.GetSummary(), longestText), Computes: message.GetComputes(), Options: make([]ports.Option, len(message.GetOptions())),
+	}
+	for i, declared := range message.GetOptions() {
+		option := ports.Option{Name: declared.GetName(), Type: declared.GetType(), Help: Plain(declared.GetHelp(), longestText)}
+		if option.Name != Plain(option.Name, longestName) {
+			return ports.Manifest{}, fmt.Errorf("no one could type the name of its option %.100q", option.Name)
+		}
+		if option.Default, err = decodeValue(option, declared.GetDefault()); err != nil {
+			return ports.Manifest{}, err
+		}
+		manifest.Options[i] = option
+	}
+	return manifest, nil
 }
 
 // Resolve has a plugin check options. The result has a value of the declared type for each option
@@ -78,7 +93,9 @@ func Resolve(ctx context.Context, conn grpc.ClientConnInterface, manifest ports.
 	}
 	resolved := ports.Options{}
 	for _, option := range manifest.Options {
-		resolved[option.Name] = decodeValue(option.Type, response.GetOptions().GetFields()[option.Name])
+		if resolved[option.Name], err = decodeValue(option, response.GetOptions().GetFields()[option.Name]); err != nil {
+			return nil, err
+		}
 	}
 	return resolved, nil
 }
@@ -95,9 +112,25 @@ func encodeOptions(options ports.Options) (*structpb.Struct, error) {
 	return message, nil
 }
 
-func decodeValue(declaredType string, value *structpb.Value) any {
-	if declaredType == "int" {
-		return int(value.GetNumberValue())
+func decodeValue(option ports.Option, value *structpb.Value) (any, error) {
+	// NaN and infinity come as text.
+	decoded := value.AsInterface()
+	number, isNumber := decoded.(float64)
+	var fits bool
+	switch option.Type {
+	case "int":
+		decoded, fits = int(number), isNumber && number == math.Trunc(number) && math.Abs(number) <= 1<<53
+	case "float":
+		fits = isNumber
+	case "bool":
+		_, fits = decoded.(bool)
+	case "string", ports.OptionPath:
+		_, fits = value.GetKind().(*structpb.Value_StringValue)
+	default:
+		return nil, fmt.Errorf("its option %q has the type %.40q, which this Percept does not know: update Percept, or use int, float, bool, string or path", option.Name, option.Type)
 	}
-	return value.AsInterface()
+	if !fits {
+		return nil, fmt.Errorf("it gives its option %q, of type %s, the value %.100q", option.Name, option.Type, fmt.Sprint(value.AsInterface()))
+	}
+	return decoded, nil
 }

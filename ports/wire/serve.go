@@ -19,7 +19,8 @@ func serveIfAsked(kind, name string, register func(grpc.ServiceRegistrar, *plugi
 		return
 	}
 	// Writing to a host that has died must not end the process before it has tidied up.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	// Slurm sends SIGTERM to all of a job, and the host needs its plugins and its device while it saves.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE, syscall.SIGTERM)
 	go func() {
 		_, _ = io.Copy(io.Discard, os.Stdin)
 		exit()

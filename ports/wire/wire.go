@@ -25,7 +25,10 @@ const ServeFlag = "--serve-plugin="
 
 // Limits on what crosses the wire.
 const (
-	MaxNodes         = 200_000
+	MaxNodes = 200_000
+	// MaxEdges counts the inputs of all nodes, and MaxDepth the nodes of the longest chain.
+	MaxEdges         = 1_000_000
+	MaxDepth         = 50_000
 	MaxRequestBytes  = 1 << 30
 	MaxResponseBytes = 64 << 20
 )
@@ -51,7 +54,7 @@ func Kinds() (all []string) {
 // DialOptions are those that the clients of this package expect of their connection.
 func DialOptions() []grpc.DialOption {
 	return []grpc.DialOption{
-		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(MaxResponseBytes), grpc.MaxCallSendMsgSize(MaxRequestBytes)),
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(MaxResponseBytes), grpc.MaxCallSendMsgSize(MaxRequestBytes), grpc.ForceCodecV2(newCodec())),
 		grpc.WithUnaryInterceptor(receiveError),
 	}
 }
@@ -76,17 +79,22 @@ func receiveError(ctx context.Context, method string, request, response any, con
 }
 
 func decodeError(ctx context.Context, outcome *status.Status) error {
+	message := Plain(outcome.Message(), longestText)
 	switch {
 	case outcome.Code() == codes.OK:
 		return nil
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case outcome.Code() == codes.InvalidArgument:
-		return ports.BadInput("%s", outcome.Message())
+		return ports.BadInput("%s", message)
 	case outcome.Code() == codes.Unavailable:
-		return fmt.Errorf("%w: %s", ErrBroken, outcome.Message())
+		return fmt.Errorf("%w: %s", ErrBroken, message)
+	case outcome.Code() == codes.Unimplemented:
+		return fmt.Errorf("it lacks a call that this Percept makes (%s): update the plugin", message)
+	case outcome.Code() == codes.ResourceExhausted:
+		return fmt.Errorf("a message is too large (%s)", message)
 	}
-	return errors.New(outcome.Message())
+	return errors.New(message)
 }
 
 func mapSlice[From, To any](from []From, convert func(From) To) []To {

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -8,7 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"google.golang.org/grpc/mem"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/ports/wire/wirev1"
@@ -54,7 +57,8 @@ func TestEveryOperationSurvives(t *testing.T) {
 func TestInvalidGraphsAreRefused(t *testing.T) {
 	for want, spoil := range map[string]func(*wirev1.Program){
 		"the limit is 200000":     func(p *wirev1.Program) { p.Nodes = make([]*wirev1.Node, MaxNodes+1) },
-		"does not know":           func(p *wirev1.Program) { p.Nodes[2].Op = nil },
+		"inputs in all":           func(p *wirev1.Program) { p.Nodes[2].Inputs = make([]uint32, MaxEdges+1) },
+		"update Percept":          func(p *wirev1.Program) { p.Nodes[2].Op = nil },
 		"node 2 is used before":   func(p *wirev1.Program) { p.Nodes[2].Inputs[0] = 2 },
 		"node 999 is used before": func(p *wirev1.Program) { p.Outputs["out"] = 999 },
 		"do not fit the window":   func(p *wirev1.Program) { p.Nodes[2].Shape[1]++ },
@@ -67,6 +71,26 @@ func TestInvalidGraphsAreRefused(t *testing.T) {
 		if _, _, err := decodeProgram(message, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestSmallMessagesThatWouldSwellAreRefused(t *testing.T) {
+	nested := structpb.NewNullValue()
+	for range maxNesting {
+		nested = structpb.NewListValue(&structpb.ListValue{Values: []*structpb.Value{nested}})
+	}
+	deep, _ := proto.Marshal(nested)
+	emptyNodes := bytes.Repeat([]byte{1<<3 | 2, 0}, 4<<20)
+	for into, data := range map[proto.Message][]byte{new(structpb.Value): deep, new(wirev1.Program): emptyNodes} {
+		if err := newCodec().Unmarshal(mem.BufferSlice{mem.SliceBuffer(data)}, into); err == nil || proto.Size(into) > 0 {
+			t.Errorf("%T was decoded: %v", into, err)
+		}
+	}
+	// The largest graph of the most elaborate nodes passes.
+	message, _ := encodeProgram(everyOp())
+	convolution, _ := proto.Marshal(&wirev1.Program{Nodes: message.Nodes[2:3]})
+	if need := MaxNodes * growth(convolution, message.ProtoReflect().Descriptor(), 0); message.Nodes[2].GetConv() == nil || need > maxGrowth {
+		t.Errorf("a graph within the limits may need %d bytes", need)
 	}
 }
 

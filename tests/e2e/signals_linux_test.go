@@ -38,7 +38,9 @@ func (d desk) children(l *launch) map[int]string {
 	children := map[int]string{}
 	for _, path := range rig.Must(filepath.Glob("/proc/[0-9]*"))(d.T) {
 		if status, _ := os.ReadFile(path + "/status"); strings.Contains(string(status), fmt.Sprintf("PPid:\t%d\n", l.Process.Pid)) {
-			children[rig.Must(strconv.Atoi(filepath.Base(path)))(d.T)] = string(rig.Must(os.ReadFile(path + "/cmdline"))(d.T))
+			if command := string(rig.Must(os.ReadFile(path + "/cmdline"))(d.T)); !strings.Contains(command, "percept-warden") {
+				children[rig.Must(strconv.Atoi(filepath.Base(path)))(d.T)] = command
+			}
 		}
 	}
 	return children
