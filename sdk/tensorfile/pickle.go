@@ -32,16 +32,17 @@ const (
 	classDict, classPersistent, classUnknown global = "dict", "persistent", "unknown"
 
 	opProtocol = 0x80
-	// maxOperations bounds memory. A tensor takes about 30.
-	maxOperations = 8 << 20
-	maxNameBytes  = 1024
+	// maxOperations bounds time and memory. One that makes a container counts for more, so a tensor takes about 100.
+	maxOperations           = 8 << 20
+	objectCost, entriesCost = 6, 16
+	maxNameBytes            = 1024
 )
 
 var errLongIndex = fmt.Errorf("what it holds beside its tensors is past the limit of %d MiB or %d million pickle operations: save the model's state_dict alone",
 	maxIndexBytes>>20, maxOperations>>20)
 
 // operands gives the width of the number that follows an opcode. With counted, that many bytes follow it.
-var operands = map[byte]struct {
+var operands = [256]struct {
 	width   int
 	counted bool
 }{
@@ -55,18 +56,19 @@ var operands = map[byte]struct {
 type unpickler struct {
 	source *bufio.Reader
 	// read counts the bytes that it has taken.
-	read  int64
-	stack []any
-	marks []int
-	memo  map[uint64]any
+	read       int64
+	operations int
+	stack      []any
+	marks      []int
+	memo       []any
 	// persistent lists the references to storages.
 	persistent []*object
 	err        error
 }
 
 func (u *unpickler) load() (any, error) {
-	u.stack, u.marks, u.memo = nil, nil, map[uint64]any{}
-	for range maxOperations {
+	u.stack, u.marks, u.memo = nil, nil, nil
+	for ; u.operations < maxOperations; u.operations++ {
 		op := byte(u.number(1))
 		number, text := u.number(operands[op].width), ""
 		if operands[op].counted {
@@ -112,19 +114,19 @@ func (u *unpickler) step(op byte, number uint64, text string) {
 	case '1': // POP_MARK
 		u.marked()
 	case 'q', 'r': // BINPUT
-		u.memo[number] = u.top()
+		u.remember(number)
 	case 0x94: // MEMOIZE
-		u.memo[uint64(len(u.memo))] = u.top()
+		u.remember(uint64(len(u.memo)))
 	case 'h', 'j': // BINGET
-		u.push(u.memo[number])
+		u.push(u.recall(number))
 	case ')', ']', 0x8f: // EMPTY_TUPLE, EMPTY_LIST, EMPTY_SET
-		u.push(&object{})
+		u.pushNew(&object{})
 	case '}': // EMPTY_DICT
-		u.push(&object{class: classDict})
+		u.pushNew(&object{class: classDict})
 	case 0x85, 0x86, 0x87: // TUPLE1 to TUPLE3
-		u.push(&object{items: u.take(int(op - 0x84))})
+		u.pushNew(&object{items: u.take(int(op - 0x84))})
 	case 't', 0x91: // TUPLE, FROZENSET
-		u.push(&object{items: u.marked()})
+		u.pushNew(&object{items: u.marked()})
 	case 'a': // APPEND
 		u.extend(u.take(1))
 	case 'e', 0x90: // APPENDS, ADDITEMS
@@ -142,17 +144,17 @@ func (u *unpickler) step(op byte, number uint64, text string) {
 		if class == "" {
 			class = classUnknown
 		}
-		u.push(&object{class: class, items: arguments})
+		u.pushNew(&object{class: class, items: arguments})
 	case 'o': // OBJ
 		u.marked()
-		u.push(&object{})
+		u.pushNew(&object{})
 	case 'b': // BUILD
 		state := u.pop()
 		asObject(u.top()).state = state
 	case 'Q': // BINPERSID
 		reference := &object{class: classPersistent, items: asObject(u.pop()).items}
 		u.persistent = append(u.persistent, reference)
-		u.push(reference)
+		u.pushNew(reference)
 	default:
 		u.fail(fmt.Errorf("%w (pickle opcode %#x)", errCutOff, op))
 	}
@@ -223,6 +225,29 @@ func (u *unpickler) line() string {
 
 func (u *unpickler) push(value any) { u.stack = append(u.stack, value) }
 
+func (u *unpickler) pushNew(o *object) {
+	u.operations += objectCost
+	u.push(o)
+}
+
+// remember counts each place that it adds to the memo, which Python fills in order.
+func (u *unpickler) remember(place uint64) {
+	if added := int(place) + 1 - len(u.memo); added > 0 {
+		if u.operations += 2 * added; u.operations >= maxOperations {
+			return
+		}
+		u.memo = append(u.memo, make([]any, added)...)
+	}
+	u.memo[place] = u.top()
+}
+
+func (u *unpickler) recall(place uint64) any {
+	if place >= uint64(len(u.memo)) {
+		return nil
+	}
+	return u.memo[place]
+}
+
 func (u *unpickler) top() any {
 	if len(u.stack) == 0 {
 		u.fail(errCutOff)
@@ -267,6 +292,9 @@ func (u *unpickler) extend(items []any) {
 
 func (u *unpickler) set(pairs []any) {
 	dict := asObject(u.top())
+	if u.operations += len(pairs); dict.entries == nil {
+		u.operations += entriesCost
+	}
 	for pair := range slices.Chunk(pairs, 2) {
 		dict.set(pair)
 	}
