@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"image"
+	"io"
 	"slices"
 	"testing"
 
@@ -31,15 +32,18 @@ func FuzzPicture(f *testing.F) {
 		f.Add(file)
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {
-		file = withChecksums(file)
-		header, _, _ := image.DecodeConfig(bytes.NewReader(file))
+		source := io.NewSectionReader(bytes.NewReader(withChecksums(file)), 0, int64(len(file)))
+		header, _, err := image.DecodeConfig(io.NewSectionReader(source, 0, source.Size()))
+		if tags, _ := readDirectory(source); err != nil {
+			header.Width, header.Height = int(tags.first(tagWidth)), int(tags.first(tagWidth+1))
+		}
 		pixels := header.Width * header.Height
 		if pixels > 1<<20 && pixels <= MaxPixels {
 			t.Skip("it is within the limit, and slow")
 		}
 		fuzzing.Frugal(t, 128)
-		p, err := decode(bytes.NewReader(file))
-		if err == nil && (p.Width*p.Height != pixels || len(p.Pixels) != pixels*p.Channels) {
+		p, refusal := decode(source)
+		if refusal == nil && (err == nil && p.Width*p.Height != pixels || len(p.Pixels) == 0 || len(p.Pixels) != p.Width*p.Height*p.Channels) {
 			t.Fatalf("%d × %d × %d with %d values, under a header of %d × %d", p.Width, p.Height, p.Channels, len(p.Pixels), header.Width, header.Height)
 		}
 	})

@@ -2,6 +2,7 @@ package runfolder
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -41,7 +42,12 @@ func Compare(folders, warnings []string) (compare.Comparison, error) {
 	for _, folder := range f.studies {
 		warnings = append(warnings, fmt.Sprintf("%s is a study of brain data, and is left out.", folder))
 	}
-	return compare.New(f.runs, warnings), nil
+	comparison := compare.New(f.runs, warnings)
+	// Only scores far outside their range pool to a number that JSON cannot hold.
+	if _, err := json.Marshal(comparison); err != nil {
+		return comparison, ports.BadInput("a %s in %s is damaged: its scores are out of range", report.ResultsFile, strings.Join(folders, ", "))
+	}
+	return comparison, nil
 }
 
 // finder gathers the runs in folders, each once.

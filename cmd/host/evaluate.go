@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
@@ -36,8 +37,11 @@ func (h *host) evaluateCommand() *cobra.Command {
 	h.deviceFlags(command)
 
 	command.RunE = h.wired(func(ctx context.Context, _ []string) (err error) {
-		ofGratings.VisitAll(func(flag *pflag.Flag) { choice.config.Gratings = choice.config.Gratings || flag.Changed })
-		choice.config.Controls = choice.config.Controls || ofGratings.Changed("control-limit")
+		var chosen []string
+		ofGratings.VisitAll(func(flag *pflag.Flag) { chosen = append(chosen, flag.Name) })
+		if err := cmp.Or(implyFlag(command.Flags(), "controls", "control-limit", "control-parts"), implyFlag(command.Flags(), "gratings", chosen...)); err != nil {
+			return err
+		}
 		var file *report.PredictionsFile
 		if predictions != "" {
 			if file, err = report.ClaimPredictions(predictions); err != nil {

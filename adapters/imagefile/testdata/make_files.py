@@ -52,3 +52,13 @@ if __name__ == "__main__":
         save(f"turned-{orientation}.tif", rgb, compression="tiff_lzw", tiffinfo={274: orientation})
     save("grey.jpeg", grey, quality=95)
     save("turned.JPG", rgb, quality=95, subsampling=0, exif=turned)
+    save("cmyk.tif", rgb.convert("CMYK"), compression="tiff_lzw")
+    pairs = grey.point(lambda level: level - 100).convert("LA")
+    pairs.putalpha(dark.getchannel("A"))
+    for name, predictor in ("grey-ink.tif", 1), ("predicted-ink.tif", 2):
+        save(name, pairs, over(pairs.convert("RGBA"), "white"), compression="tiff_lzw", tiffinfo={317: predictor})
+
+    xmp = b"http://ns.adobe.com/xap/1.0/\0<x/>"
+    plain = (HERE / "turned.JPG").read_bytes()
+    (HERE / "xmp-first.jpg").write_bytes(plain[:2] + b"\xff\xe1\0" + bytes([len(xmp) + 2]) + xmp + plain[2:])
+    ImageOps.exif_transpose(Image.open(HERE / "xmp-first.jpg")).save(HERE / "xmp-first.jpg.want.png")
