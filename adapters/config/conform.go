@@ -115,6 +115,9 @@ func isFileName(key, text string) bool {
 	if slices.Contains([]string{weightsKey, besideKey, networkKey, subjectKey}, key) && weightsfile.IsName(text) {
 		return false
 	}
+	if (key == weightsKey || key == besideKey) && strings.HasPrefix(text, experiment.CasePrefix) {
+		return false
+	}
 	if (key == networkKey || key == subjectKey) && text == study.RandomWeights {
 		return false
 	}

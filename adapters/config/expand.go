@@ -33,6 +33,7 @@ func (s *source) expand(overrides Overrides) (plan Plan, err error) {
 		return plan, err
 	}
 	plan.Matrix = len(s.matrix.cases)+len(s.matrix.axes) > 0
+	all := matrix{cases: slices.Clone(s.matrix.cases)}
 	if err := s.matrix.pick(overrides.Cases); err != nil {
 		return plan, err
 	}
@@ -49,6 +50,12 @@ func (s *source) expand(overrides Overrides) (plan Plan, err error) {
 		if plan.Matrix {
 			job.Name = unused(cmp.Or(job.Name, "run"), names)
 			job.Config.Weights = strings.ReplaceAll(job.Config.Weights, runPlaceholder, job.Name)
+		}
+		if job.Resources, err = plan.takeExecution(&job.Config.Execution, job.Config.Device); err != nil {
+			return plan, job.Blame(err)
+		}
+		if err := nameSiblings(&job, at, all); err != nil {
+			return plan, job.Blame(err)
 		}
 		if err := checkTraining([]experiment.Job{job}, Overrides{Sets: at.sets}); err != nil {
 			return plan, job.Blame(err)

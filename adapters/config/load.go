@@ -44,6 +44,9 @@ type Plan struct {
 	// Study or Pipeline takes the place of the jobs in a config of its kind.
 	Study    *study.Config
 	Pipeline *pipeline.Config
+	// Executor is the same for all runs. Resources are a study's, since each run has its own.
+	Executor  string
+	Resources ports.Resources
 }
 
 // Load reads a config, and expands its matrix. Every error is bad input.

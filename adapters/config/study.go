@@ -25,20 +25,25 @@ func (s *source) study(overrides Overrides) (Plan, error) {
 	}
 	if s.kind == pipeline.Kind {
 		config := pipeline.Defaults()
-		return Plan{Pipeline: &config}, layers.fillStudy(&config, &config.Config, s.kind, overrides)
+		return layers.fillStudy(Plan{Pipeline: &config}, &config, &config.Config, s.kind, overrides)
 	}
 	config := study.Defaults()
-	return Plan{Study: &config}, layers.fillStudy(&config, &config, s.kind, overrides)
+	return layers.fillStudy(Plan{Study: &config}, &config, &config, s.kind, overrides)
 }
 
-// fillStudy takes a config with its defaults, and the decoding study that it is or holds.
-func (l layers) fillStudy(config interface{ Check() error }, decoding *study.Config, kind string, overrides Overrides) (err error) {
+// fillStudy takes a plan's config with its defaults, and the decoding study that it is or holds.
+func (l layers) fillStudy(plan Plan, config interface{ Check() error }, decoding *study.Config, kind string, overrides Overrides) (_ Plan, err error) {
 	if err := l.Unmarshal(config, decodeAsYAML); err != nil {
-		return err
+		return plan, err
 	}
 	decoding.AsPaths = l.asPaths
 	if decoding.Plugins, err = pluginhost.JoinSources(decoding.Plugins, overrides.Plugins); err != nil {
-		return err
+		return plan, err
 	}
-	return validate(config, decoding.Version, decoding.Kind, kind)
+	if err := validate(config, decoding.Version, decoding.Kind, kind); err != nil {
+		return plan, err
+	}
+	plan.Name = decoding.Name
+	plan.Resources, err = plan.takeExecution(&decoding.Execution, decoding.Device)
+	return plan, err
 }

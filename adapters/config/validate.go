@@ -46,7 +46,7 @@ func validate(config interface{ Check() error }, version int, kind, kindOfFile s
 func explain(fault validator.FieldError) error {
 	_, key, _ := strings.Cut(fault.Namespace(), ".")
 	// A config that embeds another has its keys as its own.
-	key = strings.TrimPrefix(key, "Config.")
+	key = strings.TrimPrefix(strings.TrimPrefix(key, "Config."), "Execution.")
 	key = strings.NewReplacer("[", ".", "]", "").Replace(key)
 	if fault.Tag() == "oneof" {
 		return fmt.Errorf("%s: %w", key, suggest.Unknown("value", fmt.Sprint(fault.Value()), strings.Fields(fault.Param())))

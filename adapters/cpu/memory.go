@@ -6,6 +6,7 @@ import (
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
+	"github.com/percept-vision/percept/adapters/allotment"
 	"github.com/percept-vision/percept/adapters/cpu/kernels"
 )
 
@@ -44,6 +45,9 @@ func MachineMemory() int64 {
 		if limit, err := ask(); err == nil {
 			least = min(least, limit)
 		}
+	}
+	if allotted := allotment.Memory(); allotted > 0 {
+		return min(int64(least), allotted)
 	}
 	return int64(least)
 }

@@ -1,6 +1,7 @@
 package runfolder
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -35,6 +36,11 @@ const parent = "runs"
 
 var unsafeInName = regexp.MustCompile(`[^\pL\pN_-]+`)
 
+// Usual is the folder of a run that names none, but for the time.
+func Usual(name string) string {
+	return filepath.Join(parent, fmt.Sprintf("%.50s", cmp.Or(strings.Trim(unsafeInName.ReplaceAllString(name, "-"), "-"), "run")))
+}
+
 func makeFolder(path, name string) (_ string, created bool, err error) {
 	if path != "" {
 		return path, !exists(path, ""), wholefile.MakeFolder(path)
@@ -42,8 +48,7 @@ func makeFolder(path, name string) (_ string, created bool, err error) {
 	if err := wholefile.MakeFolder(parent); err != nil {
 		return parent, false, err
 	}
-	safe := strings.Trim(unsafeInName.ReplaceAllString(name, "-"), "-")
-	stem := filepath.Join(parent, strings.TrimPrefix(fmt.Sprintf("%.50s-%s", safe, time.Now().Format("20060102-150405")), "-"))
+	stem := Usual(name) + time.Now().Format("-20060102-150405")
 	for number, path := 2, stem; ; number, path = number+1, fmt.Sprintf("%s-%d", stem, number) {
 		if err := os.Mkdir(path, 0o777); !errors.Is(err, fs.ErrExist) {
 			return path, true, err

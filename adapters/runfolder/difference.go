@@ -72,6 +72,8 @@ type proposal struct {
 	// defaults stand in for the keys that the program which began a run did not have.
 	defaults settings
 	ignored  []string
+	// isUnchecked is set if nothing will go on to compare the data's checksums.
+	isUnchecked bool
 }
 
 func newProposal(resolved any) (p proposal, err error) {
@@ -107,6 +109,7 @@ func Unchanged(path string, resolved any, subfolders ...string) error {
 	if err != nil {
 		return err
 	}
+	given.isUnchecked = Finished(path)
 	given.ignored = append([]string{"precision"}, given.ignored...)
 	return given.checkAgainst(path)
 }
@@ -119,6 +122,10 @@ func (p proposal) checkAgainst(folder string) error {
 	if was, is := stored.Config["kind"], p.settings["kind"]; was != is {
 		return refuse(folder, "another config", []string{change("kind", was, is)})
 	}
+	return p.differ(folder, stored)
+}
+
+func (p proposal) differ(folder string, stored *record) error {
 	var changes []string
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(stored.Config)), maps.Keys(p.settings))
 	for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
@@ -129,7 +136,7 @@ func (p proposal) checkAgainst(folder string) error {
 			was = p.defaults[key]
 		}
 		// Pictures are held to their checksums, so a job may copy them to its own node.
-		if key == "data.folder" && len(stored.Data) > 0 && was != "" && is != "" {
+		if key == "data.folder" && len(stored.Data) > 0 && !p.isUnchecked && was != "" && is != "" {
 			continue
 		}
 		if was != is && !slices.Contains(p.ignored, top) {

@@ -27,7 +27,10 @@ func (h *host) checkCommand() *cobra.Command {
 			}
 			return h.printer.Forecast(forecast)
 		}
-		if err := b.validate(false); err != nil {
+		if err := b.leaveOutWaiting(); err != nil {
+			return err
+		}
+		if err := b.validate(experiment.NewValidator(), false); err != nil {
 			return err
 		}
 		forecast, err := experiment.CheckMatrix(b.Name, b.Jobs, func(i int) (experiment.Forecast, error) {

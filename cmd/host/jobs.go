@@ -23,6 +23,8 @@ type batch struct {
 	path    string
 	// found is the device that auto took, which then serves every run.
 	found string
+	// isLogin is set on a cluster's login node, which has no GPU and is not there to compute.
+	isLogin bool
 }
 
 // planned makes a command work on the runs of the config that is its argument.
@@ -53,6 +55,9 @@ func (h *host) planned(command *cobra.Command, work func(*batch) error) *cobra.C
 func (b *batch) do(job experiment.Job, work func(ctx context.Context) error) error {
 	defer debug.FreeOSMemory()
 	b.device.Name, b.device.Precision = job.Config.Device, job.Config.Precision
+	if b.isLogin {
+		b.device.Name, b.device.Precision, b.device.CPU.Threads, b.device.CPU.Kernels = ports.DeviceCPU, ports.Float32, 1, "auto"
+	}
 	b.pluginSources = job.Config.Plugins
 	isAuto := b.device.Name == ports.DeviceAuto
 	if isAuto && b.found != "" {
@@ -70,8 +75,7 @@ func (b *batch) do(job experiment.Job, work func(ctx context.Context) error) err
 }
 
 // validate finds the mistakes of every run of a matrix before any starts.
-func (b *batch) validate(download bool) error {
-	validator := experiment.NewValidator()
+func (b *batch) validate(validator experiment.Validator, download bool) error {
 	for i, job := range b.Jobs {
 		if validator.Knows(job) {
 			continue
@@ -88,5 +92,7 @@ func (b *batch) validate(download bool) error {
 }
 
 func (b *batch) announce(what string, job int) {
-	terminal.PrintStep(os.Stderr, what, job+1, len(b.Jobs), b.Jobs[job].Name)
+	if b.Matrix {
+		terminal.PrintStep(os.Stderr, what, job+1, len(b.Jobs), b.Jobs[job].Name)
+	}
 }

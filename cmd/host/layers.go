@@ -14,7 +14,7 @@ func (h *host) layersCommand() *cobra.Command {
 		Use:     "layers BACKBONE | --observer NAME|FILE",
 		Short:   "List a backbone's or an observer's layers, and say which have Grad-CAM",
 		Example: "  percept layers icpnet --set size=112\n  percept layers --observer model.py",
-		Args:    func(command *cobra.Command, args []string) error {
+		Args: func(command *cobra.Command, args []string) error {
 			if h.weights.observer != "" {
 				return cobra.NoArgs(command, args)
 			}

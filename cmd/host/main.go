@@ -50,6 +50,7 @@ func execute() int {
 	root.PersistentFlags().BoolVar(&h.json, "json", false, "print one JSON document on standard output")
 	h.pluginFlags(root)
 	root.AddCommand(h.runCommand(), h.checkCommand(), h.reportCommand(), h.predictCommand(), h.layersCommand(), h.featuresCommand(), h.preprocessCommand(), h.decodeCommand(), h.evaluateCommand(), h.stimuliCommand(), h.measureCommand(), h.reconstructCommand(), h.generatorCommand(), h.benchCommand(), h.pluginsCommand())
+	root.AddCommand(h.statusCommand(), h.cancelCommand(), h.jobCommand())
 	root.AddCommand(h.initCommand(), h.schemaCommand())
 	h.versionFlag(root)
 	addCompletions(root)

@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -19,12 +17,17 @@ func (h *host) runCommand() *cobra.Command {
 		Short: "Train and score a model or a matrix of them, or run a study of brain data, and write a report",
 		Example: "  percept run configs/quickstart.yaml --out runs/no-edges --set losses.hed.weight=0\n" +
 			"  percept run configs/paper/table-6.yaml --case resnet18,icpnet --set 'matrix.seed=[1, 2, 3]'\n" +
+			"  percept run configs/paper/table-6.yaml --set executor=slurm --set slurm.gpus=1 --out runs/table-6\n" +
 			"  percept run configs/decoding/digits.yaml\n" +
 			"  percept run configs/reconstruction/demo.yaml",
 	}
 	command.Flags().StringVar(&out, "out", "", "`folder` for the results, where a stopped run goes on (default: a new one under runs)")
 	h.saveEveryFlag(command)
+	wait := waitFlag(command)
 	return h.planned(command, func(b *batch) error {
+		if b.Executor == experiment.Slurm {
+			return b.submit(out, *wait)
+		}
 		if b.Study != nil {
 			return b.runStudy(out)
 		}
@@ -51,41 +54,4 @@ func (b *batch) run(job experiment.Job, out string) (run results.Run, folder *ru
 		})
 	})
 	return run, folder, err
-}
-
-// runMatrix goes on after a run fails, and compares those that finished even if it is interrupted.
-func (b *batch) runMatrix(out string) error {
-	overview, err := runfolder.ClaimMatrix(out, b.Name, b.Jobs)
-	if err != nil {
-		return err
-	}
-	defer overview.Release()
-	if out == "" {
-		b.madeOut = overview.Folder()
-	}
-	if err := b.validate(true); err != nil {
-		return err
-	}
-	var finished, warnings []string
-	var failures []error
-	for i, job := range b.Jobs {
-		b.announce("Run", i)
-		_, folder, err := b.run(job, overview.Of(job))
-		if err == nil {
-			finished = append(finished, folder.Path())
-			continue
-		}
-		if failures = append(failures, err); b.command.Context().Err() != nil {
-			warnings = append(warnings, fmt.Sprintf("The matrix was interrupted in run %d of %d.", i+1, len(b.Jobs)))
-			b.printResume()
-			break
-		}
-		b.logger.Warn(err.Error())
-		warnings = append(warnings, fmt.Sprintf("A run failed, and is left out: %v.", err))
-	}
-	if len(finished) > 0 {
-		// The folder may hold other cases from before.
-		failures = append(failures, b.compare(append(finished, overview.Folder()), overview, warnings))
-	}
-	return errors.Join(failures...)
 }

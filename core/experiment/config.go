@@ -34,6 +34,7 @@ type Config struct {
 	Training   train.Settings        `yaml:"training"`
 	Evaluation EvaluationConfig      `yaml:"evaluation"`
 	Report     ReportConfig          `yaml:"report"`
+	Execution  `yaml:",inline"`
 	// AsPaths holds each plugin option that is text, by its whole key, as the absolute path that it
 	// would be. Only the plugin knows which options are paths.
 	AsPaths map[string]string `yaml:"-"`

@@ -1,15 +1,21 @@
 package experiment
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/percept-vision/percept/ports"
+)
 
 // NameSeparator stands between a matrix's name and its run's, as in "table-6: vgg16".
 const NameSeparator = ": "
 
-// Job is one run of a config. It needs no other job, so jobs can run in any order or place.
+// Job is one run of a config.
 type Job struct {
 	// Name tells the runs of a matrix apart, and is fit for a folder. A lone run has none.
 	Name   string
 	Config Config
+	// Resources are what it asks of a cluster.
+	Resources ports.Resources
 }
 
 // Blame says in which run of a matrix an error arose.
@@ -20,9 +26,9 @@ func (j Job) Blame(err error) error {
 	return fmt.Errorf("run %s: %w", j.Name, err)
 }
 
-// setting is the same for jobs that differ only in their seeds.
+// setting is the same for jobs that differ only in their seeds, or in the layers that their reports explain.
 func (j Job) setting() string {
 	config := j.Config
-	config.Seed = 0
+	config.Seed, config.Report.GradCAM = 0, nil
 	return fmt.Sprintf("%+v", config)
 }

@@ -11,13 +11,18 @@ import (
 
 // Validator checks the jobs of a matrix one at a time, and does no check twice.
 type Validator struct {
+	// Light opens, and so downloads, the data and the weights, but leaves all computing to the runs.
+	Light bool
 	// layers has each setting's layers for Grad-CAM.
-	layers map[string][]string
-	read   map[string]bool
+	layers   map[string][]string
+	resolved map[string]Config
+	read     map[string]bool
 }
 
 // NewValidator knows no job yet.
-func NewValidator() Validator { return Validator{map[string][]string{}, map[string]bool{}} }
+func NewValidator() Validator {
+	return Validator{layers: map[string][]string{}, resolved: map[string]Config{}, read: map[string]bool{}}
+}
 
 // Knows reports whether the job differs only in its seed from one that was added.
 func (v Validator) Knows(job Job) bool {
@@ -33,13 +38,24 @@ func (v Validator) Add(ctx context.Context, l Lab, job Job, from Sources) error 
 	}
 	config := job.Config
 	config.Report.GradCAM = nil
-	s, err := l.prepare(ctx, config, from, append(further, l.prepareNewLabels(v.read))...)
+	prepare, further := l.prepare, append(further, l.prepareNewLabels(v.read))
+	if v.Light {
+		prepare, further = l.outline, []step{l.openBeside(from)}
+	}
+	s, err := prepare(ctx, config, from, further...)
 	if err != nil {
 		return err
 	}
 	defer s.close()
-	v.layers[job.setting()] = s.explainable()
+	v.layers[job.setting()], v.resolved[job.setting()] = s.explainable(), s.config
 	return nil
+}
+
+// Resolved is the config that a known job's run would save.
+func (v Validator) Resolved(job Job) Config {
+	config := v.resolved[job.setting()]
+	config.Seed, config.Report.GradCAM = job.Config.Seed, job.Config.Report.GradCAM
+	return config
 }
 
 // Finish leaves each job the layers that its model has. A layer that no model has is an error.

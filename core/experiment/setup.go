@@ -54,12 +54,21 @@ type Sources struct {
 type step func(context.Context, *setup) error
 
 // prepare opens the data and the model and compiles, and then takes any further steps. The setup must be closed.
-func (l Lab) prepare(ctx context.Context, config Config, from Sources, further ...step) (_ *setup, err error) {
+func (l Lab) prepare(ctx context.Context, config Config, from Sources, further ...step) (*setup, error) {
+	steps := []step{l.openSession, l.compareWithPaper}
+	if !config.Trains() {
+		steps = []step{l.describeCheckpoint}
+	}
+	return l.outline(ctx, config, from, append(steps, further...)...)
+}
+
+// outline is the part of prepare that resolves the config. It reads no picture and compiles no step.
+func (l Lab) outline(ctx context.Context, config Config, from Sources, further ...step) (*setup, error) {
 	s := &setup{config: config}
 	s.config.Precision = l.Compute.Device().Precision
-	open, steps := l.openModel, []step{l.setExam, findLayers, l.openSession, l.compareWithPaper}
+	open := l.openModel
 	if !config.Trains() {
-		open, steps = l.openCheckpoint, []step{l.setExam, findLayers, l.describeCheckpoint}
+		open = l.openCheckpoint
 	}
 	if err := open(ctx, s, from); err != nil {
 		return nil, err
@@ -67,7 +76,7 @@ func (l Lab) prepare(ctx context.Context, config Config, from Sources, further .
 	s.observer = s.network.Observer()
 	input := s.network.Traits().Input
 	s.config.Data.Mean, s.config.Data.Deviation = input.Mean, input.Deviation
-	for _, step := range append(steps, further...) {
+	for _, step := range append([]step{l.setExam, findLayers}, further...) {
 		if err := step(ctx, s); err != nil {
 			s.close()
 			return nil, err

@@ -55,6 +55,8 @@ type Config struct {
 	Tuning          Tuning            `yaml:"tuning"`
 	Evaluation      Evaluation        `yaml:"evaluation"`
 	Save            Save              `yaml:"save"`
+	// Execution is as in experiment.Config.
+	experiment.Execution `yaml:",inline"`
 	// AsPaths is as in experiment.Config.
 	AsPaths map[string]string `yaml:"-"`
 }
