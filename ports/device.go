@@ -44,4 +44,6 @@ type KernelTime struct {
 	Name    string  `json:"name"`
 	Calls   int     `json:"calls"`
 	Seconds float64 `json:"seconds"`
+	// Operations counts the multiplications and additions of matrix products. Only the CPU gives it.
+	Operations int64 `json:"operations,omitempty"`
 }

@@ -30,7 +30,8 @@ func deepTask(k *kernels.Set, op graph.MatMul, step *compile.Step) task {
 	p.slabDepth = newPanels(k, p.depth, p.n, false).blockDepth
 	symmetric := isGram(op, step)
 	corners := cornersOf(p.m, p.n, deepSide, symmetric)
-	return task{parts: len(corners), scratch: (deepSide + 2*p.slabDepth) * pitch, run: func(w *worker, part int) {
+	operations := 2 * p.m * p.depth * p.n * len(corners) / (ceilDiv(p.m, deepSide) * ceilDiv(p.n, deepSide))
+	return task{parts: len(corners), scratch: (deepSide + 2*p.slabDepth) * pitch, operations: operations, run: func(w *worker, part int) {
 		row, column, c := corners[part][0], corners[part][1], w.data(step.Out[0].Place)
 		rows, width := min(deepSide, p.m-row), min(deepSide, p.n-column)
 		p.block(w.scratch.values, pitch, w.data(step.In[0].Place)[row:], w.data(step.In[1].Place)[column:], rows, width)

@@ -47,6 +47,7 @@ func correlateTask(k *kernels.Set, window graph.Window, image, result, kernel co
 				c.sumBand(sums, grads, pixels, rows, sources.start)
 			}
 		}
+		w.awaitTurn()
 		for lane := 0; lane < kernels.Block; lane += l.pitch {
 			move := k.CopyRows
 			if lane > 0 || w.adds(kernel) {

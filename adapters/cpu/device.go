@@ -30,6 +30,8 @@ type Options struct {
 	Kernels string
 	// Memory is the most bytes to use. 0 means all that the machine, or its container or job, has.
 	Memory int64
+	// Profile makes the device time its kernels.
+	Profile bool
 }
 
 // Device implements ports.Compute.
@@ -46,6 +48,7 @@ type Device struct {
 	// Programs run one at a time, so they all use the same working memory.
 	shared  memory
 	private []memory
+	profile profile
 }
 
 var errClosed = errors.New("the device or program is closed")
@@ -64,6 +67,9 @@ func New(options Options) (*Device, error) {
 		threads = runtime.GOMAXPROCS(0)
 	}
 	d := &Device{kernels: set, limit: cmp.Or(options.Memory, MachineMemory()), private: make([]memory, threads)}
+	if options.Profile {
+		d.profile = profile{}
+	}
 	for index := range threads {
 		w := &worker{index: index, jobs: make(chan *executable)}
 		d.workers = append(d.workers, w)

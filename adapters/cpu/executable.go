@@ -57,17 +57,18 @@ func newExecutable(d *Device, program graph.Program) (ports.Executable, error) {
 
 func (e *executable) addStage(stage compile.Stage) error {
 	q := &e.queue
-	start, waves := len(q.items), stage.Waves
+	start, waves, cores := len(q.items), stage.Waves, len(e.device.workers)
 	if stage.Kind == compile.PerSample {
-		waves = [][]*compile.Step{slices.Concat(waves...)}
+		waves, cores = [][]*compile.Step{slices.Concat(waves...)}, 1
 	}
 	for _, wave := range waves {
 		tasks := make([]task, len(wave))
 		for i, step := range wave {
 			var err error
-			if tasks[i], err = newTask(e.device.kernels, step); err != nil {
+			if tasks[i], err = newTask(e.device.kernels, step, cores); err != nil {
 				return err
 			}
+			tasks[i] = e.device.timed(step, tasks[i])
 			e.scratch, e.slots = max(e.scratch, tasks[i].scratch), max(e.slots, tasks[i].slots)
 		}
 		if stage.Kind == compile.PerSample {

@@ -30,7 +30,7 @@ func (g *gate) advance() {
 // await returns once the counter has reached count. Most waits are shorter than a thread takes to
 // wake, so it spins for some microseconds first.
 func (g *gate) await(count int) {
-	const spins = 1 << 16
+	const spins = 1 << 18
 	for range spins {
 		if g.count.Load() >= int64(count) {
 			return

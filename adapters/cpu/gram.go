@@ -19,7 +19,7 @@ func gramTask(k *kernels.Set, op graph.MatMul, a, out compile.Operand) task {
 	p := newMultiplier(k, product{MatMul: op}, m, depth, n)
 	p.blockRows = p.blockWidth
 	corners := cornersOf(n, n, p.blockWidth, true)
-	return task{parts: out.Shape.Size() / (p.n * p.n) * len(corners), scratch: p.scratch(), run: func(w *worker, part int) {
+	return task{parts: out.Shape.Size() / (p.n * p.n) * len(corners), scratch: p.scratch(), operations: out.Shape.Size() * depth, run: func(w *worker, part int) {
 		matrix, corner := part/len(corners), corners[part%len(corners)]
 		x, c := w.data(a.Place)[matrix*p.n*p.depth:], w.data(out.Place)[matrix*p.n*p.n:]
 		p.block(c, x, x, w.scratch.values, corner[0], corner[1], false)

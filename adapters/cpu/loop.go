@@ -1,6 +1,8 @@
 package cpu
 
 import (
+	"slices"
+
 	"github.com/percept-vision/percept/adapters/cpu/kernels"
 	"github.com/percept-vision/percept/core/compile"
 	"github.com/percept-vision/percept/core/graph"
@@ -68,7 +70,7 @@ type loopStep struct {
 // ref addresses a slot's share of a tile: it moves by stride for each row.
 type ref struct{ slot, stride int }
 
-func loopTask(k *kernels.Set, step *compile.Step) task {
+func loopTask(k *kernels.Set, step *compile.Step, cores int) task {
 	l := &loop{kernels: k, operands: step.Operands()}
 	l.outer, l.rows, l.columns = step.Grid()
 	l.tileColumns = min(l.columns.Length, tileSize)
@@ -76,7 +78,7 @@ func loopTask(k *kernels.Set, step *compile.Step) task {
 	assemble(l, step)
 
 	whole := span{{0, l.outer.Count()}, {0, l.rows.Length}, {0, l.columns.Length}}
-	along, chunk := l.division(whole)
+	along, chunk := l.division(whole, cores)
 	return task{
 		parts:   ceilDiv(whole[along].end, chunk),
 		scratch: l.registers * registerSize,
@@ -84,6 +86,7 @@ func loopTask(k *kernels.Set, step *compile.Step) task {
 		run: func(w *worker, part int) {
 			share := whole
 			share[along] = interval{part * chunk, min((part+1)*chunk, whole[along].end)}
+			l.start(w, share[along], whole[along].end)
 			l.run(w, share)
 		},
 	}
@@ -94,16 +97,36 @@ type interval struct{ start, end int }
 // span bounds the outer index, the rows and the columns.
 type span [3]interval
 
-// division cuts the outermost level that has several indices. A loop that reduces stays whole.
-func (l *loop) division(whole span) (along, chunk int) {
-	if len(l.reductions) > 0 {
-		return 0, whole[0].end
-	}
+// division cuts the outermost level that has several indices, unless the loop reduces along it.
+func (l *loop) division(whole span, cores int) (along, chunk int) {
 	for along < 2 && whole[along].end == 1 {
 		along++
 	}
-	inner := [3]int{l.rows.Length * l.columns.Length, l.columns.Length, 1}[along]
-	return along, ceilDiv(2*partSize, inner)
+	length, size := whole[along].end, whole[0].end*whole[1].end*whole[2].end
+	for _, axis := range [3]compile.Nest{l.outer, {l.rows}, {l.columns}}[along] {
+		if slices.ContainsFunc(l.reductions, func(r reduction) bool { return axis.Strides[r.operand] == 0 }) {
+			return along, length
+		}
+	}
+	parts := wantedParts(cores, size, partSize/4)
+	if cores > 1 {
+		parts = max(parts, size/(2*partSize))
+	}
+	return along, roundUp(ceilDiv(length, parts), [3]int{1, l.tileRows, l.tileColumns}[along])
+}
+
+// start sets a share of each reduction, out of a length, to its neutral value.
+func (l *loop) start(w *worker, share interval, length int) {
+	for _, r := range l.reductions {
+		if out := l.operands[r.operand]; !w.adds(out) {
+			size := out.Shape.Size()
+			fill(w.data(out.Place)[size*share.start/length:size*share.end/length], *r.neutral)
+		}
+	}
+	// Sums down the columns reach memory only at the end of a strip.
+	if len(l.sums) < len(l.reductions) {
+		w.awaitTurn()
+	}
 }
 
 func (l *loop) reach(operand int) reach {
@@ -126,11 +149,6 @@ func (l *loop) run(w *worker, share span) {
 	for r := range l.registers {
 		slots[len(l.operands)+r] = &w.scratch.values[r*registerSize]
 	}
-	for _, r := range l.reductions {
-		if out := l.operands[r.operand]; !w.adds(out) {
-			fill(w.data(out.Place)[:out.Shape.Size()], *r.neutral)
-		}
-	}
 	for outer := share[0].start; outer < share[0].end; outer++ {
 		for column := share[2].start; column < share[2].end; column += l.tileColumns {
 			for i := range l.operands {
@@ -141,7 +159,10 @@ func (l *loop) run(w *worker, share span) {
 					l.kernels.Spread(slots[t.register], slots[t.operand], 1, l.tileRows*l.tileColumns)
 				}
 			}
-			l.runStrip(slots, share[1], min(l.tileColumns, share[2].end-column))
+			width := min(l.tileColumns, share[2].end-column)
+			l.runStrip(slots, share[1], width)
+			w.awaitTurn()
+			l.foldColumns(slots, width)
 		}
 	}
 }
@@ -170,6 +191,9 @@ func (l *loop) runStrip(slots []*float32, rows interval, width int) {
 			}
 		}
 	}
+}
+
+func (l *loop) foldColumns(slots []*float32, width int) {
 	for _, sum := range l.sums {
 		tile, out := slots[sum.register], slots[sum.operand]
 		for height := l.tileRows; height > 1; height -= height / 2 {

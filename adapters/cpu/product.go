@@ -15,6 +15,9 @@ const (
 	tallestBlock = 768
 )
 
+// leastOperations make a part of a product worth handing to another core.
+const leastOperations = 1 << 21
+
 // product is a MatMul whose second input may have been packed by packPanels.
 type product struct {
 	graph.MatMul
@@ -36,7 +39,7 @@ type multiplier struct {
 	blockRows, blockWidth int
 }
 
-func (op product) task(k *kernels.Set, in []compile.Operand, out compile.Operand) task {
+func (op product) task(k *kernels.Set, in []compile.Operand, out compile.Operand, cores int) task {
 	// The axes that the result lacks are summed. Matrices that share B go one after another.
 	var stacked, sharing, summed compile.Nest
 	for _, a := range compile.NewNest(op.Stack(in[0].Shape, in[1].Shape), in[0].Shape.Strides(), in[1].Shape.Strides(), out.Shape.Strides()) {
@@ -57,10 +60,13 @@ func (op product) task(k *kernels.Set, in []compile.Operand, out compile.Operand
 	}
 	stacked = append(stacked, sharing...)
 	p := newMultiplier(k, op, m, depth, n)
+	operations := 2 * stacked.Count() * summed.Count() * m * depth * n
+	p.divide(ceilDiv(wantedParts(cores, operations, leastOperations), stacked.Count()))
 	down, across := ceilDiv(p.m, p.blockRows), ceilDiv(p.n, p.blockWidth)
-	return task{parts: stacked.Count() * down * across, scratch: p.scratch(), run: func(w *worker, part int) {
+	return task{parts: stacked.Count() * down * across, scratch: p.scratch(), operations: operations, run: func(w *worker, part int) {
 		matrix, row, column := part/(down*across), part/across%down*p.blockRows, part%across*p.blockWidth
 		c := w.data(out.Place)[stacked.Offset(matrix, 2):]
+		w.awaitTurn()
 		for term := range summed.Count() {
 			a := w.data(in[0].Place)[stacked.Offset(matrix, 0)+summed.Offset(term, 0):]
 			b := w.data(in[1].Place)[stacked.Offset(matrix, 1)+summed.Offset(term, 1):]
@@ -83,6 +89,22 @@ func newMultiplier(k *kernels.Set, op product, m, depth, n int) *multiplier {
 	p.copiesA = op.TransposeA && p.m > nearby && p.n > p.b.width
 	p.copiesB = !op.packed && (op.TransposeB || p.n%k.Lanes != 0 || p.n > p.b.width && p.m > kernels.ProductRows)
 	return p
+}
+
+// divide halves the blocks until there are some number of them. It cuts the longer side, so that
+// the least of A and B is read twice.
+func (p *multiplier) divide(blocks int) {
+	const shortest = 4 * kernels.ProductRows
+	for ceilDiv(p.m, p.blockRows)*ceilDiv(p.n, p.blockWidth) < blocks {
+		switch narrows := p.blockWidth > p.b.width; {
+		case narrows && 2*p.blockWidth >= p.blockRows:
+			p.blockWidth = roundUp(p.blockWidth/2, p.b.width)
+		case p.blockRows >= 2*shortest:
+			p.blockRows = roundUp(p.blockRows/2, kernels.ProductRows)
+		default:
+			return
+		}
+	}
 }
 
 // copyPitch is the distance between the rows of a copy of A: an odd number of cache lines.
@@ -110,7 +132,11 @@ func (p *multiplier) block(c, a, b, scratch []float32, row, column int, accumula
 			switch {
 			case p.packed:
 				right, ahead = b[p.b.offset(start, j):], b
-				if next := p.b.offset(start, j) + depth*p.b.width; next < len(b) {
+				next := p.b.offset(start, j) + depth*p.b.width
+				if j+width == end && start+depth < p.depth {
+					next = p.b.offset(start+depth, column)
+				}
+				if next < len(b) {
 					ahead, aheadStep = b[next:], min(kernels.Block, ceilDiv(4*p.b.width, max(tiles, 1)))
 				}
 			case p.copiesB:

@@ -44,9 +44,7 @@ func (q *queue) addSamples(tasks []task, samples int) {
 		q.items = append(q.items, item{tasks: tasks, index: sample, perSample: true, after: after})
 	}
 	for _, t := range tasks {
-		if t.turn != nil {
-			q.turns = append(q.turns, t.turn)
-		}
+		q.turns = append(q.turns, t.turns...)
 	}
 }
 
@@ -91,14 +89,14 @@ func (e *executable) runSample(w *worker, it *item) {
 	}
 	for i := range it.tasks {
 		t := &it.tasks[i]
-		if t.turn != nil {
-			t.turn.await(w.sample)
-		}
-		for part := 0; part < t.parts && !e.queue.cancelled.Load(); part++ {
-			t.run(w, part)
-		}
-		if t.turn != nil {
-			t.turn.advance()
+		for part := range t.parts {
+			if t.turns != nil {
+				w.turn = t.turns[part]
+			}
+			if !e.queue.cancelled.Load() {
+				t.run(w, part)
+			}
+			w.passTurn()
 		}
 	}
 }

@@ -19,16 +19,28 @@ type task struct {
 	run   func(w *worker, part int)
 	// scratch and slots are what a worker must have for it.
 	scratch, slots int
-	// turn, if set, counts the samples that have added to its outputs.
-	turn *gate
+	// operations counts the multiplications and additions of a matrix product.
+	operations int
+	// turns, if set, count the samples that have added to each part of its outputs.
+	turns []*gate
 }
 
-func newTask(k *kernels.Set, step *compile.Step) (t task, err error) {
+// wantedParts is how many parts let some cores finish some work together, if none is less than least.
+func wantedParts(cores, work, least int) int {
+	const partsForCore = 4
+	if cores == 1 {
+		return 1
+	}
+	return max(1, min(partsForCore*cores, work/least))
+}
+
+// newTask prepares a step that some cores will share. Their number changes no result.
+func newTask(k *kernels.Set, step *compile.Step, cores int) (t task, err error) {
 	switch op := step.Op.(type) {
 	case nil:
-		t = loopTask(k, step)
+		t = loopTask(k, step, cores)
 	case product:
-		t = op.task(k, step.In, step.Out[0])
+		t = op.task(k, step.In, step.Out[0], cores)
 	case packPanels:
 		t = op.task(k, step.In, step.Out[0])
 	case convolve.Patches:
@@ -44,7 +56,7 @@ func newTask(k *kernels.Set, step *compile.Step) (t task, err error) {
 		if isGram(op, step) {
 			return gramTask(k, op, step.In[0], step.Out[0]), nil
 		}
-		t = product{MatMul: op}.task(k, step.In, step.Out[0])
+		t = product{MatMul: op}.task(k, step.In, step.Out[0], cores)
 	case graph.Solve:
 		t = solveTask(k, op, step.In, step.Out[0])
 	case graph.Gather:
@@ -59,7 +71,9 @@ func newTask(k *kernels.Set, step *compile.Step) (t task, err error) {
 		return t, fmt.Errorf("the CPU has no kernel for %T", op)
 	}
 	if slices.ContainsFunc(step.Out, func(out compile.Operand) bool { return out.Summed }) {
-		t.turn = newGate()
+		for range t.parts {
+			t.turns = append(t.turns, newGate())
+		}
 	}
 	return t, nil
 }

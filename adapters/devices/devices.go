@@ -47,7 +47,7 @@ func Open(ctx context.Context, choice Choice, logger *zap.Logger) (Device, error
 		return gpu, nil
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
-	case choice.Name == ports.DeviceCUDA || choice.Profile:
+	case choice.Name == ports.DeviceCUDA:
 		return nil, ports.BadInput("cannot compute on cuda, because %w", explain(err))
 	}
 	return openCPU(choice, oneLine(explain(err)), logger)
@@ -66,13 +66,12 @@ func (c Choice) check() error {
 		return suggest.Unknown("precision", string(c.Precision), precisions)
 	case c.Name == ports.DeviceCUDA && c.tunesCPU():
 		return ports.BadInput("--threads and --kernels are for the CPU, and the device is cuda")
-	case c.Profile && (c.Name == ports.DeviceCPU || c.tunesCPU()):
-		return ports.BadInput("--profile is for cuda: on the CPU, use --cpuprofile")
 	}
 	return nil
 }
 
 func openCPU(choice Choice, reason string, logger *zap.Logger) (Device, error) {
+	choice.CPU.Profile = choice.Profile
 	device, err := cpu.New(choice.CPU)
 	if err != nil {
 		return nil, err

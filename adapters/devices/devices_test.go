@@ -67,7 +67,6 @@ func TestEachFailureToStartHasAReason(t *testing.T) {
 
 func TestSettingsThatBelongToOneDevice(t *testing.T) {
 	threads, kernels := func(c *Choice) { c.CPU.Threads = 3 }, func(c *Choice) { c.CPU = cpu.Options{Kernels: "portable"} }
-	profile := func(c *Choice) { c.Profile = true }
 	for _, c := range []struct {
 		name   string
 		change func(*Choice)
@@ -79,8 +78,6 @@ func TestSettingsThatBelongToOneDevice(t *testing.T) {
 		{ports.DeviceCUDA, threads, true, "are for the CPU"},
 		{ports.DeviceCPU, func(c *Choice) { c.Precision = ports.TF32 }, false, "the CPU has no tf32"},
 		{ports.DeviceCPU, func(c *Choice) { c.Precision = "tf23" }, true, `"tf32"?`},
-		{ports.DeviceCPU, profile, true, "use --cpuprofile"},
-		{ports.DeviceAuto, profile, true, "cannot compute on cuda"},
 	} {
 		choice := choose(c.name)
 		c.change(&choice)

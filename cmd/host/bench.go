@@ -42,7 +42,7 @@ func (h *host) benchCommand() *cobra.Command {
 	command.Flags().IntVar(&size, "size", 0, "side of the input in pixels (default: the backbone's own)")
 	command.Flags().IntVar(&request.Steps, "steps", 3, "timed steps, after one to warm up; the fastest counts")
 	command.Flags().StringVar(&profile, "cpuprofile", "", "write a pprof profile of the timed steps to this `file`")
-	command.Flags().BoolVar(&h.device.Profile, "profile", false, "time each kind of GPU kernel, which slows the steps")
+	command.Flags().BoolVar(&h.device.Profile, "profile", false, "time each kind of kernel, which slows the steps")
 	h.setFlag(command, "an option of the backbone")
 	h.deviceFlags(command)
 	return command

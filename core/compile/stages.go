@@ -117,18 +117,15 @@ func outweighsInputs(node *graph.Node) bool {
 // waitsForWeights finds work in which each sample would fetch far more of what all share, such as
 // weights or their gradient, than of its own, and more than a core's cache holds.
 func (s *staging) waitsForWeights(node *graph.Node, split *graph.Split, stage int) bool {
-	const cached, ratio, ratioOfVectors = 1 << 19, 4, 256
+	const cached, ratio, little = 1 << 19, 4, 1 << 23
 	sizes := map[bool]int{!split.Summed: node.Shape.Size()}
 	for i, input := range node.Inputs {
 		sizes[split.Sliced[i]] += input.Shape.Size()
 	}
 	shared, own := sizes[false], sizes[true]/s.samples
 	// Once samples have met, their tensors outlive a stage anyway, and one more stage costs no memory.
-	if samplesHaveMet := stage > 2; samplesHaveMet {
-		return shared > max(cached, ratio*own)
-	}
-	// Before that, only a linear layer on one vector gains enough, and only if little must be kept for it.
-	return shared > max(cached, ratioOfVectors*own) && s.keptAcross(node) < shared
+	samplesHaveMet := stage > 2
+	return shared > max(cached, ratio*own) && (samplesHaveMet || s.keptAcross(node) < max(shared, little))
 }
 
 // keptAcross counts the elements of the batch's tensors that are made before a node, and read by it or later.

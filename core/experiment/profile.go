@@ -28,6 +28,7 @@ func profiled(device ports.Compute, work func() error) ([]ports.KernelTime, erro
 	for i, kernel := range kernels {
 		kernels[i].Calls -= earlier[kernel.Name].Calls
 		kernels[i].Seconds -= earlier[kernel.Name].Seconds
+		kernels[i].Operations -= earlier[kernel.Name].Operations
 	}
 	slices.SortStableFunc(kernels, func(a, b ports.KernelTime) int { return cmp.Compare(b.Seconds, a.Seconds) })
 	return slices.DeleteFunc(kernels, func(kernel ports.KernelTime) bool { return kernel.Calls == 0 }), err

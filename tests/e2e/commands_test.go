@@ -33,6 +33,14 @@ func TestBenchTimesBothModes(t *testing.T) {
 	}
 }
 
+func TestProfileCountsTheProductsOfTheTimedSteps(t *testing.T) {
+	const steps, batch, classes, features = 3, 2, 10, 64
+	profile := ask[experiment.Throughput](newDesk(t), "bench resnet18 --mode infer --batch 2 --size 32 --set width=8 --steps 3 --profile --device cpu").Profile
+	if !slices.ContainsFunc(profile, func(k ports.KernelTime) bool { return k.Operations == 2*steps*batch*features*classes && k.Seconds > 0 }) {
+		t.Errorf("no kernel is the last layer: %+v", profile)
+	}
+}
+
 func TestPluginsAreListedAndDescribed(t *testing.T) {
 	d := newDesk(t)
 	listed := ask[[]ports.Manifest](d, "plugins list")
