@@ -10,6 +10,9 @@ const (
 )
 
 func (d Device) String() string {
+	if d.Name == DeviceCPU && d.Precision == BFloat16 {
+		return fmt.Sprintf("%s (%s, %s, threads: %d)", d.Name, d.Kernels, d.Precision, d.Threads)
+	}
 	if d.Name == DeviceCPU {
 		return fmt.Sprintf("%s (%s, threads: %d)", d.Name, d.Kernels, d.Threads)
 	}
@@ -24,6 +27,8 @@ const (
 	Float32 Precision = "float32"
 	// TF32 keeps 10 of each factor's 23 bits, and sums in float32.
 	TF32 Precision = "tf32"
+	// BFloat16 keeps 7 of them, in the layers of a model and their gradients.
+	BFloat16 Precision = "bf16"
 )
 
 // DeviceSettings are what an adapter in another process is opened with.

@@ -30,14 +30,15 @@ type Options struct {
 	Kernels string
 	// Memory is the most bytes to use. 0 means all that the machine, or its container or job, has.
 	Memory int64
-	// Profile makes the device time its kernels.
-	Profile bool
+	// A precision that the kernels lack is taken as float32.
+	ports.DeviceSettings
 }
 
 // Device implements ports.Compute.
 type Device struct {
-	kernels *kernels.Set
-	workers []*worker
+	kernels   *kernels.Set
+	precision ports.Precision
+	workers   []*worker
 	// limit is the most bytes to use.
 	limit   int64
 	running sync.WaitGroup
@@ -66,7 +67,10 @@ func New(options Options) (*Device, error) {
 	if threads == 0 {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	d := &Device{kernels: set, limit: cmp.Or(options.Memory, MachineMemory()), private: make([]memory, threads)}
+	d := &Device{kernels: set, precision: ports.Float32, limit: cmp.Or(options.Memory, MachineMemory()), private: make([]memory, threads)}
+	if options.Precision == ports.BFloat16 && set.Paired != nil {
+		d.precision = ports.BFloat16
+	}
 	if options.Profile {
 		d.profile = profile{}
 	}
@@ -97,7 +101,7 @@ func (d *Device) Close() {
 
 // Device implements ports.Compute.
 func (d *Device) Device() ports.Device {
-	return ports.Device{Name: "cpu", Kernels: d.kernels.Name, Threads: len(d.workers), Precision: ports.Float32}
+	return ports.Device{Name: "cpu", Kernels: d.kernels.Name, Threads: len(d.workers), Precision: d.precision}
 }
 
 // Allocate implements ports.Compute.

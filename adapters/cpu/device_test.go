@@ -65,17 +65,13 @@ func TestThreadsChangeNoBit(t *testing.T) {
 func descent(t *testing.T, device ports.Compute) *computetest.Session {
 	g := graph.New()
 	kernel := g.Parameter("kernel", graph.Init{}, 16, 16, 5, 5)
-	loss := g.Input("x", 6, 12, 12, 16).Conv(kernel, graph.Window{}).Normalize(1e-5, 1, 2).GELU().MeanAll()
+	x := g.Input("x", 6, 12, 12, 16)
+	loss := x.Conv(kernel, graph.Window{}).Normalize(1e-5, 1, 2).GELU().MeanAll()
 	grads, err := autodiff.Gradients(loss, []*graph.Node{kernel})
 	if err != nil {
 		t.Fatal(err)
 	}
-	values := map[string][]float64{}
-	for name, size := range map[string]int{"x": 6 * 12 * 12 * 16, "kernel": kernel.Shape.Size()} {
-		for i := range size {
-			values[name] = append(values[name], float64(graph.Noise(uint32(i), uint32(size))))
-		}
-	}
+	values := noiseFor(map[string]*graph.Node{"x": x, "kernel": kernel})
 	session := computetest.Start(t, device, graph.Program{Updates: map[string]*graph.Node{"kernel": kernel.Sub(grads[0])}}, values)
 	t.Cleanup(session.Close)
 	return session
@@ -146,4 +142,42 @@ func TestBadOptionsAreBadInput(t *testing.T) {
 			t.Errorf("%+v gave %v", options, err)
 		}
 	}
+}
+
+// These are large enough for each product and loop to be cut in other places by other numbers of cores.
+func TestThreadsChangeNoBitOfALargeStep(t *testing.T) {
+	for _, batch := range []int{1, 5} {
+		g := graph.New()
+		weights := []*graph.Node{g.Parameter("up", graph.Init{}, 1100, 70), g.Parameter("down", graph.Init{}, 90, 1100), g.Parameter("gain", graph.Init{}, 1100)}
+		x := g.Input("x", batch, 203, 70)
+		hidden := x.MatMulT(weights[0]).Normalize(1e-5, 0, 1).Mul(weights[2]).Normalize(1e-5, -1).GELU()
+		grads, err := autodiff.Gradients(hidden.MatMulT(weights[1]).LogSoftmax(-1).MeanAll(), weights)
+		if err != nil {
+			t.Fatal(err)
+		}
+		program := graph.Program{Outputs: map[string]*graph.Node{"dup": grads[0], "ddown": grads[1], "dgain": grads[2]}}
+		values := noiseFor(map[string]*graph.Node{"x": x, "up": weights[0], "down": weights[1], "gain": weights[2]})
+		first := map[string][]float32{}
+		for _, threads := range []int{1, 2, 7} {
+			session := computetest.Start(t, newDevice(t, cpu.Options{Threads: threads}), program, values)
+			session.Run()
+			for name := range program.Outputs {
+				if threads == 1 {
+					first[name] = session.Read(name)
+				} else if !slices.Equal(session.Read(name), first[name]) {
+					t.Errorf("batch %d: %s differs with %d threads", batch, name, threads)
+				}
+			}
+		}
+	}
+}
+
+func noiseFor(leaves map[string]*graph.Node) map[string][]float64 {
+	values := map[string][]float64{}
+	for name, leaf := range leaves {
+		for i := range leaf.Shape.Size() {
+			values[name] = append(values[name], float64(graph.Noise(uint32(i), uint32(leaf.Shape.Size()))))
+		}
+	}
+	return values
 }

@@ -11,42 +11,60 @@ import (
 // lowering rewrites convolutions and matrix products into the operations that have kernels here.
 type lowering struct {
 	kernels *kernels.Set
-	varies  map[*graph.Node]bool
+	// rounds means that the products of a model's layers take their factors in bfloat16.
+	rounds         bool
+	varies, learns ancestry
 }
 
-func newLowering(k *kernels.Set) *lowering {
-	return &lowering{kernels: k, varies: map[*graph.Node]bool{}}
+func newLowering(k *kernels.Set, rounds bool) *lowering {
+	isInput := func(op graph.Op) bool { _, ok := op.(graph.Input); return ok }
+	isParameter := func(op graph.Op) bool { v, _ := op.(graph.Variable); return v.Trainable }
+	return &lowering{kernels: k, rounds: rounds, varies: newAncestry(isInput), learns: newAncestry(isParameter)}
 }
 
 func (l *lowering) rule(_ *graph.Graph, old *graph.Node, in []*graph.Node) *graph.Node {
 	switch op := old.Op.(type) {
 	case graph.MatMul:
-		return l.multiply(op, old.Shape, in[0], in[1])
+		return l.multiply(convolve.Product{MatMul: op}, old.Shape, in[0], in[1])
 	case graph.Conv:
-		return convolve.Lower(old, in, func(p convolve.Product, shape graph.Shape, a, b *graph.Node) *graph.Node {
-			return l.multiply(p.MatMul, shape, a, b)
-		})
+		return convolve.Lower(old, in, l.multiply)
 	}
 	return nil
 }
 
 // multiply packs weights in a step of their own, which runs once for all samples.
-func (l *lowering) multiply(op graph.MatMul, shape graph.Shape, a, b *graph.Node) *graph.Node {
-	g := a.Graph()
-	if op.TransposeA || !l.readsInput(a) || l.readsInput(b) {
-		return g.Apply(op, shape, a, b)
+func (l *lowering) multiply(op convolve.Product, shape graph.Shape, a, b *graph.Node) *graph.Node {
+	g, lowered := a.Graph(), product{MatMul: op.MatMul}
+	alongA, alongB := pairUp{len(shape) - 1}, pairUp{len(shape) - 2}
+	if op.TransposeA {
+		alongA.axis--
 	}
-	pack := packPanels{transposed: op.TransposeB}
-	p := pack.panels(l.kernels, b.Shape)
-	return g.Apply(product{packed: true}, shape, a, g.Apply(pack, b.Shape.With(-2, p.depth).With(-1, p.paddedWidth()), b))
+	if op.TransposeB {
+		alongB.axis++
+	}
+	// Resizing and fixed filters stay exact, and a sum over the batch keeps its samples apart.
+	isLayer := (l.learns(a) || l.learns(b)) && (l.varies(a) || l.varies(b))
+	if lowered.paired = l.rounds && isLayer && !op.Tiled && alongA.axis > 0; lowered.paired {
+		a, b = alongA.of(a), alongB.of(b)
+	}
+	if !op.TransposeA && l.varies(a) && !l.varies(b) {
+		pack := packPanels{transposed: op.TransposeB}
+		p := pack.panels(l.kernels, b.Shape)
+		lowered.packed, lowered.TransposeB = true, false
+		b = g.Apply(pack, b.Shape.With(-2, p.depth).With(-1, p.paddedWidth()), b)
+	}
+	return g.Apply(lowered, shape, a, b)
 }
 
-func (l *lowering) readsInput(node *graph.Node) bool {
-	varies, known := l.varies[node]
-	if !known {
-		_, varies = node.Op.(graph.Input)
-		varies = varies || slices.ContainsFunc(node.Inputs, l.readsInput)
-		l.varies[node] = varies
+// ancestry reports whether a node is, or is made from, a leaf of some kind.
+type ancestry func(*graph.Node) bool
+
+func newAncestry(isLeaf func(graph.Op) bool) (has ancestry) {
+	known := map[*graph.Node]bool{}
+	return func(node *graph.Node) bool {
+		if _, ok := known[node]; !ok {
+			known[node] = isLeaf(node.Op) || slices.ContainsFunc(node.Inputs, has)
+		}
+		return known[node]
 	}
-	return varies
 }

@@ -18,18 +18,21 @@ const (
 // leastOperations make a part of a product worth handing to another core.
 const leastOperations = 1 << 21
 
-// product is a MatMul whose second input may have been packed by packPanels.
+// product is a MatMul whose inputs may have gone through pairUp, and its second through packPanels.
 type product struct {
 	graph.MatMul
-	packed bool
+	paired, packed bool
 }
 
 // Check accepts packed shapes, which the lowering made from ones that were checked.
 func (product) Check([]graph.Shape, graph.Shape) error { return nil }
 
+func (op product) isPlain() bool { return !op.paired && !op.packed }
+
 // multiplier computes C = A × B, where A is m × depth and B is depth × n.
 type multiplier struct {
 	kernels     *kernels.Set
+	tiles       *[kernels.ProductRows][]kernels.Product
 	m, depth, n int
 	aRow, aStep int
 	b           panels
@@ -61,6 +64,9 @@ func (op product) task(k *kernels.Set, in []compile.Operand, out compile.Operand
 	stacked = append(stacked, sharing...)
 	p := newMultiplier(k, op, m, depth, n)
 	operations := 2 * stacked.Count() * summed.Count() * m * depth * n
+	if op.paired {
+		operations *= 2
+	}
 	p.divide(ceilDiv(wantedParts(cores, operations, leastOperations), stacked.Count()))
 	down, across := ceilDiv(p.m, p.blockRows), ceilDiv(p.n, p.blockWidth)
 	return task{parts: stacked.Count() * down * across, scratch: p.scratch(), operations: operations, run: func(w *worker, part int) {
@@ -76,7 +82,10 @@ func (op product) task(k *kernels.Set, in []compile.Operand, out compile.Operand
 }
 
 func newMultiplier(k *kernels.Set, op product, m, depth, n int) *multiplier {
-	p := &multiplier{kernels: k, packed: op.packed, m: m, depth: depth, n: n}
+	p := &multiplier{kernels: k, tiles: &k.Product, packed: op.packed, m: m, depth: depth, n: n}
+	if op.paired {
+		p.tiles = &k.Paired.Product
+	}
 	p.aRow, p.aStep = p.depth, 1
 	if op.TransposeA {
 		p.aRow, p.aStep = 1, p.m
@@ -146,11 +155,11 @@ func (p *multiplier) block(c, a, b, scratch []float32, row, column int, accumula
 			}
 			vectors, adds := ceilDiv(width, p.kernels.Lanes), accumulate || start > 0
 			if tiles > 0 {
-				p.kernels.Product[kernels.ProductRows-1][vectors-1](&c[row*p.n+j], &left[0], &right[0], &ahead[0],
+				p.tiles[kernels.ProductRows-1][vectors-1](&c[row*p.n+j], &left[0], &right[0], &ahead[0],
 					tiles, depth, width, p.n, p.aRow, aStep, bStep, aheadStep, adds)
 			}
 			if done := rows - rest; rest > 0 {
-				p.kernels.Product[rest-1][vectors-1](&c[(row+done)*p.n+j], &left[done*p.aRow], &right[0], &right[0],
+				p.tiles[rest-1][vectors-1](&c[(row+done)*p.n+j], &left[done*p.aRow], &right[0], &right[0],
 					1, depth, width, p.n, p.aRow, aStep, bStep, 0, adds)
 			}
 		}

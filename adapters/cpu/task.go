@@ -40,7 +40,15 @@ func newTask(k *kernels.Set, step *compile.Step, cores int) (t task, err error) 
 	case nil:
 		t = loopTask(k, step, cores)
 	case product:
+		if op.isPlain() && isDeep(op.MatMul, step) {
+			return deepTask(k, op.MatMul, step), nil
+		}
+		if op.isPlain() && isGram(op.MatMul, step) {
+			return gramTask(k, op.MatMul, step.In[0], step.Out[0]), nil
+		}
 		t = op.task(k, step.In, step.Out[0], cores)
+	case pairUp:
+		t = op.task(k.Paired, step.In[0], step.Out[0])
 	case packPanels:
 		t = op.task(k, step.In, step.Out[0])
 	case convolve.Patches:
@@ -49,14 +57,6 @@ func newTask(k *kernels.Set, step *compile.Step, cores int) (t task, err error) 
 		t = tilesTask(k, op, step.In, step.Out[0])
 	case convolve.Depthwise:
 		t = depthwiseTask(k, op.Conv, step.In, step.Out[0])
-	case graph.MatMul:
-		if isDeep(op, step) {
-			return deepTask(k, op, step), nil
-		}
-		if isGram(op, step) {
-			return gramTask(k, op, step.In[0], step.Out[0]), nil
-		}
-		t = product{MatMul: op}.task(k, step.In, step.Out[0], cores)
 	case graph.Solve:
 		t = solveTask(k, op, step.In, step.Out[0])
 	case graph.Gather:

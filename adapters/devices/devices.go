@@ -35,6 +35,8 @@ func Open(ctx context.Context, choice Choice, logger *zap.Logger) (Device, error
 	switch {
 	case choice.Name == ports.DeviceCPU:
 		return openCPU(choice, "", logger)
+	case choice.Precision == ports.BFloat16:
+		return openCPU(choice, "only a CPU has bf16", logger)
 	case choice.tunesCPU():
 		return openCPU(choice, "--threads or --kernels was given", logger)
 	}
@@ -58,7 +60,7 @@ func (c Choice) tunesCPU() bool {
 }
 
 func (c Choice) check() error {
-	names, precisions := []string{ports.DeviceAuto, ports.DeviceCPU, ports.DeviceCUDA}, []string{string(ports.Float32), string(ports.TF32)}
+	names, precisions := []string{ports.DeviceAuto, ports.DeviceCPU, ports.DeviceCUDA}, []string{string(ports.Float32), string(ports.TF32), string(ports.BFloat16)}
 	switch {
 	case !slices.Contains(names, c.Name):
 		return suggest.Unknown("device", c.Name, names)
@@ -66,12 +68,14 @@ func (c Choice) check() error {
 		return suggest.Unknown("precision", string(c.Precision), precisions)
 	case c.Name == ports.DeviceCUDA && c.tunesCPU():
 		return ports.BadInput("--threads and --kernels are for the CPU, and the device is cuda")
+	case c.Name == ports.DeviceCUDA && c.Precision == ports.BFloat16:
+		return ports.BadInput("bf16 is for the CPU, and the device is cuda: use tf32")
 	}
 	return nil
 }
 
 func openCPU(choice Choice, reason string, logger *zap.Logger) (Device, error) {
-	choice.CPU.Profile = choice.Profile
+	choice.CPU.DeviceSettings = choice.DeviceSettings
 	device, err := cpu.New(choice.CPU)
 	if err != nil {
 		return nil, err

@@ -42,7 +42,7 @@ func TestSamplesAreSplitUnlessAnOperationCouplesThem(t *testing.T) {
 	g := graph.New()
 	x, weights := g.Input("x", 4, 6, 6, 8), g.Parameter("weights", graph.Init{}, 8, 8, 1, 1)
 	y := x.Conv(weights.Scale(2), graph.Window{})
-	large := g.Input("large", 4, 1<<20).Exp()
+	large := g.Input("large", 4, 1<<22).Exp()
 	wide := func(x *graph.Node) *graph.Node {
 		return x.Reshape(4, -1).MatMul(g.Parameter("wide", graph.Init{}, 288, 4096)).ReLU()
 	}

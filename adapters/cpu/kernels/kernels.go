@@ -48,6 +48,16 @@ type Set struct {
 	Mix [MixInputs]Mix
 	// Noise sets dst[i] = graph.Noise(counter + i, mask).
 	Noise func(dst *float32, n int, counter, mask uint32)
+	// Paired is nil unless the processor has bfloat16.
+	Paired *Paired
+}
+
+// Paired holds the kernels for elements that are two bfloat16 numbers each.
+type Paired struct {
+	// Pair rounds low[i] and high[i] to the nearest, and joins them in dst[i].
+	Pair func(dst, low, high *float32, n int)
+	// Product is Set's, where the product of two elements is low × low + high × high.
+	Product [ProductRows][]Product
 }
 
 // Map sets dst[i] = f(a[i], b[i], c[i]). dst may be one of the inputs. Unused inputs repeat a.

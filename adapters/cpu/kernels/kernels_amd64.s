@@ -20284,3 +20284,7526 @@ l1068:
 
 DATA bits00000010<>+0(SB)/4, $0x00000010
 GLOBL bits00000010<>(SB), RODATA|NOPTR, $4
+
+DATA interleaving<>+0(SB)/4, $0x00100000
+DATA interleaving<>+4(SB)/4, $0x00110001
+DATA interleaving<>+8(SB)/4, $0x00120002
+DATA interleaving<>+12(SB)/4, $0x00130003
+DATA interleaving<>+16(SB)/4, $0x00140004
+DATA interleaving<>+20(SB)/4, $0x00150005
+DATA interleaving<>+24(SB)/4, $0x00160006
+DATA interleaving<>+28(SB)/4, $0x00170007
+DATA interleaving<>+32(SB)/4, $0x00180008
+DATA interleaving<>+36(SB)/4, $0x00190009
+DATA interleaving<>+40(SB)/4, $0x001a000a
+DATA interleaving<>+44(SB)/4, $0x001b000b
+DATA interleaving<>+48(SB)/4, $0x001c000c
+DATA interleaving<>+52(SB)/4, $0x001d000d
+DATA interleaving<>+56(SB)/4, $0x001e000e
+DATA interleaving<>+60(SB)/4, $0x001f000f
+GLOBL interleaving<>(SB), RODATA|NOPTR, $64
+
+// func avx512Pair(dst *float32, low *float32, high *float32, n int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2
+TEXT ·avx512Pair(SB), NOSPLIT, $0-32
+	MOVQ    dst+0(FP), AX
+	MOVQ    low+8(FP), CX
+	MOVQ    high+16(FP), DX
+	VMOVUPS interleaving<>+0(SB), Z0
+	MOVQ    n+24(FP), BX
+	XORQ    SI, SI
+	CMPQ    BX, $0x00000040
+	JL      l1075
+
+l1074:
+	VMOVUPS (CX)(SI*1), Z1
+	VMOVUPS (DX)(SI*1), Z2
+	LONG    $0x486ff262
+	WORD    $0xc972
+	VPERMW  Z1, Z0, Z1
+	VMOVUPS Z1, (AX)(SI*1)
+	VMOVUPS 64(CX)(SI*1), Z1
+	VMOVUPS 64(DX)(SI*1), Z2
+	LONG    $0x486ff262
+	WORD    $0xc972
+	VPERMW  Z1, Z0, Z1
+	VMOVUPS Z1, 64(AX)(SI*1)
+	VMOVUPS 128(CX)(SI*1), Z1
+	VMOVUPS 128(DX)(SI*1), Z2
+	LONG    $0x486ff262
+	WORD    $0xc972
+	VPERMW  Z1, Z0, Z1
+	VMOVUPS Z1, 128(AX)(SI*1)
+	VMOVUPS 192(CX)(SI*1), Z1
+	VMOVUPS 192(DX)(SI*1), Z2
+	LONG    $0x486ff262
+	WORD    $0xc972
+	VPERMW  Z1, Z0, Z1
+	VMOVUPS Z1, 192(AX)(SI*1)
+	ADDQ    $0x00000100, SI
+	SUBQ    $0x00000040, BX
+	CMPQ    BX, $0x00000040
+	JGE     l1074
+
+l1075:
+	TESTQ BX, BX
+	JZ    l1073
+	CMPQ  BX, $0x00000010
+	JL    l1077
+
+l1076:
+	VMOVUPS (CX)(SI*1), Z1
+	VMOVUPS (DX)(SI*1), Z2
+	LONG    $0x486ff262
+	WORD    $0xc972
+	VPERMW  Z1, Z0, Z1
+	VMOVUPS Z1, (AX)(SI*1)
+	ADDQ    $0x00000040, SI
+	SUBQ    $0x00000010, BX
+	CMPQ    BX, $0x00000010
+	JGE     l1076
+
+l1077:
+	TESTQ     BX, BX
+	JZ        l1073
+	MOVQ      $-1, DI
+	BZHIQ     BX, DI, DI
+	KMOVW     DI, K1
+	VMOVUPS.Z (CX)(SI*1), K1, Z1
+	VMOVUPS.Z (DX)(SI*1), K1, Z2
+	LONG      $0x486ff262
+	WORD      $0xc972
+	VPERMW    Z1, Z0, Z1
+	VMOVUPS   Z1, K1, (AX)(SI*1)
+
+l1073:
+	VZEROUPPER
+	RET
+
+// func avx512PairedProduct1x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·avx512PairedProduct1x1(SB), NOSPLIT, $0-97
+	SHLQ $0x02, cRow+56(FP)
+	SHLQ $0x02, aRow+64(FP)
+	SHLQ $0x02, aStep+72(FP)
+	SHLQ $0x02, bStep+80(FP)
+	SHLQ $0x02, aheadStep+88(FP)
+	MOVQ aStep+72(FP), AX
+	MOVQ bStep+80(FP), CX
+	MOVQ ahead+24(FP), DX
+	MOVQ c+0(FP), BX
+	MOVQ tiles+32(FP), SI
+
+l1078:
+	MOVQ       BX, DI
+	PREFETCHT0 (DI)
+	ADDQ       cRow+56(FP), DI
+	VXORPS     Z0, Z0, Z0
+	MOVQ       a+8(FP), DI
+	MOVQ       b+16(FP), R8
+	MOVQ       depth+40(FP), R9
+	CMPQ       R9, $0x00000004
+	JL         l1080
+
+l1079:
+	PREFETCHT1   (DX)
+	ADDQ         aheadStep+88(FP), DX
+	VMOVUPS      (R8), Z1
+	VBROADCASTSS (DI), Z2
+	LONG         $0x486ef262
+	WORD         $0xc152
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z1
+	VBROADCASTSS (DI), Z2
+	LONG         $0x486ef262
+	WORD         $0xc152
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z1
+	VBROADCASTSS (DI), Z2
+	LONG         $0x486ef262
+	WORD         $0xc152
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z1
+	VBROADCASTSS (DI), Z2
+	LONG         $0x486ef262
+	WORD         $0xc152
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	SUBQ         $0x00000004, R9
+	CMPQ         R9, $0x00000004
+	JGE          l1079
+
+l1080:
+	CMPQ R9, $0x00000001
+	JL   l1082
+
+l1081:
+	VMOVUPS      (R8), Z1
+	VBROADCASTSS (DI), Z2
+	LONG         $0x486ef262
+	WORD         $0xc152
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	SUBQ         $0x00000001, R9
+	CMPQ         R9, $0x00000001
+	JGE          l1081
+
+l1082:
+	MOVQ    width+48(FP), DI
+	SUBQ    $0x00000000, DI
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l1083
+	CMPQ    DI, $0x00000010
+	JNE     l1085
+	VMOVUPS Z0, (BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1086
+
+l1085:
+	MOVQ    $-1, R8
+	BZHIQ   DI, R8, R8
+	KMOVW   R8, K1
+	VMOVUPS Z0, K1, (BX)
+	ADDQ    cRow+56(FP), BX
+
+l1086:
+	JMP l1084
+
+l1083:
+	CMPQ    DI, $0x00000010
+	JNE     l1087
+	VMOVUPS (BX), Z1
+	VADDPS  Z1, Z0, Z0
+	VMOVUPS Z0, (BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1088
+
+l1087:
+	MOVQ      $-1, R8
+	BZHIQ     DI, R8, R8
+	KMOVW     R8, K1
+	VMOVUPS.Z (BX), K1, Z1
+	VADDPS    Z1, Z0, Z0
+	VMOVUPS   Z0, K1, (BX)
+	ADDQ      cRow+56(FP), BX
+
+l1088:
+l1084:
+	MOVQ aRow+64(FP), DI
+	ADDQ DI, a+8(FP)
+	DECQ SI
+	JG   l1078
+	VZEROUPPER
+	RET
+
+// func avx512PairedProduct1x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·avx512PairedProduct1x2(SB), NOSPLIT, $0-97
+	SHLQ $0x02, cRow+56(FP)
+	SHLQ $0x02, aRow+64(FP)
+	SHLQ $0x02, aStep+72(FP)
+	SHLQ $0x02, bStep+80(FP)
+	SHLQ $0x02, aheadStep+88(FP)
+	MOVQ aStep+72(FP), AX
+	MOVQ bStep+80(FP), CX
+	MOVQ ahead+24(FP), DX
+	MOVQ c+0(FP), BX
+	MOVQ tiles+32(FP), SI
+
+l1089:
+	MOVQ       BX, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	ADDQ       cRow+56(FP), DI
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	MOVQ       a+8(FP), DI
+	MOVQ       b+16(FP), R8
+	MOVQ       depth+40(FP), R9
+	CMPQ       R9, $0x00000004
+	JL         l1091
+
+l1090:
+	PREFETCHT1   (DX)
+	ADDQ         aheadStep+88(FP), DX
+	VMOVUPS      (R8), Z2
+	VMOVUPS      64(R8), Z3
+	VBROADCASTSS (DI), Z4
+	LONG         $0x485ef262
+	WORD         $0xc252
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z2
+	VMOVUPS      64(R8), Z3
+	VBROADCASTSS (DI), Z4
+	LONG         $0x485ef262
+	WORD         $0xc252
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z2
+	VMOVUPS      64(R8), Z3
+	VBROADCASTSS (DI), Z4
+	LONG         $0x485ef262
+	WORD         $0xc252
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z2
+	VMOVUPS      64(R8), Z3
+	VBROADCASTSS (DI), Z4
+	LONG         $0x485ef262
+	WORD         $0xc252
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	SUBQ         $0x00000004, R9
+	CMPQ         R9, $0x00000004
+	JGE          l1090
+
+l1091:
+	CMPQ R9, $0x00000001
+	JL   l1093
+
+l1092:
+	VMOVUPS      (R8), Z2
+	VMOVUPS      64(R8), Z3
+	VBROADCASTSS (DI), Z4
+	LONG         $0x485ef262
+	WORD         $0xc252
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	SUBQ         $0x00000001, R9
+	CMPQ         R9, $0x00000001
+	JGE          l1092
+
+l1093:
+	MOVQ    width+48(FP), DI
+	SUBQ    $0x00000010, DI
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l1094
+	CMPQ    DI, $0x00000010
+	JNE     l1096
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1097
+
+l1096:
+	MOVQ    $-1, R8
+	BZHIQ   DI, R8, R8
+	KMOVW   R8, K1
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, K1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+
+l1097:
+	JMP l1095
+
+l1094:
+	CMPQ    DI, $0x00000010
+	JNE     l1098
+	VMOVUPS (BX), Z2
+	VADDPS  Z2, Z0, Z0
+	VMOVUPS Z0, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z1, Z1
+	VMOVUPS Z1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1099
+
+l1098:
+	MOVQ      $-1, R8
+	BZHIQ     DI, R8, R8
+	KMOVW     R8, K1
+	VMOVUPS   (BX), Z2
+	VADDPS    Z2, Z0, Z0
+	VMOVUPS   Z0, (BX)
+	VMOVUPS.Z 64(BX), K1, Z0
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   Z1, K1, 64(BX)
+	ADDQ      cRow+56(FP), BX
+
+l1099:
+l1095:
+	MOVQ aRow+64(FP), DI
+	ADDQ DI, a+8(FP)
+	DECQ SI
+	JG   l1089
+	VZEROUPPER
+	RET
+
+// func avx512PairedProduct1x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·avx512PairedProduct1x3(SB), NOSPLIT, $0-97
+	SHLQ $0x02, cRow+56(FP)
+	SHLQ $0x02, aRow+64(FP)
+	SHLQ $0x02, aStep+72(FP)
+	SHLQ $0x02, bStep+80(FP)
+	SHLQ $0x02, aheadStep+88(FP)
+	MOVQ aStep+72(FP), AX
+	MOVQ bStep+80(FP), CX
+	MOVQ ahead+24(FP), DX
+	MOVQ c+0(FP), BX
+	MOVQ tiles+32(FP), SI
+
+l1100:
+	MOVQ       BX, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	ADDQ       cRow+56(FP), DI
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	MOVQ       a+8(FP), DI
+	MOVQ       b+16(FP), R8
+	MOVQ       depth+40(FP), R9
+	CMPQ       R9, $0x00000004
+	JL         l1102
+
+l1101:
+	PREFETCHT1   (DX)
+	ADDQ         aheadStep+88(FP), DX
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VBROADCASTSS (DI), Z6
+	LONG         $0x484ef262
+	WORD         $0xc352
+	LONG         $0x484ef262
+	WORD         $0xcc52
+	LONG         $0x484ef262
+	WORD         $0xd552
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VBROADCASTSS (DI), Z6
+	LONG         $0x484ef262
+	WORD         $0xc352
+	LONG         $0x484ef262
+	WORD         $0xcc52
+	LONG         $0x484ef262
+	WORD         $0xd552
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VBROADCASTSS (DI), Z6
+	LONG         $0x484ef262
+	WORD         $0xc352
+	LONG         $0x484ef262
+	WORD         $0xcc52
+	LONG         $0x484ef262
+	WORD         $0xd552
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VBROADCASTSS (DI), Z6
+	LONG         $0x484ef262
+	WORD         $0xc352
+	LONG         $0x484ef262
+	WORD         $0xcc52
+	LONG         $0x484ef262
+	WORD         $0xd552
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	SUBQ         $0x00000004, R9
+	CMPQ         R9, $0x00000004
+	JGE          l1101
+
+l1102:
+	CMPQ R9, $0x00000001
+	JL   l1104
+
+l1103:
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VBROADCASTSS (DI), Z6
+	LONG         $0x484ef262
+	WORD         $0xc352
+	LONG         $0x484ef262
+	WORD         $0xcc52
+	LONG         $0x484ef262
+	WORD         $0xd552
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	SUBQ         $0x00000001, R9
+	CMPQ         R9, $0x00000001
+	JGE          l1103
+
+l1104:
+	MOVQ    width+48(FP), DI
+	SUBQ    $0x00000020, DI
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l1105
+	CMPQ    DI, $0x00000010
+	JNE     l1107
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1108
+
+l1107:
+	MOVQ    $-1, R8
+	BZHIQ   DI, R8, R8
+	KMOVW   R8, K1
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, K1, 128(BX)
+	ADDQ    cRow+56(FP), BX
+
+l1108:
+	JMP l1106
+
+l1105:
+	CMPQ    DI, $0x00000010
+	JNE     l1109
+	VMOVUPS (BX), Z3
+	VADDPS  Z3, Z0, Z0
+	VMOVUPS Z0, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z1, Z1
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z2, Z2
+	VMOVUPS Z2, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1110
+
+l1109:
+	MOVQ      $-1, R8
+	BZHIQ     DI, R8, R8
+	KMOVW     R8, K1
+	VMOVUPS   (BX), Z3
+	VADDPS    Z3, Z0, Z0
+	VMOVUPS   Z0, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   Z1, 64(BX)
+	VMOVUPS.Z 128(BX), K1, Z0
+	VADDPS    Z0, Z2, Z2
+	VMOVUPS   Z2, K1, 128(BX)
+	ADDQ      cRow+56(FP), BX
+
+l1110:
+l1106:
+	MOVQ aRow+64(FP), DI
+	ADDQ DI, a+8(FP)
+	DECQ SI
+	JG   l1100
+	VZEROUPPER
+	RET
+
+// func avx512PairedProduct1x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·avx512PairedProduct1x4(SB), NOSPLIT, $0-97
+	SHLQ $0x02, cRow+56(FP)
+	SHLQ $0x02, aRow+64(FP)
+	SHLQ $0x02, aStep+72(FP)
+	SHLQ $0x02, bStep+80(FP)
+	SHLQ $0x02, aheadStep+88(FP)
+	MOVQ aStep+72(FP), AX
+	MOVQ bStep+80(FP), CX
+	MOVQ ahead+24(FP), DX
+	MOVQ c+0(FP), BX
+	MOVQ tiles+32(FP), SI
+
+l1111:
+	MOVQ       BX, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	ADDQ       cRow+56(FP), DI
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       a+8(FP), DI
+	MOVQ       b+16(FP), R8
+	MOVQ       depth+40(FP), R9
+	CMPQ       R9, $0x00000004
+	JL         l1113
+
+l1112:
+	PREFETCHT1   (DX)
+	ADDQ         aheadStep+88(FP), DX
+	VMOVUPS      (R8), Z4
+	VMOVUPS      64(R8), Z5
+	VMOVUPS      128(R8), Z6
+	VMOVUPS      192(R8), Z7
+	VBROADCASTSS (DI), Z8
+	LONG         $0x483ef262
+	WORD         $0xc452
+	LONG         $0x483ef262
+	WORD         $0xcd52
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z4
+	VMOVUPS      64(R8), Z5
+	VMOVUPS      128(R8), Z6
+	VMOVUPS      192(R8), Z7
+	VBROADCASTSS (DI), Z8
+	LONG         $0x483ef262
+	WORD         $0xc452
+	LONG         $0x483ef262
+	WORD         $0xcd52
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z4
+	VMOVUPS      64(R8), Z5
+	VMOVUPS      128(R8), Z6
+	VMOVUPS      192(R8), Z7
+	VBROADCASTSS (DI), Z8
+	LONG         $0x483ef262
+	WORD         $0xc452
+	LONG         $0x483ef262
+	WORD         $0xcd52
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z4
+	VMOVUPS      64(R8), Z5
+	VMOVUPS      128(R8), Z6
+	VMOVUPS      192(R8), Z7
+	VBROADCASTSS (DI), Z8
+	LONG         $0x483ef262
+	WORD         $0xc452
+	LONG         $0x483ef262
+	WORD         $0xcd52
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	SUBQ         $0x00000004, R9
+	CMPQ         R9, $0x00000004
+	JGE          l1112
+
+l1113:
+	CMPQ R9, $0x00000001
+	JL   l1115
+
+l1114:
+	VMOVUPS      (R8), Z4
+	VMOVUPS      64(R8), Z5
+	VMOVUPS      128(R8), Z6
+	VMOVUPS      192(R8), Z7
+	VBROADCASTSS (DI), Z8
+	LONG         $0x483ef262
+	WORD         $0xc452
+	LONG         $0x483ef262
+	WORD         $0xcd52
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	SUBQ         $0x00000001, R9
+	CMPQ         R9, $0x00000001
+	JGE          l1114
+
+l1115:
+	MOVQ    width+48(FP), DI
+	SUBQ    $0x00000030, DI
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l1116
+	CMPQ    DI, $0x00000010
+	JNE     l1118
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS Z3, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1119
+
+l1118:
+	MOVQ    $-1, R8
+	BZHIQ   DI, R8, R8
+	KMOVW   R8, K1
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS Z3, K1, 192(BX)
+	ADDQ    cRow+56(FP), BX
+
+l1119:
+	JMP l1117
+
+l1116:
+	CMPQ    DI, $0x00000010
+	JNE     l1120
+	VMOVUPS (BX), Z4
+	VADDPS  Z4, Z0, Z0
+	VMOVUPS Z0, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z1, Z1
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z2, Z2
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS 192(BX), Z0
+	VADDPS  Z0, Z3, Z3
+	VMOVUPS Z3, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1121
+
+l1120:
+	MOVQ      $-1, R8
+	BZHIQ     DI, R8, R8
+	KMOVW     R8, K1
+	VMOVUPS   (BX), Z4
+	VADDPS    Z4, Z0, Z0
+	VMOVUPS   Z0, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   Z1, 64(BX)
+	VMOVUPS   128(BX), Z0
+	VADDPS    Z0, Z2, Z2
+	VMOVUPS   Z2, 128(BX)
+	VMOVUPS.Z 192(BX), K1, Z0
+	VADDPS    Z0, Z3, Z3
+	VMOVUPS   Z3, K1, 192(BX)
+	ADDQ      cRow+56(FP), BX
+
+l1121:
+l1117:
+	MOVQ aRow+64(FP), DI
+	ADDQ DI, a+8(FP)
+	DECQ SI
+	JG   l1111
+	VZEROUPPER
+	RET
+
+// func avx512PairedProduct2x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·avx512PairedProduct2x1(SB), NOSPLIT, $0-97
+	SHLQ $0x02, cRow+56(FP)
+	SHLQ $0x02, aRow+64(FP)
+	SHLQ $0x02, aStep+72(FP)
+	SHLQ $0x02, bStep+80(FP)
+	SHLQ $0x02, aheadStep+88(FP)
+	MOVQ aStep+72(FP), AX
+	MOVQ bStep+80(FP), CX
+	MOVQ ahead+24(FP), DX
+	MOVQ c+0(FP), BX
+	MOVQ aRow+64(FP), SI
+	MOVQ tiles+32(FP), DI
+
+l1122:
+	MOVQ       BX, R8
+	PREFETCHT0 (R8)
+	ADDQ       cRow+56(FP), R8
+	PREFETCHT0 (R8)
+	ADDQ       cRow+56(FP), R8
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	MOVQ       a+8(FP), R8
+	MOVQ       b+16(FP), R9
+	MOVQ       depth+40(FP), R10
+	CMPQ       R10, $0x00000004
+	JL         l1124
+
+l1123:
+	PREFETCHT1   (DX)
+	ADDQ         aheadStep+88(FP), DX
+	VMOVUPS      (R9), Z2
+	VBROADCASTSS (R8), Z3
+	LONG         $0x4866f262
+	WORD         $0xc252
+	VBROADCASTSS (R8)(SI*1), Z3
+	LONG         $0x4866f262
+	WORD         $0xca52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z2
+	VBROADCASTSS (R8), Z3
+	LONG         $0x4866f262
+	WORD         $0xc252
+	VBROADCASTSS (R8)(SI*1), Z3
+	LONG         $0x4866f262
+	WORD         $0xca52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z2
+	VBROADCASTSS (R8), Z3
+	LONG         $0x4866f262
+	WORD         $0xc252
+	VBROADCASTSS (R8)(SI*1), Z3
+	LONG         $0x4866f262
+	WORD         $0xca52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z2
+	VBROADCASTSS (R8), Z3
+	LONG         $0x4866f262
+	WORD         $0xc252
+	VBROADCASTSS (R8)(SI*1), Z3
+	LONG         $0x4866f262
+	WORD         $0xca52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l1123
+
+l1124:
+	CMPQ R10, $0x00000001
+	JL   l1126
+
+l1125:
+	VMOVUPS      (R9), Z2
+	VBROADCASTSS (R8), Z3
+	LONG         $0x4866f262
+	WORD         $0xc252
+	VBROADCASTSS (R8)(SI*1), Z3
+	LONG         $0x4866f262
+	WORD         $0xca52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	SUBQ         $0x00000001, R10
+	CMPQ         R10, $0x00000001
+	JGE          l1125
+
+l1126:
+	MOVQ    width+48(FP), R8
+	SUBQ    $0x00000000, R8
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l1127
+	CMPQ    R8, $0x00000010
+	JNE     l1129
+	VMOVUPS Z0, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z1, (BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1130
+
+l1129:
+	MOVQ    $-1, R9
+	BZHIQ   R8, R9, R9
+	KMOVW   R9, K1
+	VMOVUPS Z0, K1, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z1, K1, (BX)
+	ADDQ    cRow+56(FP), BX
+
+l1130:
+	JMP l1128
+
+l1127:
+	CMPQ    R8, $0x00000010
+	JNE     l1131
+	VMOVUPS (BX), Z2
+	VADDPS  Z2, Z0, Z0
+	VMOVUPS Z0, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z1, Z1
+	VMOVUPS Z1, (BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1132
+
+l1131:
+	MOVQ      $-1, R9
+	BZHIQ     R8, R9, R9
+	KMOVW     R9, K1
+	VMOVUPS.Z (BX), K1, Z2
+	VADDPS    Z2, Z0, Z0
+	VMOVUPS   Z0, K1, (BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS.Z (BX), K1, Z0
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   Z1, K1, (BX)
+	ADDQ      cRow+56(FP), BX
+
+l1132:
+l1128:
+	MOVQ   aRow+64(FP), R8
+	IMUL3Q $0x00000002, R8, R8
+	ADDQ   R8, a+8(FP)
+	DECQ   DI
+	JG     l1122
+	VZEROUPPER
+	RET
+
+// func avx512PairedProduct2x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·avx512PairedProduct2x2(SB), NOSPLIT, $0-97
+	SHLQ $0x02, cRow+56(FP)
+	SHLQ $0x02, aRow+64(FP)
+	SHLQ $0x02, aStep+72(FP)
+	SHLQ $0x02, bStep+80(FP)
+	SHLQ $0x02, aheadStep+88(FP)
+	MOVQ aStep+72(FP), AX
+	MOVQ bStep+80(FP), CX
+	MOVQ ahead+24(FP), DX
+	MOVQ c+0(FP), BX
+	MOVQ aRow+64(FP), SI
+	MOVQ tiles+32(FP), DI
+
+l1133:
+	MOVQ       BX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	ADDQ       cRow+56(FP), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	ADDQ       cRow+56(FP), R8
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       a+8(FP), R8
+	MOVQ       b+16(FP), R9
+	MOVQ       depth+40(FP), R10
+	CMPQ       R10, $0x00000004
+	JL         l1135
+
+l1134:
+	PREFETCHT1   (DX)
+	ADDQ         aheadStep+88(FP), DX
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VBROADCASTSS (R8), Z6
+	LONG         $0x484ef262
+	WORD         $0xc452
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R8)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xd452
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VBROADCASTSS (R8), Z6
+	LONG         $0x484ef262
+	WORD         $0xc452
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R8)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xd452
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VBROADCASTSS (R8), Z6
+	LONG         $0x484ef262
+	WORD         $0xc452
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R8)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xd452
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VBROADCASTSS (R8), Z6
+	LONG         $0x484ef262
+	WORD         $0xc452
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R8)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xd452
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l1134
+
+l1135:
+	CMPQ R10, $0x00000001
+	JL   l1137
+
+l1136:
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VBROADCASTSS (R8), Z6
+	LONG         $0x484ef262
+	WORD         $0xc452
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R8)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xd452
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	SUBQ         $0x00000001, R10
+	CMPQ         R10, $0x00000001
+	JGE          l1136
+
+l1137:
+	MOVQ    width+48(FP), R8
+	SUBQ    $0x00000010, R8
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l1138
+	CMPQ    R8, $0x00000010
+	JNE     l1140
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z2, (BX)
+	VMOVUPS Z3, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1141
+
+l1140:
+	MOVQ    $-1, R9
+	BZHIQ   R8, R9, R9
+	KMOVW   R9, K1
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, K1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z2, (BX)
+	VMOVUPS Z3, K1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+
+l1141:
+	JMP l1139
+
+l1138:
+	CMPQ    R8, $0x00000010
+	JNE     l1142
+	VMOVUPS (BX), Z4
+	VADDPS  Z4, Z0, Z0
+	VMOVUPS Z0, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z1, Z1
+	VMOVUPS Z1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z2, Z2
+	VMOVUPS Z2, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z3, Z3
+	VMOVUPS Z3, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1143
+
+l1142:
+	MOVQ      $-1, R9
+	BZHIQ     R8, R9, R9
+	KMOVW     R9, K1
+	VMOVUPS   (BX), Z4
+	VADDPS    Z4, Z0, Z0
+	VMOVUPS   Z0, (BX)
+	VMOVUPS.Z 64(BX), K1, Z0
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   Z1, K1, 64(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z2, Z2
+	VMOVUPS   Z2, (BX)
+	VMOVUPS.Z 64(BX), K1, Z0
+	VADDPS    Z0, Z3, Z3
+	VMOVUPS   Z3, K1, 64(BX)
+	ADDQ      cRow+56(FP), BX
+
+l1143:
+l1139:
+	MOVQ   aRow+64(FP), R8
+	IMUL3Q $0x00000002, R8, R8
+	ADDQ   R8, a+8(FP)
+	DECQ   DI
+	JG     l1133
+	VZEROUPPER
+	RET
+
+// func avx512PairedProduct2x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·avx512PairedProduct2x3(SB), NOSPLIT, $0-97
+	SHLQ $0x02, cRow+56(FP)
+	SHLQ $0x02, aRow+64(FP)
+	SHLQ $0x02, aStep+72(FP)
+	SHLQ $0x02, bStep+80(FP)
+	SHLQ $0x02, aheadStep+88(FP)
+	MOVQ aStep+72(FP), AX
+	MOVQ bStep+80(FP), CX
+	MOVQ ahead+24(FP), DX
+	MOVQ c+0(FP), BX
+	MOVQ aRow+64(FP), SI
+	MOVQ tiles+32(FP), DI
+
+l1144:
+	MOVQ       BX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	ADDQ       cRow+56(FP), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	ADDQ       cRow+56(FP), R8
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	MOVQ       a+8(FP), R8
+	MOVQ       b+16(FP), R9
+	MOVQ       depth+40(FP), R10
+	CMPQ       R10, $0x00000004
+	JL         l1146
+
+l1145:
+	PREFETCHT1   (DX)
+	ADDQ         aheadStep+88(FP), DX
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VMOVUPS      128(R9), Z8
+	VBROADCASTSS (R8), Z9
+	LONG         $0x4836f262
+	WORD         $0xc652
+	LONG         $0x4836f262
+	WORD         $0xcf52
+	LONG         $0x4836d262
+	WORD         $0xd052
+	VBROADCASTSS (R8)(SI*1), Z9
+	LONG         $0x4836f262
+	WORD         $0xde52
+	LONG         $0x4836f262
+	WORD         $0xe752
+	LONG         $0x4836d262
+	WORD         $0xe852
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VMOVUPS      128(R9), Z8
+	VBROADCASTSS (R8), Z9
+	LONG         $0x4836f262
+	WORD         $0xc652
+	LONG         $0x4836f262
+	WORD         $0xcf52
+	LONG         $0x4836d262
+	WORD         $0xd052
+	VBROADCASTSS (R8)(SI*1), Z9
+	LONG         $0x4836f262
+	WORD         $0xde52
+	LONG         $0x4836f262
+	WORD         $0xe752
+	LONG         $0x4836d262
+	WORD         $0xe852
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VMOVUPS      128(R9), Z8
+	VBROADCASTSS (R8), Z9
+	LONG         $0x4836f262
+	WORD         $0xc652
+	LONG         $0x4836f262
+	WORD         $0xcf52
+	LONG         $0x4836d262
+	WORD         $0xd052
+	VBROADCASTSS (R8)(SI*1), Z9
+	LONG         $0x4836f262
+	WORD         $0xde52
+	LONG         $0x4836f262
+	WORD         $0xe752
+	LONG         $0x4836d262
+	WORD         $0xe852
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VMOVUPS      128(R9), Z8
+	VBROADCASTSS (R8), Z9
+	LONG         $0x4836f262
+	WORD         $0xc652
+	LONG         $0x4836f262
+	WORD         $0xcf52
+	LONG         $0x4836d262
+	WORD         $0xd052
+	VBROADCASTSS (R8)(SI*1), Z9
+	LONG         $0x4836f262
+	WORD         $0xde52
+	LONG         $0x4836f262
+	WORD         $0xe752
+	LONG         $0x4836d262
+	WORD         $0xe852
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l1145
+
+l1146:
+	CMPQ R10, $0x00000001
+	JL   l1148
+
+l1147:
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VMOVUPS      128(R9), Z8
+	VBROADCASTSS (R8), Z9
+	LONG         $0x4836f262
+	WORD         $0xc652
+	LONG         $0x4836f262
+	WORD         $0xcf52
+	LONG         $0x4836d262
+	WORD         $0xd052
+	VBROADCASTSS (R8)(SI*1), Z9
+	LONG         $0x4836f262
+	WORD         $0xde52
+	LONG         $0x4836f262
+	WORD         $0xe752
+	LONG         $0x4836d262
+	WORD         $0xe852
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	SUBQ         $0x00000001, R10
+	CMPQ         R10, $0x00000001
+	JGE          l1147
+
+l1148:
+	MOVQ    width+48(FP), R8
+	SUBQ    $0x00000020, R8
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l1149
+	CMPQ    R8, $0x00000010
+	JNE     l1151
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z3, (BX)
+	VMOVUPS Z4, 64(BX)
+	VMOVUPS Z5, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1152
+
+l1151:
+	MOVQ    $-1, R9
+	BZHIQ   R8, R9, R9
+	KMOVW   R9, K1
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, K1, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z3, (BX)
+	VMOVUPS Z4, 64(BX)
+	VMOVUPS Z5, K1, 128(BX)
+	ADDQ    cRow+56(FP), BX
+
+l1152:
+	JMP l1150
+
+l1149:
+	CMPQ    R8, $0x00000010
+	JNE     l1153
+	VMOVUPS (BX), Z6
+	VADDPS  Z6, Z0, Z0
+	VMOVUPS Z0, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z1, Z1
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z2, Z2
+	VMOVUPS Z2, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z3, Z3
+	VMOVUPS Z3, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z4, Z4
+	VMOVUPS Z4, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z5, Z5
+	VMOVUPS Z5, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1154
+
+l1153:
+	MOVQ      $-1, R9
+	BZHIQ     R8, R9, R9
+	KMOVW     R9, K1
+	VMOVUPS   (BX), Z6
+	VADDPS    Z6, Z0, Z0
+	VMOVUPS   Z0, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   Z1, 64(BX)
+	VMOVUPS.Z 128(BX), K1, Z0
+	VADDPS    Z0, Z2, Z2
+	VMOVUPS   Z2, K1, 128(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z3, Z3
+	VMOVUPS   Z3, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z4, Z4
+	VMOVUPS   Z4, 64(BX)
+	VMOVUPS.Z 128(BX), K1, Z0
+	VADDPS    Z0, Z5, Z5
+	VMOVUPS   Z5, K1, 128(BX)
+	ADDQ      cRow+56(FP), BX
+
+l1154:
+l1150:
+	MOVQ   aRow+64(FP), R8
+	IMUL3Q $0x00000002, R8, R8
+	ADDQ   R8, a+8(FP)
+	DECQ   DI
+	JG     l1144
+	VZEROUPPER
+	RET
+
+// func avx512PairedProduct2x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·avx512PairedProduct2x4(SB), NOSPLIT, $0-97
+	SHLQ $0x02, cRow+56(FP)
+	SHLQ $0x02, aRow+64(FP)
+	SHLQ $0x02, aStep+72(FP)
+	SHLQ $0x02, bStep+80(FP)
+	SHLQ $0x02, aheadStep+88(FP)
+	MOVQ aStep+72(FP), AX
+	MOVQ bStep+80(FP), CX
+	MOVQ ahead+24(FP), DX
+	MOVQ c+0(FP), BX
+	MOVQ aRow+64(FP), SI
+	MOVQ tiles+32(FP), DI
+
+l1155:
+	MOVQ       BX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	ADDQ       cRow+56(FP), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	ADDQ       cRow+56(FP), R8
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	MOVQ       a+8(FP), R8
+	MOVQ       b+16(FP), R9
+	MOVQ       depth+40(FP), R10
+	CMPQ       R10, $0x00000004
+	JL         l1157
+
+l1156:
+	PREFETCHT1   (DX)
+	ADDQ         aheadStep+88(FP), DX
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc052
+	LONG         $0x481ed262
+	WORD         $0xc952
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xe052
+	LONG         $0x481ed262
+	WORD         $0xe952
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc052
+	LONG         $0x481ed262
+	WORD         $0xc952
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xe052
+	LONG         $0x481ed262
+	WORD         $0xe952
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc052
+	LONG         $0x481ed262
+	WORD         $0xc952
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xe052
+	LONG         $0x481ed262
+	WORD         $0xe952
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc052
+	LONG         $0x481ed262
+	WORD         $0xc952
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xe052
+	LONG         $0x481ed262
+	WORD         $0xe952
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l1156
+
+l1157:
+	CMPQ R10, $0x00000001
+	JL   l1159
+
+l1158:
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc052
+	LONG         $0x481ed262
+	WORD         $0xc952
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xe052
+	LONG         $0x481ed262
+	WORD         $0xe952
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	SUBQ         $0x00000001, R10
+	CMPQ         R10, $0x00000001
+	JGE          l1158
+
+l1159:
+	MOVQ    width+48(FP), R8
+	SUBQ    $0x00000030, R8
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l1160
+	CMPQ    R8, $0x00000010
+	JNE     l1162
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS Z3, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z5, 64(BX)
+	VMOVUPS Z6, 128(BX)
+	VMOVUPS Z7, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1163
+
+l1162:
+	MOVQ    $-1, R9
+	BZHIQ   R8, R9, R9
+	KMOVW   R9, K1
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS Z3, K1, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z5, 64(BX)
+	VMOVUPS Z6, 128(BX)
+	VMOVUPS Z7, K1, 192(BX)
+	ADDQ    cRow+56(FP), BX
+
+l1163:
+	JMP l1161
+
+l1160:
+	CMPQ    R8, $0x00000010
+	JNE     l1164
+	VMOVUPS (BX), Z8
+	VADDPS  Z8, Z0, Z0
+	VMOVUPS Z0, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z1, Z1
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z2, Z2
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS 192(BX), Z0
+	VADDPS  Z0, Z3, Z3
+	VMOVUPS Z3, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z4, Z4
+	VMOVUPS Z4, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z5, Z5
+	VMOVUPS Z5, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z6, Z6
+	VMOVUPS Z6, 128(BX)
+	VMOVUPS 192(BX), Z0
+	VADDPS  Z0, Z7, Z7
+	VMOVUPS Z7, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1165
+
+l1164:
+	MOVQ      $-1, R9
+	BZHIQ     R8, R9, R9
+	KMOVW     R9, K1
+	VMOVUPS   (BX), Z8
+	VADDPS    Z8, Z0, Z0
+	VMOVUPS   Z0, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   Z1, 64(BX)
+	VMOVUPS   128(BX), Z0
+	VADDPS    Z0, Z2, Z2
+	VMOVUPS   Z2, 128(BX)
+	VMOVUPS.Z 192(BX), K1, Z0
+	VADDPS    Z0, Z3, Z3
+	VMOVUPS   Z3, K1, 192(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z4, Z4
+	VMOVUPS   Z4, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z5, Z5
+	VMOVUPS   Z5, 64(BX)
+	VMOVUPS   128(BX), Z0
+	VADDPS    Z0, Z6, Z6
+	VMOVUPS   Z6, 128(BX)
+	VMOVUPS.Z 192(BX), K1, Z0
+	VADDPS    Z0, Z7, Z7
+	VMOVUPS   Z7, K1, 192(BX)
+	ADDQ      cRow+56(FP), BX
+
+l1165:
+l1161:
+	MOVQ   aRow+64(FP), R8
+	IMUL3Q $0x00000002, R8, R8
+	ADDQ   R8, a+8(FP)
+	DECQ   DI
+	JG     l1155
+	VZEROUPPER
+	RET
+
+// func avx512PairedProduct3x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·avx512PairedProduct3x1(SB), NOSPLIT, $0-97
+	SHLQ $0x02, cRow+56(FP)
+	SHLQ $0x02, aRow+64(FP)
+	SHLQ $0x02, aStep+72(FP)
+	SHLQ $0x02, bStep+80(FP)
+	SHLQ $0x02, aheadStep+88(FP)
+	MOVQ aStep+72(FP), AX
+	MOVQ bStep+80(FP), CX
+	MOVQ ahead+24(FP), DX
+	MOVQ c+0(FP), BX
+	MOVQ aRow+64(FP), SI
+	MOVQ tiles+32(FP), DI
+
+l1166:
+	MOVQ       BX, R8
+	PREFETCHT0 (R8)
+	ADDQ       cRow+56(FP), R8
+	PREFETCHT0 (R8)
+	ADDQ       cRow+56(FP), R8
+	PREFETCHT0 (R8)
+	ADDQ       cRow+56(FP), R8
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	MOVQ       a+8(FP), R8
+	MOVQ       b+16(FP), R9
+	MOVQ       depth+40(FP), R10
+	CMPQ       R10, $0x00000004
+	JL         l1168
+
+l1167:
+	PREFETCHT1   (DX)
+	ADDQ         aheadStep+88(FP), DX
+	VMOVUPS      (R9), Z3
+	VBROADCASTSS (R8), Z4
+	LONG         $0x485ef262
+	WORD         $0xc352
+	VBROADCASTSS (R8)(SI*1), Z4
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	VBROADCASTSS (R8)(SI*2), Z4
+	LONG         $0x485ef262
+	WORD         $0xd352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z3
+	VBROADCASTSS (R8), Z4
+	LONG         $0x485ef262
+	WORD         $0xc352
+	VBROADCASTSS (R8)(SI*1), Z4
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	VBROADCASTSS (R8)(SI*2), Z4
+	LONG         $0x485ef262
+	WORD         $0xd352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z3
+	VBROADCASTSS (R8), Z4
+	LONG         $0x485ef262
+	WORD         $0xc352
+	VBROADCASTSS (R8)(SI*1), Z4
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	VBROADCASTSS (R8)(SI*2), Z4
+	LONG         $0x485ef262
+	WORD         $0xd352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z3
+	VBROADCASTSS (R8), Z4
+	LONG         $0x485ef262
+	WORD         $0xc352
+	VBROADCASTSS (R8)(SI*1), Z4
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	VBROADCASTSS (R8)(SI*2), Z4
+	LONG         $0x485ef262
+	WORD         $0xd352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l1167
+
+l1168:
+	CMPQ R10, $0x00000001
+	JL   l1170
+
+l1169:
+	VMOVUPS      (R9), Z3
+	VBROADCASTSS (R8), Z4
+	LONG         $0x485ef262
+	WORD         $0xc352
+	VBROADCASTSS (R8)(SI*1), Z4
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	VBROADCASTSS (R8)(SI*2), Z4
+	LONG         $0x485ef262
+	WORD         $0xd352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	SUBQ         $0x00000001, R10
+	CMPQ         R10, $0x00000001
+	JGE          l1169
+
+l1170:
+	MOVQ    width+48(FP), R8
+	SUBQ    $0x00000000, R8
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l1171
+	CMPQ    R8, $0x00000010
+	JNE     l1173
+	VMOVUPS Z0, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z1, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z2, (BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1174
+
+l1173:
+	MOVQ    $-1, R9
+	BZHIQ   R8, R9, R9
+	KMOVW   R9, K1
+	VMOVUPS Z0, K1, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z1, K1, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z2, K1, (BX)
+	ADDQ    cRow+56(FP), BX
+
+l1174:
+	JMP l1172
+
+l1171:
+	CMPQ    R8, $0x00000010
+	JNE     l1175
+	VMOVUPS (BX), Z3
+	VADDPS  Z3, Z0, Z0
+	VMOVUPS Z0, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z1, Z1
+	VMOVUPS Z1, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z2, Z2
+	VMOVUPS Z2, (BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1176
+
+l1175:
+	MOVQ      $-1, R9
+	BZHIQ     R8, R9, R9
+	KMOVW     R9, K1
+	VMOVUPS.Z (BX), K1, Z3
+	VADDPS    Z3, Z0, Z0
+	VMOVUPS   Z0, K1, (BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS.Z (BX), K1, Z0
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   Z1, K1, (BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS.Z (BX), K1, Z0
+	VADDPS    Z0, Z2, Z2
+	VMOVUPS   Z2, K1, (BX)
+	ADDQ      cRow+56(FP), BX
+
+l1176:
+l1172:
+	MOVQ   aRow+64(FP), R8
+	IMUL3Q $0x00000003, R8, R8
+	ADDQ   R8, a+8(FP)
+	DECQ   DI
+	JG     l1166
+	VZEROUPPER
+	RET
+
+// func avx512PairedProduct3x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·avx512PairedProduct3x2(SB), NOSPLIT, $0-97
+	SHLQ $0x02, cRow+56(FP)
+	SHLQ $0x02, aRow+64(FP)
+	SHLQ $0x02, aStep+72(FP)
+	SHLQ $0x02, bStep+80(FP)
+	SHLQ $0x02, aheadStep+88(FP)
+	MOVQ aStep+72(FP), AX
+	MOVQ bStep+80(FP), CX
+	MOVQ ahead+24(FP), DX
+	MOVQ c+0(FP), BX
+	MOVQ aRow+64(FP), SI
+	MOVQ tiles+32(FP), DI
+
+l1177:
+	MOVQ       BX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	ADDQ       cRow+56(FP), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	ADDQ       cRow+56(FP), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	ADDQ       cRow+56(FP), R8
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	MOVQ       a+8(FP), R8
+	MOVQ       b+16(FP), R9
+	MOVQ       depth+40(FP), R10
+	CMPQ       R10, $0x00000004
+	JL         l1179
+
+l1178:
+	PREFETCHT1   (DX)
+	ADDQ         aheadStep+88(FP), DX
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VBROADCASTSS (R8), Z8
+	LONG         $0x483ef262
+	WORD         $0xc652
+	LONG         $0x483ef262
+	WORD         $0xcf52
+	VBROADCASTSS (R8)(SI*1), Z8
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*2), Z8
+	LONG         $0x483ef262
+	WORD         $0xe652
+	LONG         $0x483ef262
+	WORD         $0xef52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VBROADCASTSS (R8), Z8
+	LONG         $0x483ef262
+	WORD         $0xc652
+	LONG         $0x483ef262
+	WORD         $0xcf52
+	VBROADCASTSS (R8)(SI*1), Z8
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*2), Z8
+	LONG         $0x483ef262
+	WORD         $0xe652
+	LONG         $0x483ef262
+	WORD         $0xef52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VBROADCASTSS (R8), Z8
+	LONG         $0x483ef262
+	WORD         $0xc652
+	LONG         $0x483ef262
+	WORD         $0xcf52
+	VBROADCASTSS (R8)(SI*1), Z8
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*2), Z8
+	LONG         $0x483ef262
+	WORD         $0xe652
+	LONG         $0x483ef262
+	WORD         $0xef52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VBROADCASTSS (R8), Z8
+	LONG         $0x483ef262
+	WORD         $0xc652
+	LONG         $0x483ef262
+	WORD         $0xcf52
+	VBROADCASTSS (R8)(SI*1), Z8
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*2), Z8
+	LONG         $0x483ef262
+	WORD         $0xe652
+	LONG         $0x483ef262
+	WORD         $0xef52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l1178
+
+l1179:
+	CMPQ R10, $0x00000001
+	JL   l1181
+
+l1180:
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VBROADCASTSS (R8), Z8
+	LONG         $0x483ef262
+	WORD         $0xc652
+	LONG         $0x483ef262
+	WORD         $0xcf52
+	VBROADCASTSS (R8)(SI*1), Z8
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*2), Z8
+	LONG         $0x483ef262
+	WORD         $0xe652
+	LONG         $0x483ef262
+	WORD         $0xef52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	SUBQ         $0x00000001, R10
+	CMPQ         R10, $0x00000001
+	JGE          l1180
+
+l1181:
+	MOVQ    width+48(FP), R8
+	SUBQ    $0x00000010, R8
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l1182
+	CMPQ    R8, $0x00000010
+	JNE     l1184
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z2, (BX)
+	VMOVUPS Z3, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z5, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1185
+
+l1184:
+	MOVQ    $-1, R9
+	BZHIQ   R8, R9, R9
+	KMOVW   R9, K1
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, K1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z2, (BX)
+	VMOVUPS Z3, K1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z5, K1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+
+l1185:
+	JMP l1183
+
+l1182:
+	CMPQ    R8, $0x00000010
+	JNE     l1186
+	VMOVUPS (BX), Z6
+	VADDPS  Z6, Z0, Z0
+	VMOVUPS Z0, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z1, Z1
+	VMOVUPS Z1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z2, Z2
+	VMOVUPS Z2, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z3, Z3
+	VMOVUPS Z3, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z4, Z4
+	VMOVUPS Z4, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z5, Z5
+	VMOVUPS Z5, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1187
+
+l1186:
+	MOVQ      $-1, R9
+	BZHIQ     R8, R9, R9
+	KMOVW     R9, K1
+	VMOVUPS   (BX), Z6
+	VADDPS    Z6, Z0, Z0
+	VMOVUPS   Z0, (BX)
+	VMOVUPS.Z 64(BX), K1, Z0
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   Z1, K1, 64(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z2, Z2
+	VMOVUPS   Z2, (BX)
+	VMOVUPS.Z 64(BX), K1, Z0
+	VADDPS    Z0, Z3, Z3
+	VMOVUPS   Z3, K1, 64(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z4, Z4
+	VMOVUPS   Z4, (BX)
+	VMOVUPS.Z 64(BX), K1, Z0
+	VADDPS    Z0, Z5, Z5
+	VMOVUPS   Z5, K1, 64(BX)
+	ADDQ      cRow+56(FP), BX
+
+l1187:
+l1183:
+	MOVQ   aRow+64(FP), R8
+	IMUL3Q $0x00000003, R8, R8
+	ADDQ   R8, a+8(FP)
+	DECQ   DI
+	JG     l1177
+	VZEROUPPER
+	RET
+
+// func avx512PairedProduct3x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·avx512PairedProduct3x3(SB), NOSPLIT, $0-97
+	SHLQ $0x02, cRow+56(FP)
+	SHLQ $0x02, aRow+64(FP)
+	SHLQ $0x02, aStep+72(FP)
+	SHLQ $0x02, bStep+80(FP)
+	SHLQ $0x02, aheadStep+88(FP)
+	MOVQ aStep+72(FP), AX
+	MOVQ bStep+80(FP), CX
+	MOVQ ahead+24(FP), DX
+	MOVQ c+0(FP), BX
+	MOVQ aRow+64(FP), SI
+	MOVQ tiles+32(FP), DI
+
+l1188:
+	MOVQ       BX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	ADDQ       cRow+56(FP), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	ADDQ       cRow+56(FP), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	ADDQ       cRow+56(FP), R8
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	MOVQ       a+8(FP), R8
+	MOVQ       b+16(FP), R9
+	MOVQ       depth+40(FP), R10
+	CMPQ       R10, $0x00000004
+	JL         l1190
+
+l1189:
+	PREFETCHT1   (DX)
+	ADDQ         aheadStep+88(FP), DX
+	VMOVUPS      (R9), Z9
+	VMOVUPS      64(R9), Z10
+	VMOVUPS      128(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc152
+	LONG         $0x481ed262
+	WORD         $0xca52
+	LONG         $0x481ed262
+	WORD         $0xd352
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd952
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R8)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xf152
+	LONG         $0x481ed262
+	WORD         $0xfa52
+	LONG         $0x481e5262
+	WORD         $0xc352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z9
+	VMOVUPS      64(R9), Z10
+	VMOVUPS      128(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc152
+	LONG         $0x481ed262
+	WORD         $0xca52
+	LONG         $0x481ed262
+	WORD         $0xd352
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd952
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R8)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xf152
+	LONG         $0x481ed262
+	WORD         $0xfa52
+	LONG         $0x481e5262
+	WORD         $0xc352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z9
+	VMOVUPS      64(R9), Z10
+	VMOVUPS      128(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc152
+	LONG         $0x481ed262
+	WORD         $0xca52
+	LONG         $0x481ed262
+	WORD         $0xd352
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd952
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R8)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xf152
+	LONG         $0x481ed262
+	WORD         $0xfa52
+	LONG         $0x481e5262
+	WORD         $0xc352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z9
+	VMOVUPS      64(R9), Z10
+	VMOVUPS      128(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc152
+	LONG         $0x481ed262
+	WORD         $0xca52
+	LONG         $0x481ed262
+	WORD         $0xd352
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd952
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R8)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xf152
+	LONG         $0x481ed262
+	WORD         $0xfa52
+	LONG         $0x481e5262
+	WORD         $0xc352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l1189
+
+l1190:
+	CMPQ R10, $0x00000001
+	JL   l1192
+
+l1191:
+	VMOVUPS      (R9), Z9
+	VMOVUPS      64(R9), Z10
+	VMOVUPS      128(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc152
+	LONG         $0x481ed262
+	WORD         $0xca52
+	LONG         $0x481ed262
+	WORD         $0xd352
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd952
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R8)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xf152
+	LONG         $0x481ed262
+	WORD         $0xfa52
+	LONG         $0x481e5262
+	WORD         $0xc352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	SUBQ         $0x00000001, R10
+	CMPQ         R10, $0x00000001
+	JGE          l1191
+
+l1192:
+	MOVQ    width+48(FP), R8
+	SUBQ    $0x00000020, R8
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l1193
+	CMPQ    R8, $0x00000010
+	JNE     l1195
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z3, (BX)
+	VMOVUPS Z4, 64(BX)
+	VMOVUPS Z5, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z6, (BX)
+	VMOVUPS Z7, 64(BX)
+	VMOVUPS Z8, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1196
+
+l1195:
+	MOVQ    $-1, R9
+	BZHIQ   R8, R9, R9
+	KMOVW   R9, K1
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, K1, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z3, (BX)
+	VMOVUPS Z4, 64(BX)
+	VMOVUPS Z5, K1, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z6, (BX)
+	VMOVUPS Z7, 64(BX)
+	VMOVUPS Z8, K1, 128(BX)
+	ADDQ    cRow+56(FP), BX
+
+l1196:
+	JMP l1194
+
+l1193:
+	CMPQ    R8, $0x00000010
+	JNE     l1197
+	VMOVUPS (BX), Z9
+	VADDPS  Z9, Z0, Z0
+	VMOVUPS Z0, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z1, Z1
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z2, Z2
+	VMOVUPS Z2, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z3, Z3
+	VMOVUPS Z3, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z4, Z4
+	VMOVUPS Z4, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z5, Z5
+	VMOVUPS Z5, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z6, Z6
+	VMOVUPS Z6, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z7, Z7
+	VMOVUPS Z7, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z8, Z8
+	VMOVUPS Z8, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1198
+
+l1197:
+	MOVQ      $-1, R9
+	BZHIQ     R8, R9, R9
+	KMOVW     R9, K1
+	VMOVUPS   (BX), Z9
+	VADDPS    Z9, Z0, Z0
+	VMOVUPS   Z0, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   Z1, 64(BX)
+	VMOVUPS.Z 128(BX), K1, Z0
+	VADDPS    Z0, Z2, Z2
+	VMOVUPS   Z2, K1, 128(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z3, Z3
+	VMOVUPS   Z3, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z4, Z4
+	VMOVUPS   Z4, 64(BX)
+	VMOVUPS.Z 128(BX), K1, Z0
+	VADDPS    Z0, Z5, Z5
+	VMOVUPS   Z5, K1, 128(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z6, Z6
+	VMOVUPS   Z6, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z7, Z7
+	VMOVUPS   Z7, 64(BX)
+	VMOVUPS.Z 128(BX), K1, Z0
+	VADDPS    Z0, Z8, Z8
+	VMOVUPS   Z8, K1, 128(BX)
+	ADDQ      cRow+56(FP), BX
+
+l1198:
+l1194:
+	MOVQ   aRow+64(FP), R8
+	IMUL3Q $0x00000003, R8, R8
+	ADDQ   R8, a+8(FP)
+	DECQ   DI
+	JG     l1188
+	VZEROUPPER
+	RET
+
+// func avx512PairedProduct3x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·avx512PairedProduct3x4(SB), NOSPLIT, $0-97
+	SHLQ $0x02, cRow+56(FP)
+	SHLQ $0x02, aRow+64(FP)
+	SHLQ $0x02, aStep+72(FP)
+	SHLQ $0x02, bStep+80(FP)
+	SHLQ $0x02, aheadStep+88(FP)
+	MOVQ aStep+72(FP), AX
+	MOVQ bStep+80(FP), CX
+	MOVQ ahead+24(FP), DX
+	MOVQ c+0(FP), BX
+	MOVQ aRow+64(FP), SI
+	MOVQ tiles+32(FP), DI
+
+l1199:
+	MOVQ       BX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	ADDQ       cRow+56(FP), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	ADDQ       cRow+56(FP), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	ADDQ       cRow+56(FP), R8
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	MOVQ       a+8(FP), R8
+	MOVQ       b+16(FP), R9
+	MOVQ       depth+40(FP), R10
+	CMPQ       R10, $0x00000004
+	JL         l1201
+
+l1200:
+	PREFETCHT1   (DX)
+	ADDQ         aheadStep+88(FP), DX
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VMOVUPS      128(R9), Z14
+	VMOVUPS      192(R9), Z15
+	VBROADCASTSS (R8), Z16
+	LONG         $0x407ed262
+	WORD         $0xc452
+	LONG         $0x407ed262
+	WORD         $0xcd52
+	LONG         $0x407ed262
+	WORD         $0xd652
+	LONG         $0x407ed262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*1), Z16
+	LONG         $0x407ed262
+	WORD         $0xe452
+	LONG         $0x407ed262
+	WORD         $0xed52
+	LONG         $0x407ed262
+	WORD         $0xf652
+	LONG         $0x407ed262
+	WORD         $0xff52
+	VBROADCASTSS (R8)(SI*2), Z16
+	LONG         $0x407e5262
+	WORD         $0xc452
+	LONG         $0x407e5262
+	WORD         $0xcd52
+	LONG         $0x407e5262
+	WORD         $0xd652
+	LONG         $0x407e5262
+	WORD         $0xdf52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VMOVUPS      128(R9), Z14
+	VMOVUPS      192(R9), Z15
+	VBROADCASTSS (R8), Z16
+	LONG         $0x407ed262
+	WORD         $0xc452
+	LONG         $0x407ed262
+	WORD         $0xcd52
+	LONG         $0x407ed262
+	WORD         $0xd652
+	LONG         $0x407ed262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*1), Z16
+	LONG         $0x407ed262
+	WORD         $0xe452
+	LONG         $0x407ed262
+	WORD         $0xed52
+	LONG         $0x407ed262
+	WORD         $0xf652
+	LONG         $0x407ed262
+	WORD         $0xff52
+	VBROADCASTSS (R8)(SI*2), Z16
+	LONG         $0x407e5262
+	WORD         $0xc452
+	LONG         $0x407e5262
+	WORD         $0xcd52
+	LONG         $0x407e5262
+	WORD         $0xd652
+	LONG         $0x407e5262
+	WORD         $0xdf52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VMOVUPS      128(R9), Z14
+	VMOVUPS      192(R9), Z15
+	VBROADCASTSS (R8), Z16
+	LONG         $0x407ed262
+	WORD         $0xc452
+	LONG         $0x407ed262
+	WORD         $0xcd52
+	LONG         $0x407ed262
+	WORD         $0xd652
+	LONG         $0x407ed262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*1), Z16
+	LONG         $0x407ed262
+	WORD         $0xe452
+	LONG         $0x407ed262
+	WORD         $0xed52
+	LONG         $0x407ed262
+	WORD         $0xf652
+	LONG         $0x407ed262
+	WORD         $0xff52
+	VBROADCASTSS (R8)(SI*2), Z16
+	LONG         $0x407e5262
+	WORD         $0xc452
+	LONG         $0x407e5262
+	WORD         $0xcd52
+	LONG         $0x407e5262
+	WORD         $0xd652
+	LONG         $0x407e5262
+	WORD         $0xdf52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VMOVUPS      128(R9), Z14
+	VMOVUPS      192(R9), Z15
+	VBROADCASTSS (R8), Z16
+	LONG         $0x407ed262
+	WORD         $0xc452
+	LONG         $0x407ed262
+	WORD         $0xcd52
+	LONG         $0x407ed262
+	WORD         $0xd652
+	LONG         $0x407ed262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*1), Z16
+	LONG         $0x407ed262
+	WORD         $0xe452
+	LONG         $0x407ed262
+	WORD         $0xed52
+	LONG         $0x407ed262
+	WORD         $0xf652
+	LONG         $0x407ed262
+	WORD         $0xff52
+	VBROADCASTSS (R8)(SI*2), Z16
+	LONG         $0x407e5262
+	WORD         $0xc452
+	LONG         $0x407e5262
+	WORD         $0xcd52
+	LONG         $0x407e5262
+	WORD         $0xd652
+	LONG         $0x407e5262
+	WORD         $0xdf52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l1200
+
+l1201:
+	CMPQ R10, $0x00000001
+	JL   l1203
+
+l1202:
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VMOVUPS      128(R9), Z14
+	VMOVUPS      192(R9), Z15
+	VBROADCASTSS (R8), Z16
+	LONG         $0x407ed262
+	WORD         $0xc452
+	LONG         $0x407ed262
+	WORD         $0xcd52
+	LONG         $0x407ed262
+	WORD         $0xd652
+	LONG         $0x407ed262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*1), Z16
+	LONG         $0x407ed262
+	WORD         $0xe452
+	LONG         $0x407ed262
+	WORD         $0xed52
+	LONG         $0x407ed262
+	WORD         $0xf652
+	LONG         $0x407ed262
+	WORD         $0xff52
+	VBROADCASTSS (R8)(SI*2), Z16
+	LONG         $0x407e5262
+	WORD         $0xc452
+	LONG         $0x407e5262
+	WORD         $0xcd52
+	LONG         $0x407e5262
+	WORD         $0xd652
+	LONG         $0x407e5262
+	WORD         $0xdf52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	SUBQ         $0x00000001, R10
+	CMPQ         R10, $0x00000001
+	JGE          l1202
+
+l1203:
+	MOVQ    width+48(FP), R8
+	SUBQ    $0x00000030, R8
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l1204
+	CMPQ    R8, $0x00000010
+	JNE     l1206
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS Z3, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z5, 64(BX)
+	VMOVUPS Z6, 128(BX)
+	VMOVUPS Z7, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z8, (BX)
+	VMOVUPS Z9, 64(BX)
+	VMOVUPS Z10, 128(BX)
+	VMOVUPS Z11, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1207
+
+l1206:
+	MOVQ    $-1, R9
+	BZHIQ   R8, R9, R9
+	KMOVW   R9, K1
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS Z3, K1, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z5, 64(BX)
+	VMOVUPS Z6, 128(BX)
+	VMOVUPS Z7, K1, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z8, (BX)
+	VMOVUPS Z9, 64(BX)
+	VMOVUPS Z10, 128(BX)
+	VMOVUPS Z11, K1, 192(BX)
+	ADDQ    cRow+56(FP), BX
+
+l1207:
+	JMP l1205
+
+l1204:
+	CMPQ    R8, $0x00000010
+	JNE     l1208
+	VMOVUPS (BX), Z12
+	VADDPS  Z12, Z0, Z0
+	VMOVUPS Z0, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z1, Z1
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z2, Z2
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS 192(BX), Z0
+	VADDPS  Z0, Z3, Z3
+	VMOVUPS Z3, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z4, Z4
+	VMOVUPS Z4, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z5, Z5
+	VMOVUPS Z5, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z6, Z6
+	VMOVUPS Z6, 128(BX)
+	VMOVUPS 192(BX), Z0
+	VADDPS  Z0, Z7, Z7
+	VMOVUPS Z7, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z8, Z8
+	VMOVUPS Z8, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z9, Z9
+	VMOVUPS Z9, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z10, Z10
+	VMOVUPS Z10, 128(BX)
+	VMOVUPS 192(BX), Z0
+	VADDPS  Z0, Z11, Z11
+	VMOVUPS Z11, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1209
+
+l1208:
+	MOVQ      $-1, R9
+	BZHIQ     R8, R9, R9
+	KMOVW     R9, K1
+	VMOVUPS   (BX), Z12
+	VADDPS    Z12, Z0, Z0
+	VMOVUPS   Z0, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   Z1, 64(BX)
+	VMOVUPS   128(BX), Z0
+	VADDPS    Z0, Z2, Z2
+	VMOVUPS   Z2, 128(BX)
+	VMOVUPS.Z 192(BX), K1, Z0
+	VADDPS    Z0, Z3, Z3
+	VMOVUPS   Z3, K1, 192(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z4, Z4
+	VMOVUPS   Z4, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z5, Z5
+	VMOVUPS   Z5, 64(BX)
+	VMOVUPS   128(BX), Z0
+	VADDPS    Z0, Z6, Z6
+	VMOVUPS   Z6, 128(BX)
+	VMOVUPS.Z 192(BX), K1, Z0
+	VADDPS    Z0, Z7, Z7
+	VMOVUPS   Z7, K1, 192(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z8, Z8
+	VMOVUPS   Z8, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z9, Z9
+	VMOVUPS   Z9, 64(BX)
+	VMOVUPS   128(BX), Z0
+	VADDPS    Z0, Z10, Z10
+	VMOVUPS   Z10, 128(BX)
+	VMOVUPS.Z 192(BX), K1, Z0
+	VADDPS    Z0, Z11, Z11
+	VMOVUPS   Z11, K1, 192(BX)
+	ADDQ      cRow+56(FP), BX
+
+l1209:
+l1205:
+	MOVQ   aRow+64(FP), R8
+	IMUL3Q $0x00000003, R8, R8
+	ADDQ   R8, a+8(FP)
+	DECQ   DI
+	JG     l1199
+	VZEROUPPER
+	RET
+
+// func avx512PairedProduct4x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·avx512PairedProduct4x1(SB), NOSPLIT, $0-97
+	SHLQ   $0x02, cRow+56(FP)
+	SHLQ   $0x02, aRow+64(FP)
+	SHLQ   $0x02, aStep+72(FP)
+	SHLQ   $0x02, bStep+80(FP)
+	SHLQ   $0x02, aheadStep+88(FP)
+	MOVQ   aStep+72(FP), AX
+	MOVQ   bStep+80(FP), CX
+	MOVQ   ahead+24(FP), DX
+	MOVQ   c+0(FP), BX
+	MOVQ   aRow+64(FP), SI
+	MOVQ   aRow+64(FP), DI
+	IMUL3Q $0x00000003, DI, DI
+	MOVQ   tiles+32(FP), R8
+
+l1210:
+	MOVQ       BX, R9
+	PREFETCHT0 (R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	ADDQ       cRow+56(FP), R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       a+8(FP), R9
+	MOVQ       b+16(FP), R10
+	MOVQ       depth+40(FP), R11
+	CMPQ       R11, $0x00000004
+	JL         l1212
+
+l1211:
+	PREFETCHT1   (DX)
+	ADDQ         aheadStep+88(FP), DX
+	VMOVUPS      (R10), Z4
+	VBROADCASTSS (R9), Z5
+	LONG         $0x4856f262
+	WORD         $0xc452
+	VBROADCASTSS (R9)(SI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xcc52
+	VBROADCASTSS (R9)(SI*2), Z5
+	LONG         $0x4856f262
+	WORD         $0xd452
+	VBROADCASTSS (R9)(DI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xdc52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z4
+	VBROADCASTSS (R9), Z5
+	LONG         $0x4856f262
+	WORD         $0xc452
+	VBROADCASTSS (R9)(SI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xcc52
+	VBROADCASTSS (R9)(SI*2), Z5
+	LONG         $0x4856f262
+	WORD         $0xd452
+	VBROADCASTSS (R9)(DI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xdc52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z4
+	VBROADCASTSS (R9), Z5
+	LONG         $0x4856f262
+	WORD         $0xc452
+	VBROADCASTSS (R9)(SI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xcc52
+	VBROADCASTSS (R9)(SI*2), Z5
+	LONG         $0x4856f262
+	WORD         $0xd452
+	VBROADCASTSS (R9)(DI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xdc52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z4
+	VBROADCASTSS (R9), Z5
+	LONG         $0x4856f262
+	WORD         $0xc452
+	VBROADCASTSS (R9)(SI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xcc52
+	VBROADCASTSS (R9)(SI*2), Z5
+	LONG         $0x4856f262
+	WORD         $0xd452
+	VBROADCASTSS (R9)(DI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xdc52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l1211
+
+l1212:
+	CMPQ R11, $0x00000001
+	JL   l1214
+
+l1213:
+	VMOVUPS      (R10), Z4
+	VBROADCASTSS (R9), Z5
+	LONG         $0x4856f262
+	WORD         $0xc452
+	VBROADCASTSS (R9)(SI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xcc52
+	VBROADCASTSS (R9)(SI*2), Z5
+	LONG         $0x4856f262
+	WORD         $0xd452
+	VBROADCASTSS (R9)(DI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xdc52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	SUBQ         $0x00000001, R11
+	CMPQ         R11, $0x00000001
+	JGE          l1213
+
+l1214:
+	MOVQ    width+48(FP), R9
+	SUBQ    $0x00000000, R9
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l1215
+	CMPQ    R9, $0x00000010
+	JNE     l1217
+	VMOVUPS Z0, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z1, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z2, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z3, (BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1218
+
+l1217:
+	MOVQ    $-1, R10
+	BZHIQ   R9, R10, R10
+	KMOVW   R10, K1
+	VMOVUPS Z0, K1, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z1, K1, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z2, K1, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z3, K1, (BX)
+	ADDQ    cRow+56(FP), BX
+
+l1218:
+	JMP l1216
+
+l1215:
+	CMPQ    R9, $0x00000010
+	JNE     l1219
+	VMOVUPS (BX), Z4
+	VADDPS  Z4, Z0, Z0
+	VMOVUPS Z0, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z1, Z1
+	VMOVUPS Z1, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z2, Z2
+	VMOVUPS Z2, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z3, Z3
+	VMOVUPS Z3, (BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1220
+
+l1219:
+	MOVQ      $-1, R10
+	BZHIQ     R9, R10, R10
+	KMOVW     R10, K1
+	VMOVUPS.Z (BX), K1, Z4
+	VADDPS    Z4, Z0, Z0
+	VMOVUPS   Z0, K1, (BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS.Z (BX), K1, Z0
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   Z1, K1, (BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS.Z (BX), K1, Z0
+	VADDPS    Z0, Z2, Z2
+	VMOVUPS   Z2, K1, (BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS.Z (BX), K1, Z0
+	VADDPS    Z0, Z3, Z3
+	VMOVUPS   Z3, K1, (BX)
+	ADDQ      cRow+56(FP), BX
+
+l1220:
+l1216:
+	MOVQ   aRow+64(FP), R9
+	IMUL3Q $0x00000004, R9, R9
+	ADDQ   R9, a+8(FP)
+	DECQ   R8
+	JG     l1210
+	VZEROUPPER
+	RET
+
+// func avx512PairedProduct4x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·avx512PairedProduct4x2(SB), NOSPLIT, $0-97
+	SHLQ   $0x02, cRow+56(FP)
+	SHLQ   $0x02, aRow+64(FP)
+	SHLQ   $0x02, aStep+72(FP)
+	SHLQ   $0x02, bStep+80(FP)
+	SHLQ   $0x02, aheadStep+88(FP)
+	MOVQ   aStep+72(FP), AX
+	MOVQ   bStep+80(FP), CX
+	MOVQ   ahead+24(FP), DX
+	MOVQ   c+0(FP), BX
+	MOVQ   aRow+64(FP), SI
+	MOVQ   aRow+64(FP), DI
+	IMUL3Q $0x00000003, DI, DI
+	MOVQ   tiles+32(FP), R8
+
+l1221:
+	MOVQ       BX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	ADDQ       cRow+56(FP), R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	MOVQ       a+8(FP), R9
+	MOVQ       b+16(FP), R10
+	MOVQ       depth+40(FP), R11
+	CMPQ       R11, $0x00000004
+	JL         l1223
+
+l1222:
+	PREFETCHT1   (DX)
+	ADDQ         aheadStep+88(FP), DX
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VBROADCASTSS (R9), Z10
+	LONG         $0x482ed262
+	WORD         $0xc052
+	LONG         $0x482ed262
+	WORD         $0xc952
+	VBROADCASTSS (R9)(SI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xd052
+	LONG         $0x482ed262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*2), Z10
+	LONG         $0x482ed262
+	WORD         $0xe052
+	LONG         $0x482ed262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(DI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xf052
+	LONG         $0x482ed262
+	WORD         $0xf952
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VBROADCASTSS (R9), Z10
+	LONG         $0x482ed262
+	WORD         $0xc052
+	LONG         $0x482ed262
+	WORD         $0xc952
+	VBROADCASTSS (R9)(SI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xd052
+	LONG         $0x482ed262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*2), Z10
+	LONG         $0x482ed262
+	WORD         $0xe052
+	LONG         $0x482ed262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(DI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xf052
+	LONG         $0x482ed262
+	WORD         $0xf952
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VBROADCASTSS (R9), Z10
+	LONG         $0x482ed262
+	WORD         $0xc052
+	LONG         $0x482ed262
+	WORD         $0xc952
+	VBROADCASTSS (R9)(SI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xd052
+	LONG         $0x482ed262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*2), Z10
+	LONG         $0x482ed262
+	WORD         $0xe052
+	LONG         $0x482ed262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(DI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xf052
+	LONG         $0x482ed262
+	WORD         $0xf952
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VBROADCASTSS (R9), Z10
+	LONG         $0x482ed262
+	WORD         $0xc052
+	LONG         $0x482ed262
+	WORD         $0xc952
+	VBROADCASTSS (R9)(SI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xd052
+	LONG         $0x482ed262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*2), Z10
+	LONG         $0x482ed262
+	WORD         $0xe052
+	LONG         $0x482ed262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(DI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xf052
+	LONG         $0x482ed262
+	WORD         $0xf952
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l1222
+
+l1223:
+	CMPQ R11, $0x00000001
+	JL   l1225
+
+l1224:
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VBROADCASTSS (R9), Z10
+	LONG         $0x482ed262
+	WORD         $0xc052
+	LONG         $0x482ed262
+	WORD         $0xc952
+	VBROADCASTSS (R9)(SI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xd052
+	LONG         $0x482ed262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*2), Z10
+	LONG         $0x482ed262
+	WORD         $0xe052
+	LONG         $0x482ed262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(DI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xf052
+	LONG         $0x482ed262
+	WORD         $0xf952
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	SUBQ         $0x00000001, R11
+	CMPQ         R11, $0x00000001
+	JGE          l1224
+
+l1225:
+	MOVQ    width+48(FP), R9
+	SUBQ    $0x00000010, R9
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l1226
+	CMPQ    R9, $0x00000010
+	JNE     l1228
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z2, (BX)
+	VMOVUPS Z3, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z5, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z6, (BX)
+	VMOVUPS Z7, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1229
+
+l1228:
+	MOVQ    $-1, R10
+	BZHIQ   R9, R10, R10
+	KMOVW   R10, K1
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, K1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z2, (BX)
+	VMOVUPS Z3, K1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z5, K1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z6, (BX)
+	VMOVUPS Z7, K1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+
+l1229:
+	JMP l1227
+
+l1226:
+	CMPQ    R9, $0x00000010
+	JNE     l1230
+	VMOVUPS (BX), Z8
+	VADDPS  Z8, Z0, Z0
+	VMOVUPS Z0, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z1, Z1
+	VMOVUPS Z1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z2, Z2
+	VMOVUPS Z2, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z3, Z3
+	VMOVUPS Z3, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z4, Z4
+	VMOVUPS Z4, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z5, Z5
+	VMOVUPS Z5, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z6, Z6
+	VMOVUPS Z6, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z7, Z7
+	VMOVUPS Z7, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1231
+
+l1230:
+	MOVQ      $-1, R10
+	BZHIQ     R9, R10, R10
+	KMOVW     R10, K1
+	VMOVUPS   (BX), Z8
+	VADDPS    Z8, Z0, Z0
+	VMOVUPS   Z0, (BX)
+	VMOVUPS.Z 64(BX), K1, Z0
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   Z1, K1, 64(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z2, Z2
+	VMOVUPS   Z2, (BX)
+	VMOVUPS.Z 64(BX), K1, Z0
+	VADDPS    Z0, Z3, Z3
+	VMOVUPS   Z3, K1, 64(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z4, Z4
+	VMOVUPS   Z4, (BX)
+	VMOVUPS.Z 64(BX), K1, Z0
+	VADDPS    Z0, Z5, Z5
+	VMOVUPS   Z5, K1, 64(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z6, Z6
+	VMOVUPS   Z6, (BX)
+	VMOVUPS.Z 64(BX), K1, Z0
+	VADDPS    Z0, Z7, Z7
+	VMOVUPS   Z7, K1, 64(BX)
+	ADDQ      cRow+56(FP), BX
+
+l1231:
+l1227:
+	MOVQ   aRow+64(FP), R9
+	IMUL3Q $0x00000004, R9, R9
+	ADDQ   R9, a+8(FP)
+	DECQ   R8
+	JG     l1221
+	VZEROUPPER
+	RET
+
+// func avx512PairedProduct4x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·avx512PairedProduct4x3(SB), NOSPLIT, $0-97
+	SHLQ   $0x02, cRow+56(FP)
+	SHLQ   $0x02, aRow+64(FP)
+	SHLQ   $0x02, aStep+72(FP)
+	SHLQ   $0x02, bStep+80(FP)
+	SHLQ   $0x02, aheadStep+88(FP)
+	MOVQ   aStep+72(FP), AX
+	MOVQ   bStep+80(FP), CX
+	MOVQ   ahead+24(FP), DX
+	MOVQ   c+0(FP), BX
+	MOVQ   aRow+64(FP), SI
+	MOVQ   aRow+64(FP), DI
+	IMUL3Q $0x00000003, DI, DI
+	MOVQ   tiles+32(FP), R8
+
+l1232:
+	MOVQ       BX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	ADDQ       cRow+56(FP), R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	MOVQ       a+8(FP), R9
+	MOVQ       b+16(FP), R10
+	MOVQ       depth+40(FP), R11
+	CMPQ       R11, $0x00000004
+	JL         l1234
+
+l1233:
+	PREFETCHT1   (DX)
+	ADDQ         aheadStep+88(FP), DX
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VBROADCASTSS (R9), Z15
+	LONG         $0x4806d262
+	WORD         $0xc452
+	LONG         $0x4806d262
+	WORD         $0xcd52
+	LONG         $0x4806d262
+	WORD         $0xd652
+	VBROADCASTSS (R9)(SI*1), Z15
+	LONG         $0x4806d262
+	WORD         $0xdc52
+	LONG         $0x4806d262
+	WORD         $0xe552
+	LONG         $0x4806d262
+	WORD         $0xee52
+	VBROADCASTSS (R9)(SI*2), Z15
+	LONG         $0x4806d262
+	WORD         $0xf452
+	LONG         $0x4806d262
+	WORD         $0xfd52
+	LONG         $0x48065262
+	WORD         $0xc652
+	VBROADCASTSS (R9)(DI*1), Z15
+	LONG         $0x48065262
+	WORD         $0xcc52
+	LONG         $0x48065262
+	WORD         $0xd552
+	LONG         $0x48065262
+	WORD         $0xde52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VBROADCASTSS (R9), Z15
+	LONG         $0x4806d262
+	WORD         $0xc452
+	LONG         $0x4806d262
+	WORD         $0xcd52
+	LONG         $0x4806d262
+	WORD         $0xd652
+	VBROADCASTSS (R9)(SI*1), Z15
+	LONG         $0x4806d262
+	WORD         $0xdc52
+	LONG         $0x4806d262
+	WORD         $0xe552
+	LONG         $0x4806d262
+	WORD         $0xee52
+	VBROADCASTSS (R9)(SI*2), Z15
+	LONG         $0x4806d262
+	WORD         $0xf452
+	LONG         $0x4806d262
+	WORD         $0xfd52
+	LONG         $0x48065262
+	WORD         $0xc652
+	VBROADCASTSS (R9)(DI*1), Z15
+	LONG         $0x48065262
+	WORD         $0xcc52
+	LONG         $0x48065262
+	WORD         $0xd552
+	LONG         $0x48065262
+	WORD         $0xde52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VBROADCASTSS (R9), Z15
+	LONG         $0x4806d262
+	WORD         $0xc452
+	LONG         $0x4806d262
+	WORD         $0xcd52
+	LONG         $0x4806d262
+	WORD         $0xd652
+	VBROADCASTSS (R9)(SI*1), Z15
+	LONG         $0x4806d262
+	WORD         $0xdc52
+	LONG         $0x4806d262
+	WORD         $0xe552
+	LONG         $0x4806d262
+	WORD         $0xee52
+	VBROADCASTSS (R9)(SI*2), Z15
+	LONG         $0x4806d262
+	WORD         $0xf452
+	LONG         $0x4806d262
+	WORD         $0xfd52
+	LONG         $0x48065262
+	WORD         $0xc652
+	VBROADCASTSS (R9)(DI*1), Z15
+	LONG         $0x48065262
+	WORD         $0xcc52
+	LONG         $0x48065262
+	WORD         $0xd552
+	LONG         $0x48065262
+	WORD         $0xde52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VBROADCASTSS (R9), Z15
+	LONG         $0x4806d262
+	WORD         $0xc452
+	LONG         $0x4806d262
+	WORD         $0xcd52
+	LONG         $0x4806d262
+	WORD         $0xd652
+	VBROADCASTSS (R9)(SI*1), Z15
+	LONG         $0x4806d262
+	WORD         $0xdc52
+	LONG         $0x4806d262
+	WORD         $0xe552
+	LONG         $0x4806d262
+	WORD         $0xee52
+	VBROADCASTSS (R9)(SI*2), Z15
+	LONG         $0x4806d262
+	WORD         $0xf452
+	LONG         $0x4806d262
+	WORD         $0xfd52
+	LONG         $0x48065262
+	WORD         $0xc652
+	VBROADCASTSS (R9)(DI*1), Z15
+	LONG         $0x48065262
+	WORD         $0xcc52
+	LONG         $0x48065262
+	WORD         $0xd552
+	LONG         $0x48065262
+	WORD         $0xde52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l1233
+
+l1234:
+	CMPQ R11, $0x00000001
+	JL   l1236
+
+l1235:
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VBROADCASTSS (R9), Z15
+	LONG         $0x4806d262
+	WORD         $0xc452
+	LONG         $0x4806d262
+	WORD         $0xcd52
+	LONG         $0x4806d262
+	WORD         $0xd652
+	VBROADCASTSS (R9)(SI*1), Z15
+	LONG         $0x4806d262
+	WORD         $0xdc52
+	LONG         $0x4806d262
+	WORD         $0xe552
+	LONG         $0x4806d262
+	WORD         $0xee52
+	VBROADCASTSS (R9)(SI*2), Z15
+	LONG         $0x4806d262
+	WORD         $0xf452
+	LONG         $0x4806d262
+	WORD         $0xfd52
+	LONG         $0x48065262
+	WORD         $0xc652
+	VBROADCASTSS (R9)(DI*1), Z15
+	LONG         $0x48065262
+	WORD         $0xcc52
+	LONG         $0x48065262
+	WORD         $0xd552
+	LONG         $0x48065262
+	WORD         $0xde52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	SUBQ         $0x00000001, R11
+	CMPQ         R11, $0x00000001
+	JGE          l1235
+
+l1236:
+	MOVQ    width+48(FP), R9
+	SUBQ    $0x00000020, R9
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l1237
+	CMPQ    R9, $0x00000010
+	JNE     l1239
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z3, (BX)
+	VMOVUPS Z4, 64(BX)
+	VMOVUPS Z5, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z6, (BX)
+	VMOVUPS Z7, 64(BX)
+	VMOVUPS Z8, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z9, (BX)
+	VMOVUPS Z10, 64(BX)
+	VMOVUPS Z11, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1240
+
+l1239:
+	MOVQ    $-1, R10
+	BZHIQ   R9, R10, R10
+	KMOVW   R10, K1
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, K1, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z3, (BX)
+	VMOVUPS Z4, 64(BX)
+	VMOVUPS Z5, K1, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z6, (BX)
+	VMOVUPS Z7, 64(BX)
+	VMOVUPS Z8, K1, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z9, (BX)
+	VMOVUPS Z10, 64(BX)
+	VMOVUPS Z11, K1, 128(BX)
+	ADDQ    cRow+56(FP), BX
+
+l1240:
+	JMP l1238
+
+l1237:
+	CMPQ    R9, $0x00000010
+	JNE     l1241
+	VMOVUPS (BX), Z12
+	VADDPS  Z12, Z0, Z0
+	VMOVUPS Z0, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z1, Z1
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z2, Z2
+	VMOVUPS Z2, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z3, Z3
+	VMOVUPS Z3, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z4, Z4
+	VMOVUPS Z4, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z5, Z5
+	VMOVUPS Z5, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z6, Z6
+	VMOVUPS Z6, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z7, Z7
+	VMOVUPS Z7, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z8, Z8
+	VMOVUPS Z8, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z9, Z9
+	VMOVUPS Z9, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z10, Z10
+	VMOVUPS Z10, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z11, Z11
+	VMOVUPS Z11, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1242
+
+l1241:
+	MOVQ      $-1, R10
+	BZHIQ     R9, R10, R10
+	KMOVW     R10, K1
+	VMOVUPS   (BX), Z12
+	VADDPS    Z12, Z0, Z0
+	VMOVUPS   Z0, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   Z1, 64(BX)
+	VMOVUPS.Z 128(BX), K1, Z0
+	VADDPS    Z0, Z2, Z2
+	VMOVUPS   Z2, K1, 128(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z3, Z3
+	VMOVUPS   Z3, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z4, Z4
+	VMOVUPS   Z4, 64(BX)
+	VMOVUPS.Z 128(BX), K1, Z0
+	VADDPS    Z0, Z5, Z5
+	VMOVUPS   Z5, K1, 128(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z6, Z6
+	VMOVUPS   Z6, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z7, Z7
+	VMOVUPS   Z7, 64(BX)
+	VMOVUPS.Z 128(BX), K1, Z0
+	VADDPS    Z0, Z8, Z8
+	VMOVUPS   Z8, K1, 128(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z9, Z9
+	VMOVUPS   Z9, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z10, Z10
+	VMOVUPS   Z10, 64(BX)
+	VMOVUPS.Z 128(BX), K1, Z0
+	VADDPS    Z0, Z11, Z11
+	VMOVUPS   Z11, K1, 128(BX)
+	ADDQ      cRow+56(FP), BX
+
+l1242:
+l1238:
+	MOVQ   aRow+64(FP), R9
+	IMUL3Q $0x00000004, R9, R9
+	ADDQ   R9, a+8(FP)
+	DECQ   R8
+	JG     l1232
+	VZEROUPPER
+	RET
+
+// func avx512PairedProduct4x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·avx512PairedProduct4x4(SB), NOSPLIT, $0-97
+	SHLQ   $0x02, cRow+56(FP)
+	SHLQ   $0x02, aRow+64(FP)
+	SHLQ   $0x02, aStep+72(FP)
+	SHLQ   $0x02, bStep+80(FP)
+	SHLQ   $0x02, aheadStep+88(FP)
+	MOVQ   aStep+72(FP), AX
+	MOVQ   bStep+80(FP), CX
+	MOVQ   ahead+24(FP), DX
+	MOVQ   c+0(FP), BX
+	MOVQ   aRow+64(FP), SI
+	MOVQ   aRow+64(FP), DI
+	IMUL3Q $0x00000003, DI, DI
+	MOVQ   tiles+32(FP), R8
+
+l1243:
+	MOVQ       BX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	ADDQ       cRow+56(FP), R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	MOVQ       a+8(FP), R9
+	MOVQ       b+16(FP), R10
+	MOVQ       depth+40(FP), R11
+	CMPQ       R11, $0x00000004
+	JL         l1245
+
+l1244:
+	PREFETCHT1   (DX)
+	ADDQ         aheadStep+88(FP), DX
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VMOVUPS      128(R10), Z18
+	VMOVUPS      192(R10), Z19
+	VBROADCASTSS (R9), Z20
+	LONG         $0x405eb262
+	WORD         $0xc052
+	LONG         $0x405eb262
+	WORD         $0xc952
+	LONG         $0x405eb262
+	WORD         $0xd252
+	LONG         $0x405eb262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*1), Z20
+	LONG         $0x405eb262
+	WORD         $0xe052
+	LONG         $0x405eb262
+	WORD         $0xe952
+	LONG         $0x405eb262
+	WORD         $0xf252
+	LONG         $0x405eb262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*2), Z20
+	LONG         $0x405e3262
+	WORD         $0xc052
+	LONG         $0x405e3262
+	WORD         $0xc952
+	LONG         $0x405e3262
+	WORD         $0xd252
+	LONG         $0x405e3262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(DI*1), Z20
+	LONG         $0x405e3262
+	WORD         $0xe052
+	LONG         $0x405e3262
+	WORD         $0xe952
+	LONG         $0x405e3262
+	WORD         $0xf252
+	LONG         $0x405e3262
+	WORD         $0xfb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VMOVUPS      128(R10), Z18
+	VMOVUPS      192(R10), Z19
+	VBROADCASTSS (R9), Z20
+	LONG         $0x405eb262
+	WORD         $0xc052
+	LONG         $0x405eb262
+	WORD         $0xc952
+	LONG         $0x405eb262
+	WORD         $0xd252
+	LONG         $0x405eb262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*1), Z20
+	LONG         $0x405eb262
+	WORD         $0xe052
+	LONG         $0x405eb262
+	WORD         $0xe952
+	LONG         $0x405eb262
+	WORD         $0xf252
+	LONG         $0x405eb262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*2), Z20
+	LONG         $0x405e3262
+	WORD         $0xc052
+	LONG         $0x405e3262
+	WORD         $0xc952
+	LONG         $0x405e3262
+	WORD         $0xd252
+	LONG         $0x405e3262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(DI*1), Z20
+	LONG         $0x405e3262
+	WORD         $0xe052
+	LONG         $0x405e3262
+	WORD         $0xe952
+	LONG         $0x405e3262
+	WORD         $0xf252
+	LONG         $0x405e3262
+	WORD         $0xfb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VMOVUPS      128(R10), Z18
+	VMOVUPS      192(R10), Z19
+	VBROADCASTSS (R9), Z20
+	LONG         $0x405eb262
+	WORD         $0xc052
+	LONG         $0x405eb262
+	WORD         $0xc952
+	LONG         $0x405eb262
+	WORD         $0xd252
+	LONG         $0x405eb262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*1), Z20
+	LONG         $0x405eb262
+	WORD         $0xe052
+	LONG         $0x405eb262
+	WORD         $0xe952
+	LONG         $0x405eb262
+	WORD         $0xf252
+	LONG         $0x405eb262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*2), Z20
+	LONG         $0x405e3262
+	WORD         $0xc052
+	LONG         $0x405e3262
+	WORD         $0xc952
+	LONG         $0x405e3262
+	WORD         $0xd252
+	LONG         $0x405e3262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(DI*1), Z20
+	LONG         $0x405e3262
+	WORD         $0xe052
+	LONG         $0x405e3262
+	WORD         $0xe952
+	LONG         $0x405e3262
+	WORD         $0xf252
+	LONG         $0x405e3262
+	WORD         $0xfb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VMOVUPS      128(R10), Z18
+	VMOVUPS      192(R10), Z19
+	VBROADCASTSS (R9), Z20
+	LONG         $0x405eb262
+	WORD         $0xc052
+	LONG         $0x405eb262
+	WORD         $0xc952
+	LONG         $0x405eb262
+	WORD         $0xd252
+	LONG         $0x405eb262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*1), Z20
+	LONG         $0x405eb262
+	WORD         $0xe052
+	LONG         $0x405eb262
+	WORD         $0xe952
+	LONG         $0x405eb262
+	WORD         $0xf252
+	LONG         $0x405eb262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*2), Z20
+	LONG         $0x405e3262
+	WORD         $0xc052
+	LONG         $0x405e3262
+	WORD         $0xc952
+	LONG         $0x405e3262
+	WORD         $0xd252
+	LONG         $0x405e3262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(DI*1), Z20
+	LONG         $0x405e3262
+	WORD         $0xe052
+	LONG         $0x405e3262
+	WORD         $0xe952
+	LONG         $0x405e3262
+	WORD         $0xf252
+	LONG         $0x405e3262
+	WORD         $0xfb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l1244
+
+l1245:
+	CMPQ R11, $0x00000001
+	JL   l1247
+
+l1246:
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VMOVUPS      128(R10), Z18
+	VMOVUPS      192(R10), Z19
+	VBROADCASTSS (R9), Z20
+	LONG         $0x405eb262
+	WORD         $0xc052
+	LONG         $0x405eb262
+	WORD         $0xc952
+	LONG         $0x405eb262
+	WORD         $0xd252
+	LONG         $0x405eb262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*1), Z20
+	LONG         $0x405eb262
+	WORD         $0xe052
+	LONG         $0x405eb262
+	WORD         $0xe952
+	LONG         $0x405eb262
+	WORD         $0xf252
+	LONG         $0x405eb262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*2), Z20
+	LONG         $0x405e3262
+	WORD         $0xc052
+	LONG         $0x405e3262
+	WORD         $0xc952
+	LONG         $0x405e3262
+	WORD         $0xd252
+	LONG         $0x405e3262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(DI*1), Z20
+	LONG         $0x405e3262
+	WORD         $0xe052
+	LONG         $0x405e3262
+	WORD         $0xe952
+	LONG         $0x405e3262
+	WORD         $0xf252
+	LONG         $0x405e3262
+	WORD         $0xfb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	SUBQ         $0x00000001, R11
+	CMPQ         R11, $0x00000001
+	JGE          l1246
+
+l1247:
+	MOVQ    width+48(FP), R9
+	SUBQ    $0x00000030, R9
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l1248
+	CMPQ    R9, $0x00000010
+	JNE     l1250
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS Z3, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z5, 64(BX)
+	VMOVUPS Z6, 128(BX)
+	VMOVUPS Z7, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z8, (BX)
+	VMOVUPS Z9, 64(BX)
+	VMOVUPS Z10, 128(BX)
+	VMOVUPS Z11, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z12, (BX)
+	VMOVUPS Z13, 64(BX)
+	VMOVUPS Z14, 128(BX)
+	VMOVUPS Z15, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1251
+
+l1250:
+	MOVQ    $-1, R10
+	BZHIQ   R9, R10, R10
+	KMOVW   R10, K1
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS Z3, K1, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z5, 64(BX)
+	VMOVUPS Z6, 128(BX)
+	VMOVUPS Z7, K1, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z8, (BX)
+	VMOVUPS Z9, 64(BX)
+	VMOVUPS Z10, 128(BX)
+	VMOVUPS Z11, K1, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z12, (BX)
+	VMOVUPS Z13, 64(BX)
+	VMOVUPS Z14, 128(BX)
+	VMOVUPS Z15, K1, 192(BX)
+	ADDQ    cRow+56(FP), BX
+
+l1251:
+	JMP l1249
+
+l1248:
+	CMPQ    R9, $0x00000010
+	JNE     l1252
+	VMOVUPS (BX), Z16
+	VADDPS  Z16, Z0, Z0
+	VMOVUPS Z0, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z1, Z1
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z2, Z2
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS 192(BX), Z0
+	VADDPS  Z0, Z3, Z3
+	VMOVUPS Z3, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z4, Z4
+	VMOVUPS Z4, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z5, Z5
+	VMOVUPS Z5, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z6, Z6
+	VMOVUPS Z6, 128(BX)
+	VMOVUPS 192(BX), Z0
+	VADDPS  Z0, Z7, Z7
+	VMOVUPS Z7, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z8, Z8
+	VMOVUPS Z8, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z9, Z9
+	VMOVUPS Z9, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z10, Z10
+	VMOVUPS Z10, 128(BX)
+	VMOVUPS 192(BX), Z0
+	VADDPS  Z0, Z11, Z11
+	VMOVUPS Z11, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z12, Z12
+	VMOVUPS Z12, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z13, Z13
+	VMOVUPS Z13, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z14, Z14
+	VMOVUPS Z14, 128(BX)
+	VMOVUPS 192(BX), Z0
+	VADDPS  Z0, Z15, Z15
+	VMOVUPS Z15, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1253
+
+l1252:
+	MOVQ      $-1, R10
+	BZHIQ     R9, R10, R10
+	KMOVW     R10, K1
+	VMOVUPS   (BX), Z16
+	VADDPS    Z16, Z0, Z0
+	VMOVUPS   Z0, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   Z1, 64(BX)
+	VMOVUPS   128(BX), Z0
+	VADDPS    Z0, Z2, Z2
+	VMOVUPS   Z2, 128(BX)
+	VMOVUPS.Z 192(BX), K1, Z0
+	VADDPS    Z0, Z3, Z3
+	VMOVUPS   Z3, K1, 192(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z4, Z4
+	VMOVUPS   Z4, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z5, Z5
+	VMOVUPS   Z5, 64(BX)
+	VMOVUPS   128(BX), Z0
+	VADDPS    Z0, Z6, Z6
+	VMOVUPS   Z6, 128(BX)
+	VMOVUPS.Z 192(BX), K1, Z0
+	VADDPS    Z0, Z7, Z7
+	VMOVUPS   Z7, K1, 192(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z8, Z8
+	VMOVUPS   Z8, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z9, Z9
+	VMOVUPS   Z9, 64(BX)
+	VMOVUPS   128(BX), Z0
+	VADDPS    Z0, Z10, Z10
+	VMOVUPS   Z10, 128(BX)
+	VMOVUPS.Z 192(BX), K1, Z0
+	VADDPS    Z0, Z11, Z11
+	VMOVUPS   Z11, K1, 192(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z12, Z12
+	VMOVUPS   Z12, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z13, Z13
+	VMOVUPS   Z13, 64(BX)
+	VMOVUPS   128(BX), Z0
+	VADDPS    Z0, Z14, Z14
+	VMOVUPS   Z14, 128(BX)
+	VMOVUPS.Z 192(BX), K1, Z0
+	VADDPS    Z0, Z15, Z15
+	VMOVUPS   Z15, K1, 192(BX)
+	ADDQ      cRow+56(FP), BX
+
+l1253:
+l1249:
+	MOVQ   aRow+64(FP), R9
+	IMUL3Q $0x00000004, R9, R9
+	ADDQ   R9, a+8(FP)
+	DECQ   R8
+	JG     l1243
+	VZEROUPPER
+	RET
+
+// func avx512PairedProduct5x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·avx512PairedProduct5x1(SB), NOSPLIT, $0-97
+	SHLQ   $0x02, cRow+56(FP)
+	SHLQ   $0x02, aRow+64(FP)
+	SHLQ   $0x02, aStep+72(FP)
+	SHLQ   $0x02, bStep+80(FP)
+	SHLQ   $0x02, aheadStep+88(FP)
+	MOVQ   aStep+72(FP), AX
+	MOVQ   bStep+80(FP), CX
+	MOVQ   ahead+24(FP), DX
+	MOVQ   c+0(FP), BX
+	MOVQ   aRow+64(FP), SI
+	MOVQ   aRow+64(FP), DI
+	IMUL3Q $0x00000003, DI, DI
+	MOVQ   tiles+32(FP), R8
+
+l1254:
+	MOVQ       BX, R9
+	PREFETCHT0 (R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	ADDQ       cRow+56(FP), R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	MOVQ       a+8(FP), R9
+	MOVQ       b+16(FP), R10
+	MOVQ       depth+40(FP), R11
+	CMPQ       R11, $0x00000004
+	JL         l1256
+
+l1255:
+	PREFETCHT1   (DX)
+	ADDQ         aheadStep+88(FP), DX
+	VMOVUPS      (R10), Z5
+	VBROADCASTSS (R9), Z6
+	LONG         $0x484ef262
+	WORD         $0xc552
+	VBROADCASTSS (R9)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R9)(SI*2), Z6
+	LONG         $0x484ef262
+	WORD         $0xd552
+	VBROADCASTSS (R9)(DI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	VBROADCASTSS (R9)(SI*4), Z6
+	LONG         $0x484ef262
+	WORD         $0xe552
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z5
+	VBROADCASTSS (R9), Z6
+	LONG         $0x484ef262
+	WORD         $0xc552
+	VBROADCASTSS (R9)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R9)(SI*2), Z6
+	LONG         $0x484ef262
+	WORD         $0xd552
+	VBROADCASTSS (R9)(DI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	VBROADCASTSS (R9)(SI*4), Z6
+	LONG         $0x484ef262
+	WORD         $0xe552
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z5
+	VBROADCASTSS (R9), Z6
+	LONG         $0x484ef262
+	WORD         $0xc552
+	VBROADCASTSS (R9)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R9)(SI*2), Z6
+	LONG         $0x484ef262
+	WORD         $0xd552
+	VBROADCASTSS (R9)(DI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	VBROADCASTSS (R9)(SI*4), Z6
+	LONG         $0x484ef262
+	WORD         $0xe552
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z5
+	VBROADCASTSS (R9), Z6
+	LONG         $0x484ef262
+	WORD         $0xc552
+	VBROADCASTSS (R9)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R9)(SI*2), Z6
+	LONG         $0x484ef262
+	WORD         $0xd552
+	VBROADCASTSS (R9)(DI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	VBROADCASTSS (R9)(SI*4), Z6
+	LONG         $0x484ef262
+	WORD         $0xe552
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l1255
+
+l1256:
+	CMPQ R11, $0x00000001
+	JL   l1258
+
+l1257:
+	VMOVUPS      (R10), Z5
+	VBROADCASTSS (R9), Z6
+	LONG         $0x484ef262
+	WORD         $0xc552
+	VBROADCASTSS (R9)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R9)(SI*2), Z6
+	LONG         $0x484ef262
+	WORD         $0xd552
+	VBROADCASTSS (R9)(DI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	VBROADCASTSS (R9)(SI*4), Z6
+	LONG         $0x484ef262
+	WORD         $0xe552
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	SUBQ         $0x00000001, R11
+	CMPQ         R11, $0x00000001
+	JGE          l1257
+
+l1258:
+	MOVQ    width+48(FP), R9
+	SUBQ    $0x00000000, R9
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l1259
+	CMPQ    R9, $0x00000010
+	JNE     l1261
+	VMOVUPS Z0, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z1, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z2, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z3, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z4, (BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1262
+
+l1261:
+	MOVQ    $-1, R10
+	BZHIQ   R9, R10, R10
+	KMOVW   R10, K1
+	VMOVUPS Z0, K1, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z1, K1, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z2, K1, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z3, K1, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z4, K1, (BX)
+	ADDQ    cRow+56(FP), BX
+
+l1262:
+	JMP l1260
+
+l1259:
+	CMPQ    R9, $0x00000010
+	JNE     l1263
+	VMOVUPS (BX), Z5
+	VADDPS  Z5, Z0, Z0
+	VMOVUPS Z0, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z1, Z1
+	VMOVUPS Z1, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z2, Z2
+	VMOVUPS Z2, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z3, Z3
+	VMOVUPS Z3, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z4, Z4
+	VMOVUPS Z4, (BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1264
+
+l1263:
+	MOVQ      $-1, R10
+	BZHIQ     R9, R10, R10
+	KMOVW     R10, K1
+	VMOVUPS.Z (BX), K1, Z5
+	VADDPS    Z5, Z0, Z0
+	VMOVUPS   Z0, K1, (BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS.Z (BX), K1, Z0
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   Z1, K1, (BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS.Z (BX), K1, Z0
+	VADDPS    Z0, Z2, Z2
+	VMOVUPS   Z2, K1, (BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS.Z (BX), K1, Z0
+	VADDPS    Z0, Z3, Z3
+	VMOVUPS   Z3, K1, (BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS.Z (BX), K1, Z0
+	VADDPS    Z0, Z4, Z4
+	VMOVUPS   Z4, K1, (BX)
+	ADDQ      cRow+56(FP), BX
+
+l1264:
+l1260:
+	MOVQ   aRow+64(FP), R9
+	IMUL3Q $0x00000005, R9, R9
+	ADDQ   R9, a+8(FP)
+	DECQ   R8
+	JG     l1254
+	VZEROUPPER
+	RET
+
+// func avx512PairedProduct5x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·avx512PairedProduct5x2(SB), NOSPLIT, $0-97
+	SHLQ   $0x02, cRow+56(FP)
+	SHLQ   $0x02, aRow+64(FP)
+	SHLQ   $0x02, aStep+72(FP)
+	SHLQ   $0x02, bStep+80(FP)
+	SHLQ   $0x02, aheadStep+88(FP)
+	MOVQ   aStep+72(FP), AX
+	MOVQ   bStep+80(FP), CX
+	MOVQ   ahead+24(FP), DX
+	MOVQ   c+0(FP), BX
+	MOVQ   aRow+64(FP), SI
+	MOVQ   aRow+64(FP), DI
+	IMUL3Q $0x00000003, DI, DI
+	MOVQ   tiles+32(FP), R8
+
+l1265:
+	MOVQ       BX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	ADDQ       cRow+56(FP), R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	MOVQ       a+8(FP), R9
+	MOVQ       b+16(FP), R10
+	MOVQ       depth+40(FP), R11
+	CMPQ       R11, $0x00000004
+	JL         l1267
+
+l1266:
+	PREFETCHT1   (DX)
+	ADDQ         aheadStep+88(FP), DX
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VBROADCASTSS (R9), Z12
+	LONG         $0x481ed262
+	WORD         $0xc252
+	LONG         $0x481ed262
+	WORD         $0xcb52
+	VBROADCASTSS (R9)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R9)(DI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*4), Z12
+	LONG         $0x481e5262
+	WORD         $0xc252
+	LONG         $0x481e5262
+	WORD         $0xcb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VBROADCASTSS (R9), Z12
+	LONG         $0x481ed262
+	WORD         $0xc252
+	LONG         $0x481ed262
+	WORD         $0xcb52
+	VBROADCASTSS (R9)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R9)(DI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*4), Z12
+	LONG         $0x481e5262
+	WORD         $0xc252
+	LONG         $0x481e5262
+	WORD         $0xcb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VBROADCASTSS (R9), Z12
+	LONG         $0x481ed262
+	WORD         $0xc252
+	LONG         $0x481ed262
+	WORD         $0xcb52
+	VBROADCASTSS (R9)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R9)(DI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*4), Z12
+	LONG         $0x481e5262
+	WORD         $0xc252
+	LONG         $0x481e5262
+	WORD         $0xcb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VBROADCASTSS (R9), Z12
+	LONG         $0x481ed262
+	WORD         $0xc252
+	LONG         $0x481ed262
+	WORD         $0xcb52
+	VBROADCASTSS (R9)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R9)(DI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*4), Z12
+	LONG         $0x481e5262
+	WORD         $0xc252
+	LONG         $0x481e5262
+	WORD         $0xcb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l1266
+
+l1267:
+	CMPQ R11, $0x00000001
+	JL   l1269
+
+l1268:
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VBROADCASTSS (R9), Z12
+	LONG         $0x481ed262
+	WORD         $0xc252
+	LONG         $0x481ed262
+	WORD         $0xcb52
+	VBROADCASTSS (R9)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R9)(DI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*4), Z12
+	LONG         $0x481e5262
+	WORD         $0xc252
+	LONG         $0x481e5262
+	WORD         $0xcb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	SUBQ         $0x00000001, R11
+	CMPQ         R11, $0x00000001
+	JGE          l1268
+
+l1269:
+	MOVQ    width+48(FP), R9
+	SUBQ    $0x00000010, R9
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l1270
+	CMPQ    R9, $0x00000010
+	JNE     l1272
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z2, (BX)
+	VMOVUPS Z3, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z5, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z6, (BX)
+	VMOVUPS Z7, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z8, (BX)
+	VMOVUPS Z9, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1273
+
+l1272:
+	MOVQ    $-1, R10
+	BZHIQ   R9, R10, R10
+	KMOVW   R10, K1
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, K1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z2, (BX)
+	VMOVUPS Z3, K1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z5, K1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z6, (BX)
+	VMOVUPS Z7, K1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z8, (BX)
+	VMOVUPS Z9, K1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+
+l1273:
+	JMP l1271
+
+l1270:
+	CMPQ    R9, $0x00000010
+	JNE     l1274
+	VMOVUPS (BX), Z10
+	VADDPS  Z10, Z0, Z0
+	VMOVUPS Z0, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z1, Z1
+	VMOVUPS Z1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z2, Z2
+	VMOVUPS Z2, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z3, Z3
+	VMOVUPS Z3, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z4, Z4
+	VMOVUPS Z4, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z5, Z5
+	VMOVUPS Z5, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z6, Z6
+	VMOVUPS Z6, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z7, Z7
+	VMOVUPS Z7, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z8, Z8
+	VMOVUPS Z8, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z9, Z9
+	VMOVUPS Z9, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1275
+
+l1274:
+	MOVQ      $-1, R10
+	BZHIQ     R9, R10, R10
+	KMOVW     R10, K1
+	VMOVUPS   (BX), Z10
+	VADDPS    Z10, Z0, Z0
+	VMOVUPS   Z0, (BX)
+	VMOVUPS.Z 64(BX), K1, Z0
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   Z1, K1, 64(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z2, Z2
+	VMOVUPS   Z2, (BX)
+	VMOVUPS.Z 64(BX), K1, Z0
+	VADDPS    Z0, Z3, Z3
+	VMOVUPS   Z3, K1, 64(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z4, Z4
+	VMOVUPS   Z4, (BX)
+	VMOVUPS.Z 64(BX), K1, Z0
+	VADDPS    Z0, Z5, Z5
+	VMOVUPS   Z5, K1, 64(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z6, Z6
+	VMOVUPS   Z6, (BX)
+	VMOVUPS.Z 64(BX), K1, Z0
+	VADDPS    Z0, Z7, Z7
+	VMOVUPS   Z7, K1, 64(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z8, Z8
+	VMOVUPS   Z8, (BX)
+	VMOVUPS.Z 64(BX), K1, Z0
+	VADDPS    Z0, Z9, Z9
+	VMOVUPS   Z9, K1, 64(BX)
+	ADDQ      cRow+56(FP), BX
+
+l1275:
+l1271:
+	MOVQ   aRow+64(FP), R9
+	IMUL3Q $0x00000005, R9, R9
+	ADDQ   R9, a+8(FP)
+	DECQ   R8
+	JG     l1265
+	VZEROUPPER
+	RET
+
+// func avx512PairedProduct5x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·avx512PairedProduct5x3(SB), NOSPLIT, $0-97
+	SHLQ   $0x02, cRow+56(FP)
+	SHLQ   $0x02, aRow+64(FP)
+	SHLQ   $0x02, aStep+72(FP)
+	SHLQ   $0x02, bStep+80(FP)
+	SHLQ   $0x02, aheadStep+88(FP)
+	MOVQ   aStep+72(FP), AX
+	MOVQ   bStep+80(FP), CX
+	MOVQ   ahead+24(FP), DX
+	MOVQ   c+0(FP), BX
+	MOVQ   aRow+64(FP), SI
+	MOVQ   aRow+64(FP), DI
+	IMUL3Q $0x00000003, DI, DI
+	MOVQ   tiles+32(FP), R8
+
+l1276:
+	MOVQ       BX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	ADDQ       cRow+56(FP), R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	MOVQ       a+8(FP), R9
+	MOVQ       b+16(FP), R10
+	MOVQ       depth+40(FP), R11
+	CMPQ       R11, $0x00000004
+	JL         l1278
+
+l1277:
+	PREFETCHT1   (DX)
+	ADDQ         aheadStep+88(FP), DX
+	VMOVUPS      (R10), Z15
+	VMOVUPS      64(R10), Z16
+	VMOVUPS      128(R10), Z17
+	VBROADCASTSS (R9), Z18
+	LONG         $0x406ed262
+	WORD         $0xc752
+	LONG         $0x406eb262
+	WORD         $0xc852
+	LONG         $0x406eb262
+	WORD         $0xd152
+	VBROADCASTSS (R9)(SI*1), Z18
+	LONG         $0x406ed262
+	WORD         $0xdf52
+	LONG         $0x406eb262
+	WORD         $0xe052
+	LONG         $0x406eb262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(SI*2), Z18
+	LONG         $0x406ed262
+	WORD         $0xf752
+	LONG         $0x406eb262
+	WORD         $0xf852
+	LONG         $0x406e3262
+	WORD         $0xc152
+	VBROADCASTSS (R9)(DI*1), Z18
+	LONG         $0x406e5262
+	WORD         $0xcf52
+	LONG         $0x406e3262
+	WORD         $0xd052
+	LONG         $0x406e3262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*4), Z18
+	LONG         $0x406e5262
+	WORD         $0xe752
+	LONG         $0x406e3262
+	WORD         $0xe852
+	LONG         $0x406e3262
+	WORD         $0xf152
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z15
+	VMOVUPS      64(R10), Z16
+	VMOVUPS      128(R10), Z17
+	VBROADCASTSS (R9), Z18
+	LONG         $0x406ed262
+	WORD         $0xc752
+	LONG         $0x406eb262
+	WORD         $0xc852
+	LONG         $0x406eb262
+	WORD         $0xd152
+	VBROADCASTSS (R9)(SI*1), Z18
+	LONG         $0x406ed262
+	WORD         $0xdf52
+	LONG         $0x406eb262
+	WORD         $0xe052
+	LONG         $0x406eb262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(SI*2), Z18
+	LONG         $0x406ed262
+	WORD         $0xf752
+	LONG         $0x406eb262
+	WORD         $0xf852
+	LONG         $0x406e3262
+	WORD         $0xc152
+	VBROADCASTSS (R9)(DI*1), Z18
+	LONG         $0x406e5262
+	WORD         $0xcf52
+	LONG         $0x406e3262
+	WORD         $0xd052
+	LONG         $0x406e3262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*4), Z18
+	LONG         $0x406e5262
+	WORD         $0xe752
+	LONG         $0x406e3262
+	WORD         $0xe852
+	LONG         $0x406e3262
+	WORD         $0xf152
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z15
+	VMOVUPS      64(R10), Z16
+	VMOVUPS      128(R10), Z17
+	VBROADCASTSS (R9), Z18
+	LONG         $0x406ed262
+	WORD         $0xc752
+	LONG         $0x406eb262
+	WORD         $0xc852
+	LONG         $0x406eb262
+	WORD         $0xd152
+	VBROADCASTSS (R9)(SI*1), Z18
+	LONG         $0x406ed262
+	WORD         $0xdf52
+	LONG         $0x406eb262
+	WORD         $0xe052
+	LONG         $0x406eb262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(SI*2), Z18
+	LONG         $0x406ed262
+	WORD         $0xf752
+	LONG         $0x406eb262
+	WORD         $0xf852
+	LONG         $0x406e3262
+	WORD         $0xc152
+	VBROADCASTSS (R9)(DI*1), Z18
+	LONG         $0x406e5262
+	WORD         $0xcf52
+	LONG         $0x406e3262
+	WORD         $0xd052
+	LONG         $0x406e3262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*4), Z18
+	LONG         $0x406e5262
+	WORD         $0xe752
+	LONG         $0x406e3262
+	WORD         $0xe852
+	LONG         $0x406e3262
+	WORD         $0xf152
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z15
+	VMOVUPS      64(R10), Z16
+	VMOVUPS      128(R10), Z17
+	VBROADCASTSS (R9), Z18
+	LONG         $0x406ed262
+	WORD         $0xc752
+	LONG         $0x406eb262
+	WORD         $0xc852
+	LONG         $0x406eb262
+	WORD         $0xd152
+	VBROADCASTSS (R9)(SI*1), Z18
+	LONG         $0x406ed262
+	WORD         $0xdf52
+	LONG         $0x406eb262
+	WORD         $0xe052
+	LONG         $0x406eb262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(SI*2), Z18
+	LONG         $0x406ed262
+	WORD         $0xf752
+	LONG         $0x406eb262
+	WORD         $0xf852
+	LONG         $0x406e3262
+	WORD         $0xc152
+	VBROADCASTSS (R9)(DI*1), Z18
+	LONG         $0x406e5262
+	WORD         $0xcf52
+	LONG         $0x406e3262
+	WORD         $0xd052
+	LONG         $0x406e3262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*4), Z18
+	LONG         $0x406e5262
+	WORD         $0xe752
+	LONG         $0x406e3262
+	WORD         $0xe852
+	LONG         $0x406e3262
+	WORD         $0xf152
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l1277
+
+l1278:
+	CMPQ R11, $0x00000001
+	JL   l1280
+
+l1279:
+	VMOVUPS      (R10), Z15
+	VMOVUPS      64(R10), Z16
+	VMOVUPS      128(R10), Z17
+	VBROADCASTSS (R9), Z18
+	LONG         $0x406ed262
+	WORD         $0xc752
+	LONG         $0x406eb262
+	WORD         $0xc852
+	LONG         $0x406eb262
+	WORD         $0xd152
+	VBROADCASTSS (R9)(SI*1), Z18
+	LONG         $0x406ed262
+	WORD         $0xdf52
+	LONG         $0x406eb262
+	WORD         $0xe052
+	LONG         $0x406eb262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(SI*2), Z18
+	LONG         $0x406ed262
+	WORD         $0xf752
+	LONG         $0x406eb262
+	WORD         $0xf852
+	LONG         $0x406e3262
+	WORD         $0xc152
+	VBROADCASTSS (R9)(DI*1), Z18
+	LONG         $0x406e5262
+	WORD         $0xcf52
+	LONG         $0x406e3262
+	WORD         $0xd052
+	LONG         $0x406e3262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*4), Z18
+	LONG         $0x406e5262
+	WORD         $0xe752
+	LONG         $0x406e3262
+	WORD         $0xe852
+	LONG         $0x406e3262
+	WORD         $0xf152
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	SUBQ         $0x00000001, R11
+	CMPQ         R11, $0x00000001
+	JGE          l1279
+
+l1280:
+	MOVQ    width+48(FP), R9
+	SUBQ    $0x00000020, R9
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l1281
+	CMPQ    R9, $0x00000010
+	JNE     l1283
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z3, (BX)
+	VMOVUPS Z4, 64(BX)
+	VMOVUPS Z5, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z6, (BX)
+	VMOVUPS Z7, 64(BX)
+	VMOVUPS Z8, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z9, (BX)
+	VMOVUPS Z10, 64(BX)
+	VMOVUPS Z11, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z12, (BX)
+	VMOVUPS Z13, 64(BX)
+	VMOVUPS Z14, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1284
+
+l1283:
+	MOVQ    $-1, R10
+	BZHIQ   R9, R10, R10
+	KMOVW   R10, K1
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, K1, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z3, (BX)
+	VMOVUPS Z4, 64(BX)
+	VMOVUPS Z5, K1, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z6, (BX)
+	VMOVUPS Z7, 64(BX)
+	VMOVUPS Z8, K1, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z9, (BX)
+	VMOVUPS Z10, 64(BX)
+	VMOVUPS Z11, K1, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z12, (BX)
+	VMOVUPS Z13, 64(BX)
+	VMOVUPS Z14, K1, 128(BX)
+	ADDQ    cRow+56(FP), BX
+
+l1284:
+	JMP l1282
+
+l1281:
+	CMPQ    R9, $0x00000010
+	JNE     l1285
+	VMOVUPS (BX), Z15
+	VADDPS  Z15, Z0, Z0
+	VMOVUPS Z0, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z1, Z1
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z2, Z2
+	VMOVUPS Z2, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z3, Z3
+	VMOVUPS Z3, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z4, Z4
+	VMOVUPS Z4, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z5, Z5
+	VMOVUPS Z5, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z6, Z6
+	VMOVUPS Z6, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z7, Z7
+	VMOVUPS Z7, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z8, Z8
+	VMOVUPS Z8, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z9, Z9
+	VMOVUPS Z9, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z10, Z10
+	VMOVUPS Z10, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z11, Z11
+	VMOVUPS Z11, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z12, Z12
+	VMOVUPS Z12, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z13, Z13
+	VMOVUPS Z13, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z14, Z14
+	VMOVUPS Z14, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1286
+
+l1285:
+	MOVQ      $-1, R10
+	BZHIQ     R9, R10, R10
+	KMOVW     R10, K1
+	VMOVUPS   (BX), Z15
+	VADDPS    Z15, Z0, Z0
+	VMOVUPS   Z0, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   Z1, 64(BX)
+	VMOVUPS.Z 128(BX), K1, Z0
+	VADDPS    Z0, Z2, Z2
+	VMOVUPS   Z2, K1, 128(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z3, Z3
+	VMOVUPS   Z3, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z4, Z4
+	VMOVUPS   Z4, 64(BX)
+	VMOVUPS.Z 128(BX), K1, Z0
+	VADDPS    Z0, Z5, Z5
+	VMOVUPS   Z5, K1, 128(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z6, Z6
+	VMOVUPS   Z6, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z7, Z7
+	VMOVUPS   Z7, 64(BX)
+	VMOVUPS.Z 128(BX), K1, Z0
+	VADDPS    Z0, Z8, Z8
+	VMOVUPS   Z8, K1, 128(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z9, Z9
+	VMOVUPS   Z9, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z10, Z10
+	VMOVUPS   Z10, 64(BX)
+	VMOVUPS.Z 128(BX), K1, Z0
+	VADDPS    Z0, Z11, Z11
+	VMOVUPS   Z11, K1, 128(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z12, Z12
+	VMOVUPS   Z12, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z13, Z13
+	VMOVUPS   Z13, 64(BX)
+	VMOVUPS.Z 128(BX), K1, Z0
+	VADDPS    Z0, Z14, Z14
+	VMOVUPS   Z14, K1, 128(BX)
+	ADDQ      cRow+56(FP), BX
+
+l1286:
+l1282:
+	MOVQ   aRow+64(FP), R9
+	IMUL3Q $0x00000005, R9, R9
+	ADDQ   R9, a+8(FP)
+	DECQ   R8
+	JG     l1276
+	VZEROUPPER
+	RET
+
+// func avx512PairedProduct5x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·avx512PairedProduct5x4(SB), NOSPLIT, $0-97
+	SHLQ   $0x02, cRow+56(FP)
+	SHLQ   $0x02, aRow+64(FP)
+	SHLQ   $0x02, aStep+72(FP)
+	SHLQ   $0x02, bStep+80(FP)
+	SHLQ   $0x02, aheadStep+88(FP)
+	MOVQ   aStep+72(FP), AX
+	MOVQ   bStep+80(FP), CX
+	MOVQ   ahead+24(FP), DX
+	MOVQ   c+0(FP), BX
+	MOVQ   aRow+64(FP), SI
+	MOVQ   aRow+64(FP), DI
+	IMUL3Q $0x00000003, DI, DI
+	MOVQ   tiles+32(FP), R8
+
+l1287:
+	MOVQ       BX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	ADDQ       cRow+56(FP), R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	ADDQ       cRow+56(FP), R9
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	VXORPS     Z18, Z18, Z18
+	VXORPS     Z19, Z19, Z19
+	MOVQ       a+8(FP), R9
+	MOVQ       b+16(FP), R10
+	MOVQ       depth+40(FP), R11
+	CMPQ       R11, $0x00000004
+	JL         l1289
+
+l1288:
+	PREFETCHT1   (DX)
+	ADDQ         aheadStep+88(FP), DX
+	VMOVUPS      (R10), Z20
+	VMOVUPS      64(R10), Z21
+	VMOVUPS      128(R10), Z22
+	VMOVUPS      192(R10), Z23
+	VBROADCASTSS (R9), Z24
+	LONG         $0x403eb262
+	WORD         $0xc452
+	LONG         $0x403eb262
+	WORD         $0xcd52
+	LONG         $0x403eb262
+	WORD         $0xd652
+	LONG         $0x403eb262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(SI*1), Z24
+	LONG         $0x403eb262
+	WORD         $0xe452
+	LONG         $0x403eb262
+	WORD         $0xed52
+	LONG         $0x403eb262
+	WORD         $0xf652
+	LONG         $0x403eb262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*2), Z24
+	LONG         $0x403e3262
+	WORD         $0xc452
+	LONG         $0x403e3262
+	WORD         $0xcd52
+	LONG         $0x403e3262
+	WORD         $0xd652
+	LONG         $0x403e3262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(DI*1), Z24
+	LONG         $0x403e3262
+	WORD         $0xe452
+	LONG         $0x403e3262
+	WORD         $0xed52
+	LONG         $0x403e3262
+	WORD         $0xf652
+	LONG         $0x403e3262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*4), Z24
+	LONG         $0x403ea262
+	WORD         $0xc452
+	LONG         $0x403ea262
+	WORD         $0xcd52
+	LONG         $0x403ea262
+	WORD         $0xd652
+	LONG         $0x403ea262
+	WORD         $0xdf52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z20
+	VMOVUPS      64(R10), Z21
+	VMOVUPS      128(R10), Z22
+	VMOVUPS      192(R10), Z23
+	VBROADCASTSS (R9), Z24
+	LONG         $0x403eb262
+	WORD         $0xc452
+	LONG         $0x403eb262
+	WORD         $0xcd52
+	LONG         $0x403eb262
+	WORD         $0xd652
+	LONG         $0x403eb262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(SI*1), Z24
+	LONG         $0x403eb262
+	WORD         $0xe452
+	LONG         $0x403eb262
+	WORD         $0xed52
+	LONG         $0x403eb262
+	WORD         $0xf652
+	LONG         $0x403eb262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*2), Z24
+	LONG         $0x403e3262
+	WORD         $0xc452
+	LONG         $0x403e3262
+	WORD         $0xcd52
+	LONG         $0x403e3262
+	WORD         $0xd652
+	LONG         $0x403e3262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(DI*1), Z24
+	LONG         $0x403e3262
+	WORD         $0xe452
+	LONG         $0x403e3262
+	WORD         $0xed52
+	LONG         $0x403e3262
+	WORD         $0xf652
+	LONG         $0x403e3262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*4), Z24
+	LONG         $0x403ea262
+	WORD         $0xc452
+	LONG         $0x403ea262
+	WORD         $0xcd52
+	LONG         $0x403ea262
+	WORD         $0xd652
+	LONG         $0x403ea262
+	WORD         $0xdf52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z20
+	VMOVUPS      64(R10), Z21
+	VMOVUPS      128(R10), Z22
+	VMOVUPS      192(R10), Z23
+	VBROADCASTSS (R9), Z24
+	LONG         $0x403eb262
+	WORD         $0xc452
+	LONG         $0x403eb262
+	WORD         $0xcd52
+	LONG         $0x403eb262
+	WORD         $0xd652
+	LONG         $0x403eb262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(SI*1), Z24
+	LONG         $0x403eb262
+	WORD         $0xe452
+	LONG         $0x403eb262
+	WORD         $0xed52
+	LONG         $0x403eb262
+	WORD         $0xf652
+	LONG         $0x403eb262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*2), Z24
+	LONG         $0x403e3262
+	WORD         $0xc452
+	LONG         $0x403e3262
+	WORD         $0xcd52
+	LONG         $0x403e3262
+	WORD         $0xd652
+	LONG         $0x403e3262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(DI*1), Z24
+	LONG         $0x403e3262
+	WORD         $0xe452
+	LONG         $0x403e3262
+	WORD         $0xed52
+	LONG         $0x403e3262
+	WORD         $0xf652
+	LONG         $0x403e3262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*4), Z24
+	LONG         $0x403ea262
+	WORD         $0xc452
+	LONG         $0x403ea262
+	WORD         $0xcd52
+	LONG         $0x403ea262
+	WORD         $0xd652
+	LONG         $0x403ea262
+	WORD         $0xdf52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z20
+	VMOVUPS      64(R10), Z21
+	VMOVUPS      128(R10), Z22
+	VMOVUPS      192(R10), Z23
+	VBROADCASTSS (R9), Z24
+	LONG         $0x403eb262
+	WORD         $0xc452
+	LONG         $0x403eb262
+	WORD         $0xcd52
+	LONG         $0x403eb262
+	WORD         $0xd652
+	LONG         $0x403eb262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(SI*1), Z24
+	LONG         $0x403eb262
+	WORD         $0xe452
+	LONG         $0x403eb262
+	WORD         $0xed52
+	LONG         $0x403eb262
+	WORD         $0xf652
+	LONG         $0x403eb262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*2), Z24
+	LONG         $0x403e3262
+	WORD         $0xc452
+	LONG         $0x403e3262
+	WORD         $0xcd52
+	LONG         $0x403e3262
+	WORD         $0xd652
+	LONG         $0x403e3262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(DI*1), Z24
+	LONG         $0x403e3262
+	WORD         $0xe452
+	LONG         $0x403e3262
+	WORD         $0xed52
+	LONG         $0x403e3262
+	WORD         $0xf652
+	LONG         $0x403e3262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*4), Z24
+	LONG         $0x403ea262
+	WORD         $0xc452
+	LONG         $0x403ea262
+	WORD         $0xcd52
+	LONG         $0x403ea262
+	WORD         $0xd652
+	LONG         $0x403ea262
+	WORD         $0xdf52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l1288
+
+l1289:
+	CMPQ R11, $0x00000001
+	JL   l1291
+
+l1290:
+	VMOVUPS      (R10), Z20
+	VMOVUPS      64(R10), Z21
+	VMOVUPS      128(R10), Z22
+	VMOVUPS      192(R10), Z23
+	VBROADCASTSS (R9), Z24
+	LONG         $0x403eb262
+	WORD         $0xc452
+	LONG         $0x403eb262
+	WORD         $0xcd52
+	LONG         $0x403eb262
+	WORD         $0xd652
+	LONG         $0x403eb262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(SI*1), Z24
+	LONG         $0x403eb262
+	WORD         $0xe452
+	LONG         $0x403eb262
+	WORD         $0xed52
+	LONG         $0x403eb262
+	WORD         $0xf652
+	LONG         $0x403eb262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*2), Z24
+	LONG         $0x403e3262
+	WORD         $0xc452
+	LONG         $0x403e3262
+	WORD         $0xcd52
+	LONG         $0x403e3262
+	WORD         $0xd652
+	LONG         $0x403e3262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(DI*1), Z24
+	LONG         $0x403e3262
+	WORD         $0xe452
+	LONG         $0x403e3262
+	WORD         $0xed52
+	LONG         $0x403e3262
+	WORD         $0xf652
+	LONG         $0x403e3262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*4), Z24
+	LONG         $0x403ea262
+	WORD         $0xc452
+	LONG         $0x403ea262
+	WORD         $0xcd52
+	LONG         $0x403ea262
+	WORD         $0xd652
+	LONG         $0x403ea262
+	WORD         $0xdf52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	SUBQ         $0x00000001, R11
+	CMPQ         R11, $0x00000001
+	JGE          l1290
+
+l1291:
+	MOVQ    width+48(FP), R9
+	SUBQ    $0x00000030, R9
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l1292
+	CMPQ    R9, $0x00000010
+	JNE     l1294
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS Z3, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z5, 64(BX)
+	VMOVUPS Z6, 128(BX)
+	VMOVUPS Z7, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z8, (BX)
+	VMOVUPS Z9, 64(BX)
+	VMOVUPS Z10, 128(BX)
+	VMOVUPS Z11, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z12, (BX)
+	VMOVUPS Z13, 64(BX)
+	VMOVUPS Z14, 128(BX)
+	VMOVUPS Z15, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z16, (BX)
+	VMOVUPS Z17, 64(BX)
+	VMOVUPS Z18, 128(BX)
+	VMOVUPS Z19, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1295
+
+l1294:
+	MOVQ    $-1, R10
+	BZHIQ   R9, R10, R10
+	KMOVW   R10, K1
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS Z3, K1, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z5, 64(BX)
+	VMOVUPS Z6, 128(BX)
+	VMOVUPS Z7, K1, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z8, (BX)
+	VMOVUPS Z9, 64(BX)
+	VMOVUPS Z10, 128(BX)
+	VMOVUPS Z11, K1, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z12, (BX)
+	VMOVUPS Z13, 64(BX)
+	VMOVUPS Z14, 128(BX)
+	VMOVUPS Z15, K1, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z16, (BX)
+	VMOVUPS Z17, 64(BX)
+	VMOVUPS Z18, 128(BX)
+	VMOVUPS Z19, K1, 192(BX)
+	ADDQ    cRow+56(FP), BX
+
+l1295:
+	JMP l1293
+
+l1292:
+	CMPQ    R9, $0x00000010
+	JNE     l1296
+	VMOVUPS (BX), Z20
+	VADDPS  Z20, Z0, Z0
+	VMOVUPS Z0, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z1, Z1
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z2, Z2
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS 192(BX), Z0
+	VADDPS  Z0, Z3, Z3
+	VMOVUPS Z3, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z4, Z4
+	VMOVUPS Z4, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z5, Z5
+	VMOVUPS Z5, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z6, Z6
+	VMOVUPS Z6, 128(BX)
+	VMOVUPS 192(BX), Z0
+	VADDPS  Z0, Z7, Z7
+	VMOVUPS Z7, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z8, Z8
+	VMOVUPS Z8, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z9, Z9
+	VMOVUPS Z9, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z10, Z10
+	VMOVUPS Z10, 128(BX)
+	VMOVUPS 192(BX), Z0
+	VADDPS  Z0, Z11, Z11
+	VMOVUPS Z11, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z12, Z12
+	VMOVUPS Z12, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z13, Z13
+	VMOVUPS Z13, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z14, Z14
+	VMOVUPS Z14, 128(BX)
+	VMOVUPS 192(BX), Z0
+	VADDPS  Z0, Z15, Z15
+	VMOVUPS Z15, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z16, Z16
+	VMOVUPS Z16, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z17, Z17
+	VMOVUPS Z17, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z18, Z18
+	VMOVUPS Z18, 128(BX)
+	VMOVUPS 192(BX), Z0
+	VADDPS  Z0, Z19, Z19
+	VMOVUPS Z19, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1297
+
+l1296:
+	MOVQ      $-1, R10
+	BZHIQ     R9, R10, R10
+	KMOVW     R10, K1
+	VMOVUPS   (BX), Z20
+	VADDPS    Z20, Z0, Z0
+	VMOVUPS   Z0, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   Z1, 64(BX)
+	VMOVUPS   128(BX), Z0
+	VADDPS    Z0, Z2, Z2
+	VMOVUPS   Z2, 128(BX)
+	VMOVUPS.Z 192(BX), K1, Z0
+	VADDPS    Z0, Z3, Z3
+	VMOVUPS   Z3, K1, 192(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z4, Z4
+	VMOVUPS   Z4, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z5, Z5
+	VMOVUPS   Z5, 64(BX)
+	VMOVUPS   128(BX), Z0
+	VADDPS    Z0, Z6, Z6
+	VMOVUPS   Z6, 128(BX)
+	VMOVUPS.Z 192(BX), K1, Z0
+	VADDPS    Z0, Z7, Z7
+	VMOVUPS   Z7, K1, 192(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z8, Z8
+	VMOVUPS   Z8, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z9, Z9
+	VMOVUPS   Z9, 64(BX)
+	VMOVUPS   128(BX), Z0
+	VADDPS    Z0, Z10, Z10
+	VMOVUPS   Z10, 128(BX)
+	VMOVUPS.Z 192(BX), K1, Z0
+	VADDPS    Z0, Z11, Z11
+	VMOVUPS   Z11, K1, 192(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z12, Z12
+	VMOVUPS   Z12, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z13, Z13
+	VMOVUPS   Z13, 64(BX)
+	VMOVUPS   128(BX), Z0
+	VADDPS    Z0, Z14, Z14
+	VMOVUPS   Z14, 128(BX)
+	VMOVUPS.Z 192(BX), K1, Z0
+	VADDPS    Z0, Z15, Z15
+	VMOVUPS   Z15, K1, 192(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z16, Z16
+	VMOVUPS   Z16, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z17, Z17
+	VMOVUPS   Z17, 64(BX)
+	VMOVUPS   128(BX), Z0
+	VADDPS    Z0, Z18, Z18
+	VMOVUPS   Z18, 128(BX)
+	VMOVUPS.Z 192(BX), K1, Z0
+	VADDPS    Z0, Z19, Z19
+	VMOVUPS   Z19, K1, 192(BX)
+	ADDQ      cRow+56(FP), BX
+
+l1297:
+l1293:
+	MOVQ   aRow+64(FP), R9
+	IMUL3Q $0x00000005, R9, R9
+	ADDQ   R9, a+8(FP)
+	DECQ   R8
+	JG     l1287
+	VZEROUPPER
+	RET
+
+// func avx512PairedProduct6x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·avx512PairedProduct6x1(SB), NOSPLIT, $0-97
+	SHLQ   $0x02, cRow+56(FP)
+	SHLQ   $0x02, aRow+64(FP)
+	SHLQ   $0x02, aStep+72(FP)
+	SHLQ   $0x02, bStep+80(FP)
+	SHLQ   $0x02, aheadStep+88(FP)
+	MOVQ   aStep+72(FP), AX
+	MOVQ   bStep+80(FP), CX
+	MOVQ   ahead+24(FP), DX
+	MOVQ   c+0(FP), BX
+	MOVQ   aRow+64(FP), SI
+	MOVQ   aRow+64(FP), DI
+	IMUL3Q $0x00000003, DI, DI
+	MOVQ   aRow+64(FP), R8
+	IMUL3Q $0x00000005, R8, R8
+	MOVQ   tiles+32(FP), R9
+
+l1298:
+	MOVQ       BX, R10
+	PREFETCHT0 (R10)
+	ADDQ       cRow+56(FP), R10
+	PREFETCHT0 (R10)
+	ADDQ       cRow+56(FP), R10
+	PREFETCHT0 (R10)
+	ADDQ       cRow+56(FP), R10
+	PREFETCHT0 (R10)
+	ADDQ       cRow+56(FP), R10
+	PREFETCHT0 (R10)
+	ADDQ       cRow+56(FP), R10
+	PREFETCHT0 (R10)
+	ADDQ       cRow+56(FP), R10
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	MOVQ       a+8(FP), R10
+	MOVQ       b+16(FP), R11
+	MOVQ       depth+40(FP), R12
+	CMPQ       R12, $0x00000004
+	JL         l1300
+
+l1299:
+	PREFETCHT1   (DX)
+	ADDQ         aheadStep+88(FP), DX
+	VMOVUPS      (R11), Z6
+	VBROADCASTSS (R10), Z7
+	LONG         $0x4846f262
+	WORD         $0xc652
+	VBROADCASTSS (R10)(SI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xce52
+	VBROADCASTSS (R10)(SI*2), Z7
+	LONG         $0x4846f262
+	WORD         $0xd652
+	VBROADCASTSS (R10)(DI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xde52
+	VBROADCASTSS (R10)(SI*4), Z7
+	LONG         $0x4846f262
+	WORD         $0xe652
+	VBROADCASTSS (R10)(R8*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xee52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z6
+	VBROADCASTSS (R10), Z7
+	LONG         $0x4846f262
+	WORD         $0xc652
+	VBROADCASTSS (R10)(SI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xce52
+	VBROADCASTSS (R10)(SI*2), Z7
+	LONG         $0x4846f262
+	WORD         $0xd652
+	VBROADCASTSS (R10)(DI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xde52
+	VBROADCASTSS (R10)(SI*4), Z7
+	LONG         $0x4846f262
+	WORD         $0xe652
+	VBROADCASTSS (R10)(R8*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xee52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z6
+	VBROADCASTSS (R10), Z7
+	LONG         $0x4846f262
+	WORD         $0xc652
+	VBROADCASTSS (R10)(SI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xce52
+	VBROADCASTSS (R10)(SI*2), Z7
+	LONG         $0x4846f262
+	WORD         $0xd652
+	VBROADCASTSS (R10)(DI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xde52
+	VBROADCASTSS (R10)(SI*4), Z7
+	LONG         $0x4846f262
+	WORD         $0xe652
+	VBROADCASTSS (R10)(R8*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xee52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z6
+	VBROADCASTSS (R10), Z7
+	LONG         $0x4846f262
+	WORD         $0xc652
+	VBROADCASTSS (R10)(SI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xce52
+	VBROADCASTSS (R10)(SI*2), Z7
+	LONG         $0x4846f262
+	WORD         $0xd652
+	VBROADCASTSS (R10)(DI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xde52
+	VBROADCASTSS (R10)(SI*4), Z7
+	LONG         $0x4846f262
+	WORD         $0xe652
+	VBROADCASTSS (R10)(R8*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xee52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	SUBQ         $0x00000004, R12
+	CMPQ         R12, $0x00000004
+	JGE          l1299
+
+l1300:
+	CMPQ R12, $0x00000001
+	JL   l1302
+
+l1301:
+	VMOVUPS      (R11), Z6
+	VBROADCASTSS (R10), Z7
+	LONG         $0x4846f262
+	WORD         $0xc652
+	VBROADCASTSS (R10)(SI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xce52
+	VBROADCASTSS (R10)(SI*2), Z7
+	LONG         $0x4846f262
+	WORD         $0xd652
+	VBROADCASTSS (R10)(DI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xde52
+	VBROADCASTSS (R10)(SI*4), Z7
+	LONG         $0x4846f262
+	WORD         $0xe652
+	VBROADCASTSS (R10)(R8*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xee52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	SUBQ         $0x00000001, R12
+	CMPQ         R12, $0x00000001
+	JGE          l1301
+
+l1302:
+	MOVQ    width+48(FP), R10
+	SUBQ    $0x00000000, R10
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l1303
+	CMPQ    R10, $0x00000010
+	JNE     l1305
+	VMOVUPS Z0, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z1, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z2, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z3, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z4, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z5, (BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1306
+
+l1305:
+	MOVQ    $-1, R11
+	BZHIQ   R10, R11, R11
+	KMOVW   R11, K1
+	VMOVUPS Z0, K1, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z1, K1, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z2, K1, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z3, K1, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z4, K1, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z5, K1, (BX)
+	ADDQ    cRow+56(FP), BX
+
+l1306:
+	JMP l1304
+
+l1303:
+	CMPQ    R10, $0x00000010
+	JNE     l1307
+	VMOVUPS (BX), Z6
+	VADDPS  Z6, Z0, Z0
+	VMOVUPS Z0, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z1, Z1
+	VMOVUPS Z1, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z2, Z2
+	VMOVUPS Z2, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z3, Z3
+	VMOVUPS Z3, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z4, Z4
+	VMOVUPS Z4, (BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z5, Z5
+	VMOVUPS Z5, (BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1308
+
+l1307:
+	MOVQ      $-1, R11
+	BZHIQ     R10, R11, R11
+	KMOVW     R11, K1
+	VMOVUPS.Z (BX), K1, Z6
+	VADDPS    Z6, Z0, Z0
+	VMOVUPS   Z0, K1, (BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS.Z (BX), K1, Z0
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   Z1, K1, (BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS.Z (BX), K1, Z0
+	VADDPS    Z0, Z2, Z2
+	VMOVUPS   Z2, K1, (BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS.Z (BX), K1, Z0
+	VADDPS    Z0, Z3, Z3
+	VMOVUPS   Z3, K1, (BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS.Z (BX), K1, Z0
+	VADDPS    Z0, Z4, Z4
+	VMOVUPS   Z4, K1, (BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS.Z (BX), K1, Z0
+	VADDPS    Z0, Z5, Z5
+	VMOVUPS   Z5, K1, (BX)
+	ADDQ      cRow+56(FP), BX
+
+l1308:
+l1304:
+	MOVQ   aRow+64(FP), R10
+	IMUL3Q $0x00000006, R10, R10
+	ADDQ   R10, a+8(FP)
+	DECQ   R9
+	JG     l1298
+	VZEROUPPER
+	RET
+
+// func avx512PairedProduct6x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·avx512PairedProduct6x2(SB), NOSPLIT, $0-97
+	SHLQ   $0x02, cRow+56(FP)
+	SHLQ   $0x02, aRow+64(FP)
+	SHLQ   $0x02, aStep+72(FP)
+	SHLQ   $0x02, bStep+80(FP)
+	SHLQ   $0x02, aheadStep+88(FP)
+	MOVQ   aStep+72(FP), AX
+	MOVQ   bStep+80(FP), CX
+	MOVQ   ahead+24(FP), DX
+	MOVQ   c+0(FP), BX
+	MOVQ   aRow+64(FP), SI
+	MOVQ   aRow+64(FP), DI
+	IMUL3Q $0x00000003, DI, DI
+	MOVQ   aRow+64(FP), R8
+	IMUL3Q $0x00000005, R8, R8
+	MOVQ   tiles+32(FP), R9
+
+l1309:
+	MOVQ       BX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       cRow+56(FP), R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       cRow+56(FP), R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       cRow+56(FP), R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       cRow+56(FP), R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       cRow+56(FP), R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       cRow+56(FP), R10
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	MOVQ       a+8(FP), R10
+	MOVQ       b+16(FP), R11
+	MOVQ       depth+40(FP), R12
+	CMPQ       R12, $0x00000004
+	JL         l1311
+
+l1310:
+	PREFETCHT1   (DX)
+	ADDQ         aheadStep+88(FP), DX
+	VMOVUPS      (R11), Z12
+	VMOVUPS      64(R11), Z13
+	VBROADCASTSS (R10), Z14
+	LONG         $0x480ed262
+	WORD         $0xc452
+	LONG         $0x480ed262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(SI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xd452
+	LONG         $0x480ed262
+	WORD         $0xdd52
+	VBROADCASTSS (R10)(SI*2), Z14
+	LONG         $0x480ed262
+	WORD         $0xe452
+	LONG         $0x480ed262
+	WORD         $0xed52
+	VBROADCASTSS (R10)(DI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xf452
+	LONG         $0x480ed262
+	WORD         $0xfd52
+	VBROADCASTSS (R10)(SI*4), Z14
+	LONG         $0x480e5262
+	WORD         $0xc452
+	LONG         $0x480e5262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(R8*1), Z14
+	LONG         $0x480e5262
+	WORD         $0xd452
+	LONG         $0x480e5262
+	WORD         $0xdd52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z12
+	VMOVUPS      64(R11), Z13
+	VBROADCASTSS (R10), Z14
+	LONG         $0x480ed262
+	WORD         $0xc452
+	LONG         $0x480ed262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(SI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xd452
+	LONG         $0x480ed262
+	WORD         $0xdd52
+	VBROADCASTSS (R10)(SI*2), Z14
+	LONG         $0x480ed262
+	WORD         $0xe452
+	LONG         $0x480ed262
+	WORD         $0xed52
+	VBROADCASTSS (R10)(DI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xf452
+	LONG         $0x480ed262
+	WORD         $0xfd52
+	VBROADCASTSS (R10)(SI*4), Z14
+	LONG         $0x480e5262
+	WORD         $0xc452
+	LONG         $0x480e5262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(R8*1), Z14
+	LONG         $0x480e5262
+	WORD         $0xd452
+	LONG         $0x480e5262
+	WORD         $0xdd52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z12
+	VMOVUPS      64(R11), Z13
+	VBROADCASTSS (R10), Z14
+	LONG         $0x480ed262
+	WORD         $0xc452
+	LONG         $0x480ed262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(SI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xd452
+	LONG         $0x480ed262
+	WORD         $0xdd52
+	VBROADCASTSS (R10)(SI*2), Z14
+	LONG         $0x480ed262
+	WORD         $0xe452
+	LONG         $0x480ed262
+	WORD         $0xed52
+	VBROADCASTSS (R10)(DI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xf452
+	LONG         $0x480ed262
+	WORD         $0xfd52
+	VBROADCASTSS (R10)(SI*4), Z14
+	LONG         $0x480e5262
+	WORD         $0xc452
+	LONG         $0x480e5262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(R8*1), Z14
+	LONG         $0x480e5262
+	WORD         $0xd452
+	LONG         $0x480e5262
+	WORD         $0xdd52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z12
+	VMOVUPS      64(R11), Z13
+	VBROADCASTSS (R10), Z14
+	LONG         $0x480ed262
+	WORD         $0xc452
+	LONG         $0x480ed262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(SI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xd452
+	LONG         $0x480ed262
+	WORD         $0xdd52
+	VBROADCASTSS (R10)(SI*2), Z14
+	LONG         $0x480ed262
+	WORD         $0xe452
+	LONG         $0x480ed262
+	WORD         $0xed52
+	VBROADCASTSS (R10)(DI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xf452
+	LONG         $0x480ed262
+	WORD         $0xfd52
+	VBROADCASTSS (R10)(SI*4), Z14
+	LONG         $0x480e5262
+	WORD         $0xc452
+	LONG         $0x480e5262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(R8*1), Z14
+	LONG         $0x480e5262
+	WORD         $0xd452
+	LONG         $0x480e5262
+	WORD         $0xdd52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	SUBQ         $0x00000004, R12
+	CMPQ         R12, $0x00000004
+	JGE          l1310
+
+l1311:
+	CMPQ R12, $0x00000001
+	JL   l1313
+
+l1312:
+	VMOVUPS      (R11), Z12
+	VMOVUPS      64(R11), Z13
+	VBROADCASTSS (R10), Z14
+	LONG         $0x480ed262
+	WORD         $0xc452
+	LONG         $0x480ed262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(SI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xd452
+	LONG         $0x480ed262
+	WORD         $0xdd52
+	VBROADCASTSS (R10)(SI*2), Z14
+	LONG         $0x480ed262
+	WORD         $0xe452
+	LONG         $0x480ed262
+	WORD         $0xed52
+	VBROADCASTSS (R10)(DI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xf452
+	LONG         $0x480ed262
+	WORD         $0xfd52
+	VBROADCASTSS (R10)(SI*4), Z14
+	LONG         $0x480e5262
+	WORD         $0xc452
+	LONG         $0x480e5262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(R8*1), Z14
+	LONG         $0x480e5262
+	WORD         $0xd452
+	LONG         $0x480e5262
+	WORD         $0xdd52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	SUBQ         $0x00000001, R12
+	CMPQ         R12, $0x00000001
+	JGE          l1312
+
+l1313:
+	MOVQ    width+48(FP), R10
+	SUBQ    $0x00000010, R10
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l1314
+	CMPQ    R10, $0x00000010
+	JNE     l1316
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z2, (BX)
+	VMOVUPS Z3, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z5, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z6, (BX)
+	VMOVUPS Z7, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z8, (BX)
+	VMOVUPS Z9, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z10, (BX)
+	VMOVUPS Z11, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1317
+
+l1316:
+	MOVQ    $-1, R11
+	BZHIQ   R10, R11, R11
+	KMOVW   R11, K1
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, K1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z2, (BX)
+	VMOVUPS Z3, K1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z5, K1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z6, (BX)
+	VMOVUPS Z7, K1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z8, (BX)
+	VMOVUPS Z9, K1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z10, (BX)
+	VMOVUPS Z11, K1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+
+l1317:
+	JMP l1315
+
+l1314:
+	CMPQ    R10, $0x00000010
+	JNE     l1318
+	VMOVUPS (BX), Z12
+	VADDPS  Z12, Z0, Z0
+	VMOVUPS Z0, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z1, Z1
+	VMOVUPS Z1, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z2, Z2
+	VMOVUPS Z2, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z3, Z3
+	VMOVUPS Z3, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z4, Z4
+	VMOVUPS Z4, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z5, Z5
+	VMOVUPS Z5, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z6, Z6
+	VMOVUPS Z6, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z7, Z7
+	VMOVUPS Z7, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z8, Z8
+	VMOVUPS Z8, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z9, Z9
+	VMOVUPS Z9, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z10, Z10
+	VMOVUPS Z10, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z11, Z11
+	VMOVUPS Z11, 64(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1319
+
+l1318:
+	MOVQ      $-1, R11
+	BZHIQ     R10, R11, R11
+	KMOVW     R11, K1
+	VMOVUPS   (BX), Z12
+	VADDPS    Z12, Z0, Z0
+	VMOVUPS   Z0, (BX)
+	VMOVUPS.Z 64(BX), K1, Z0
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   Z1, K1, 64(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z2, Z2
+	VMOVUPS   Z2, (BX)
+	VMOVUPS.Z 64(BX), K1, Z0
+	VADDPS    Z0, Z3, Z3
+	VMOVUPS   Z3, K1, 64(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z4, Z4
+	VMOVUPS   Z4, (BX)
+	VMOVUPS.Z 64(BX), K1, Z0
+	VADDPS    Z0, Z5, Z5
+	VMOVUPS   Z5, K1, 64(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z6, Z6
+	VMOVUPS   Z6, (BX)
+	VMOVUPS.Z 64(BX), K1, Z0
+	VADDPS    Z0, Z7, Z7
+	VMOVUPS   Z7, K1, 64(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z8, Z8
+	VMOVUPS   Z8, (BX)
+	VMOVUPS.Z 64(BX), K1, Z0
+	VADDPS    Z0, Z9, Z9
+	VMOVUPS   Z9, K1, 64(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z10, Z10
+	VMOVUPS   Z10, (BX)
+	VMOVUPS.Z 64(BX), K1, Z0
+	VADDPS    Z0, Z11, Z11
+	VMOVUPS   Z11, K1, 64(BX)
+	ADDQ      cRow+56(FP), BX
+
+l1319:
+l1315:
+	MOVQ   aRow+64(FP), R10
+	IMUL3Q $0x00000006, R10, R10
+	ADDQ   R10, a+8(FP)
+	DECQ   R9
+	JG     l1309
+	VZEROUPPER
+	RET
+
+// func avx512PairedProduct6x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·avx512PairedProduct6x3(SB), NOSPLIT, $0-97
+	SHLQ   $0x02, cRow+56(FP)
+	SHLQ   $0x02, aRow+64(FP)
+	SHLQ   $0x02, aStep+72(FP)
+	SHLQ   $0x02, bStep+80(FP)
+	SHLQ   $0x02, aheadStep+88(FP)
+	MOVQ   aStep+72(FP), AX
+	MOVQ   bStep+80(FP), CX
+	MOVQ   ahead+24(FP), DX
+	MOVQ   c+0(FP), BX
+	MOVQ   aRow+64(FP), SI
+	MOVQ   aRow+64(FP), DI
+	IMUL3Q $0x00000003, DI, DI
+	MOVQ   aRow+64(FP), R8
+	IMUL3Q $0x00000005, R8, R8
+	MOVQ   tiles+32(FP), R9
+
+l1320:
+	MOVQ       BX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       cRow+56(FP), R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       cRow+56(FP), R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       cRow+56(FP), R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       cRow+56(FP), R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       cRow+56(FP), R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       cRow+56(FP), R10
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	MOVQ       a+8(FP), R10
+	MOVQ       b+16(FP), R11
+	MOVQ       depth+40(FP), R12
+	CMPQ       R12, $0x00000004
+	JL         l1322
+
+l1321:
+	PREFETCHT1   (DX)
+	ADDQ         aheadStep+88(FP), DX
+	VMOVUPS      (R11), Z18
+	VMOVUPS      64(R11), Z19
+	VMOVUPS      128(R11), Z20
+	VBROADCASTSS (R10), Z21
+	LONG         $0x4056b262
+	WORD         $0xc252
+	LONG         $0x4056b262
+	WORD         $0xcb52
+	LONG         $0x4056b262
+	WORD         $0xd452
+	VBROADCASTSS (R10)(SI*1), Z21
+	LONG         $0x4056b262
+	WORD         $0xda52
+	LONG         $0x4056b262
+	WORD         $0xe352
+	LONG         $0x4056b262
+	WORD         $0xec52
+	VBROADCASTSS (R10)(SI*2), Z21
+	LONG         $0x4056b262
+	WORD         $0xf252
+	LONG         $0x4056b262
+	WORD         $0xfb52
+	LONG         $0x40563262
+	WORD         $0xc452
+	VBROADCASTSS (R10)(DI*1), Z21
+	LONG         $0x40563262
+	WORD         $0xca52
+	LONG         $0x40563262
+	WORD         $0xd352
+	LONG         $0x40563262
+	WORD         $0xdc52
+	VBROADCASTSS (R10)(SI*4), Z21
+	LONG         $0x40563262
+	WORD         $0xe252
+	LONG         $0x40563262
+	WORD         $0xeb52
+	LONG         $0x40563262
+	WORD         $0xf452
+	VBROADCASTSS (R10)(R8*1), Z21
+	LONG         $0x40563262
+	WORD         $0xfa52
+	LONG         $0x4056a262
+	WORD         $0xc352
+	LONG         $0x4056a262
+	WORD         $0xcc52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z18
+	VMOVUPS      64(R11), Z19
+	VMOVUPS      128(R11), Z20
+	VBROADCASTSS (R10), Z21
+	LONG         $0x4056b262
+	WORD         $0xc252
+	LONG         $0x4056b262
+	WORD         $0xcb52
+	LONG         $0x4056b262
+	WORD         $0xd452
+	VBROADCASTSS (R10)(SI*1), Z21
+	LONG         $0x4056b262
+	WORD         $0xda52
+	LONG         $0x4056b262
+	WORD         $0xe352
+	LONG         $0x4056b262
+	WORD         $0xec52
+	VBROADCASTSS (R10)(SI*2), Z21
+	LONG         $0x4056b262
+	WORD         $0xf252
+	LONG         $0x4056b262
+	WORD         $0xfb52
+	LONG         $0x40563262
+	WORD         $0xc452
+	VBROADCASTSS (R10)(DI*1), Z21
+	LONG         $0x40563262
+	WORD         $0xca52
+	LONG         $0x40563262
+	WORD         $0xd352
+	LONG         $0x40563262
+	WORD         $0xdc52
+	VBROADCASTSS (R10)(SI*4), Z21
+	LONG         $0x40563262
+	WORD         $0xe252
+	LONG         $0x40563262
+	WORD         $0xeb52
+	LONG         $0x40563262
+	WORD         $0xf452
+	VBROADCASTSS (R10)(R8*1), Z21
+	LONG         $0x40563262
+	WORD         $0xfa52
+	LONG         $0x4056a262
+	WORD         $0xc352
+	LONG         $0x4056a262
+	WORD         $0xcc52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z18
+	VMOVUPS      64(R11), Z19
+	VMOVUPS      128(R11), Z20
+	VBROADCASTSS (R10), Z21
+	LONG         $0x4056b262
+	WORD         $0xc252
+	LONG         $0x4056b262
+	WORD         $0xcb52
+	LONG         $0x4056b262
+	WORD         $0xd452
+	VBROADCASTSS (R10)(SI*1), Z21
+	LONG         $0x4056b262
+	WORD         $0xda52
+	LONG         $0x4056b262
+	WORD         $0xe352
+	LONG         $0x4056b262
+	WORD         $0xec52
+	VBROADCASTSS (R10)(SI*2), Z21
+	LONG         $0x4056b262
+	WORD         $0xf252
+	LONG         $0x4056b262
+	WORD         $0xfb52
+	LONG         $0x40563262
+	WORD         $0xc452
+	VBROADCASTSS (R10)(DI*1), Z21
+	LONG         $0x40563262
+	WORD         $0xca52
+	LONG         $0x40563262
+	WORD         $0xd352
+	LONG         $0x40563262
+	WORD         $0xdc52
+	VBROADCASTSS (R10)(SI*4), Z21
+	LONG         $0x40563262
+	WORD         $0xe252
+	LONG         $0x40563262
+	WORD         $0xeb52
+	LONG         $0x40563262
+	WORD         $0xf452
+	VBROADCASTSS (R10)(R8*1), Z21
+	LONG         $0x40563262
+	WORD         $0xfa52
+	LONG         $0x4056a262
+	WORD         $0xc352
+	LONG         $0x4056a262
+	WORD         $0xcc52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z18
+	VMOVUPS      64(R11), Z19
+	VMOVUPS      128(R11), Z20
+	VBROADCASTSS (R10), Z21
+	LONG         $0x4056b262
+	WORD         $0xc252
+	LONG         $0x4056b262
+	WORD         $0xcb52
+	LONG         $0x4056b262
+	WORD         $0xd452
+	VBROADCASTSS (R10)(SI*1), Z21
+	LONG         $0x4056b262
+	WORD         $0xda52
+	LONG         $0x4056b262
+	WORD         $0xe352
+	LONG         $0x4056b262
+	WORD         $0xec52
+	VBROADCASTSS (R10)(SI*2), Z21
+	LONG         $0x4056b262
+	WORD         $0xf252
+	LONG         $0x4056b262
+	WORD         $0xfb52
+	LONG         $0x40563262
+	WORD         $0xc452
+	VBROADCASTSS (R10)(DI*1), Z21
+	LONG         $0x40563262
+	WORD         $0xca52
+	LONG         $0x40563262
+	WORD         $0xd352
+	LONG         $0x40563262
+	WORD         $0xdc52
+	VBROADCASTSS (R10)(SI*4), Z21
+	LONG         $0x40563262
+	WORD         $0xe252
+	LONG         $0x40563262
+	WORD         $0xeb52
+	LONG         $0x40563262
+	WORD         $0xf452
+	VBROADCASTSS (R10)(R8*1), Z21
+	LONG         $0x40563262
+	WORD         $0xfa52
+	LONG         $0x4056a262
+	WORD         $0xc352
+	LONG         $0x4056a262
+	WORD         $0xcc52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	SUBQ         $0x00000004, R12
+	CMPQ         R12, $0x00000004
+	JGE          l1321
+
+l1322:
+	CMPQ R12, $0x00000001
+	JL   l1324
+
+l1323:
+	VMOVUPS      (R11), Z18
+	VMOVUPS      64(R11), Z19
+	VMOVUPS      128(R11), Z20
+	VBROADCASTSS (R10), Z21
+	LONG         $0x4056b262
+	WORD         $0xc252
+	LONG         $0x4056b262
+	WORD         $0xcb52
+	LONG         $0x4056b262
+	WORD         $0xd452
+	VBROADCASTSS (R10)(SI*1), Z21
+	LONG         $0x4056b262
+	WORD         $0xda52
+	LONG         $0x4056b262
+	WORD         $0xe352
+	LONG         $0x4056b262
+	WORD         $0xec52
+	VBROADCASTSS (R10)(SI*2), Z21
+	LONG         $0x4056b262
+	WORD         $0xf252
+	LONG         $0x4056b262
+	WORD         $0xfb52
+	LONG         $0x40563262
+	WORD         $0xc452
+	VBROADCASTSS (R10)(DI*1), Z21
+	LONG         $0x40563262
+	WORD         $0xca52
+	LONG         $0x40563262
+	WORD         $0xd352
+	LONG         $0x40563262
+	WORD         $0xdc52
+	VBROADCASTSS (R10)(SI*4), Z21
+	LONG         $0x40563262
+	WORD         $0xe252
+	LONG         $0x40563262
+	WORD         $0xeb52
+	LONG         $0x40563262
+	WORD         $0xf452
+	VBROADCASTSS (R10)(R8*1), Z21
+	LONG         $0x40563262
+	WORD         $0xfa52
+	LONG         $0x4056a262
+	WORD         $0xc352
+	LONG         $0x4056a262
+	WORD         $0xcc52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	SUBQ         $0x00000001, R12
+	CMPQ         R12, $0x00000001
+	JGE          l1323
+
+l1324:
+	MOVQ    width+48(FP), R10
+	SUBQ    $0x00000020, R10
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l1325
+	CMPQ    R10, $0x00000010
+	JNE     l1327
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z3, (BX)
+	VMOVUPS Z4, 64(BX)
+	VMOVUPS Z5, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z6, (BX)
+	VMOVUPS Z7, 64(BX)
+	VMOVUPS Z8, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z9, (BX)
+	VMOVUPS Z10, 64(BX)
+	VMOVUPS Z11, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z12, (BX)
+	VMOVUPS Z13, 64(BX)
+	VMOVUPS Z14, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z15, (BX)
+	VMOVUPS Z16, 64(BX)
+	VMOVUPS Z17, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1328
+
+l1327:
+	MOVQ    $-1, R11
+	BZHIQ   R10, R11, R11
+	KMOVW   R11, K1
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, K1, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z3, (BX)
+	VMOVUPS Z4, 64(BX)
+	VMOVUPS Z5, K1, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z6, (BX)
+	VMOVUPS Z7, 64(BX)
+	VMOVUPS Z8, K1, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z9, (BX)
+	VMOVUPS Z10, 64(BX)
+	VMOVUPS Z11, K1, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z12, (BX)
+	VMOVUPS Z13, 64(BX)
+	VMOVUPS Z14, K1, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z15, (BX)
+	VMOVUPS Z16, 64(BX)
+	VMOVUPS Z17, K1, 128(BX)
+	ADDQ    cRow+56(FP), BX
+
+l1328:
+	JMP l1326
+
+l1325:
+	CMPQ    R10, $0x00000010
+	JNE     l1329
+	VMOVUPS (BX), Z18
+	VADDPS  Z18, Z0, Z0
+	VMOVUPS Z0, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z1, Z1
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z2, Z2
+	VMOVUPS Z2, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z3, Z3
+	VMOVUPS Z3, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z4, Z4
+	VMOVUPS Z4, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z5, Z5
+	VMOVUPS Z5, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z6, Z6
+	VMOVUPS Z6, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z7, Z7
+	VMOVUPS Z7, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z8, Z8
+	VMOVUPS Z8, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z9, Z9
+	VMOVUPS Z9, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z10, Z10
+	VMOVUPS Z10, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z11, Z11
+	VMOVUPS Z11, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z12, Z12
+	VMOVUPS Z12, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z13, Z13
+	VMOVUPS Z13, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z14, Z14
+	VMOVUPS Z14, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z15, Z15
+	VMOVUPS Z15, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z16, Z16
+	VMOVUPS Z16, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z17, Z17
+	VMOVUPS Z17, 128(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1330
+
+l1329:
+	MOVQ      $-1, R11
+	BZHIQ     R10, R11, R11
+	KMOVW     R11, K1
+	VMOVUPS   (BX), Z18
+	VADDPS    Z18, Z0, Z0
+	VMOVUPS   Z0, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   Z1, 64(BX)
+	VMOVUPS.Z 128(BX), K1, Z0
+	VADDPS    Z0, Z2, Z2
+	VMOVUPS   Z2, K1, 128(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z3, Z3
+	VMOVUPS   Z3, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z4, Z4
+	VMOVUPS   Z4, 64(BX)
+	VMOVUPS.Z 128(BX), K1, Z0
+	VADDPS    Z0, Z5, Z5
+	VMOVUPS   Z5, K1, 128(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z6, Z6
+	VMOVUPS   Z6, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z7, Z7
+	VMOVUPS   Z7, 64(BX)
+	VMOVUPS.Z 128(BX), K1, Z0
+	VADDPS    Z0, Z8, Z8
+	VMOVUPS   Z8, K1, 128(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z9, Z9
+	VMOVUPS   Z9, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z10, Z10
+	VMOVUPS   Z10, 64(BX)
+	VMOVUPS.Z 128(BX), K1, Z0
+	VADDPS    Z0, Z11, Z11
+	VMOVUPS   Z11, K1, 128(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z12, Z12
+	VMOVUPS   Z12, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z13, Z13
+	VMOVUPS   Z13, 64(BX)
+	VMOVUPS.Z 128(BX), K1, Z0
+	VADDPS    Z0, Z14, Z14
+	VMOVUPS   Z14, K1, 128(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z15, Z15
+	VMOVUPS   Z15, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z16, Z16
+	VMOVUPS   Z16, 64(BX)
+	VMOVUPS.Z 128(BX), K1, Z0
+	VADDPS    Z0, Z17, Z17
+	VMOVUPS   Z17, K1, 128(BX)
+	ADDQ      cRow+56(FP), BX
+
+l1330:
+l1326:
+	MOVQ   aRow+64(FP), R10
+	IMUL3Q $0x00000006, R10, R10
+	ADDQ   R10, a+8(FP)
+	DECQ   R9
+	JG     l1320
+	VZEROUPPER
+	RET
+
+// func avx512PairedProduct6x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·avx512PairedProduct6x4(SB), NOSPLIT, $0-97
+	SHLQ   $0x02, cRow+56(FP)
+	SHLQ   $0x02, aRow+64(FP)
+	SHLQ   $0x02, aStep+72(FP)
+	SHLQ   $0x02, bStep+80(FP)
+	SHLQ   $0x02, aheadStep+88(FP)
+	MOVQ   aStep+72(FP), AX
+	MOVQ   bStep+80(FP), CX
+	MOVQ   ahead+24(FP), DX
+	MOVQ   c+0(FP), BX
+	MOVQ   aRow+64(FP), SI
+	MOVQ   aRow+64(FP), DI
+	IMUL3Q $0x00000003, DI, DI
+	MOVQ   aRow+64(FP), R8
+	IMUL3Q $0x00000005, R8, R8
+	MOVQ   tiles+32(FP), R9
+
+l1331:
+	MOVQ       BX, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       cRow+56(FP), R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       cRow+56(FP), R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       cRow+56(FP), R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       cRow+56(FP), R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       cRow+56(FP), R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       cRow+56(FP), R10
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	VXORPS     Z18, Z18, Z18
+	VXORPS     Z19, Z19, Z19
+	VXORPS     Z20, Z20, Z20
+	VXORPS     Z21, Z21, Z21
+	VXORPS     Z22, Z22, Z22
+	VXORPS     Z23, Z23, Z23
+	MOVQ       a+8(FP), R10
+	MOVQ       b+16(FP), R11
+	MOVQ       depth+40(FP), R12
+	CMPQ       R12, $0x00000004
+	JL         l1333
+
+l1332:
+	PREFETCHT1   (DX)
+	ADDQ         aheadStep+88(FP), DX
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	LONG         $0x401e9262
+	WORD         $0xc052
+	LONG         $0x401e9262
+	WORD         $0xc952
+	LONG         $0x401e9262
+	WORD         $0xd252
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(SI*1), Z28
+	LONG         $0x401e9262
+	WORD         $0xe052
+	LONG         $0x401e9262
+	WORD         $0xe952
+	LONG         $0x401e9262
+	WORD         $0xf252
+	LONG         $0x401e9262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*2), Z28
+	LONG         $0x401e1262
+	WORD         $0xc052
+	LONG         $0x401e1262
+	WORD         $0xc952
+	LONG         $0x401e1262
+	WORD         $0xd252
+	LONG         $0x401e1262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(DI*1), Z28
+	LONG         $0x401e1262
+	WORD         $0xe052
+	LONG         $0x401e1262
+	WORD         $0xe952
+	LONG         $0x401e1262
+	WORD         $0xf252
+	LONG         $0x401e1262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*4), Z28
+	LONG         $0x401e8262
+	WORD         $0xc052
+	LONG         $0x401e8262
+	WORD         $0xc952
+	LONG         $0x401e8262
+	WORD         $0xd252
+	LONG         $0x401e8262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(R8*1), Z28
+	LONG         $0x401e8262
+	WORD         $0xe052
+	LONG         $0x401e8262
+	WORD         $0xe952
+	LONG         $0x401e8262
+	WORD         $0xf252
+	LONG         $0x401e8262
+	WORD         $0xfb52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	LONG         $0x401e9262
+	WORD         $0xc052
+	LONG         $0x401e9262
+	WORD         $0xc952
+	LONG         $0x401e9262
+	WORD         $0xd252
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(SI*1), Z28
+	LONG         $0x401e9262
+	WORD         $0xe052
+	LONG         $0x401e9262
+	WORD         $0xe952
+	LONG         $0x401e9262
+	WORD         $0xf252
+	LONG         $0x401e9262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*2), Z28
+	LONG         $0x401e1262
+	WORD         $0xc052
+	LONG         $0x401e1262
+	WORD         $0xc952
+	LONG         $0x401e1262
+	WORD         $0xd252
+	LONG         $0x401e1262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(DI*1), Z28
+	LONG         $0x401e1262
+	WORD         $0xe052
+	LONG         $0x401e1262
+	WORD         $0xe952
+	LONG         $0x401e1262
+	WORD         $0xf252
+	LONG         $0x401e1262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*4), Z28
+	LONG         $0x401e8262
+	WORD         $0xc052
+	LONG         $0x401e8262
+	WORD         $0xc952
+	LONG         $0x401e8262
+	WORD         $0xd252
+	LONG         $0x401e8262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(R8*1), Z28
+	LONG         $0x401e8262
+	WORD         $0xe052
+	LONG         $0x401e8262
+	WORD         $0xe952
+	LONG         $0x401e8262
+	WORD         $0xf252
+	LONG         $0x401e8262
+	WORD         $0xfb52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	LONG         $0x401e9262
+	WORD         $0xc052
+	LONG         $0x401e9262
+	WORD         $0xc952
+	LONG         $0x401e9262
+	WORD         $0xd252
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(SI*1), Z28
+	LONG         $0x401e9262
+	WORD         $0xe052
+	LONG         $0x401e9262
+	WORD         $0xe952
+	LONG         $0x401e9262
+	WORD         $0xf252
+	LONG         $0x401e9262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*2), Z28
+	LONG         $0x401e1262
+	WORD         $0xc052
+	LONG         $0x401e1262
+	WORD         $0xc952
+	LONG         $0x401e1262
+	WORD         $0xd252
+	LONG         $0x401e1262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(DI*1), Z28
+	LONG         $0x401e1262
+	WORD         $0xe052
+	LONG         $0x401e1262
+	WORD         $0xe952
+	LONG         $0x401e1262
+	WORD         $0xf252
+	LONG         $0x401e1262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*4), Z28
+	LONG         $0x401e8262
+	WORD         $0xc052
+	LONG         $0x401e8262
+	WORD         $0xc952
+	LONG         $0x401e8262
+	WORD         $0xd252
+	LONG         $0x401e8262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(R8*1), Z28
+	LONG         $0x401e8262
+	WORD         $0xe052
+	LONG         $0x401e8262
+	WORD         $0xe952
+	LONG         $0x401e8262
+	WORD         $0xf252
+	LONG         $0x401e8262
+	WORD         $0xfb52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	LONG         $0x401e9262
+	WORD         $0xc052
+	LONG         $0x401e9262
+	WORD         $0xc952
+	LONG         $0x401e9262
+	WORD         $0xd252
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(SI*1), Z28
+	LONG         $0x401e9262
+	WORD         $0xe052
+	LONG         $0x401e9262
+	WORD         $0xe952
+	LONG         $0x401e9262
+	WORD         $0xf252
+	LONG         $0x401e9262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*2), Z28
+	LONG         $0x401e1262
+	WORD         $0xc052
+	LONG         $0x401e1262
+	WORD         $0xc952
+	LONG         $0x401e1262
+	WORD         $0xd252
+	LONG         $0x401e1262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(DI*1), Z28
+	LONG         $0x401e1262
+	WORD         $0xe052
+	LONG         $0x401e1262
+	WORD         $0xe952
+	LONG         $0x401e1262
+	WORD         $0xf252
+	LONG         $0x401e1262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*4), Z28
+	LONG         $0x401e8262
+	WORD         $0xc052
+	LONG         $0x401e8262
+	WORD         $0xc952
+	LONG         $0x401e8262
+	WORD         $0xd252
+	LONG         $0x401e8262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(R8*1), Z28
+	LONG         $0x401e8262
+	WORD         $0xe052
+	LONG         $0x401e8262
+	WORD         $0xe952
+	LONG         $0x401e8262
+	WORD         $0xf252
+	LONG         $0x401e8262
+	WORD         $0xfb52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	SUBQ         $0x00000004, R12
+	CMPQ         R12, $0x00000004
+	JGE          l1332
+
+l1333:
+	CMPQ R12, $0x00000001
+	JL   l1335
+
+l1334:
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	LONG         $0x401e9262
+	WORD         $0xc052
+	LONG         $0x401e9262
+	WORD         $0xc952
+	LONG         $0x401e9262
+	WORD         $0xd252
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(SI*1), Z28
+	LONG         $0x401e9262
+	WORD         $0xe052
+	LONG         $0x401e9262
+	WORD         $0xe952
+	LONG         $0x401e9262
+	WORD         $0xf252
+	LONG         $0x401e9262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*2), Z28
+	LONG         $0x401e1262
+	WORD         $0xc052
+	LONG         $0x401e1262
+	WORD         $0xc952
+	LONG         $0x401e1262
+	WORD         $0xd252
+	LONG         $0x401e1262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(DI*1), Z28
+	LONG         $0x401e1262
+	WORD         $0xe052
+	LONG         $0x401e1262
+	WORD         $0xe952
+	LONG         $0x401e1262
+	WORD         $0xf252
+	LONG         $0x401e1262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*4), Z28
+	LONG         $0x401e8262
+	WORD         $0xc052
+	LONG         $0x401e8262
+	WORD         $0xc952
+	LONG         $0x401e8262
+	WORD         $0xd252
+	LONG         $0x401e8262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(R8*1), Z28
+	LONG         $0x401e8262
+	WORD         $0xe052
+	LONG         $0x401e8262
+	WORD         $0xe952
+	LONG         $0x401e8262
+	WORD         $0xf252
+	LONG         $0x401e8262
+	WORD         $0xfb52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	SUBQ         $0x00000001, R12
+	CMPQ         R12, $0x00000001
+	JGE          l1334
+
+l1335:
+	MOVQ    width+48(FP), R10
+	SUBQ    $0x00000030, R10
+	CMPB    accumulate+96(FP), $0x00
+	JNE     l1336
+	CMPQ    R10, $0x00000010
+	JNE     l1338
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS Z3, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z5, 64(BX)
+	VMOVUPS Z6, 128(BX)
+	VMOVUPS Z7, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z8, (BX)
+	VMOVUPS Z9, 64(BX)
+	VMOVUPS Z10, 128(BX)
+	VMOVUPS Z11, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z12, (BX)
+	VMOVUPS Z13, 64(BX)
+	VMOVUPS Z14, 128(BX)
+	VMOVUPS Z15, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z16, (BX)
+	VMOVUPS Z17, 64(BX)
+	VMOVUPS Z18, 128(BX)
+	VMOVUPS Z19, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z20, (BX)
+	VMOVUPS Z21, 64(BX)
+	VMOVUPS Z22, 128(BX)
+	VMOVUPS Z23, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1339
+
+l1338:
+	MOVQ    $-1, R11
+	BZHIQ   R10, R11, R11
+	KMOVW   R11, K1
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS Z3, K1, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z5, 64(BX)
+	VMOVUPS Z6, 128(BX)
+	VMOVUPS Z7, K1, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z8, (BX)
+	VMOVUPS Z9, 64(BX)
+	VMOVUPS Z10, 128(BX)
+	VMOVUPS Z11, K1, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z12, (BX)
+	VMOVUPS Z13, 64(BX)
+	VMOVUPS Z14, 128(BX)
+	VMOVUPS Z15, K1, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z16, (BX)
+	VMOVUPS Z17, 64(BX)
+	VMOVUPS Z18, 128(BX)
+	VMOVUPS Z19, K1, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS Z20, (BX)
+	VMOVUPS Z21, 64(BX)
+	VMOVUPS Z22, 128(BX)
+	VMOVUPS Z23, K1, 192(BX)
+	ADDQ    cRow+56(FP), BX
+
+l1339:
+	JMP l1337
+
+l1336:
+	CMPQ    R10, $0x00000010
+	JNE     l1340
+	VMOVUPS (BX), Z24
+	VADDPS  Z24, Z0, Z0
+	VMOVUPS Z0, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z1, Z1
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z2, Z2
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS 192(BX), Z0
+	VADDPS  Z0, Z3, Z3
+	VMOVUPS Z3, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z4, Z4
+	VMOVUPS Z4, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z5, Z5
+	VMOVUPS Z5, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z6, Z6
+	VMOVUPS Z6, 128(BX)
+	VMOVUPS 192(BX), Z0
+	VADDPS  Z0, Z7, Z7
+	VMOVUPS Z7, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z8, Z8
+	VMOVUPS Z8, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z9, Z9
+	VMOVUPS Z9, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z10, Z10
+	VMOVUPS Z10, 128(BX)
+	VMOVUPS 192(BX), Z0
+	VADDPS  Z0, Z11, Z11
+	VMOVUPS Z11, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z12, Z12
+	VMOVUPS Z12, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z13, Z13
+	VMOVUPS Z13, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z14, Z14
+	VMOVUPS Z14, 128(BX)
+	VMOVUPS 192(BX), Z0
+	VADDPS  Z0, Z15, Z15
+	VMOVUPS Z15, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z16, Z16
+	VMOVUPS Z16, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z17, Z17
+	VMOVUPS Z17, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z18, Z18
+	VMOVUPS Z18, 128(BX)
+	VMOVUPS 192(BX), Z0
+	VADDPS  Z0, Z19, Z19
+	VMOVUPS Z19, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	VMOVUPS (BX), Z0
+	VADDPS  Z0, Z20, Z20
+	VMOVUPS Z20, (BX)
+	VMOVUPS 64(BX), Z0
+	VADDPS  Z0, Z21, Z21
+	VMOVUPS Z21, 64(BX)
+	VMOVUPS 128(BX), Z0
+	VADDPS  Z0, Z22, Z22
+	VMOVUPS Z22, 128(BX)
+	VMOVUPS 192(BX), Z0
+	VADDPS  Z0, Z23, Z23
+	VMOVUPS Z23, 192(BX)
+	ADDQ    cRow+56(FP), BX
+	JMP     l1341
+
+l1340:
+	MOVQ      $-1, R11
+	BZHIQ     R10, R11, R11
+	KMOVW     R11, K1
+	VMOVUPS   (BX), Z24
+	VADDPS    Z24, Z0, Z0
+	VMOVUPS   Z0, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   Z1, 64(BX)
+	VMOVUPS   128(BX), Z0
+	VADDPS    Z0, Z2, Z2
+	VMOVUPS   Z2, 128(BX)
+	VMOVUPS.Z 192(BX), K1, Z0
+	VADDPS    Z0, Z3, Z3
+	VMOVUPS   Z3, K1, 192(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z4, Z4
+	VMOVUPS   Z4, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z5, Z5
+	VMOVUPS   Z5, 64(BX)
+	VMOVUPS   128(BX), Z0
+	VADDPS    Z0, Z6, Z6
+	VMOVUPS   Z6, 128(BX)
+	VMOVUPS.Z 192(BX), K1, Z0
+	VADDPS    Z0, Z7, Z7
+	VMOVUPS   Z7, K1, 192(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z8, Z8
+	VMOVUPS   Z8, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z9, Z9
+	VMOVUPS   Z9, 64(BX)
+	VMOVUPS   128(BX), Z0
+	VADDPS    Z0, Z10, Z10
+	VMOVUPS   Z10, 128(BX)
+	VMOVUPS.Z 192(BX), K1, Z0
+	VADDPS    Z0, Z11, Z11
+	VMOVUPS   Z11, K1, 192(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z12, Z12
+	VMOVUPS   Z12, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z13, Z13
+	VMOVUPS   Z13, 64(BX)
+	VMOVUPS   128(BX), Z0
+	VADDPS    Z0, Z14, Z14
+	VMOVUPS   Z14, 128(BX)
+	VMOVUPS.Z 192(BX), K1, Z0
+	VADDPS    Z0, Z15, Z15
+	VMOVUPS   Z15, K1, 192(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z16, Z16
+	VMOVUPS   Z16, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z17, Z17
+	VMOVUPS   Z17, 64(BX)
+	VMOVUPS   128(BX), Z0
+	VADDPS    Z0, Z18, Z18
+	VMOVUPS   Z18, 128(BX)
+	VMOVUPS.Z 192(BX), K1, Z0
+	VADDPS    Z0, Z19, Z19
+	VMOVUPS   Z19, K1, 192(BX)
+	ADDQ      cRow+56(FP), BX
+	VMOVUPS   (BX), Z0
+	VADDPS    Z0, Z20, Z20
+	VMOVUPS   Z20, (BX)
+	VMOVUPS   64(BX), Z0
+	VADDPS    Z0, Z21, Z21
+	VMOVUPS   Z21, 64(BX)
+	VMOVUPS   128(BX), Z0
+	VADDPS    Z0, Z22, Z22
+	VMOVUPS   Z22, 128(BX)
+	VMOVUPS.Z 192(BX), K1, Z0
+	VADDPS    Z0, Z23, Z23
+	VMOVUPS   Z23, K1, 192(BX)
+	ADDQ      cRow+56(FP), BX
+
+l1341:
+l1337:
+	MOVQ   aRow+64(FP), R10
+	IMUL3Q $0x00000006, R10, R10
+	ADDQ   R10, a+8(FP)
+	DECQ   R9
+	JG     l1331
+	VZEROUPPER
+	RET

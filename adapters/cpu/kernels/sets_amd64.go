@@ -173,3 +173,45 @@ var avx512 = Set{
 	},
 	Noise: avx512Noise,
 }
+
+var avx512Paired = Paired{
+	Pair: avx512Pair,
+	Product: [...][]Product{
+		{
+			avx512PairedProduct1x1,
+			avx512PairedProduct1x2,
+			avx512PairedProduct1x3,
+			avx512PairedProduct1x4,
+		},
+		{
+			avx512PairedProduct2x1,
+			avx512PairedProduct2x2,
+			avx512PairedProduct2x3,
+			avx512PairedProduct2x4,
+		},
+		{
+			avx512PairedProduct3x1,
+			avx512PairedProduct3x2,
+			avx512PairedProduct3x3,
+			avx512PairedProduct3x4,
+		},
+		{
+			avx512PairedProduct4x1,
+			avx512PairedProduct4x2,
+			avx512PairedProduct4x3,
+			avx512PairedProduct4x4,
+		},
+		{
+			avx512PairedProduct5x1,
+			avx512PairedProduct5x2,
+			avx512PairedProduct5x3,
+			avx512PairedProduct5x4,
+		},
+		{
+			avx512PairedProduct6x1,
+			avx512PairedProduct6x2,
+			avx512PairedProduct6x3,
+			avx512PairedProduct6x4,
+		},
+	},
+}

@@ -367,3 +367,78 @@ func avx512Mix8(dst *float32, src *float32, weights *float32, outputs int, n int
 
 //go:noescape
 func avx512Noise(dst *float32, n int, counter uint32, mask uint32)
+
+//go:noescape
+func avx512Pair(dst *float32, low *float32, high *float32, n int)
+
+//go:noescape
+func avx512PairedProduct1x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+
+//go:noescape
+func avx512PairedProduct1x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+
+//go:noescape
+func avx512PairedProduct1x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+
+//go:noescape
+func avx512PairedProduct1x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+
+//go:noescape
+func avx512PairedProduct2x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+
+//go:noescape
+func avx512PairedProduct2x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+
+//go:noescape
+func avx512PairedProduct2x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+
+//go:noescape
+func avx512PairedProduct2x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+
+//go:noescape
+func avx512PairedProduct3x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+
+//go:noescape
+func avx512PairedProduct3x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+
+//go:noescape
+func avx512PairedProduct3x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+
+//go:noescape
+func avx512PairedProduct3x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+
+//go:noescape
+func avx512PairedProduct4x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+
+//go:noescape
+func avx512PairedProduct4x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+
+//go:noescape
+func avx512PairedProduct4x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+
+//go:noescape
+func avx512PairedProduct4x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+
+//go:noescape
+func avx512PairedProduct5x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+
+//go:noescape
+func avx512PairedProduct5x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+
+//go:noescape
+func avx512PairedProduct5x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+
+//go:noescape
+func avx512PairedProduct5x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+
+//go:noescape
+func avx512PairedProduct6x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+
+//go:noescape
+func avx512PairedProduct6x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+
+//go:noescape
+func avx512PairedProduct6x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+
+//go:noescape
+func avx512PairedProduct6x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)

@@ -7,10 +7,17 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 )
 
-func (s isa) product(rows, vectors int) string {
+// products generates a kernel for each size of tile, around an instruction that multiplies and adds.
+func (s isa) products(name string, multiplyAdd func(...Op)) string {
+	return "[...][]Product" + list(productRows, func(rows int) string {
+		return list(s.panel, func(vectors int) string { return s.product(name, multiplyAdd, rows, vectors) })
+	})
+}
+
+func (s isa) product(name string, multiplyAdd func(...Op), rows, vectors int) string {
 	const parameters = "c, a, b, ahead *float32, tiles, depth, width, cRow, aRow, aStep, bStep, aheadStep int, accumulate bool"
 	const unroll = 4
-	return s.function(fmt.Sprintf("Product%dx%d", rows, vectors), parameters, func() {
+	return s.function(fmt.Sprintf("%s%dx%d", name, rows, vectors), parameters, func() {
 		inBytes("cRow", "aRow", "aStep", "bStep", "aheadStep")
 		aStep, bStep, ahead, c := loaded("aStep"), loaded("bStep"), loaded("ahead"), loaded("c")
 		rowOf := strided(argument("aRow"), rows)
@@ -29,7 +36,7 @@ func (s isa) product(rows, vectors int) string {
 					down := s.vector()
 					VBROADCASTSS(rowOf(a, i), down)
 					for j := range vectors {
-						VFMADD231PS(across[j], down, sums[i*vectors+j])
+						multiplyAdd(across[j], down, sums[i*vectors+j])
 					}
 				}
 				ADDQ(aStep, a)
