@@ -14,7 +14,7 @@ const deviceFlag, precisionFlag = "device", "precision"
 func (h *host) deviceFlags(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&h.device.Name, deviceFlag, ports.DeviceAuto, "where to compute: auto, cpu or cuda")
-	flags.StringVar((*string)(&h.device.Precision), precisionFlag, string(ports.Float32), "of a GPU's matrix products: float32 or tf32")
+	flags.StringVar((*string)(&h.device.Precision), precisionFlag, string(ports.Float32), "of matrix products: float32, tf32 on a GPU, or bf16 on a CPU")
 	flags.IntVar(&h.device.CPU.Threads, "threads", 0, "compute on this many CPU threads (default: every core)")
 	flags.StringVar(&h.device.CPU.Kernels, "kernels", "auto", "compute with this CPU instruction set: auto, avx512, avx2 or portable")
 }

@@ -40,7 +40,7 @@ type Config struct {
 	Name      string               `yaml:"name"`
 	Seed      uint64               `yaml:"seed"`
 	Device    string               `yaml:"device" validate:"oneof=auto cpu cuda"`
-	Precision ports.Precision      `yaml:"precision" validate:"oneof=float32 tf32"`
+	Precision ports.Precision      `yaml:"precision" validate:"oneof=float32 tf32 bf16"`
 	Plugins   []ports.PluginSource `yaml:"plugins,omitempty" help:"plugins at paths of their own, and pinned ones"`
 	Data      Data                 `yaml:"data"`
 	Subjects  []string             `yaml:"subjects,flow"`

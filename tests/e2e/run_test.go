@@ -119,7 +119,7 @@ func TestFlagsOverrideTheConfigsDeviceAndWhatWasUsedIsRecorded(t *testing.T) {
 	d := newDesk(t)
 	d.write("gpu.yaml", []byte(tiny+"device: cuda\nprecision: tf32\n"))
 	d.finish(d.start("check gpu.yaml"), 2, "cannot compute on cuda")
-	d.finish(d.start("check gpu.yaml --set precision=bf16"), 2, "gpu.yaml: precision")
+	d.finish(d.start("check gpu.yaml --set precision=fp8"), 2, "gpu.yaml: precision")
 	d.finish(d.start("run gpu.yaml --out a --device auto --set training.epochs=1"), 0, "computing on cpu", "percept-cuda is not in", "has no tf32")
 	if saved := d.read("a/config.yaml"); !strings.Contains(saved, "device: auto\nprecision: float32\n") || !strings.Contains(d.read("a/timings.json"), `"float32"`) {
 		t.Error(saved, d.read("a/timings.json"))
