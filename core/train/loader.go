@@ -9,16 +9,16 @@ import (
 	"github.com/percept-vision/percept/core/picture"
 )
 
-// batches yields every batch of every epoch. A goroutine fills one buffer while the caller uses
+// batches yields every batch after the first few. A goroutine fills one buffer while the caller uses
 // the other, so a batch lasts until the next is asked for.
-func (s *Session) batches(ctx context.Context, withEdges bool) iter.Seq2[*Batch, error] {
+func (s *Session) batches(ctx context.Context, skipped int, withEdges bool) iter.Seq2[*Batch, error] {
 	return func(yield func(*Batch, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		ready := make(chan *Batch)
 		var err error
 		go func() {
 			defer close(ready)
-			err = s.load(ctx, withEdges, ready)
+			err = s.load(ctx, skipped, withEdges, ready)
 		}()
 		defer func() {
 			cancel()
@@ -37,11 +37,11 @@ func (s *Session) batches(ctx context.Context, withEdges bool) iter.Seq2[*Batch,
 }
 
 // load relies on ready having no buffer: once one batch is taken, the one before is free.
-func (s *Session) load(ctx context.Context, withEdges bool, ready chan<- *Batch) error {
+func (s *Session) load(ctx context.Context, skipped int, withEdges bool, ready chan<- *Batch) error {
 	l := loader{Session: s, withEdges: withEdges, packer: model.NewPacker(s.Model.Input())}
 	filling, inUse := new(Batch), new(Batch)
-	for epoch := range s.Epochs {
-		for draws := range slices.Chunk(shuffle(s.Seed, epoch, s.Data.Len(), s.Flip), s.Batch) {
+	for epoch, first := skipped/s.stepsPerEpoch(), skipped%s.stepsPerEpoch()*s.Batch; epoch < s.Epochs; epoch, first = epoch+1, 0 {
+		for draws := range slices.Chunk(shuffle(s.Seed, epoch, s.Data.Len(), s.Flip)[first:], s.Batch) {
 			if err := l.fill(ctx, filling, draws); err != nil {
 				return err
 			}

@@ -2,7 +2,6 @@ package train
 
 import (
 	"context"
-	"fmt"
 	"iter"
 
 	"github.com/percept-vision/percept/core/model"
@@ -33,6 +32,9 @@ type Session struct {
 	Data   ports.Dataset
 	// Labels may be nil if no loss reads edge labels.
 	Labels *Labels
+	// Parts lets Run go on after a stop, and Scalars is given its curves. Either may be nil.
+	Parts   ports.Parts
+	Scalars ports.Scalars
 
 	stepper    *Stepper
 	edgeLosses []string
@@ -79,13 +81,18 @@ func (s *Session) LearnsEdges() bool { return len(s.edgeLosses) > 0 }
 
 func (s *Session) stepsPerEpoch() int { return (s.Data.Len() + s.Batch - 1) / s.Batch }
 
-// Steps trains the open session, one step for each turn of the caller's loop. An error ends it.
+// rate is that of a step, counted from 0.
+func (s *Session) rate(step int) float64 {
+	return s.Schedule.Rate(s.Optimizer.Rate, step, s.stepsPerEpoch(), s.Epochs)
+}
+
+// Steps trains the open session further, one step for each turn of the caller's loop. An error ends it.
 func (s *Session) Steps(ctx context.Context) iter.Seq2[Step, error] {
 	return func(yield func(Step, error) bool) {
-		var step Step
-		for batch, err := range s.batches(ctx, s.LearnsEdges()) {
+		step := Step{Taken: s.stepper.taken}
+		for batch, err := range s.batches(ctx, step.Taken, s.LearnsEdges()) {
 			if err == nil {
-				step.Batch, step.Rate = batch, s.Schedule.Rate(s.Optimizer.Rate, step.Taken, s.stepsPerEpoch(), s.Epochs)
+				step.Batch, step.Rate = batch, s.rate(step.Taken)
 				step.Outcome, err = s.stepper.Step(ctx, batch, step.Rate)
 				step.Taken++
 			}
@@ -94,87 +101,4 @@ func (s *Session) Steps(ctx context.Context) iter.Seq2[Step, error] {
 			}
 		}
 	}
-}
-
-// Judge chooses among the epochs.
-type Judge struct {
-	// Score rates the model as it stands. If it is nil, the latest epoch is the best.
-	Score func(ctx context.Context) (results.Score, error)
-	// Keep is given the weights of each epoch that is at least as good as all before it.
-	Keep func(weights ports.Weights) error
-}
-
-// Run trains the open session through every epoch, and leaves the model with the best one's weights.
-func (s *Session) Run(ctx context.Context, judge Judge, progress ports.Progress) (results.Training, error) {
-	task := progress.Start("Training", s.Epochs*s.Data.Len())
-	defer task.End()
-
-	const windowsPerRun, mostPerEpoch = 200, 50
-	steps := s.stepsPerEpoch()
-	windows := min(max(1, windowsPerRun/s.Epochs), mostPerEpoch, steps)
-	var course results.Training
-	var window, epoch tally
-	var best choice
-	for step, err := range s.Steps(ctx) {
-		if err != nil {
-			return course, err
-		}
-		window.add(step.Batch, step.Outcome)
-		epoch.add(step.Batch, step.Outcome)
-		number := len(course.Epochs) + 1
-		task.Status(fmt.Sprintf("epoch %d/%d, loss %.3g%s", number, s.Epochs, window.loss/float64(window.pictures), best))
-		task.Advance(len(step.Classes))
-		if step.Taken*windows/steps > len(course.Windows) {
-			course.Windows = append(course.Windows, results.Window{Epochs: float64(step.Taken) / float64(steps), Stretch: window.take(step.Taken, step.Rate)})
-		}
-		if step.Taken%steps == 0 {
-			task.Status(fmt.Sprintf("scoring epoch %d/%d", number, s.Epochs))
-			score, err := best.consider(ctx, judge, s.Model, number)
-			if err != nil {
-				return course, err
-			}
-			course.Epochs = append(course.Epochs, results.Epoch{Epoch: number, Stretch: epoch.take(step.Taken, step.Rate), Selection: score})
-		}
-	}
-	course.ChosenEpoch = best.epoch
-	return course, s.Model.Load(best.weights.Tensors)
-}
-
-// choice is the best epoch so far.
-type choice struct {
-	epoch   int
-	score   *results.Score
-	weights ports.Weights
-}
-
-func (c choice) String() string {
-	if c.score == nil {
-		return ""
-	}
-	return fmt.Sprintf(", best %.2f%%", 100*c.score.Accuracy)
-}
-
-// consider scores an epoch and keeps it unless an earlier one was better.
-func (c *choice) consider(ctx context.Context, judge Judge, m *model.Model, epoch int) (*results.Score, error) {
-	var score *results.Score
-	if judge.Score != nil {
-		got, err := judge.Score(ctx)
-		if err != nil {
-			return nil, err
-		}
-		if score = &got; c.score != nil && score.Correct < c.score.Correct {
-			return score, nil
-		}
-	}
-	weights, err := m.Weights()
-	if err != nil {
-		return nil, err
-	}
-	for _, tensor := range weights.Tensors {
-		if !tensor.Finite() {
-			return nil, ports.BadInput("training diverged: the weights are not finite after epoch %d; %s", epoch, divergenceRemedy)
-		}
-	}
-	*c = choice{epoch, score, weights}
-	return score, judge.Keep(weights)
 }

@@ -2,16 +2,15 @@ package train
 
 import (
 	"context"
+	"errors"
 	"maps"
-	"math"
+	"slices"
 
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 )
-
-const divergenceRemedy = "try a lower rate or smaller loss weights"
 
 // Batch is the data of one step.
 type Batch struct {
@@ -40,8 +39,11 @@ type Stepper struct {
 	optimizer Optimizer
 	seed      uint64
 	taken     int
-	state     model.State
-	programs  map[int]*Compiled
+	// isTorn is set if a step failed half way, so that the variables are of no step.
+	isTorn   bool
+	state    model.State
+	shapes   map[string]graph.Shape
+	programs map[int]*Compiled
 	// These are written afresh in each step.
 	inputs   map[string][]float32
 	measured map[string]float64
@@ -58,7 +60,7 @@ type Compiled struct {
 func NewStepper(m *model.Model, losses []Loss, optimizer Optimizer, seed uint64) *Stepper {
 	return &Stepper{
 		model: m, losses: losses, optimizer: optimizer, seed: seed, state: model.State{}, programs: map[int]*Compiled{},
-		inputs: map[string][]float32{}, measured: map[string]float64{},
+		shapes: map[string]graph.Shape{}, inputs: map[string][]float32{}, measured: map[string]float64{},
 	}
 }
 
@@ -82,6 +84,9 @@ func (s *Stepper) Compile(ctx context.Context, batch int) (*Compiled, error) {
 	program, err := s.model.Compile(ctx, step, s.state)
 	if err != nil {
 		return nil, err
+	}
+	for name, variable := range step.Variables() {
+		s.shapes[name] = variable.Shape
 	}
 	s.programs[batch] = &Compiled{Program: program, EdgeLosses: objective.EdgeLosses}
 	return s.programs[batch], nil
@@ -119,6 +124,7 @@ func (s *Stepper) Update(ctx context.Context, given map[string][]float32, rate f
 	}
 	outputs, err := compiled.Run(ctx, s.inputs)
 	if err != nil {
+		s.isTorn = !errors.Is(err, context.Canceled)
 		return Outcome{}, err
 	}
 	s.taken++
@@ -127,11 +133,29 @@ func (s *Stepper) Update(ctx context.Context, given map[string][]float32, rate f
 	for _, loss := range s.losses {
 		outcome.Losses[loss.Name] = float64(outputs[LossOutput(loss.Name)].Values[0])
 	}
-	if math.IsNaN(outcome.Loss) || math.IsInf(outcome.Loss, 0) {
-		return Outcome{}, ports.BadInput("training diverged: the loss is %v at step %d, with learning rate %.3g; %s",
-			outcome.Loss, s.taken, rate, divergenceRemedy)
+	return outcome, checkLosses(outcome, s.taken, rate)
+}
+
+// stateNames lists the optimiser's variables.
+func (s *Stepper) stateNames() []string { return slices.Sorted(maps.Keys(s.state)) }
+
+func (s *Stepper) getState(name string) (ports.Array, error) {
+	return s.model.GetState(s.state, name, s.shapes[name])
+}
+
+func (s *Stepper) setState(name string, values []float32) error {
+	return s.model.SetState(s.state, name, values)
+}
+
+// reset takes the optimiser back to step 0.
+func (s *Stepper) reset() error {
+	s.taken = 0
+	for name := range s.state {
+		if err := s.setState(name, make([]float32, s.shapes[name].Size())); err != nil {
+			return err
+		}
 	}
-	return outcome, nil
+	return nil
 }
 
 // Close frees the programs and the optimiser's state.
