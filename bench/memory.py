@@ -23,7 +23,7 @@ CONFIG = """
 data: {folder: pictures}
 backbone: {name: icpnet, options: {width: 8, size: 64}}
 losses: {cross-entropy: , hed: {weight: 0.02}}
-teacher: {name: blur}
+teacher: {name: outline}
 training: {epochs: 1, batch: 16, flip: true}
 evaluation: {gratings: false}
 """
@@ -57,7 +57,9 @@ def megabytes(pid: int, field: str) -> float:
 def sample(pid: int, field: str) -> tuple[float, float]:
     """Gives the host's memory, and the sum of its children's."""
     try:
-        children = [int(child) for task in Path(f"/proc/{pid}/task").glob("*/children") for child in task.read_text().split()]
+        children = [
+            int(child) for task in Path(f"/proc/{pid}/task").glob("*/children") for child in task.read_text().split()
+        ]
     except OSError:
         children = []
     return megabytes(pid, field), sum(megabytes(child, field) for child in children)
@@ -75,7 +77,9 @@ def training(program: Path, folder: Path, minutes: int) -> None:
                 samples.append(sample(run.pid, "VmRSS"))
             if run.poll() is not None:
                 raise SystemExit((folder / "log").read_text())
-            host, plugins = (f"{statistics.median(values):15.1f} {max(values):7.1f}" for values in zip(*samples, strict=True))
+            host, plugins = (
+                f"{statistics.median(values):15.1f} {max(values):7.1f}" for values in zip(*samples, strict=True)
+            )
             print(f"{minute:6} {host} {plugins} {len(os.listdir(f'/proc/{run.pid}/fd')):14}", flush=True)
     finally:
         run.send_signal(signal.SIGINT)

@@ -5,7 +5,6 @@ package labelcache
 import (
 	"crypto/rand"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -16,6 +15,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/percept-vision/percept/adapters/digest"
+	"github.com/percept-vision/percept/adapters/scratch"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -30,27 +30,26 @@ const (
 type Cache struct{ Logger *zap.Logger }
 
 // Open implements ports.LabelCache.
-func (c Cache) Open(source ports.LabelSource) (ports.PackedLabels, func(ports.PackedLabels)) {
-	stored, working := ports.PackedLabels{}, true
-	check := func(err error) {
-		if working = err == nil; !working {
-			c.Logger.Warn("edge labels will not be kept for later runs", zap.Error(err))
-		}
-	}
+func (c Cache) Open(source ports.LabelSource) ports.LabelStore {
 	folder, err := prepare(source)
-	if check(err); working {
-		files, _ := os.ReadDir(folder)
-		for _, file := range files {
-			content, _ := os.ReadFile(filepath.Join(folder, file.Name()))
-			decode(content, stored)
+	s := newStore(c.Logger, func() (recordFile, error) {
+		if err != nil {
+			return nil, err
+		}
+		return os.OpenFile(filepath.Join(folder, rand.Text()+".labels"), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
+	})
+	names, _ := os.ReadDir(folder)
+	for _, name := range names {
+		if file, err := os.Open(filepath.Join(folder, name.Name())); err == nil {
+			s.take(file)
 		}
 	}
-	own := filepath.Join(folder, rand.Text()+".labels")
-	return stored, func(labels ports.PackedLabels) {
-		if working {
-			check(appendTo(own, encode(labels)))
-		}
-	}
+	return s
+}
+
+// Scratch implements ports.LabelCache.
+func (c Cache) Scratch() ports.LabelStore {
+	return newStore(c.Logger, func() (recordFile, error) { return scratch.New() })
 }
 
 // prepare makes the source's folder, marks it as used, and removes those that have long been unused.
@@ -97,13 +96,4 @@ func folderName(source ports.LabelSource) (string, error) {
 		}
 	}
 	return fmt.Sprintf("%s-%x.v%d", teacher.Name, sum.Sum(nil)[:16], version), nil
-}
-
-func appendTo(path string, content []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(content)
-	return errors.Join(err, file.Close())
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"slices"
 	"sync"
 	"testing"
@@ -40,22 +41,49 @@ func TestRunsAtOnceAllAddTheirLabels(t *testing.T) {
 	var runs sync.WaitGroup
 	for run := range byte(4) {
 		runs.Go(func() {
-			_, store := cache.Open(ports.LabelSource{})
+			store := cache.Open(ports.LabelSource{})
+			defer store.Close()
 			for i := range byte(30) {
-				store(label(20*run + i))
+				store.Add(label(20*run + i))
 			}
 		})
 	}
 	runs.Wait()
-	stored, _ := cache.Open(ports.LabelSource{})
-	for key, packed := range stored {
-		if !bytes.Equal(packed, label(key[0])[key]) {
-			t.Errorf("label %d is %v", key[0], packed)
+	stored := cache.Open(ports.LabelSource{})
+	defer stored.Close()
+	for number := range byte(90) {
+		if key := (ports.LabelKey{number}); !bytes.Equal(stored.Label(key), label(number)[key]) {
+			t.Errorf("label %d is %v", number, stored.Label(key))
 		}
 	}
-	if len(stored) != 90 || logs.Len() > 0 {
-		t.Errorf("%d labels, with the log %v", len(stored), logs.All())
+	if logs.Len() > 0 {
+		t.Errorf("the log has %v", logs.All())
 	}
+}
+
+func TestLabelsTakeNoMemory(t *testing.T) {
+	cache, _ := newCache(t)
+	inUse := func() int64 {
+		var memory runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&memory)
+		return int64(memory.HeapAlloc)
+	}
+	const count, size = 64, 1 << 17
+	for name, store := range map[string]ports.LabelStore{"kept": cache.Open(ports.LabelSource{}), "scratch": cache.Scratch()} {
+		before := inUse()
+		for number := range byte(count) {
+			store.Add(ports.PackedLabels{{number}: bytes.Repeat([]byte{number}, size)})
+		}
+		if grown := inUse() - before; grown > count*size/8 || !bytes.Equal(store.Label(ports.LabelKey{7}), bytes.Repeat([]byte{7}, size)) {
+			t.Errorf("%s labels take %d bytes, or read back wrongly", name, grown)
+		}
+		store.Close()
+	}
+}
+
+func decode(records []byte, into ports.PackedLabels) {
+	scan(bytes.NewReader(records), func(key ports.LabelKey, at span) { into[key] = at.read(bytes.NewReader(records)) })
 }
 
 func TestEveryCutAndEveryChangedByteLosesOnlyWhatFollows(t *testing.T) {
@@ -92,11 +120,10 @@ func TestAllThatAffectsLabelsKeepsThemApart(t *testing.T) {
 	} {
 		write(t, weights, "old")
 		source := ports.LabelSource{Teacher: ports.Manifest{Name: "a", Computes: true}, Options: ports.Options{"weights": weights, "floor": 0.1}}
-		_, store := cache.Open(source)
-		store(label(1))
+		cache.Open(source).Add(label(1))
 		change(&source)
-		if stored, _ := cache.Open(source); (len(stored) > 0) != (name == "threads") {
-			t.Errorf("after a change of %s there are %d labels", name, len(stored))
+		if stored := cache.Open(source).Label(ports.LabelKey{1}); (stored != nil) != (name == "threads") {
+			t.Errorf("after a change of %s the label is %v", name, stored)
 		}
 	}
 }
@@ -124,8 +151,9 @@ func TestACacheThatCannotBeWrittenWarnsOnce(t *testing.T) {
 	users := rig.Must(os.UserCacheDir())(t)
 	_ = os.MkdirAll(users, 0o777)
 	write(t, filepath.Join(users, "percept"), "a file in the way")
-	stored, store := cache.Open(ports.LabelSource{})
-	if store(label(1)); stored == nil || logs.Len() != 1 {
-		t.Errorf("got %v, with the log %v", stored, logs.All())
+	store := cache.Open(ports.LabelSource{})
+	store.Add(label(1))
+	if store.Add(label(2)); store.Label(ports.LabelKey{1}) == nil || logs.Len() != 1 {
+		t.Errorf("the label is lost, or the log has %v", logs.All())
 	}
 }

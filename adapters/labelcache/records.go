@@ -1,8 +1,10 @@
 package labelcache
 
 import (
+	"bufio"
 	"encoding/binary"
 	"hash/crc32"
+	"io"
 
 	"github.com/percept-vision/percept/ports"
 )
@@ -22,14 +24,37 @@ func encode(labels ports.PackedLabels) (records []byte) {
 	return records
 }
 
-// decode stops at the first record that is cut off or damaged, since the next cannot be found.
-func decode(records []byte, into ports.PackedLabels) {
-	for len(records) >= headerBytes {
-		end := int64(headerBytes) + int64(binary.LittleEndian.Uint32(records[keyBytes:]))
-		if end+crc32.Size > int64(len(records)) || crc32.ChecksumIEEE(records[:end]) != binary.LittleEndian.Uint32(records[end:]) {
+// span is where a label lies in a file.
+type span struct {
+	offset   int64
+	length   uint32
+	checksum uint32
+}
+
+// scan finds the labels in some records. It stops at the first that is cut off or damaged, since the next cannot be found.
+func scan(records io.Reader, found func(ports.LabelKey, span)) {
+	in, buffer := bufio.NewReader(records), make([]byte, 4096)
+	for offset := int64(0); ; {
+		var header [headerBytes]byte
+		if _, err := io.ReadFull(in, header[:]); err != nil {
 			return
 		}
-		into[ports.LabelKey(records)] = records[headerBytes:end:end]
-		records = records[end+crc32.Size:]
+		label, sum := span{offset: offset + int64(headerBytes), length: binary.LittleEndian.Uint32(header[keyBytes:])}, crc32.NewIEEE()
+		sum.Write(header[:])
+		_, _ = io.CopyBuffer(sum, io.LimitReader(in, int64(label.length)), buffer)
+		if binary.Read(in, binary.LittleEndian, &label.checksum) != nil || label.checksum != sum.Sum32() {
+			return
+		}
+		found(ports.LabelKey(header[:]), label)
+		offset = label.offset + int64(label.length) + crc32.Size
 	}
+}
+
+// read gives nil if the record has changed since it was scanned.
+func (s span) read(file io.ReaderAt) []byte {
+	record := make([]byte, headerBytes+int(s.length))
+	if _, err := file.ReadAt(record, s.offset-int64(headerBytes)); err != nil || crc32.ChecksumIEEE(record) != s.checksum {
+		return nil
+	}
+	return record[headerBytes:]
 }

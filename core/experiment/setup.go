@@ -132,6 +132,7 @@ func (s *setup) close() {
 	}
 	s.observer.Close()
 	s.session.Close()
+	s.session.Labels.Close()
 	s.network.Close()
 }
 

@@ -19,12 +19,16 @@ func (l Lab) prepareLabels(ctx context.Context, s *setup) error {
 	teacher, labels, data := s.config.Teacher, s.session.Labels, s.session.Data
 	// A folder's files are no cheaper to identify than to read, and any of them may be missing.
 	readsFolder := slices.ContainsFunc(slices.Collect(maps.Values(teacher.Options)), isFolder)
-	if !readsFolder && l.LabelCache != nil {
+	switch {
+	case l.LabelCache == nil:
+	case readsFolder:
+		labels.KeepIn(l.LabelCache.Scratch())
+	default:
 		manifest, err := l.Plugins.Describe(ctx, ports.KindTeacher, teacher.Name)
 		if err != nil {
 			return err
 		}
-		labels.Resume(l.LabelCache.Open(ports.LabelSource{
+		labels.KeepIn(l.LabelCache.Open(ports.LabelSource{
 			Teacher: manifest, Options: teacher.Options, Size: s.model.Input().Size, Device: l.Compute.Device(), Data: s.data.Name,
 		}))
 	}

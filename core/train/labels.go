@@ -7,7 +7,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
-	"maps"
 	"sync/atomic"
 
 	"github.com/percept-vision/percept/core/picture"
@@ -30,12 +29,13 @@ type Labels struct {
 	request      ports.TeacherRequest
 	waiting      []ports.LabelKey
 	waitingBytes int
-	packed       ports.PackedLabels
-	store        func(ports.PackedLabels)
-	deflater     *flate.Writer
-	inflater     io.Reader
-	deflated     bytes.Reader
-	keys         []ports.LabelKey
+	store        ports.LabelStore
+	// packed has the labels of one batch.
+	packed   ports.PackedLabels
+	deflater *flate.Writer
+	inflater io.Reader
+	deflated bytes.Reader
+	keys     []ports.LabelKey
 }
 
 var jobs atomic.Uint64
@@ -45,13 +45,18 @@ func NewLabels(name string, teacher ports.Teacher, options ports.Options, size i
 	deflater, _ := flate.NewWriter(nil, flate.BestSpeed) // fails only for an unknown level
 	return &Labels{
 		name: name, teacher: teacher, request: ports.TeacherRequest{Options: options, Size: size, Job: jobs.Add(1)},
-		packed: ports.PackedLabels{}, store: func(ports.PackedLabels) {}, deflater: deflater, inflater: flate.NewReader(nil),
+		packed: ports.PackedLabels{}, store: ports.PackedLabels{}, deflater: deflater, inflater: flate.NewReader(nil),
 	}
 }
 
-// Resume starts from the labels of earlier runs, and stores new ones for later runs.
-func (l *Labels) Resume(stored ports.PackedLabels, store func(ports.PackedLabels)) {
-	l.packed, l.store = stored, store
+// KeepIn takes over a store, in place of memory. It may hold the labels of earlier runs.
+func (l *Labels) KeepIn(store ports.LabelStore) { l.store = store }
+
+// Close closes the store. There may be no Labels.
+func (l *Labels) Close() {
+	if l != nil {
+		l.store.Close()
+	}
 }
 
 // Fetch asks for the labels of a whole data set now.
@@ -64,6 +69,7 @@ func (l *Labels) Fetch(ctx context.Context, data ports.Dataset, advance func(int
 		if _, err := l.order(ctx, p, data.Name(index)); err != nil {
 			return err
 		}
+		clear(l.packed)
 		advance(1)
 	}
 	return l.flush(ctx)
@@ -72,6 +78,7 @@ func (l *Labels) Fetch(ctx context.Context, data ports.Dataset, advance func(int
 // write fills a stack with the labels of pictures, whose names it asks for by position.
 func (l *Labels) write(ctx context.Context, stack *picture.Stack, pictures []picture.Picture, name func(int) string) (err error) {
 	l.keys = resized(l.keys, len(pictures))
+	clear(l.packed)
 	for i, p := range pictures {
 		if l.keys[i], err = l.order(ctx, p, name(i)); err != nil {
 			return err
@@ -105,7 +112,8 @@ func (l *Labels) order(ctx context.Context, p picture.Picture, name string) (key
 	sum := sha256.New()
 	fmt.Fprintf(sum, "%q %d %d ", name, p.Width, p.Height)
 	sum.Write(p.Pixels)
-	if key = ports.LabelKey(sum.Sum(nil)); l.packed[key] != nil {
+	key = ports.LabelKey(sum.Sum(nil))
+	if l.packed[key] = l.store.Label(key); l.packed[key] != nil {
 		return key, nil
 	}
 	l.request.Pictures, l.request.Names = append(l.request.Pictures, p), append(l.request.Names, name)
@@ -145,7 +153,7 @@ func (l *Labels) flush(ctx context.Context) error {
 		}
 		fresh[keys[i]] = bytes.Clone(packed.Bytes())
 	}
-	maps.Copy(l.packed, fresh)
-	l.store(fresh)
+	l.packed.Add(fresh)
+	l.store.Add(fresh)
 	return nil
 }

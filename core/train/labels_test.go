@@ -2,7 +2,6 @@ package train
 
 import (
 	"bytes"
-	"maps"
 	"strings"
 	"testing"
 
@@ -40,7 +39,7 @@ func TestALaterRunAsksOnlyForNewNamesAndPixels(t *testing.T) {
 	asked := func(data rig.Blocks) int {
 		teacher := &painter{paint: itself}
 		labels := NewLabels("painter", teacher, nil, 32)
-		labels.Resume(maps.Clone(disk), func(fresh ports.PackedLabels) { maps.Copy(disk, fresh) })
+		labels.KeepIn(disk)
 		if err := labels.Fetch(t.Context(), data, func(int) {}); err != nil {
 			t.Fatal(err)
 		}
