@@ -93,7 +93,7 @@ func checkTraining(jobs []experiment.Job, overrides Overrides) error {
 	}
 	for _, key := range []string{"training", "losses", "teacher", "data.train_limit"} {
 		if overridden.IsSet(key) {
-			return fmt.Errorf("the override of %s would have no effect: the config has %s, so nothing is trained", key, weightsKey)
+			return fmt.Errorf("the override of %s would have no effect: the config has %s or an observer, so nothing is trained", key, weightsKey)
 		}
 	}
 	return nil
@@ -147,7 +147,7 @@ func (c cell) words(withSeed bool) []string {
 	for _, given := range c.values {
 		value := strings.ReplaceAll(fmt.Sprint(given.value), "map[", "[")
 		switch {
-		case given.key == "backbone.name":
+		case given.key == "backbone.name", given.key == "observer.name":
 			words = append(words, value)
 		case given.key != "seed" || withSeed:
 			words = append(words, given.key+" "+value)

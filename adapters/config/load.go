@@ -12,7 +12,6 @@ import (
 	"github.com/go-viper/mapstructure/v2"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/percept-vision/percept/adapters/pluginhost"
 	"github.com/percept-vision/percept/core/experiment"
 	"github.com/percept-vision/percept/core/pipeline"
 	"github.com/percept-vision/percept/core/study"
@@ -91,7 +90,7 @@ func (s *source) build(at cell, overrides Overrides) (config experiment.Config, 
 		return config, err
 	}
 	config.AsPaths = layers.asPaths
-	if config.Plugins, err = pluginhost.JoinSources(config.Plugins, overrides.Plugins); err != nil {
+	if config.Plugins, err = joinPlugins(config.Plugins, overrides.Plugins, &config.Observer); err != nil {
 		return config, err
 	}
 	return config, validate(config, config.Version, config.Kind, experiment.Classification)

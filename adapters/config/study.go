@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/percept-vision/percept/adapters/pluginhost"
+	"github.com/percept-vision/percept/core/experiment"
 	"github.com/percept-vision/percept/core/pipeline"
 	"github.com/percept-vision/percept/core/study"
 )
@@ -25,19 +25,19 @@ func (s *source) study(overrides Overrides) (Plan, error) {
 	}
 	if s.kind == pipeline.Kind {
 		config := pipeline.Defaults()
-		return layers.fillStudy(Plan{Pipeline: &config}, &config, &config.Config, s.kind, overrides)
+		return layers.fillStudy(Plan{Pipeline: &config}, &config, &config.Config, s.kind, overrides, &config.Simulation.Network.Observer)
 	}
 	config := study.Defaults()
 	return layers.fillStudy(Plan{Study: &config}, &config, &config, s.kind, overrides)
 }
 
 // fillStudy takes a plan's config with its defaults, and the decoding study that it is or holds.
-func (l layers) fillStudy(plan Plan, config interface{ Check() error }, decoding *study.Config, kind string, overrides Overrides) (_ Plan, err error) {
+func (l layers) fillStudy(plan Plan, config interface{ Check() error }, decoding *study.Config, kind string, overrides Overrides, observers ...*experiment.ObserverConfig) (_ Plan, err error) {
 	if err := l.Unmarshal(config, decodeAsYAML); err != nil {
 		return plan, err
 	}
 	decoding.AsPaths = l.asPaths
-	if decoding.Plugins, err = pluginhost.JoinSources(decoding.Plugins, overrides.Plugins); err != nil {
+	if decoding.Plugins, err = joinPlugins(decoding.Plugins, overrides.Plugins, append(observers, &decoding.Network.Observer)...); err != nil {
 		return plan, err
 	}
 	if err := validate(config, decoding.Version, decoding.Kind, kind); err != nil {

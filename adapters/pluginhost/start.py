@@ -9,7 +9,8 @@ except ImportError as error:
     sys.stderr.write(
         f"{sys.executable} cannot import percept_observer: {error}.\n"
         "Activate the environment that has it, or set PERCEPT_PYTHON to its python. To install it in this one:\n"
-        f"  {sys.executable} -m pip install PATH/TO/sdk/python\n"
+        "  percept plugins new observer mine\n"
+        f"  {sys.executable} -m pip install ./mine/percept-sdk\n"
     )
     sys.exit(2)
 run_script()

@@ -10,6 +10,7 @@ import (
 	"github.com/percept-vision/percept/adapters/datasets"
 	"github.com/percept-vision/percept/adapters/pluginhost"
 	"github.com/percept-vision/percept/core/observer"
+	"github.com/percept-vision/percept/core/study"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -82,4 +83,13 @@ func (h *host) classifier(ctx context.Context, data string) (ports.Network, erro
 	notes, err := network.NameClasses(classes, datasets.OrderedClasses(data))
 	h.logNotes(notes)
 	return network, err
+}
+
+// anyNetwork opens a study's network, which may be an observer.
+func (b *batch) anyNetwork(ctx context.Context, network study.Network, seed uint64) (ports.Network, []string, error) {
+	if !network.Observer.IsGiven() {
+		return b.network(ctx, network, seed)
+	}
+	opened, err := observer.Open(ctx, b.lab.Plugins, network.Observer.Name, network.Observer.Options)
+	return opened, nil, err
 }

@@ -14,7 +14,7 @@ import (
 func (b *batch) doPipeline(work func(ctx context.Context, lab pipeline.Lab, config pipeline.Config) error) error {
 	return b.inLab(b.Pipeline.Config, func(ctx context.Context, decoding study.Lab) error {
 		lab := pipeline.Lab{Lab: decoding, Compute: b.lab.Compute, Sources: pipeline.Sources{
-			Network: b.network, Stimuli: stimuliIn, Pictures: b.data.OpenUnlabelled, Excluded: reconstructions.Excluded,
+			Network: b.network, Subject: b.anyNetwork, Stimuli: stimuliIn, Pictures: b.data.OpenUnlabelled, Excluded: reconstructions.Excluded,
 			IsArray: reconstructions.IsArray, Labelled: b.data.Open, Checkpoint: weightsfile.OpenGenerator, Deviations: reconstructions.ReadDeviations,
 		}}
 		config, err := lab.Resolve(ctx, *b.Pipeline)

@@ -53,10 +53,10 @@ func stimuliIn(ctx context.Context, folder string) (features.Pictures, error) {
 
 // openStudy loads the network, if there is one, for as long as features are extracted.
 func (b *batch) openStudy(ctx context.Context, lab study.Lab, config study.Config, places study.Places) (*study.Study, error) {
-	if config.Network.Weights == "" {
+	if !config.Network.IsGiven() {
 		return lab.Open(ctx, config, places)
 	}
-	m, notes, err := b.network(ctx, config.Network, config.Seed)
+	m, notes, err := b.anyNetwork(ctx, config.Network, config.Seed)
 	if err != nil {
 		return nil, fmt.Errorf("network: %w", err)
 	}

@@ -18,7 +18,7 @@ func (l Lab) openBeside(from Sources) step {
 				continue
 			}
 			config := s.config
-			config.Weights, config.Backbone, config.Report = weights, Plugin{}, ReportConfig{}
+			config.Weights, config.Backbone, config.Observer, config.Report = weights, Plugin{}, ObserverConfig{}, ReportConfig{}
 			config.Data.Mean, config.Data.Deviation = nil, nil
 			other, err := l.prepare(ctx, config, from)
 			if err != nil {

@@ -11,7 +11,7 @@ import (
 	"github.com/percept-vision/percept/ports"
 )
 
-// Checkpoint is a trained model, with the data to score it on.
+// Checkpoint is a trained model or an observer, with the data to score it on.
 type Checkpoint struct {
 	Network ports.Network
 	// Data needs no training pictures.
@@ -31,6 +31,9 @@ type Origin struct {
 }
 
 func (l Lab) openCheckpoint(ctx context.Context, s *setup, from Sources) error {
+	if err := s.config.Observer.Resolve(ctx, l.Plugins, "observer", s.config.AsPaths); err != nil {
+		return fmt.Errorf("observer: %w", err)
+	}
 	checkpoint, err := from.Checkpoint(ctx, s.config)
 	if err != nil {
 		return err
@@ -42,14 +45,19 @@ func (l Lab) openCheckpoint(ctx context.Context, s *setup, from Sources) error {
 	s.network, s.data, s.notes, s.origin = checkpoint.Network, checkpoint.Data, checkpoint.Notes, checkpoint.Origin
 	s.shipped = checkpoint.Shipped
 	s.test = subset.First(s.data.Test, s.config.Data.TestLimit)
-	traits := s.network.Traits()
-	s.config.Backbone = Plugin{Name: traits.Name, Options: traits.Options}
+	if traits := s.network.Traits(); !s.config.Observer.IsGiven() {
+		s.config.Backbone = Plugin{Name: traits.Name, Options: traits.Options}
+	}
 	// The saved config must not seem to say how the weights were trained.
 	s.config.Losses, s.config.Teacher, s.config.Training, s.config.Data.TrainLimit = nil, Plugin{}, Defaults().Training, 0
 	return nil
 }
 
 func (l Lab) describeCheckpoint(ctx context.Context, s *setup) (err error) {
+	if s.config.Observer.IsGiven() {
+		s.notes = append([]string{"An observer runs this model by its own means, on its own device. It gives no gradients, so nothing was trained and there is no Grad-CAM."}, s.notes...)
+		return nil
+	}
 	if s.shipped {
 		s.notes = append(s.notes, fmt.Sprintf("The weights ship with the program, and were trained from configs/%s.yaml.", s.config.Weights))
 	}
@@ -80,7 +88,7 @@ func (s *setup) trainingWarnings() []string {
 		return selectionWarnings(s.config)
 	case s.origin != nil:
 		return selectionWarnings(s.origin.Config)
-	case s.shipped:
+	case s.shipped, s.config.Observer.IsGiven():
 		return []string{}
 	}
 	return append(InputWarnings(s.network, s.data), "How the checkpoint was trained is not known. If the paper's scores stand beside it, they were chosen by its architecture alone.")

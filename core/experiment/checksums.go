@@ -107,6 +107,7 @@ func (l Lab) sumOptions(ctx context.Context, s *setup, from Sources) error {
 		Plugin
 	}
 	users := map[string]user{"backbone": {ports.KindBackbone, s.config.Backbone}, "teacher": {ports.KindTeacher, s.config.Teacher}}
+	users["observer"] = user{ports.KindObserver, Plugin{s.config.Observer.Name, s.config.Observer.Options}}
 	for name, loss := range s.config.Losses {
 		users["losses."+name] = user{ports.KindLoss, Plugin{Name: name, Options: loss.Options}}
 	}

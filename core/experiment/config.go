@@ -28,6 +28,8 @@ type Config struct {
 	Backbone  Plugin               `yaml:"backbone"`
 	// Weights names a checkpoint to score. If it is given, nothing is trained.
 	Weights string `yaml:"weights" path:"true"`
+	// Observer takes the place of a backbone and its weights.
+	Observer ObserverConfig `yaml:"observer,omitempty" help:"a model that a plugin runs, such as a PyTorch script, in place of backbone and weights"`
 	// Losses is keyed by the plugin's name.
 	Losses     map[string]LossConfig `yaml:"losses" validate:"dive"`
 	Teacher    Plugin                `yaml:"teacher"`
@@ -79,8 +81,8 @@ const (
 	hed          = paper.EdgeLoss
 )
 
-// Trains is false for a config that scores a checkpoint.
-func (c Config) Trains() bool { return c.Weights == "" }
+// Trains is false for a config that scores a checkpoint or an observer.
+func (c Config) Trains() bool { return c.Weights == "" && !c.Observer.IsGiven() }
 
 // LossWeights has those of the losses that count.
 func (c Config) LossWeights() map[string]float64 {
@@ -110,13 +112,16 @@ func Defaults() Config {
 
 // Check reports keys that are missing or that disagree. Their own limits are in the tags.
 func (c Config) Check() error {
+	if err := c.Observer.Check(c.Weights, c.Backbone, c.Data.Mean, c.Data.Deviation); err != nil {
+		return err
+	}
 	optimizer, schedule, usual := c.Training.Optimizer, c.Training.Schedule, Defaults().Training
 	for _, rule := range []struct {
 		broken  bool
 		message string
 	}{
 		{c.Data.Name == "" && c.Data.Folder == "", "data.name or data.folder must be given"},
-		{c.Backbone.Name == "" && c.Trains(), "backbone.name must be given, or else weights"},
+		{c.Backbone.Name == "" && c.Trains(), "backbone.name must be given, or else weights or observer"},
 		{c.Teacher.Name == "" && len(c.Teacher.Options) > 0, "teacher.options needs teacher.name"},
 		{schedule.Name == train.StepDown && len(schedule.Milestones) == 0, "the schedule step needs training.schedule.milestones"},
 		{schedule.Name != train.StepDown && len(schedule.Milestones) > 0, "training.schedule.milestones is only for the schedule step"},

@@ -37,20 +37,25 @@ type Data struct {
 // Opener opens the data that a config names.
 type Opener func(ctx context.Context, name, folder string) (Data, error)
 
+// Resolve checks the options of the plugin in some section of a config, and fills in their defaults.
+func (p Plugin) Resolve(ctx context.Context, plugins ports.Plugins, kind ports.Kind, section string, asPaths map[string]string) (ports.Options, error) {
+	manifest, err := plugins.Describe(ctx, kind, p.Name)
+	if err != nil {
+		return nil, err
+	}
+	given := maps.Clone(p.Options)
+	for _, option := range manifest.Options {
+		if path := asPaths[section+".options."+option.Name]; option.Type == ports.OptionPath && path != "" && given[option.Name] != nil {
+			given[option.Name] = path
+		}
+	}
+	return plugins.Resolve(ctx, kind, p.Name, given)
+}
+
 // resolve checks every plugin's name and options, and fills in their defaults.
 func (l Lab) resolve(ctx context.Context, c Config) (_ Config, err error) {
 	resolve := func(section string, kind ports.Kind, name string, given ports.Options) (ports.Options, error) {
-		manifest, err := l.Plugins.Describe(ctx, kind, name)
-		if err != nil {
-			return nil, err
-		}
-		given = maps.Clone(given)
-		for _, option := range manifest.Options {
-			if path := c.AsPaths[section+".options."+option.Name]; option.Type == ports.OptionPath && path != "" {
-				given[option.Name] = path
-			}
-		}
-		return l.Plugins.Resolve(ctx, kind, name, given)
+		return Plugin{name, given}.Resolve(ctx, l.Plugins, kind, section, c.AsPaths)
 	}
 	if c.Backbone.Options, err = resolve("backbone", ports.KindBackbone, c.Backbone.Name, c.Backbone.Options); err != nil {
 		return c, fmt.Errorf("backbone: %w", err)

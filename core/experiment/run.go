@@ -66,7 +66,7 @@ func (l Lab) Run(ctx context.Context, config Config, from Sources, archive Archi
 func (s *setup) describeRun() results.Run {
 	run := results.Run{
 		Version: results.Version, Kind: s.config.Kind, Name: s.config.Name, Seed: s.config.Seed,
-		Model: describeModel(s.network), Data: s.counts(), Notes: s.notes, Checkpoint: s.config.Weights,
+		Model: describeModel(s.network), Data: s.counts(), Notes: s.notes, Checkpoint: s.config.Weights, Observer: s.config.Observer.Name,
 	}
 	if s.origin != nil {
 		run.Training, run.Data.Train, run.Data.Validation = s.origin.Run.Training, s.origin.Run.Data.Train, s.origin.Run.Data.Validation

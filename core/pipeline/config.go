@@ -115,6 +115,10 @@ func (c Config) labels() []string { return slices.Sorted(maps.Keys(c.Generators)
 
 // Check reports keys that are missing or that disagree.
 func (c Config) Check() error {
+	if c.Network.Observer.IsGiven() {
+		return ports.BadInput("network.observer gives no gradients, so generators cannot invert it: give network.weights. " +
+			"An observer can be the network of a decoding study, or the subject of a simulation")
+	}
 	if err := cmp.Or(c.checkSimulation(), c.decoding().Check(), study.CheckNames("generators", c.labels()), c.checkNetworkTraining(), c.checkLikeness()); err != nil {
 		return err
 	}

@@ -30,6 +30,8 @@ type Lab struct {
 type Sources struct {
 	// Network also gives notes on what was assumed of it.
 	Network func(ctx context.Context, network study.Network, seed uint64) (*model.Model, []string, error)
+	// Subject is Network for one that may be an observer.
+	Subject func(ctx context.Context, network study.Network, seed uint64) (ports.Network, []string, error)
 	// Stimuli opens a part's images, and Pictures a data set by its name or folder.
 	Stimuli, Pictures func(ctx context.Context, location string) (features.Pictures, error)
 	// IsArray tells an array of pictures from what Stimuli opens.
@@ -79,6 +81,9 @@ type Pipeline struct {
 func (l Lab) Resolve(ctx context.Context, c Config) (_ Config, err error) {
 	if c.Config, err = l.Lab.Resolve(ctx, c.Config); err != nil {
 		return c, err
+	}
+	if err := c.Simulation.Network.Observer.Resolve(ctx, l.Plugins, "simulation.network.observer", c.AsPaths); err != nil {
+		return c, fmt.Errorf("simulation.network.observer: %w", err)
 	}
 	for _, label := range c.labels() {
 		if c.Generators[label], err = l.resolveGenerator(ctx, c, label); err != nil {
@@ -137,15 +142,15 @@ func (p *Pipeline) Close() {
 func (p *Pipeline) simulate(ctx context.Context) (err error) {
 	c := p.config.Simulation
 	p.found.Simulation = &Simulation{Areas: c.Areas, Sees: c.Sees, Voxels: c.Voxels, Noise: c.Noise}
-	var subject *model.Model
-	if c.Network.Weights != "" {
+	var subject ports.Network
+	if c.Network.IsGiven() {
 		// With another seed, a random subject is not the random network that is decoded.
 		var notes []string
-		if subject, notes, err = p.lab.Network(ctx, c.Network, p.config.Seed+1); err != nil {
+		if subject, notes, err = p.lab.Subject(ctx, c.Network, p.config.Seed+1); err != nil {
 			return fmt.Errorf("network: %w", err)
 		}
 		defer subject.Close()
-		p.found.Simulation.Backbone, p.found.Notes = subject.Spec().Backbone, append(p.found.Notes, notes...)
+		p.found.Simulation.Backbone, p.found.Notes = subject.Traits().Name, append(p.found.Notes, notes...)
 	}
 	p.scanner, err = c.Scan(ctx, subject, p.config.Seed, p.lab.Files, p.lab.Progress)
 	return err

@@ -23,6 +23,8 @@ type Run struct {
 	Training Training `json:"training"`
 	// Checkpoint names the weights that were scored, if this run trained none.
 	Checkpoint string `json:"checkpoint,omitempty"`
+	// Observer names the plugin that ran the model, if the host did not.
+	Observer string `json:"observer,omitempty"`
 	// Paper is nil unless the ICPNet paper has scores for this model on this data.
 	Paper *Paper `json:"paper,omitempty"`
 	// Clean is the chosen weights' score on the test pictures as they are.
@@ -57,6 +59,8 @@ type Model struct {
 	Parameters int           `json:"parameters"`
 	// Size is the side of its input, and of the gratings, in pixels.
 	Size int `json:"size"`
+	// Digest stands for the weights of an observer, if it gives one.
+	Digest string `json:"digest,omitempty"`
 }
 
 // Data counts the pictures that were used.

@@ -80,12 +80,15 @@ const mostValues = 1 << 29
 
 // Check reports keys that are missing or that disagree.
 func (c Config) Check() error {
+	if err := c.Network.Check(); err != nil {
+		return err
+	}
 	switch {
 	case len(c.Areas) == 0:
 		return ports.BadInput("areas must be given, such as [{name: early, layers: [conv1]}]")
-	case len(c.layers()) > 0 && c.Network.Weights == "":
-		return ports.BadInput("the layer %s needs network.weights, the model that is the subject", c.layers()[0])
-	case len(c.layers()) == 0 && c.Network.Weights != "":
+	case len(c.layers()) > 0 && !c.Network.IsGiven():
+		return ports.BadInput("the layer %s needs network.weights or network.observer, the model that is the subject", c.layers()[0])
+	case len(c.layers()) == 0 && c.Network.IsGiven():
 		return ports.BadInput("no area reads a layer of the network")
 	case (c.Training+c.Scenes)*c.Voxels*len(c.Areas) > mostValues:
 		return ports.BadInput("the scenes times the voxels of all areas must be at most %d", mostValues)

@@ -123,6 +123,8 @@ const RandomWeights = "random"
 type Network struct {
 	Weights  string            `yaml:"weights" path:"true"`
 	Backbone experiment.Plugin `yaml:"backbone"`
+	// Observer takes the place of all the other keys.
+	Observer experiment.ObserverConfig `yaml:"observer,omitempty" help:"a model that a plugin runs, such as a PyTorch script, in place of backbone and weights"`
 	// Mean and Deviation are those of the input, for weights that do not state them.
 	Mean      []float64 `yaml:"mean,flow"`
 	Deviation []float64 `yaml:"deviation,flow" validate:"dive,gt=0"`
@@ -220,6 +222,7 @@ var sha256Digits = regexp.MustCompile(`^[0-9a-fA-F]{64}$`)
 func (c Config) Check() error {
 	hasImages := slices.ContainsFunc(slices.Concat(c.Training, c.Test), func(p Part) bool { return p.Images != "" })
 	return cmp.Or(
+		c.Network.Check(),
 		firstBroken(
 			rule{len(c.Training) == 0, "training must be given, such as {brain: x.npy, features: y.npy}"},
 			rule{c.Data.URL != "" && c.Data.SHA256 == "", "data.url needs data.sha256, by which the file is checked"},
@@ -228,8 +231,8 @@ func (c Config) Check() error {
 			rule{c.crossValidates() && c.Evaluation.AllowUnscored, "evaluation.allow_unscored is only for a study with test data"},
 			rule{len(c.Tuning.Grid) == 0 && (c.Tuning.Folds != Defaults().Tuning.Folds || c.Tuning.By != Defaults().Tuning.By), "tuning needs tuning.grid, such as {alpha: [10, 100, 1000]}"},
 			rule{len(c.Evaluation.Trials) == 0, "evaluation.trials needs single, averaged or both"},
-			rule{hasImages && c.Network.Weights == "", "images need network.weights, by which their features are extracted"},
-			rule{!hasImages && c.Network.Weights != "", "network is only for parts that have images"},
+			rule{hasImages && !c.Network.IsGiven(), "images need network.weights or network.observer, by which their features are extracted"},
+			rule{!hasImages && c.Network.IsGiven(), "network is only for parts that have images"},
 		),
 		CheckNames("subjects", c.Subjects), CheckNames("areas", c.areaNames()), CheckNames("layers", c.LayerNames()),
 		c.checkParts("training", c.Training), c.checkParts("test", c.Test), c.checkPictures(),

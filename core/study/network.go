@@ -2,10 +2,22 @@ package study
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/ports"
 )
+
+// IsGiven holds if the config has weights or an observer.
+func (n Network) IsGiven() bool { return n.Weights != "" || n.Observer.IsGiven() }
+
+// Check reports keys that disagree.
+func (n Network) Check() error {
+	if err := n.Observer.Check(n.Weights, n.Backbone, n.Mean, n.Deviation); err != nil {
+		return fmt.Errorf("network: %w", err)
+	}
+	return nil
+}
 
 // Spec is what the config says of the model, beside its weights.
 func (n Network) Spec() model.Spec {

@@ -3,7 +3,6 @@ package study
 import (
 	"context"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 
@@ -55,18 +54,11 @@ type Study struct {
 }
 
 // Resolve checks the decoder's name and options, and fills in the defaults of those that are not tuned.
-func (l Lab) Resolve(ctx context.Context, c Config) (Config, error) {
-	manifest, err := l.Plugins.Describe(ctx, ports.KindDecoder, c.Decoder.Name)
-	if err != nil {
-		return c, fmt.Errorf("decoder: %w", err)
+func (l Lab) Resolve(ctx context.Context, c Config) (_ Config, err error) {
+	if err := c.Network.Observer.Resolve(ctx, l.Plugins, "network.observer", c.AsPaths); err != nil {
+		return c, fmt.Errorf("network.observer: %w", err)
 	}
-	given := maps.Clone(c.Decoder.Options)
-	for _, option := range manifest.Options {
-		if path := c.AsPaths["decoder.options."+option.Name]; option.Type == ports.OptionPath && path != "" {
-			given[option.Name] = path
-		}
-	}
-	if c.Decoder.Options, err = l.Plugins.Resolve(ctx, ports.KindDecoder, c.Decoder.Name, given); err != nil {
+	if c.Decoder.Options, err = c.Decoder.Resolve(ctx, l.Plugins, ports.KindDecoder, "decoder", c.AsPaths); err != nil {
 		return c, fmt.Errorf("decoder: %w", err)
 	}
 	for name := range c.Tuning.Grid {

@@ -37,7 +37,7 @@ def outputs(result: Any, wanted: Collection[str] | None) -> Layers:
     if isinstance(result, tuple):
         named = {f"output_{i}": each for i, each in enumerate(result) if is_array(each)}
         # The first table is the logits, wherever it stands.
-        table = next((name for name, each in named.items() if len(each.shape) == 2), None)
+        table = next((name for name, each in named.items() if _could_be_logits(each)), None)
         named = {LOGITS if name == table else name: each for name, each in named.items()}
     elif isinstance(result, Mapping):
         named = {str(name): each for name, each in result.items() if is_array(each)}
@@ -45,8 +45,12 @@ def outputs(result: Any, wanted: Collection[str] | None) -> Layers:
         named = {}
     else:
         array = floats(result)
-        named = {LOGITS if array.ndim == 2 else "output": array}
+        named = {LOGITS if _could_be_logits(array) else "output": array}
     return {name: floats(each) for name, each in named.items() if wanted is None or name in wanted}
+
+
+def _could_be_logits(array: Any) -> bool:
+    return len(array.shape) == 2 and bool(array.shape[1] > 1)
 
 
 def is_array(value: object) -> bool:

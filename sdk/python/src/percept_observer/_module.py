@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from ._function import Function, Layers, Levels, outputs
+from ._function import EDGES, LOGITS, Function, Layers, Levels, outputs
 from ._observer import Observer
 
 
@@ -41,14 +41,14 @@ class Module(Function):
         def take(source: str, _module: object, _inputs: object, result: Any) -> None:
             count = calls[source] = calls.get(source, -1) + 1
             name = f"{source}_{count}" if count else source
-            while count and name in self.parts:
+            while name in (LOGITS, EDGES) or (count and name in self.parts):
                 name += "_"
             tensor = _first_tensor(result)
             if tensor is None:
                 return
             if wanted is None:
                 self.sources[name], taken[name] = source, np.broadcast_to(np.float32(0), tuple(tensor.shape))
-            elif name in wanted:
+            elif name in wanted and name in self.sources:
                 # It is copied now, since an in-place ReLU or sum may follow.
                 taken[name] = tensor.detach().to("cpu", torch.float32, copy=True).numpy()
                 if len(taken) == len(wanted):

@@ -26,6 +26,7 @@ from ._responder import Responder
 
 _PROTOCOL_VERSION = 1
 _MEMORY_FILE = 3
+_USERS_TO_MEND = FileNotFoundError, ImportError
 
 Reply = dict[str, Any]
 
@@ -128,9 +129,6 @@ def _handler(method: Any, answer: Callable[[Any], Reply]) -> Any:
         raise AssertionError("abort raises")
 
     return grpc.unary_unary_rpc_method_handler(handle, request_type.FromString)
-
-
-_USERS_TO_MEND = FileNotFoundError, ImportError
 
 
 def _encode(message: Any, fields: Reply) -> bytes:
