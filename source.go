@@ -16,5 +16,9 @@ var Configs embed.FS
 //go:embed ports/*.go ports/wire/*.go ports/wire/wirev1/*.go
 //go:embed core/bound/*.go core/descent/*.go core/graph/*.go core/picture/*.go core/suggest/*.go
 //go:embed adapters/digest/*.go adapters/imagefile/*.go
+//go:embed sdk/conformance/*.go sdk/plugintest/*.go adapters/pluginhost/*.go adapters/pluginhost/start.py
+//go:embed adapters/allotment/*.go adapters/cpu/*.go adapters/cpu/kernels/*.go adapters/cpu/kernels/*.s adapters/tensors/*.go
+//go:embed core/autodiff/*.go core/compile/*.go core/compile/convolve/*.go core/model/*.go core/features/*.go core/reconstruct/*.go
+//go:embed core/benchmark/*.go core/heatmap/*.go core/illusion/*.go core/results/*.go core/resume/*.go core/stimuli/*.go core/subset/*.go
 //go:embed plugins/teachers/blur/*.go plugins/teachers/thinning/*.go
 var GoSDK embed.FS

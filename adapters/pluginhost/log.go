@@ -78,6 +78,16 @@ func (l *pluginLog) written() int64 {
 	return l.total
 }
 
+// settle gives what was printed just before a reply, and comes by another way, a moment to arrive.
+func (l *pluginLog) settle() {
+	for range 10 {
+		before := l.written()
+		if time.Sleep(30 * time.Millisecond); l.written() == before {
+			return
+		}
+	}
+}
+
 // end is the end of the log, worded to follow an error's message. It is empty if the log is.
 func (l *pluginLog) end() string {
 	l.lock.Lock()

@@ -161,12 +161,16 @@ func (w watched) Start(ctx context.Context) error {
 func (p *process) close() {
 	if p.child.stop() {
 		p.lingered = true
-		p.child.log.logger.Warn(fmt.Sprintf("%s was killed, since it had not ended %v after its standard input closed%s", p.title, grace, p.child.log.end()))
+		p.child.log.logger.Warn(p.lingering().Error())
 	}
 	p.client.Kill()
 	p.awaitSession()
 	p.memory.Close()
 	p.decoder.Close()
+}
+
+func (p *process) lingering() error {
+	return fmt.Errorf("%s was killed, since it had not ended %v after its standard input closed%s", p.title, grace, p.child.log.end())
 }
 
 // explain names the process in the error of a call.
@@ -179,6 +183,8 @@ func (p *process) explain(err error) error {
 	case errors.Is(err, wire.ErrBroken), p.child.verdict.Load() != nil:
 		// The connection breaks a moment before the exit status and the last of the log arrive.
 		p.child.await()
+	default:
+		p.child.log.settle()
 	}
 	return cmp.Or(p.death(), fmt.Errorf("%s: %w%s", p.title, err, p.child.log.end()))
 }

@@ -122,6 +122,12 @@ func (w *watch) waiting() (end func()) { return w.during(&w.waits) }
 
 func (w *watch) serving() (end func()) { return w.during(&w.services) }
 
+func (w *watch) isServing() bool {
+	w.lock.Lock()
+	defer w.lock.Unlock()
+	return w.services > 0
+}
+
 // dialOptions watch every call of the protocol. The streams of go-plugin are silent by design.
 func (w *watch) dialOptions() []grpc.DialOption {
 	call := func(ctx context.Context, method string, request, reply any, conn *grpc.ClientConn, invoke grpc.UnaryInvoker, options ...grpc.CallOption) error {

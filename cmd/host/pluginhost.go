@@ -27,6 +27,15 @@ func (h *host) pluginFlags(root *cobra.Command) {
 }
 
 func (h *host) newPlugins(command *cobra.Command, lifecycle fx.Lifecycle, device ports.Compute, logger *zap.Logger) (ports.Plugins, error) {
+	plugins, err := h.newPluginHost(command, device, logger)
+	if err != nil {
+		return nil, err
+	}
+	lifecycle.Append(fx.StopHook(plugins.Close))
+	return plugins, nil
+}
+
+func (h *host) newPluginHost(command *cobra.Command, device ports.Compute, logger *zap.Logger) (*pluginhost.Host, error) {
 	plugins, err := pluginhost.New(builtin.All(), device, logger)
 	if err != nil {
 		return nil, err
@@ -34,6 +43,5 @@ func (h *host) newPlugins(command *cobra.Command, lifecycle fx.Lifecycle, device
 	if plugins.Timeout, err = pluginhost.ParseTimeout(command.Flag(timeoutFlag).Value.String()); err != nil {
 		return nil, err
 	}
-	lifecycle.Append(fx.StopHook(plugins.Close))
 	return plugins, plugins.Name(h.pluginSources...)
 }

@@ -40,6 +40,6 @@ func (h *host) pluginsCommand() *cobra.Command {
 			return h.printer.Plugin(manifest)
 		}),
 	})
-	command.AddCommand(h.newPluginCommand())
+	command.AddCommand(h.newPluginCommand(), h.testPluginCommand())
 	return command
 }

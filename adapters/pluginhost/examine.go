@@ -1,0 +1,121 @@
+package pluginhost
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/percept-vision/percept/core/suggest"
+	"github.com/percept-vision/percept/ports"
+	"github.com/percept-vision/percept/ports/wire"
+)
+
+var offeredName = regexp.MustCompile(`\bpercept-[a-z]+-` + namePattern)
+
+// Locate finds what the user means by NAME, KIND/NAME or a path. A program whose file's name does not
+// say which plugins it serves is asked.
+func (h *Host) Locate(ctx context.Context, given string) ([]ports.PluginSource, error) {
+	if kind, name, _ := strings.Cut(given, "/"); slices.Contains(wire.Kinds(), kind) && validName.MatchString(name) {
+		_, err := h.find(identity{ports.Kind(kind), name})
+		return []ports.PluginSource{{Kind: ports.Kind(kind), Name: name}}, err
+	}
+	if IsPath(given) || namedFile.MatchString(given) {
+		return h.servedBy(ctx, given)
+	}
+	var found []ports.PluginSource
+	var names []string
+	for _, plugin := range h.entries() {
+		if names = append(names, plugin.id.name); plugin.id.name == given {
+			found = append(found, ports.PluginSource{Kind: plugin.id.kind, Name: given})
+		}
+	}
+	if found != nil {
+		return found, nil
+	}
+	if _, err := os.Stat(given); err == nil {
+		return nil, ports.BadInput("no plugin is named %q. For the file, write ./%[1]s", given)
+	}
+	return nil, suggest.Unknown("plugin", given, names)
+}
+
+func (h *Host) servedBy(ctx context.Context, path string) (sources []ports.PluginSource, err error) {
+	if path, err = filepath.Abs(path); err == nil {
+		err = checkFile(path)
+	}
+	if err != nil {
+		return nil, ports.BadInput("%w", err)
+	}
+	if source, err := complete(ports.PluginSource{Path: path}, ""); err == nil {
+		return append(sources, source), nil
+	}
+	if isScript(path) {
+		source, err := ObserverAt(path)
+		return append(sources, source), err
+	}
+	// Asked for a plugin that it does not have, it names those that it has, and exits.
+	child := newChild([]string{path}, identity{"?", "?"}, zap.NewNop())
+	_, err = launch(ctx, "the program", child, h.Timeout, func(context.Context, *process) error { return errors.New("it serves any name") })
+	for _, name := range offeredName.FindAllString(child.log.end(), -1) {
+		source, err := complete(ports.PluginSource{Path: name}, "")
+		if source.Path = path; err == nil && !slices.Contains(sources, source) {
+			sources = append(sources, source)
+		}
+	}
+	if sources == nil {
+		return nil, ports.BadInput("%w\nIt named no plugin: call sdk.Serve first in main, or name the file percept-KIND-NAME", err)
+	}
+	return sources, nil
+}
+
+// AwaitRest returns when none of the plugins computes, by itself or on the device, or else ctx's
+// error. Only Linux tells of the first.
+func (h *Host) AwaitRest(ctx context.Context) error {
+	const glance = 100 * time.Millisecond
+	for _, p := range h.processes() {
+		for resting := false; !resting; {
+			before := p.child.group.effort()
+			select {
+			case <-ctx.Done():
+				return ctx.Err()
+			case <-time.After(glance):
+			}
+			resting = !p.watch.isServing() && (!before.known || p.child.group.effort().idleSince(before, glance))
+		}
+		if err := p.death(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Shutdown is Close, and reports a plugin that did not end by itself, or not with status 0.
+func (h *Host) Shutdown() (err error) {
+	h.Close()
+	for _, p := range h.processes() {
+		if state := p.child.cmd.ProcessState; p.lingered {
+			err = errors.Join(err, p.lingering())
+		} else if !state.Success() {
+			err = errors.Join(err, fmt.Errorf("%s ended with %v%s", p.title, state, p.child.log.end()))
+		}
+	}
+	return err
+}
+
+func (h *Host) processes() (started []*process) {
+	for _, plugin := range h.entries() {
+		plugin.lock.Lock()
+		if plugin.process != nil {
+			started = append(started, plugin.process)
+		}
+		plugin.lock.Unlock()
+	}
+	return started
+}

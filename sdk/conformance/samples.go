@@ -1,0 +1,121 @@
+package conformance
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/percept-vision/percept/core/bound"
+	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/core/picture"
+	"github.com/percept-vision/percept/ports"
+)
+
+// sample is a textured disk on black, since flat regions are where gradients fail. Each number gives another.
+func sample(number, width, height, channels int) picture.Picture {
+	p, random := picture.New(width, height, channels), rand.New(rand.NewPCG(1, uint64(number)))
+	x, y, level := 0.3+0.4*random.Float64(), 0.3+0.4*random.Float64(), 100+random.IntN(100)
+	for i := range p.Pixels {
+		column, row := float64(i/channels%width)+0.5, float64(i/channels/width)+0.5
+		if math.Hypot(column/float64(width)-x, row/float64(height)-y) < 0.3 {
+			p.Pixels[i] = uint8(level + random.IntN(56))
+		}
+	}
+	return p
+}
+
+// near allows for sums that are taken in another order.
+func near(a, b []float32) bool {
+	scale := 0.0
+	for _, value := range a {
+		scale = max(scale, math.Abs(float64(value)))
+	}
+	return slices.EqualFunc(a, b, func(x, y float32) bool { return math.Abs(float64(x-y)) <= 1e-3*scale })
+}
+
+func isZero(array ports.Array) bool {
+	return !slices.ContainsFunc(array.Values, func(value float32) bool { return value != 0 })
+}
+
+// firstNotFinite names an array that holds NaN or an infinity, if there is one.
+func firstNotFinite(arrays map[string]ports.Array) (name string, found bool) {
+	for _, name := range slices.Sorted(maps.Keys(arrays)) {
+		if !arrays[name].Finite() {
+			return name, true
+		}
+	}
+	return "", false
+}
+
+// fingerprint is the same for graphs whose nodes were made in the same order, on which rounding depends.
+func fingerprint(named ...map[string]*graph.Node) string {
+	sum := sha256.New()
+	for _, nodes := range named {
+		for _, name := range slices.Sorted(maps.Keys(nodes)) {
+			fmt.Fprintln(sum, name, nodes[name].ID)
+		}
+		for _, node := range graph.Ancestry(slices.Collect(maps.Values(nodes))...) {
+			fmt.Fprintln(sum, node, node.Op, node.Inputs)
+		}
+	}
+	return string(sum.Sum(nil))
+}
+
+// compiled is a program on the device, with variables of its own as training would start them.
+type compiled struct {
+	*bound.Variables
+	program *bound.Program
+	// noise is nil unless the program has random numbers.
+	noise []float32
+}
+
+func (s subject) compile(ctx context.Context, program graph.Program) (*compiled, error) {
+	c := &compiled{Variables: bound.NewVariables(s.compute)}
+	if keys := program.Inputs()[graph.NoiseInput]; keys != nil {
+		c.noise = make([]float32, keys.Shape.Size())
+		graph.NoiseKeys(c.noise, 1, 1)
+	}
+	err := c.Declare(program.Variables())
+	if err == nil {
+		err = c.Initialise(1)
+	}
+	if err == nil {
+		c.program, err = c.Compile(ctx, program, bound.State{})
+	}
+	if err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// run's outputs last until the next.
+func (c *compiled) run(ctx context.Context, inputs map[string][]float32) (map[string]ports.Array, error) {
+	inputs[graph.NoiseInput] = c.noise
+	return c.program.Run(ctx, inputs)
+}
+
+func (c *compiled) close() {
+	c.program.Close()
+	c.Close()
+}
+
+// stir moves the parameters that start at a fixed value, since a layer of zeros hides all before it.
+func (c *compiled) stir() error {
+	for _, name := range c.Names() {
+		node := c.Declared(name)
+		if variable := node.Op.(graph.Variable); variable.Trainable && variable.Init.Distribution == graph.Fixed {
+			variable.Init.Distribution, variable.Init.Spread = graph.Flat, 0.05
+			values := make([]float32, node.Shape.Size())
+			variable.Draw(values, 1)
+			if err := c.Set(name, values); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
