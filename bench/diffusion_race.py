@@ -1,12 +1,12 @@
-"""Time the diffusion generator beside PyTorch, as whole commands. Needs torch, numpy and Pillow.
+"""The diffusion generator beside PyTorch, as whole commands.
 
 Sampling is at the published size, on random weights stored in float16 and computed in float32. Training is at the
 size of docs/diffusion.md's digits; PyTorch is handed its features, and Percept has to extract them.
 """
 
-import argparse
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -15,12 +15,17 @@ from PIL import Image
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from diffusion import TIMES, Chain, Shape, UNet
-from whole import race
+from whole import Row, Setting, race, script
 
 SMALL, SMALL_UNITS, SMALL_BATCH = Shape(28, 1, 16, 3, 1, 0), 128 * 7 * 7, 8
 PICTURES = 64
 # The work, its pictures and its steps.
-CASES = ["sample,1,100", "sample,4,25", f"train,{SMALL_BATCH},1000"]
+CASES = {
+    "diffusion, 1 picture, 40 steps": ("sample", 1, 40),
+    "diffusion, 4 pictures, 10 steps": ("sample", 4, 10),
+    "training a small diffusion, 300 steps": ("train", SMALL_BATCH, 300),
+}
+TARGET = 2
 
 
 def sample(folder: Path, steps: int) -> None:
@@ -71,28 +76,23 @@ def prepare_training(folder: Path, batch: int, steps: int) -> list[str | Path]:
     return ["generator", "train", "--weights=endstop-mnist", "--layer=conv6", *files, *sets]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("percept", help="the built program")
-    parser.add_argument("cases", nargs="*", default=CASES, help="sample,PICTURES,STEPS or train,BATCH,STEPS")
-    parser.add_argument("--rounds", type=int, default=1)
-    parser.add_argument("--peer", type=Path, help=argparse.SUPPRESS)
-    args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as name:
-        for case in args.cases:
-            work, pictures, steps = case.split(",")
-            if args.peer and work == "sample":
-                sample(args.peer, int(steps))
-            elif args.peer:
-                train(args.peer, int(pictures), int(steps))
-            else:
-                prepare = prepare_sampling if work == "sample" else prepare_training
-                ours = [args.percept, *prepare(Path(name), int(pictures), int(steps))]
-                theirs = [sys.executable, __file__, args.percept, case, f"--peer={name}"]
-                print(case, flush=True)
-                commands = {"percept": [*ours, "--generator=diffusion", "--device=cpu"], "pytorch": theirs}
-                race(commands, Path(name), args.rounds)
+def rows(setting: Setting) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        for name in filter(setting.wants, CASES):
+            work, pictures, steps = CASES[name]
+            prepare = prepare_sampling if work == "sample" else prepare_training
+            ours = [setting.percept, *prepare(Path(folder), pictures, steps), "--generator=diffusion", "--device=cpu"]
+            costs = race({"percept": ours, "pytorch": script(__file__, name)}, Path(folder), setting.rounds)
+            yield Row(name, costs["percept"], "PyTorch", costs["pytorch"], TARGET)
+
+
+def serve_peer(case: str) -> None:
+    work, pictures, steps = CASES[case]
+    if work == "sample":
+        sample(Path.cwd(), steps)
+    else:
+        train(Path.cwd(), pictures, steps)
 
 
 if __name__ == "__main__":
-    main()
+    serve_peer(sys.argv[1])

@@ -1,16 +1,13 @@
-"""Time `percept features` beside PyTorch as whole commands, and compare what they store.
+"""`percept features` beside PyTorch as whole commands, which must store the same.
 
-    python bench/features.py ./percept [--backbone caffenet] [--layers conv1,fc8] [--pictures 400]
-
-The weights are random, and the pictures are smooth noise. PyTorch reads them with Pillow in
-worker processes, runs with channels last, and writes into the same kind of .npy files.
-Needs torch, torchvision and Pillow.
+The weights are random, and the pictures are smooth noise. PyTorch reads them with Pillow in a worker process, runs
+with channels last, and writes into the same kind of .npy files.
 """
 
-import argparse
 import os
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -19,9 +16,10 @@ from PIL import Image
 from torch import Tensor, nn
 
 import caffenet
-import whole
+from whole import Command, Row, Setting, agree, race, script
 
-BATCH = 32
+BATCH, PICTURES, SIDE = 32, 400, 500
+LAYERS = {"caffenet": "conv1,conv2,conv3,conv4,conv5,fc6,fc7,fc8", "resnet18": "layer3,fc"}
 
 
 def build(backbone: str) -> nn.Module:
@@ -72,45 +70,35 @@ def extract(folder: Path, backbone: str, layers: list[str], out: Path) -> None:
         os.fsync(store.fileno())
 
 
-def prepare(folder: Path, backbone: str, count: int, side: int, extension: str) -> None:
+def prepare(folder: Path, backbone: str) -> None:
     torch.manual_seed(0)
     torch.save(build(backbone).state_dict(), folder / "weights.pt")
     (folder / "pictures").mkdir()
     random = np.random.default_rng(0)
-    for i in range(count):
-        noise = Image.fromarray(random.integers(0, 256, (side // 8, side // 8, 3), dtype=np.uint8))
-        noise.resize((side, side)).save(folder / "pictures" / f"{i:06}.{extension}", quality=90)
+    for i in range(PICTURES):
+        noise = Image.fromarray(random.integers(0, 256, (SIDE // 8, SIDE // 8, 3), dtype=np.uint8))
+        noise.resize((SIDE, SIDE)).save(folder / "pictures" / f"{i:06}.png", compress_level=1)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("percept", help="the built program")
-    parser.add_argument("--backbone", default="caffenet", help="caffenet, or a model of torchvision")
-    parser.add_argument("--layers", default="conv1,conv2,conv3,conv4,conv5,fc6,fc7,fc8", help="at least two")
-    parser.add_argument("--pictures", type=int, default=400)
-    parser.add_argument("--side", type=int, default=500)
-    parser.add_argument("--format", choices=["png", "jpg"], default="png", help="JPEG decoders differ in their pixels")
-    parser.add_argument("--rounds", type=int, default=2)
-    parser.add_argument("--peer", type=Path, nargs=2, help=argparse.SUPPRESS)
-    args = parser.parse_args()
-    layers = args.layers.split(",")
-    if args.peer:
-        return extract(args.peer[0], args.backbone, layers, args.peer[1])
-
-    with tempfile.TemporaryDirectory() as temporary:
-        folder = Path(temporary)
-        prepare(folder, args.backbone, args.pictures, args.side, args.format)
-        ours = [args.percept, "features", "--weights", folder / "weights.pt", "--backbone", args.backbone]
-        commands = {
-            "Percept": [*ours, "--layer", args.layers, "--device", "cpu", "--out", folder / "Percept/x.npy"],
-            "PyTorch": [sys.executable, __file__, *sys.argv[1:], "--peer", folder, folder / "PyTorch"],
-        }
-        commands["Percept"].append(folder / "pictures")
-        whole.race(commands, folder, args.rounds)
-        for name in layers:
-            got, want = (np.load(folder / side / f"x-{name}.npy", mmap_mode="r") for side in commands)
-            print(f"{name}: {got.shape}, off by {np.abs(got - want).max() / np.abs(want).max():.1e} of its scale")
+def rows(setting: Setting) -> Iterator[Row]:
+    for backbone, layers in LAYERS.items():
+        work = f"features of {backbone}, {PICTURES} PNG files of {SIDE} px"
+        if not setting.wants(work):
+            continue
+        with tempfile.TemporaryDirectory() as temporary:
+            folder = Path(temporary)
+            prepare(folder, backbone)
+            ours = ["features", "--weights=weights.pt", f"--backbone={backbone}", f"--layer={layers}", "--device=cpu"]
+            commands: dict[str, Command] = {
+                "ours": [setting.percept, *ours, "--out=ours/x.npy", "pictures"],
+                "peer": script(__file__, backbone),
+            }
+            costs = race(commands, folder, setting.rounds)
+            for name in layers.split(","):
+                got, want = (np.load(folder / side / f"x-{name}.npy", mmap_mode="r") for side in commands)
+                agree(got, want, 1e-4, work)
+        yield Row(work, costs["ours"], "PyTorch", costs["peer"], 2)
 
 
 if __name__ == "__main__":
-    main()
+    extract(Path.cwd(), sys.argv[1], LAYERS[sys.argv[1]].split(","), Path("peer"))

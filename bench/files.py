@@ -1,16 +1,12 @@
-"""Times the reading of simulated brain data and features, by Percept and by bdpy, SciPy and NumPy.
+"""The reading of simulated brain data and features, beside bdpy, SciPy and NumPy, whose start is not counted.
 
-    python bench/files.py FOLDER [--samples 6400] [--voxels 10000] [--stimuli 300]
-
-It needs bdpy, and keeps about 3 GB of files in FOLDER for the next run. Python's start and imports are not counted.
+No command does only this, so Percept's side is bench/readfiles, on the adapter that the commands use.
 """
 
-import argparse
 import multiprocessing
-import os
-import subprocess
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -20,20 +16,24 @@ import numpy as np
 import scipy.io
 from bdpy.dataform import Features, save_array
 
+from whole import Cost, Row, Setting, agree, build, measure
 
-def write(folder: Path, samples: int, voxels: int, stimuli: int) -> None:
+SAMPLES, VOXELS, STIMULI = 3200, 5000, 100
+
+
+def write(folder: Path) -> None:
     random = np.random.default_rng(0)
-    x = 10000 + 50 * random.normal(size=(samples, voxels))
+    x = 10000 + 50 * random.normal(size=(SAMPLES, VOXELS))
     data = bdpy.BData()
     data.add(x, "VoxelData")
-    data.add(np.arange(samples)[:, None] // 5.0, "stimulus_name")
-    data.add_vmap("stimulus_name", {float(i): f"image{i}" for i in range(samples // 5 + 1)})
+    data.add(np.arange(SAMPLES)[:, None] // 5.0, "stimulus_name")
+    data.add_vmap("stimulus_name", {float(i): f"image{i}" for i in range(SAMPLES // 5 + 1)})
     data.save(str(folder / "bdata.h5"))
     np.save(folder / "x.npy", x)
     np.savez_compressed(folder / "x.npz", x=x)
     scipy.io.savemat(folder / "v5.mat", {"x": x}, do_compression=True)
     hdf5storage.savemat(str(folder / "v73.mat"), {"x": x})
-    for layer, shape, count in ("conv1", (1, 96, 55, 55), stimuli), ("fc6", (1, 4096), 10 * stimuli):
+    for layer, shape, count in ("conv1", (1, 96, 55, 55), STIMULI), ("fc6", (1, 4096), 10 * STIMULI):
         (folder / layer / layer).mkdir(parents=True)
         for i in range(count):
             save_array(str(folder / layer / layer / f"image{i}.mat"), random.normal(size=shape), "feat", np.float32)
@@ -45,60 +45,42 @@ def read_bdata(path: Path) -> np.ndarray:
     return data.select("VoxelData")
 
 
-READERS: dict[str, Callable[[Path], np.ndarray]] = {
-    "bdata.h5": read_bdata,
-    "x.npy": np.load,
-    "x.npz": lambda path: np.load(path)["x"],
-    "v5.mat": lambda path: scipy.io.loadmat(path)["x"],
-    "v73.mat": lambda path: hdf5storage.loadmat(str(path))["x"],
-    "conv1/conv1": lambda path: Features(str(path.parent)).get(path.name),
-    "fc6/fc6": lambda path: Features(str(path.parent)).get(path.name),
+def read_features(path: Path) -> np.ndarray:
+    return Features(str(path.parent)).get(path.name)
+
+
+# Each file's description, its peer and the peer's way to read it.
+READERS: dict[str, tuple[str, str, Callable[[Path], np.ndarray]]] = {
+    "bdata.h5": ("BData", "bdpy", read_bdata),
+    "x.npy": (".npy", "NumPy", np.load),
+    "x.npz": ("compressed .npz", "NumPy", lambda path: np.load(path)["x"]),
+    "v5.mat": ("compressed MAT v5", "SciPy", lambda path: scipy.io.loadmat(path)["x"]),
+    "v73.mat": ("compressed MAT v7.3", "h5py", lambda path: hdf5storage.loadmat(str(path))["x"]),
+    "conv1/conv1": (f"{STIMULI} files of conv1", "bdpy", read_features),
+    "fc6/fc6": (f"{10 * STIMULI} files of fc6", "bdpy", read_features),
 }
 
 
-def timed(work: Callable[[], float]) -> tuple[float, float, float]:
-    """Returns work's result, its wall time, and its CPU time with that of its children."""
-    wall, cpu = time.perf_counter(), sum(os.times()[:4])
-    result = work()
-    return result, time.perf_counter() - wall, sum(os.times()[:4]) - cpu
+def time_peer(folder: Path, name: str) -> Cost:
+    start = time.perf_counter()
+    values = READERS[name][2](folder / name)
+    total = values.reshape(len(values), -1)[:, ::64].sum(dtype=np.float64)
+    return Cost(time.perf_counter() - start, output=str(total))
 
 
-def time_peer(folder: Path, name: str) -> tuple[float, float, float]:
-    def work() -> float:
-        values = READERS[name](folder / name)
-        return float(values.reshape(len(values), -1)[:, ::64].sum(dtype=np.float64))
-
-    return timed(work)
-
-
-def time_percept(folder: Path, name: str) -> tuple[float, float, float]:
-    command = [str(folder / "readfiles"), "features" if "/" in name else "brain", str(folder / name)]
-    return timed(lambda: float(subprocess.check_output(command)))
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    for option, default in ("samples", 6400), ("voxels", 10000), ("stimuli", 300):
-        parser.add_argument(f"--{option}", type=int, default=default)
-    options = parser.parse_args()
-    folder = options.folder.resolve()
-    if not folder.exists():
-        folder.mkdir(parents=True)
-        write(folder, options.samples, options.voxels, options.stimuli)
-    subprocess.run(["go", "build", "-o", folder, "./readfiles"], cwd=Path(__file__).parent, check=True)
-    print(
-        "| File | Percept, s | Peer, s | Ratio | Percept, CPU s | Peer, CPU s | Ratio |\n|---|---|---|---|---|---|---|"
-    )
-    for name in READERS:
-        time_percept(folder, name)  # Both then find the file in the page cache.
-        with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
-            theirs = pool.submit(time_peer, folder, name).result()
-        ours = time_percept(folder, name)
-        np.testing.assert_allclose(ours[0], theirs[0], rtol=1e-10)
-        cells = (f"{a:.2f} | {b:.2f} | {b / a:.1f}" for a, b in zip(ours[1:], theirs[1:], strict=True))
-        print(f"| {name} | {' | '.join(cells)} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+def rows(setting: Setting) -> Iterator[Row]:
+    wanted = {name: work for name, (what, *_) in READERS.items() if setting.wants(work := f"reading {what}")}
+    if not wanted:
+        return
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        write(folder)
+        reader = build("readfiles", folder / "readfiles")
+        for name, work in wanted.items():
+            ours, theirs = [], []
+            for _ in range(setting.rounds):
+                ours.append(measure([reader, "features" if "/" in name else "brain", folder / name]))
+                with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+                    theirs.append(pool.submit(time_peer, folder, name).result())
+            agree(np.array(float(ours[0].output)), np.array(float(theirs[0].output)), 1e-10, work)
+            yield Row(work, min(ours), READERS[name][1], min(theirs), 2)

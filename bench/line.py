@@ -1,26 +1,27 @@
-"""Time `percept measure line` beside scikit-image on the same files, and print a Markdown table.
+"""`percept measure line` beside scikit-image, for one picture.
 
-Percept's time is that of the whole command, on every core. scikit-image's leaves out Python's start, and
-is taken on fewer files, both in one process and in one for each core. Their orientations must agree.
+Percept's time is that of the whole command. scikit-image's leaves out Python's start, and is taken on fewer files,
+with a process for each core. Their orientations must agree.
 """
 
-import argparse
 import json
 import multiprocessing
-import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from line_peer import disks, grey, variances
+from whole import Cost, Row, Setting, measure
 
 STIMULUS, ILLUSORY = "abuttingLine005", 90
 # The authors' reconstructions, and then the size of their stimuli.
-FORMS = [(227, "tiff"), (227, "png"), (768, "png")]
+FORMS = [(227, "tiff", False), (227, "png", True), (768, "png", False)]
+FILES, PEER_FILES = 500, 16
 
 
 def write_scenes(folder: Path, side: int, extension: str, count: int) -> list[Path]:
@@ -40,47 +41,26 @@ def peer(job: tuple[Path, bool]) -> list[int]:
     return [int(variances(square).argmax()) for square in [levels, *(disks(levels, ILLUSORY) if local else [])]]
 
 
-def ours(percept: str, folder: Path, local: bool) -> list[list[int]]:
-    command = [percept, "measure", "line", "--json", str(folder), *(["--stimulus", STIMULUS] if local else [])]
-    lines = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
-    readings = [[line, *line.get("illusory_disks", []), *line.get("other_disks", [])] for line in lines]
-    return [[reading["orientation"] for reading in line] for line in readings]
+def compare(percept: Path, paths: list[Path], local: bool) -> tuple[Cost, Cost]:
+    ours = measure([percept, "measure", "line", "--json", paths[0].parent, *[f"--stimulus={STIMULUS}"] * local])
+    readings = [
+        [line, *line.get("illusory_disks", []), *line.get("other_disks", [])] for line in json.loads(ours.output)
+    ]
+    with multiprocessing.Pool() as pool:
+        pool.map(peer, [(paths[0], False)] * multiprocessing.cpu_count())
+        start = time.perf_counter()
+        expected = pool.map(peer, [(path, local) for path in paths[:PEER_FILES]], chunksize=1)
+        theirs = Cost((time.perf_counter() - start) / len(expected))
+    if expected != [[reading["orientation"] for reading in line] for line in readings[:PEER_FILES]]:
+        sys.exit("the orientations differ")
+    return ours._replace(seconds=ours.seconds / len(paths)), theirs
 
 
-def compare(percept: str, paths: list[Path], peer_count: int, local: bool) -> str:
-    start = time.perf_counter()
-    found = ours(percept, paths[0].parent, local)
-    own = (time.perf_counter() - start) / len(paths)
-    cells = f"{1000 * own:.2f} |"
-    for processes in [1, multiprocessing.cpu_count()]:
-        with multiprocessing.Pool(processes) as pool:
-            pool.map(peer, [(paths[0], False)] * processes)
-            start = time.perf_counter()
-            expected = pool.map(peer, [(path, local) for path in paths[:peer_count]], chunksize=1)
-            theirs = (time.perf_counter() - start) / len(expected)
-        if expected != found[:peer_count]:
-            sys.exit("the orientations differ")
-        cells += f" {1000 * theirs:.0f} | {theirs / own:.0f}× |"
-    return cells
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("percept", help="the built program")
-    parser.add_argument("--files", type=int, default=500)
-    parser.add_argument("--peer-files", type=int, default=16)
-    args = parser.parse_args()
-
-    print("| Files | Measure | Percept, ms a picture | scikit-image | Ratio | scikit-image, all cores | Ratio |")
-    print("|---" * 7 + "|")
-    for side, extension in FORMS:
-        with tempfile.TemporaryDirectory() as folder:
-            paths = write_scenes(Path(folder), side, extension, args.files)
-            for local in [False, True]:
-                measure = "global and local" if local else "global"
-                cells = compare(args.percept, paths, args.peer_files, local)
-                print(f"| {side} px {extension.upper()} | {measure} | {cells}", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+def rows(setting: Setting) -> Iterator[Row]:
+    for side, extension, local in FORMS:
+        work = f"measure line, {side} px {extension.upper()}" + ", with the local disks" * local
+        if setting.wants(work):
+            with tempfile.TemporaryDirectory() as folder:
+                paths = write_scenes(Path(folder), side, extension, FILES)
+                ours, theirs = zip(*(compare(setting.percept, paths, local) for _ in range(setting.rounds)))
+            yield Row(work, min(ours), "scikit-image", min(theirs), 2)

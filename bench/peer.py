@@ -15,7 +15,7 @@ from torch import Tensor
 
 import icpnet
 
-BASELINES = ["vgg16", "resnet18", "resnet101", "vit_l_16", "swin_b", "convnext_base", "mambaout_base"]
+BASELINES = ["vgg16", "resnet18", "resnet101", "vit_l_16", "swin_b", "convnext_base", "mambaout_base", "mobilenet_v2"]
 
 Forward = Callable[[Tensor], tuple[Tensor, Tensor | None]]
 
@@ -38,7 +38,7 @@ def build(args: argparse.Namespace) -> tuple[Forward, list[Tensor], Tensor]:
     return lambda x: (model(x), None), list(model.parameters()), images
 
 
-def main() -> None:
+def parse(arguments: list[str] | None = None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("backbone", choices=["icpnet", *BASELINES])
     parser.add_argument("--mode", choices=["train", "infer"], default="train")
@@ -50,8 +50,10 @@ def main() -> None:
     parser.add_argument("--bf16", action="store_true")
     parser.add_argument("--compile", action="store_true")
     parser.add_argument("--steps", type=int, default=3)
-    args = parser.parse_args()
+    return parser.parse_args(arguments)
 
+
+def images_per_second(args: argparse.Namespace) -> float:
     torch.set_default_device(args.device)
     torch.backends.cudnn.benchmark = True
     torch.backends.cudnn.allow_tf32 = torch.backends.cuda.matmul.allow_tf32 = args.tf32
@@ -78,8 +80,12 @@ def main() -> None:
         return time.perf_counter() - start
 
     timed_step()
-    seconds = min(timed_step() for _ in range(args.steps))
-    print(json.dumps({**vars(args), "torch": torch.__version__, "images_per_second": args.batch / seconds}))
+    return args.batch / min(timed_step() for _ in range(args.steps))
+
+
+def main() -> None:
+    args = parse()
+    print(json.dumps({**vars(args), "torch": torch.__version__, "images_per_second": images_per_second(args)}))
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ type completion func(args []string) ([]string, cobra.ShellCompDirective)
 // addCompletions goes by flags' names and by the words of each command's usage, so a new command has them too.
 func addCompletions(root *cobra.Command) {
 	byFlag := map[string]completion{
-		deviceFlag: oneOf(ports.DeviceAuto, ports.DeviceCPU, ports.DeviceCUDA), precisionFlag: oneOf(string(ports.Float32), string(ports.TF32)),
+		deviceFlag: oneOf(ports.DeviceAuto, ports.DeviceCPU, ports.DeviceCUDA), precisionFlag: oneOf(string(ports.Float32), string(ports.TF32), string(ports.BFloat16)),
 		"kernels": oneOf("auto", "avx512", "avx2", "portable"), "case": configCases,
 		"backbone": pluginNames(ports.KindBackbone), "decoder": pluginNames(ports.KindDecoder), "generator": pluginNames(ports.KindGenerator),
 		"observer": orFiles(pluginNames("observer")), "weights": orFiles(oneOf(weightsfile.ShippedNames()...)), "data": orFiles(oneOf(datasets.Names()...)),
