@@ -42,7 +42,7 @@ func drawn(data ports.Dataset) stimuli.Set {
 
 func scoreGratings(t *testing.T, observer ports.Observer, data ports.Dataset, advance func(int)) results.Gratings {
 	battery := stimuli.Battery{Conditions: stimuli.Conditions()}
-	return rig.Must(ShowGratings(t.Context(), observer, drawn(data), battery, advance))(t).Gratings(battery)
+	return rig.Must(ShowGratings(t.Context(), observer, drawn(data), battery, nil, advance))(t).Gratings(battery)
 }
 
 func TestEachStimulusCountsInItsOwnConditionAndPosition(t *testing.T) {
@@ -85,7 +85,7 @@ func TestAnObserverThatDrawsIsGivenTheSourcesAcrossChunks(t *testing.T) {
 	if first := battery.Conditions[0]; first.Published.Correct != len(data) || first.Moved.Correct != 0 {
 		t.Errorf("%+v", first)
 	}
-	if _, err := ShowGratings(t.Context(), guesser{memoriser{logit: float32(math.NaN())}}, drawn(data[:1]), stimuli.Battery{Conditions: stimuli.Conditions()}, func(int) {}); !ports.IsBadInput(err) {
+	if _, err := ShowGratings(t.Context(), guesser{memoriser{logit: float32(math.NaN())}}, drawn(data[:1]), stimuli.Battery{Conditions: stimuli.Conditions()}, nil, func(int) {}); !ports.IsBadInput(err) {
 		t.Error(err)
 	}
 }

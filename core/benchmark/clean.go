@@ -7,13 +7,18 @@ import (
 	"github.com/percept-vision/percept/ports"
 )
 
-// ShowClean shows the pictures as they are, and calls advance after each.
-func ShowClean(ctx context.Context, observer ports.Observer, data ports.Dataset, advance func(pictures int)) (Sheet, error) {
+// ShowClean shows the pictures as they are, and calls advance after each. Parts, which may be nil, keep the
+// responses, and those that they have are not asked for again.
+func ShowClean(ctx context.Context, observer ports.Observer, data ports.Dataset, parts ports.Parts, advance func(pictures int)) (Sheet, error) {
 	sheet, err := newSheet(observer, data, []results.Form{{}})
 	if err != nil {
 		return Sheet{}, err
 	}
-	return sheet, Respond(ctx, observer, data.Len(), false, data.Picture, func(index int, response Response) error {
+	kept, err := keep(parts, sheet)
+	if err != nil {
+		return Sheet{}, err
+	}
+	return sheet, respondIn(ctx, kept.inChunks, observer, data.Len(), false, data.Picture, func(index int, response Response) error {
 		sheet.note(index, 0, response.Logits)
 		advance(1)
 		return nil
@@ -22,7 +27,7 @@ func ShowClean(ctx context.Context, observer ports.Observer, data ports.Dataset,
 
 // Clean is the score of ShowClean.
 func Clean(ctx context.Context, observer ports.Observer, data ports.Dataset, advance func(pictures int)) (results.Score, error) {
-	sheet, err := ShowClean(ctx, observer, data, advance)
+	sheet, err := ShowClean(ctx, observer, data, nil, advance)
 	if err != nil {
 		return results.Score{}, err
 	}

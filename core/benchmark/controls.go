@@ -18,9 +18,9 @@ func Unshown(set stimuli.Set, battery stimuli.Battery, controls stimuli.Controls
 // ShowControls shows some gratings of the pictures at some indices of a set, and calls advance after
 // each stimulus. It returns their sheet, and the same joined to those pictures' part of an earlier one.
 func (s Sheet) ShowControls(ctx context.Context, observer ports.Observer, set stimuli.Set, indices []int, gratings []stimuli.Grating,
-	advance func(pictures int),
+	parts ports.Parts, advance func(pictures int),
 ) (own, joined Sheet, err error) {
-	if own, err = show(ctx, observer, set.Part(indices), gratings, advance); err != nil {
+	if own, err = show(ctx, observer, set.Part(indices), gratings, parts, advance); err != nil {
 		return own, joined, err
 	}
 	joined = Sheet{results.Sheet{Pictures: own.Pictures, Forms: slices.Concat(s.Forms, own.Forms)}, own.classes}

@@ -14,8 +14,8 @@ import (
 const figureChunk = 128
 
 // respondToFigures shows the figure of every picture in every pair of textures.
-func respondToFigures(ctx context.Context, observer ports.Observer, figures ports.Dataset, textures []ports.Textures, note ports.FigureNote) error {
-	return InChunks(figures.Len(), figureChunk, figures.Picture, func(start int, sources []picture.Picture) error {
+func respondToFigures(ctx context.Context, inChunks chunker, observer ports.Observer, figures ports.Dataset, textures []ports.Textures, note ports.FigureNote) error {
+	return inChunks(figures.Len(), figureChunk, figures.Picture, func(start int, sources []picture.Picture) error {
 		return observeFigures(ctx, observer, sources, textures, func(source, pair int, logits []float32) error {
 			return note(start+source, pair, logits)
 		})
@@ -33,7 +33,7 @@ func observeFigures(ctx context.Context, observer ports.Observer, sources []pict
 			return note(source, pair, logits)
 		})
 	}
-	return respondToDrawn(ctx, observer, len(sources), len(textures), func(source int) drawer {
+	return respondToDrawn(ctx, InChunks, observer, len(sources), len(textures), func(source int) drawer {
 		figure := sync.OnceValue(func() stimuli.Figure { return stimuli.NewFigure(sources[source], observer.Size()) })
 		return func(pair int) (picture.Picture, error) { return figure().Fill(textures[pair]), nil }
 	}, note)
@@ -43,7 +43,7 @@ func observeFigures(ctx context.Context, observer ports.Observer, sources []pict
 type drawer func(form int) (picture.Picture, error)
 
 // respondToDrawn shows count pictures in so many forms each, drawn on the host.
-func respondToDrawn(ctx context.Context, observer ports.Observer, count, forms int, start func(index int) drawer, note ports.FigureNote) error {
+func respondToDrawn(ctx context.Context, inChunks chunker, observer ports.Observer, count, forms int, start func(index int) drawer, note ports.FigureNote) error {
 	drawers := make([]atomic.Pointer[drawer], count)
 	draw := func(stimulus int) (picture.Picture, error) {
 		shared := &drawers[stimulus/forms]
@@ -52,7 +52,7 @@ func respondToDrawn(ctx context.Context, observer ports.Observer, count, forms i
 		}
 		return (*shared.Load())(stimulus % forms)
 	}
-	return Respond(ctx, observer, count*forms, false, draw, func(stimulus int, response Response) error {
+	return respondIn(ctx, inChunks, observer, count*forms, false, draw, func(stimulus int, response Response) error {
 		if stimulus%forms == forms-1 { // its figure is needed no more
 			drawers[stimulus/forms].Store(nil)
 		}

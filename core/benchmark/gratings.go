@@ -11,9 +11,9 @@ import (
 )
 
 // ShowGratings shows every picture of a set in every condition, at each of the set's offsets. The
-// set has the observer's size, since resizing would blur the lines. It calls advance after each stimulus.
-func ShowGratings(ctx context.Context, observer ports.Observer, set stimuli.Set, battery stimuli.Battery, advance func(pictures int)) (Sheet, error) {
-	return show(ctx, observer, set, atOffsets(set, battery), advance)
+// set has the observer's size, since resizing would blur the lines. Parts and advance are as in ShowClean.
+func ShowGratings(ctx context.Context, observer ports.Observer, set stimuli.Set, battery stimuli.Battery, parts ports.Parts, advance func(pictures int)) (Sheet, error) {
+	return show(ctx, observer, set, atOffsets(set, battery), parts, advance)
 }
 
 func atOffsets(set stimuli.Set, battery stimuli.Battery) (all []stimuli.Grating) {
@@ -25,7 +25,7 @@ func atOffsets(set stimuli.Set, battery stimuli.Battery) (all []stimuli.Grating)
 	return all
 }
 
-func show(ctx context.Context, observer ports.Observer, set stimuli.Set, gratings []stimuli.Grating, advance func(pictures int)) (Sheet, error) {
+func show(ctx context.Context, observer ports.Observer, set stimuli.Set, gratings []stimuli.Grating, parts ports.Parts, advance func(pictures int)) (Sheet, error) {
 	// A regular grating is the same pair of textures for all pictures, which a device can fill in.
 	var regular, others []stimuli.Grating
 	for _, grating := range gratings {
@@ -45,8 +45,12 @@ func show(ctx context.Context, observer ports.Observer, set stimuli.Set, grating
 		forms, pens = append(forms, formOf(grating)), append(pens, stimuli.NewPen(grating, set.Size))
 	}
 	sheet, err := newSheet(observer, set, forms)
+	if err != nil {
+		return Sheet{}, err
+	}
+	kept, err := keep(parts, sheet)
 	if err == nil && len(regular) > 0 {
-		err = respondToFigures(ctx, observer, set.Figures, textures, func(index, form int, logits []float32) error {
+		err = respondToFigures(ctx, kept.inChunks, observer, set.Figures, textures, func(index, form int, logits []float32) error {
 			sheet.note(index, form, logits)
 			advance(1)
 			return nil
@@ -59,7 +63,7 @@ func show(ctx context.Context, observer ports.Observer, set stimuli.Set, grating
 		drawer := set.Drawer(index)
 		return func(form int) (picture.Picture, error) { return drawer(pens[form]) }
 	}
-	return sheet, respondToDrawn(ctx, observer, set.Len(), len(others), draw, func(index, form int, logits []float32) error {
+	return sheet, respondToDrawn(ctx, kept.inChunks, observer, set.Len(), len(others), draw, func(index, form int, logits []float32) error {
 		sheet.note(index, len(regular)+form, logits)
 		advance(1)
 		return nil

@@ -68,7 +68,13 @@ func checkOutput(name string, output ports.Array, shape []int) error {
 func Respond(ctx context.Context, observer ports.Observer, count int, withEdges bool,
 	show func(index int) (picture.Picture, error), note func(index int, response Response) error,
 ) error {
-	return InChunks(count, Chunk, show, func(start int, pictures []picture.Picture) error {
+	return respondIn(ctx, InChunks, observer, count, withEdges, show, note)
+}
+
+func respondIn(ctx context.Context, inChunks chunker, observer ports.Observer, count int, withEdges bool,
+	show func(index int) (picture.Picture, error), note func(index int, response Response) error,
+) error {
+	return inChunks(count, Chunk, show, func(start int, pictures []picture.Picture) error {
 		responses, err := respond(ctx, observer, pictures, withEdges)
 		for i := 0; i < len(responses) && err == nil; i++ {
 			err = note(start+i, responses[i])

@@ -47,7 +47,7 @@ func TestRandomLinesCountInTheirOwnLevelAndStayTheSameInASubset(t *testing.T) {
 	directions := []stimuli.Direction{stimuli.Vertical, stimuli.UpperRight}
 	battery := stimuli.Battery{Conditions: stimuli.Grid([]float64{6}, directions), Series: []stimuli.Series{stimuli.DeletedLines(6, stimuli.Look{}, []float64{0, 0.4}, directions)}}
 	shown := 0
-	scored := rig.Must(ShowGratings(t.Context(), observer, set.Part([]int{2, 3}), battery, func(n int) { shown += n }))(t).Gratings(battery)
+	scored := rig.Must(ShowGratings(t.Context(), observer, set.Part([]int{2, 3}), battery, nil, func(n int) { shown += n }))(t).Gratings(battery)
 	level := scored.Series[0].Levels[1]
 	if shown != 2*4*2 || scored.Moved.Mean != 0 || level.Published.Mean != 0 || level.Moved.Mean != 0.25 || level.Conditions[1].Moved.Correct != 1 {
 		t.Errorf("%d shown: %+v", shown, scored)

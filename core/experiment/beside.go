@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/core/results"
+	"github.com/percept-vision/percept/core/resume"
 )
 
 // openBeside prepares each of the other weights as a run of its own would, so that a fault in one
@@ -31,7 +32,9 @@ func (l Lab) openBeside(from Sources) step {
 }
 
 func (l Lab) scoreBeside(ctx context.Context, s *setup, run *results.Run) error {
-	for _, other := range s.beside {
+	parts := l.parts
+	for i, other := range s.beside {
+		l.parts = resume.Under(parts, "beside", fmt.Sprint(i))
 		// Only one model's programs hold memory at a time.
 		s.observer.Close()
 		scored := other.describeRun()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/percept-vision/percept/core/benchmark"
 	"github.com/percept-vision/percept/core/results"
+	"github.com/percept-vision/percept/core/resume"
 	"github.com/percept-vision/percept/core/stimuli"
 	"github.com/percept-vision/percept/core/subset"
 	"github.com/percept-vision/percept/ports"
@@ -75,7 +76,7 @@ func (c *controls) stimuli() int {
 func (l Lab) scoreControls(ctx context.Context, observer ports.Observer, exam Exam, sheet benchmark.Sheet, e *Evaluation) error {
 	c, task := exam.controls, l.Progress.Start("Controls", exam.controls.stimuli())
 	defer task.End()
-	own, joined, err := sheet.ShowControls(ctx, observer, exam.gratings.set, c.indices, c.unshown, task.Advance)
+	own, joined, err := sheet.ShowControls(ctx, observer, exam.gratings.set, c.indices, c.unshown, resume.Under(l.parts, "controls"), task.Advance)
 	if err != nil {
 		return err
 	}

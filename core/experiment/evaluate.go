@@ -7,6 +7,7 @@ import (
 
 	"github.com/percept-vision/percept/core/benchmark"
 	"github.com/percept-vision/percept/core/results"
+	"github.com/percept-vision/percept/core/resume"
 	"github.com/percept-vision/percept/core/stimuli"
 	"github.com/percept-vision/percept/ports"
 )
@@ -104,7 +105,7 @@ func (l Lab) Evaluate(ctx context.Context, observer ports.Observer, exam Exam) (
 	}
 	if !e.GratingsOnly {
 		sheet, err := track(l.Progress, "Clean pictures", exam.data.Test.Len(), func(advance func(int)) (benchmark.Sheet, error) {
-			return benchmark.ShowClean(ctx, ofClean, exam.data.Test, advance)
+			return benchmark.ShowClean(ctx, ofClean, exam.data.Test, resume.Under(l.parts, "clean"), advance)
 		})
 		if err != nil {
 			return Evaluation{}, err
@@ -117,7 +118,7 @@ func (l Lab) Evaluate(ctx context.Context, observer ports.Observer, exam Exam) (
 	}
 	g := exam.gratings
 	sheet, err := track(l.Progress, "Gratings", g.stimuli(), func(advance func(int)) (benchmark.Sheet, error) {
-		return benchmark.ShowGratings(ctx, ofGratings, g.set, g.battery, advance)
+		return benchmark.ShowGratings(ctx, ofGratings, g.set, g.battery, resume.Under(l.parts, "gratings"), advance)
 	})
 	if err != nil {
 		return Evaluation{}, err

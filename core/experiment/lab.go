@@ -20,6 +20,8 @@ type Lab struct {
 	Folders  ports.StimulusFolders
 	// LabelCache may be nil.
 	LabelCache ports.LabelCache
+	// parts keep a run's evaluation as it goes. Other jobs have none.
+	parts ports.Parts
 }
 
 // Data is an opened data set.

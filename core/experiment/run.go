@@ -53,13 +53,32 @@ func (l Lab) Run(ctx context.Context, config Config, from Sources, archive Archi
 			return results.Run{}, err
 		}
 	}
+	l.parts = archive
 	if err := l.score(ctx, s, &run); err != nil {
 		return results.Run{}, err
 	}
 	if err := l.scoreBeside(ctx, s, &run); err != nil {
 		return results.Run{}, err
 	}
+	if err := plotScores(archive, run); err != nil {
+		return results.Run{}, err
+	}
 	return run, archive.SaveResults(run)
+}
+
+// plotScores puts the final scores at the step whose weights they are of.
+func plotScores(scalars ports.Scalars, run results.Run) error {
+	step, values := 0, map[string]float64{"accuracy": run.Clean.Accuracy}
+	if chosen := run.Training.ChosenEpoch; chosen > 0 && chosen <= len(run.Training.Epochs) {
+		step = run.Training.Epochs[chosen-1].Step
+	}
+	if run.Gratings != nil {
+		values["gratings/published"] = run.Gratings.Published.Mean
+		if !run.Gratings.ReadyMade {
+			values["gratings/moved"] = run.Gratings.Moved.Mean
+		}
+	}
+	return scalars.AddScalars("final", step, values)
 }
 
 // describeRun gives what is known before any training or scoring.
@@ -97,7 +116,8 @@ func ShowsEdges(network ports.Network, training results.Training) bool {
 
 func (l Lab) train(ctx context.Context, s *setup, archive Archive) (results.Training, error) {
 	defer s.session.Close()
-	judge := train.Judge{Keep: archive.SaveWeights}
+	s.session.Parts, s.session.Scalars = archive, archive
+	judge := train.Judge{Keep: archive.SaveWeights, KeepLastGood: archive.SaveLastGood}
 	if s.selection != nil {
 		judge.Score = func(ctx context.Context) (results.Score, error) {
 			return benchmark.Clean(ctx, s.observer, s.selection, func(int) {})
