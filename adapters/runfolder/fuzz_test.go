@@ -49,3 +49,29 @@ func FuzzResults(f *testing.F) {
 		}
 	})
 }
+
+// FuzzRecord demands that a run goes on only under a record that has its config, and that a record which is refused stays as it was.
+func FuzzRecord(f *testing.F) {
+	f.Add(`{"version":1,"kind":"run-record","config":{"seed":"1"},"data":{"train":"ab"},"plugins":[{"kind":"loss","name":"a"}],` +
+		`"sittings":[{"started":"2026-01-02T03:04:05Z","seconds":1.5,"host":"a","program":{"version":"1"},"device":{"name":"cpu"},"pieces":["a"]}]}`)
+	f.Add(`{"version":1,"kind":"run-record","config":{"seed":"1"}}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		path := fuzzing.Save(t, t.TempDir(), recordFile, text)
+		folder, err := Open(Request{Path: filepath.Dir(path)})
+		if err == nil {
+			defer folder.Close()
+			err = folder.Begin(map[string]int{"seed": 1})
+		}
+		if fuzzing.Refused(t, err, filepath.Dir(path)) {
+			if after, _ := os.ReadFile(path); string(after) != text {
+				t.Fatalf("the record has become %s", after)
+			}
+			return
+		}
+		if !fuzzing.Refused(t, folder.Pin(map[string]string{"train": "ab", "test": "cd"}), folder.Path()) {
+			if stored, err := readRecord(folder.Path()); err != nil || stored.Config["seed"] != "1" || stored.Data["test"] != "cd" {
+				t.Fatalf("%+v: %v", stored, err)
+			}
+		}
+	})
+}

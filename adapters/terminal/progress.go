@@ -23,6 +23,7 @@ func NewProgress(out *os.File) ports.Progress {
 type bars struct{ out io.Writer }
 
 func (b bars) Start(title string, total int) ports.Task {
+	title = inert(title)
 	return bar{title, progressbar.NewOptions(total,
 		progressbar.OptionSetWriter(b.out), progressbar.OptionSetDescription(title), progressbar.OptionSetWidth(15),
 		progressbar.OptionThrottle(200*time.Millisecond), progressbar.OptionSetRenderBlankState(true),
@@ -35,7 +36,7 @@ type bar struct {
 }
 
 func (b bar) Advance(pictures int) { _ = b.drawn.Add(pictures) }
-func (b bar) Status(text string)   { b.drawn.Describe(b.title + " " + text) }
+func (b bar) Status(text string)   { b.drawn.Describe(b.title + " " + inert(text)) }
 func (b bar) End()                 { _ = b.drawn.Clear() }
 
 type lines struct {
@@ -60,7 +61,7 @@ func (l lines) Start(title string, total int) ports.Task {
 }
 
 func (c counting) Start(title string, total int) ports.Task {
-	return &line{counting: c, title: title, total: total, started: c.now(), due: shortestPause}
+	return &line{counting: c, title: inert(title), total: total, started: c.now(), due: shortestPause}
 }
 
 type line struct {
@@ -71,7 +72,7 @@ type line struct {
 	due           time.Duration
 }
 
-func (l *line) Status(text string) { l.status = ", " + text }
+func (l *line) Status(text string) { l.status = ", " + inert(text) }
 
 func (l *line) Advance(pictures int) {
 	l.done += pictures

@@ -28,8 +28,11 @@ func TestPlainProgressIsOccasionalAndEstimatesWhatIsLeft(t *testing.T) {
 func TestNamesStayText(t *testing.T) {
 	var out strings.Builder
 	PrintError(&out, errors.New("bad \x1b[2J"))
+	NewLogger(&out).Warn("a\x1b[2J")
+	task := lines{&out, func() time.Time { return time.Time{} }}.Start("b\r", 1)
+	task.End()
 	err := Printer{Out: &out}.Predictions([]experiment.Prediction{{File: "a\nb\u202e.png", Label: "\x1b]0;x\a"}}, false)
-	if want := "percept: bad �[2J\na�b�.png  �]0;x�\n"; err != nil || out.String() != want {
+	if want := "percept: bad �[2J\nwarn: a�[2J\nb�: 0 pictures in 0s\na�b�.png  �]0;x�\n"; err != nil || out.String() != want {
 		t.Errorf("%q, %v", out.String(), err)
 	}
 }

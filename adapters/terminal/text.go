@@ -33,12 +33,24 @@ func PrintError(out io.Writer, err error) {
 	}
 }
 
+// inertLines takes whole lines.
+type inertLines struct{ out io.Writer }
+
+func (w inertLines) Write(text []byte) (int, error) {
+	lines := strings.Split(strings.ReplaceAll(string(text), "\t", "  "), "\n")
+	for i, line := range lines {
+		lines[i] = inert(line)
+	}
+	_, err := io.WriteString(w.out, strings.Join(lines, "\n"))
+	return len(text), err
+}
+
 // NewLogger returns a logger of plain lines.
 func NewLogger(out io.Writer) *zap.Logger {
 	encoder := zapcore.NewConsoleEncoder(zapcore.EncoderConfig{
 		LevelKey: "level", MessageKey: "message", EncodeLevel: zapcore.LowercaseLevelEncoder, ConsoleSeparator: ": ",
 	})
-	return zap.New(zapcore.NewCore(encoder, zapcore.Lock(zapcore.AddSync(out)), zapcore.InfoLevel))
+	return zap.New(zapcore.NewCore(encoder, zapcore.Lock(zapcore.AddSync(inertLines{out})), zapcore.InfoLevel))
 }
 
 // Printer writes a command's result.
