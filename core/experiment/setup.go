@@ -45,7 +45,7 @@ type setup struct {
 // Sources open what a config names.
 type Sources struct {
 	Data Opener
-	// Checkpoint is for a config that has weights.
+	// Checkpoint is for a config that has weights or an observer.
 	Checkpoint func(ctx context.Context, config Config) (Checkpoint, error)
 	// Checksum gives the SHA-256 of a file or a folder.
 	Checksum func(ctx context.Context, path string) (string, error)
@@ -107,6 +107,8 @@ func findLayers(_ context.Context, s *setup) error {
 		switch has := slices.Contains(known, layer); {
 		case has && !slices.Contains(s.layers, layer):
 			s.layers = append(s.layers, layer)
+		case !has && layer != ports.LayerFinal && s.config.Observer.IsGiven():
+			return fmt.Errorf("report.gradcam: %w", errNoGradients)
 		case !has && layer != ports.LayerFinal:
 			return unknownLayer(layer, known)
 		}
@@ -215,5 +217,5 @@ func (s *setup) counts() results.Data {
 
 func describeModel(network ports.Network) results.Model {
 	traits := network.Traits()
-	return results.Model{Backbone: traits.Name, Options: traits.Options, Parameters: traits.Parameters, Size: traits.Input.Size}
+	return results.Model{Backbone: traits.Name, Options: traits.Options, Parameters: traits.Parameters, Size: traits.Input.Size, Digest: traits.Digest}
 }
