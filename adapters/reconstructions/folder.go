@@ -2,46 +2,70 @@ package reconstructions
 
 import (
 	"encoding/json"
-	"runtime"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/percept-vision/percept/adapters/brainfiles"
-	"github.com/percept-vision/percept/adapters/imagefile"
 	"github.com/percept-vision/percept/adapters/newfolder"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/reconstruct"
-	"github.com/percept-vision/percept/ports"
+	"github.com/percept-vision/percept/core/resume"
 )
 
 // IndexFile is written last, so a folder without it is incomplete.
 const IndexFile = "reconstructions.json"
 
-// folder saves pictures while the next are made. After a failure it keeps those that were finished.
+// ownedKey is stored before the first picture, and says that those in the folder are this work's.
+const ownedKey = "owned"
+
+// folder is an order's Out. After a failure it keeps the pictures that were finished.
 type folder struct {
-	newfolder.Folder
-	labels, files []string
-	saving        errgroup.Group
+	album   *Album
+	order   *Order
+	labels  []string
+	isOwned bool
 }
 
-func (f *folder) begin(labels []string) (err error) {
-	f.labels = labels
-	if f.files, err = brainfiles.FileNames(f.Path, ports.FeatureLayout{Samples: len(labels), Labels: labels}, ".png"); err != nil {
+// check refuses a folder that holds anything but the pictures of an earlier try.
+func (f *folder) check() (err error) {
+	if f.isOwned, err = resume.Has(f.order.Workspace, ownedKey); f.isOwned || err != nil {
 		return err
 	}
-	f.saving.SetLimit(4 * runtime.GOMAXPROCS(0))
-	return f.Make()
+	return (&newfolder.Folder{Path: f.order.Out}).Check()
+}
+
+func (f *folder) begin(labels []string, planned reconstruct.Outcome) (err error) {
+	o := f.order
+	if err := o.Workspace.Begin(map[string]any{
+		"generator": o.Generator, "options": planned.Options, "layers": o.LayerNames, "rescale": o.Rescaling, "noise": o.NoiseDraws, "seed": o.Seed,
+	}); err != nil {
+		return err
+	}
+	err = o.Workspace.Pin(map[string]string{"features": planned.Checksum})
+	if err == nil {
+		err = reconstruct.PinWeights(o.Workspace, "checkpoint", o.Weights)
+	}
+	if err == nil && o.Backbone != nil {
+		err = reconstruct.PinNetwork(o.Workspace, "weights", o.Backbone)
+	}
+	if f.labels = labels; err == nil {
+		f.album, err = NewAlbum(o.Out, labels)
+	}
+	return err
 }
 
 func (f *folder) save(sample int, p picture.Picture) error {
-	f.saving.Go(func() error {
-		encoded, err := imagefile.EncodePNGQuickly(p)
-		if err != nil {
+	if !f.isOwned {
+		if err := resume.Store(f.order.Workspace, ownedKey, true); err != nil {
 			return err
 		}
-		return f.Write(f.files[sample], encoded)
-	})
-	return nil
+		f.isOwned = true
+	}
+	return f.album.Save(sample, p)
+}
+
+func (f *folder) wait() error {
+	if f.album == nil {
+		return nil
+	}
+	return f.album.Wait()
 }
 
 func (f *folder) finish(index reconstruct.Index) error {
@@ -49,5 +73,5 @@ func (f *folder) finish(index reconstruct.Index) error {
 	if err != nil {
 		return err
 	}
-	return f.Write(IndexFile, append(encoded, '\n'))
+	return f.album.write(IndexFile, len(f.labels), append(encoded, '\n'))
 }

@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/percept-vision/percept/adapters/brainfiles"
-	"github.com/percept-vision/percept/adapters/newfolder"
 	"github.com/percept-vision/percept/adapters/weightsfile"
 	"github.com/percept-vision/percept/core/features"
 	"github.com/percept-vision/percept/core/reconstruct"
+	"github.com/percept-vision/percept/core/resume"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -35,12 +35,13 @@ type Order struct {
 	// Reference is a file of deviations, or pictures to compute them from.
 	Reference string
 	Out       string
+	Workspace ports.Workspace
 }
 
 // Reconstruct saves a picture of each sample in a new or empty folder, and last of all their Index.
 func (d Desk) Reconstruct(ctx context.Context, order Order) (index reconstruct.Index, err error) {
-	out := &folder{Folder: newfolder.Folder{Path: order.Out}}
-	if err := cmp.Or(out.Check(), order.Rescaling.Check()); err != nil {
+	out := &folder{order: &order}
+	if err := cmp.Or(out.check(), order.Rescaling.Check()); err != nil {
 		return index, err
 	}
 	if order.Checkpoint != "" {
@@ -71,12 +72,12 @@ func (d Desk) Reconstruct(ctx context.Context, order Order) (index reconstruct.I
 			return index, err
 		}
 	}
-	order.Begin, order.Take = out.begin, out.save
+	order.Begin, order.Take, order.Parts = out.begin, out.save, resume.Under(order.Workspace, "pictures")
 	outcome, err := d.Generate(ctx, order.Request)
-	if err = cmp.Or(err, out.saving.Wait()); err != nil {
+	if err = cmp.Or(err, out.wait()); err != nil {
 		return index, err
 	}
-	index = reconstruct.NewIndex(order.Request, outcome, out.labels, out.files)
+	index = reconstruct.NewIndex(order.Request, outcome, out.labels, out.album.files)
 	return index, out.finish(index)
 }
 

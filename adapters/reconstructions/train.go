@@ -4,9 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
+	"hash/crc32"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/percept-vision/percept/adapters/brainfiles"
 	"github.com/percept-vision/percept/adapters/datasets"
@@ -24,14 +25,15 @@ type Course struct {
 	// Data is a data set's name, or a folder.
 	Data string
 	// Exclude has pictures, folders of them, and locations of arrays whose samples are pictures.
-	Exclude []string
-	Out     string
+	Exclude   []string
+	Out       string
+	Workspace ports.Workspace
 }
 
 // Train saves the weights in a new file.
 func (d Desk) Train(ctx context.Context, course Course) (trained reconstruct.Trained, err error) {
-	if err := checkVacant(course.Out); err != nil {
-		return trained, err
+	if exists(course.Out) {
+		return trained, ports.BadInput("%q is there already, and nothing is ever overwritten: choose a new name", course.Out)
 	}
 	if course.Excluded, err = Excluded(ctx, course.Exclude); err != nil {
 		return trained, err
@@ -39,24 +41,50 @@ func (d Desk) Train(ctx context.Context, course Course) (trained reconstruct.Tra
 	if course.Pictures, err = d.OpenPictures(ctx, course.Data); err != nil {
 		return trained, err
 	}
-	if trained, err = d.Studio.Train(ctx, course.Lesson); err != nil {
+	work := course.Workspace
+	course.Parts, course.Scalars, course.Series = work, work, course.series()
+	course.Begin = func(described ports.TrainedGenerator, pictures features.Pictures) error {
+		err := work.Begin(map[string]any{"generator": described.Generator, "options": described.Options, "layer": described.Layer.Name, "seed": described.Seed})
+		if err == nil {
+			err = reconstruct.PinNetwork(work, "weights", course.Backbone)
+		}
+		if err != nil {
+			return err
+		}
+		return reconstruct.PinPictures(ctx, work, "data", pictures, d.Progress)
+	}
+	trained, err = d.Studio.Train(ctx, course.Lesson)
+	if diverged, is := errors.AsType[reconstruct.Diverged](err); is {
+		return trained, course.keepLastGood(diverged)
+	} else if err != nil {
 		return trained, err
 	}
 	return trained, weightsfile.WriteGenerator(course.Out, trained.TrainedGenerator)
 }
 
-// checkVacant finds out before the training whether its result can be saved.
-func checkVacant(path string) error {
-	err := os.MkdirAll(filepath.Dir(path), 0o777)
-	if err == nil {
-		var file *os.File
-		if file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err == nil {
-			return errors.Join(file.Close(), os.Remove(path))
-		} else if errors.Is(err, fs.ErrExist) {
-			return ports.BadInput("%q is there already, and nothing is ever overwritten: choose a new name", path)
-		}
+// series differs between trainings with other settings, so that one's curves do not replace another's.
+func (c Course) series() string {
+	return fmt.Sprintf("%s-%08x", c.Generator, crc32.ChecksumIEEE(fmt.Append(nil, c.Options, c.Layer, c.Seed, c.Data, c.Exclude, c.Backbone.Spec())))
+}
+
+// keepLastGood saves them under a free name, in place of a state that could only diverge again.
+func (c Course) keepLastGood(diverged reconstruct.Diverged) error {
+	extension := filepath.Ext(c.Out)
+	stem := strings.TrimSuffix(c.Out, extension) + "-last-good"
+	path := stem + extension
+	for number := 2; exists(path); number++ {
+		path = fmt.Sprintf("%s-%d%s", stem, number, extension)
 	}
-	return ports.BadInput("cannot save the weights: %w", err)
+	err := weightsfile.WriteGenerator(path, diverged.LastGood)
+	if err == nil {
+		err = c.Workspace.Forget(reconstruct.StateKey)
+	}
+	return diverged.KeptIn(path, err)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 // IsArray reports whether a source of pictures is neither one of them nor a folder.

@@ -6,6 +6,7 @@
 package runfolder
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -47,6 +48,8 @@ type Request struct {
 	Device ports.Device
 	// SaveEvery is the time between saves of work under way. 0 is the default pace.
 	SaveEvery time.Duration
+	// Curves is where TensorBoard's files go, if not in the folder.
+	Curves string
 	// Say tells the user a sentence. It may be nil.
 	Say func(sentence string)
 }
@@ -82,7 +85,7 @@ func Open(request Request) (_ *Folder, err error) {
 	if f.request.Path, f.created, err = makeFolder(request.Path, request.Name); err != nil {
 		return nil, unwritable(f.Path(), err)
 	}
-	f.Folder, f.curves = partfiles.New(f.place(resumeFolder), request.SaveEvery), tensorboard.New(f.place(curvesFolder))
+	f.Folder, f.curves = partfiles.New(f.place(resumeFolder), request.SaveEvery), tensorboard.New(cmp.Or(request.Curves, f.place(curvesFolder)))
 	// A finished run may be read by many at once, and from a folder that cannot be written.
 	f.finished = Finished(f.Path())
 	if f.finished && !f.isUntidy() {

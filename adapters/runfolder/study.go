@@ -5,70 +5,117 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/percept-vision/percept/adapters/report"
 	"github.com/percept-vision/percept/core/pipeline"
 	"github.com/percept-vision/percept/core/study"
+	"github.com/percept-vision/percept/core/suggest"
+	"github.com/percept-vision/percept/ports"
 )
 
 const (
 	decodersFolder  = "decoders"
 	decodedFolder   = "decoded_features"
 	extractedFolder = "stimulus_features"
-	scratchFolder   = "scratch.incomplete"
+	scratchFolder   = "scratch"
 )
 
-// StudyPlaces is a folder as a study.Places. Below each of its subfolders, the order is bdpy's.
-type StudyPlaces string
+// studyOutputs are the subfolders that hold results.
+var studyOutputs = []string{decodersFolder, decodedFolder, generatorsFolder, reconstructionsFolder}
 
-// Extracted implements study.Places.
-func (p StudyPlaces) Extracted(name string) string {
-	return filepath.Join(string(p), extractedFolder, name)
+// ForStudy asks for the folder of either kind of study, in which to do some parts of its stages, or all.
+func ForStudy(path, name string, stages [][]string, parts []string) (Request, error) {
+	request := Request{Path: path, Name: name, Subfolders: append([]string{extractedFolder}, studyOutputs...), Pieces: parts}
+	for _, part := range parts {
+		stage := slices.IndexFunc(stages, func(names []string) bool { return slices.Contains(names, part) })
+		if stage < 0 {
+			return request, suggest.Unknown("part", part, slices.Concat(stages...))
+		}
+		for _, earlier := range slices.Concat(stages[:stage]...) {
+			if !slices.Contains(parts, earlier) && !PartFinished(path, earlier) {
+				return request, ports.BadInput("the part %s needs %s, which is not finished in %q", part, earlier, path)
+			}
+		}
+	}
+	// Nothing else can be under way then, and a mistake in the config leaves the folder free.
+	if slices.Contains(parts, study.Preparation) && !PartFinished(path, study.Preparation) {
+		request.Pieces = nil
+	}
+	return request, nil
 }
 
-// Scratch implements study.Places.
-func (p StudyPlaces) Scratch(name string) string {
-	return filepath.Join(string(p), scratchFolder, name)
+// Rehearse begins a run in a temporary folder.
+func Rehearse(resolved any, work func(*Folder) error) error {
+	path, err := os.MkdirTemp("", "percept-check")
+	if err != nil {
+		return ports.BadInput("no temporary folder can be made; set TMPDIR to one that can be written: %w", err)
+	}
+	defer os.RemoveAll(path)
+	folder, err := Open(Request{Path: path})
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	if err := folder.Begin(resolved); err != nil {
+		return err
+	}
+	return work(folder)
 }
 
-// Decoder implements study.Places.
-func (p StudyPlaces) Decoder(cell study.Cell) string {
-	return filepath.Join(string(p), decodersFolder, cell.Layer, cell.Subject, cell.Area+".decoder")
-}
-
-// Decoded implements study.Places.
-func (p StudyPlaces) Decoded(cell study.Cell, trials study.Trials) string {
-	return filepath.Join(string(p), decodedFolder, string(trials), cell.Layer, cell.Subject, cell.Area)
-}
-
-// StudyFolder keeps one decoding study.
+// StudyFolder is a pipeline.Archive. Below each of its subfolders, the order is bdpy's.
 type StudyFolder struct {
 	*Folder
-	StudyPlaces
+	plugins ports.Plugins
 }
 
-// StudySubfolders are those that either kind of study fills.
-var StudySubfolders = []string{decodersFolder, decodedFolder, extractedFolder, scratchFolder, generatorsFolder, reconstructionsFolder}
+// With names the plugins of the work in the folder.
+func (f *Folder) With(plugins ports.Plugins) StudyFolder { return StudyFolder{f, plugins} }
 
-// ForStudy gives the places of a study in a folder that was opened with StudySubfolders.
-func (f *Folder) ForStudy() StudyFolder { return StudyFolder{f, StudyPlaces(f.Path())} }
+// Pin also pins the plugins that have started, since it comes before any part that they made is used.
+func (f StudyFolder) Pin(checksums map[string]string) error {
+	if err := f.PinPlugins(f.plugins.Used()); err != nil {
+		return err
+	}
+	return f.Folder.Pin(checksums)
+}
+
+// Extracted implements study.Archive.
+func (f StudyFolder) Extracted(name string) string {
+	return filepath.Join(f.Path(), extractedFolder, name)
+}
+
+// Scratch implements study.Archive.
+func (f StudyFolder) Scratch(name string) string {
+	return filepath.Join(f.Path(), resumeFolder, scratchFolder, name)
+}
+
+// Decoder implements study.Archive.
+func (f StudyFolder) Decoder(cell study.Cell) string {
+	return filepath.Join(f.Path(), decodersFolder, cell.Layer, cell.Subject, cell.Area+".decoder")
+}
+
+// Decoded implements study.Archive.
+func (f StudyFolder) Decoded(cell study.Cell, trials study.Trials) string {
+	return filepath.Join(f.Path(), decodedFolder, string(trials), cell.Layer, cell.Subject, cell.Area)
+}
+
+// Clear implements study.Archive.
+func (StudyFolder) Clear(path string) error { return os.RemoveAll(path) }
 
 // FinishStudy stores the results.
 func (f StudyFolder) FinishStudy(found study.Results) error {
-	return f.finish(func() error { return report.WriteStudy(f.Path(), found, string(f.config)) })
+	return f.Finish(func() error { return report.WriteStudy(f.Path(), found, string(f.config)) })
 }
 
-func (f StudyFolder) finish(write func() error) error {
-	if err := os.RemoveAll(f.Scratch("")); err != nil {
-		return err
+// Abandon takes back what prepared for a study that this process began, if a mistake ended it before
+// any result. Close then leaves the folder free for the corrected config.
+func (f StudyFolder) Abandon(cause error) {
+	hasResult := slices.ContainsFunc(studyOutputs, func(name string) bool { return holdsFile(f.place(name)) })
+	if ports.IsBadInput(cause) && f.began && f.isAlone() && !hasResult {
+		_ = os.RemoveAll(f.place(resumeFolder))
+		_ = os.RemoveAll(f.Extracted(""))
 	}
-	return f.Finish(write)
-}
-
-// Abandon removes what a study that failed cannot use again.
-func (f StudyFolder) Abandon() {
-	_ = os.RemoveAll(f.Scratch(""))
-	_ = os.RemoveAll(f.Extracted(""))
 }
 
 func isStudy(folder string) bool {

@@ -14,11 +14,8 @@ func (h *host) checkCommand() *cobra.Command {
 		Short:   "Validate a config, and estimate the time and memory of its runs",
 		Example: "  percept check configs/icpnet-mnist.yaml --set training.epochs=10",
 	}, func(b *batch) error {
-		if b.Study != nil {
+		if b.isStudy() {
 			return b.checkStudy()
-		}
-		if b.Pipeline != nil {
-			return b.checkPipeline()
 		}
 		if !b.Matrix {
 			forecast, err := b.check(b.Jobs[0])

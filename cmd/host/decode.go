@@ -8,8 +8,10 @@ import (
 
 	"github.com/percept-vision/percept/adapters/config"
 	"github.com/percept-vision/percept/adapters/decoderfile"
+	"github.com/percept-vision/percept/adapters/runfolder"
 	"github.com/percept-vision/percept/core/crossval"
 	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/suggest"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -58,8 +60,12 @@ func (h *host) decodeFitCommand() *cobra.Command {
 		if len(tuning.Grid) == 0 && slices.ContainsFunc([]string{"folds", "fold-by", "seed"}, flags.Changed) {
 			return ports.BadInput("--folds, --fold-by and --seed are for tuning, which needs a list such as --alpha 10,100,1000")
 		}
-		result, err := crossval.Fit(ctx, h.decodingLab(), request, tuning)
-		if err != nil {
+		var result crossval.Fitted
+		if err := h.aside(ctx, runfolder.Beside(request.Out), func(workspace ports.Workspace) (err error) {
+			request.Workspace = workspace
+			result, err = crossval.Fit(ctx, h.decodingLab(), request, tuning)
+			return err
+		}); err != nil {
 			return err
 		}
 		return h.printer.DecoderFitted(result)
@@ -77,6 +83,7 @@ func (h *host) decodeFitCommand() *cobra.Command {
 	flags.Uint64Var(&tuning.Seed, "seed", 0, "the `number` that decides the folds")
 	h.setFlag(command, "an option of the decoder")
 	h.deviceFlags(command)
+	h.saveEveryFlag(command)
 	for _, name := range []string{"brain", "features", "out"} {
 		_ = command.MarkFlagRequired(name)
 	}
@@ -94,7 +101,15 @@ func (h *host) decodePredictCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	roi := flags.String("roi", "", "the `selector` of the voxels; '' is all (default: the decoder's)")
+	var device string
 	command.RunE = h.wired(func(ctx context.Context, _ []string) error {
+		switch device {
+		case ports.DeviceAuto, ports.DeviceCPU:
+		case ports.DeviceCUDA:
+			h.logger.Info("--device cuda has no effect here: a decoder's weights are applied in float64, on the CPU")
+		default:
+			return suggest.Unknown("device", device, []string{ports.DeviceAuto, ports.DeviceCPU, ports.DeviceCUDA})
+		}
 		if flags.Changed("roi") {
 			request.ROI = roi
 		}
@@ -112,7 +127,7 @@ func (h *host) decodePredictCommand() *cobra.Command {
 	flags.StringVar(&request.Out, "out", "", "a .npy file's `path`, or a folder for a .mat file for each sample")
 	flags.StringVar(&request.LabelKey, "label-key", "", "the `key` of the labels that name the stimuli (default: the decoder's)")
 	flags.BoolVar(&request.Average, "average", false, "decode the mean of each stimulus's trials, not each trial")
-	flags.String(deviceFlag, "", "is taken so that one script serves both commands: weights are applied on the CPU")
+	flags.StringVar(&device, deviceFlag, ports.DeviceAuto, "auto, cpu or cuda, all to the same effect: the weights are applied in float64 on the CPU")
 	for _, name := range []string{"model", "brain", "out"} {
 		_ = command.MarkFlagRequired(name)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/percept-vision/percept/adapters/config"
 	"github.com/percept-vision/percept/adapters/reconstructions"
+	"github.com/percept-vision/percept/adapters/runfolder"
 	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/reconstruct"
 	"github.com/percept-vision/percept/ports"
@@ -24,8 +25,12 @@ func (h *host) reconstructCommand() *cobra.Command {
 			if order.Backbone, order.Options, err = h.inverted(ctx); err != nil {
 				return err
 			}
-			index, err := h.desk().Reconstruct(ctx, order)
-			if err != nil {
+			var index reconstruct.Index
+			if err := h.aside(ctx, runfolder.Within(order.Out), func(workspace ports.Workspace) (err error) {
+				order.Workspace = workspace
+				index, err = h.desk().Reconstruct(ctx, order)
+				return err
+			}); err != nil {
 				return err
 			}
 			return h.printer.Reconstructions(index, order.Out)
@@ -58,8 +63,12 @@ func (h *host) generatorCommand() *cobra.Command {
 			if course.Backbone, course.Options, err = h.inverted(ctx); err != nil {
 				return err
 			}
-			trained, err := h.desk().Train(ctx, course)
-			if err != nil {
+			var trained reconstruct.Trained
+			if err := h.aside(ctx, runfolder.Beside(course.Out), func(workspace ports.Workspace) (err error) {
+				course.Workspace = workspace
+				trained, err = h.desk().Train(ctx, course)
+				return err
+			}); err != nil {
 				return err
 			}
 			return h.printer.TrainedGenerator(trained, course.Out)
@@ -84,6 +93,7 @@ func (h *host) generatorFlags(command *cobra.Command, name *string, seed *uint64
 	refuseObserver(command)
 	flags.Lookup("set").Usage = "override an option of the generator, or backbone.options.NAME, as `key=value`; may be repeated"
 	h.deviceFlags(command)
+	h.saveEveryFlag(command)
 	for _, flag := range append(required, "generator") {
 		_ = command.MarkFlagRequired(flag)
 	}

@@ -28,11 +28,8 @@ func (h *host) runCommand() *cobra.Command {
 		if b.Executor == experiment.Slurm {
 			return b.submit(out, *wait)
 		}
-		if b.Study != nil {
-			return b.runStudy(out)
-		}
-		if b.Pipeline != nil {
-			return b.runPipeline(out)
+		if b.isStudy() {
+			return b.runStudy(out, nil)
 		}
 		if b.Matrix {
 			return b.runMatrix(out)

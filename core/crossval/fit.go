@@ -33,8 +33,9 @@ func Fit(ctx context.Context, lab decoding.Lab, request decoding.FitRequest, tun
 		if search.Decoder, err = lab.Plugins.Decoder(ctx, request.Plugin); err != nil {
 			return fitted, err
 		}
-		request.Tune = func(brain ports.Brain, area []int, features ports.Features, pairs decoding.Pairs) (ports.Options, error) {
-			search.Brain, search.Areas = brain, [][]int{area}
+		request.Tuning = tuning
+		request.Tune = func(brain ports.Brain, area []int, features ports.Features, pairs decoding.Pairs, parts ports.Parts) (ports.Options, error) {
+			search.Brain, search.Areas, search.Parts = brain, [][]int{area}, parts
 			choice, err := tuning.choose(ctx, search, features, pairs, lab.Progress)
 			fitted.Tuning = &choice
 			return choice.Chosen, err
@@ -62,7 +63,7 @@ func (t Tuning) choose(ctx context.Context, search Search, features ports.Featur
 	task := progress.Start("Tuning", len(search.Folds)*targets.Shape[1])
 	defer task.End()
 	search.Rows, search.Stimuli, search.Advance = decoding.Sequence(len(groups)), pairs.Stimuli, func(folds int) { task.Advance(folds * targets.Shape[1]) }
-	choices, err := search.Choose(ctx, []ports.Array{targets})
+	choices, err := search.Choose(ctx, func() ([]ports.Array, error) { return []ports.Array{targets}, nil })
 	if err != nil {
 		return Choice{}, err
 	}

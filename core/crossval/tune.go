@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/resume"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -103,35 +104,31 @@ type Search struct {
 	Folds         []Fold
 	// Advance is told of each fold.
 	Advance func(folds int)
+	// Parts keeps the folds that are finished, and may be nil.
+	Parts ports.Parts
 }
 
-// Choose takes each layer's targets, [stimuli, units], and gives the choices by layer and area. Of
-// equally good candidates it takes the first.
-func (s Search) Choose(ctx context.Context, layers []ports.Array) ([][]Choice, error) {
+// Choose gives the choices by layer and area. Of equally good candidates it takes the first. It asks
+// for each layer's targets, [stimuli, units], only for a fold that is not finished.
+func (s Search) Choose(ctx context.Context, targets func() ([]ports.Array, error)) ([][]Choice, error) {
 	var variants []ports.Variant
 	for _, area := range s.Areas {
 		for _, options := range s.Candidates {
 			variants = append(variants, ports.Variant{Area: area, Options: options})
 		}
 	}
-	errors := make([]squaredErrors, len(layers))
-	for l := range errors {
-		errors[l].variants = make([]float64, len(variants))
+	errors, err := s.tryFolds(ctx, variants, targets)
+	if err != nil {
+		return nil, err
 	}
-	for _, fold := range s.Folds {
-		if err := s.try(ctx, fold, variants, layers, errors); err != nil {
-			return nil, err
-		}
-		s.Advance(1)
-	}
-	choices := make([][]Choice, len(layers))
+	choices := make([][]Choice, len(errors))
 	for l, layer := range errors {
-		for area := range slices.Chunk(layer.variants, len(s.Candidates)) {
+		for area := range slices.Chunk(layer.Variants, len(s.Candidates)) {
 			var choice Choice
 			for i, options := range s.Candidates {
 				candidate := Candidate{Options: options}
-				if layer.mean > 0 {
-					candidate.Explained = 1 - area[i]/layer.mean
+				if layer.Mean > 0 {
+					candidate.Explained = 1 - area[i]/layer.Mean
 				}
 				if choice.Candidates = append(choice.Candidates, candidate); i == 0 || candidate.Explained > choice.Explained {
 					choice.Chosen, choice.Explained = options, candidate.Explained
@@ -145,8 +142,36 @@ func (s Search) Choose(ctx context.Context, layers []ports.Array) ([][]Choice, e
 
 // squaredErrors are those of one layer, by the training mean and by each variant.
 type squaredErrors struct {
-	mean     float64
-	variants []float64
+	Mean     float64
+	Variants []float64
+}
+
+func (s Search) tryFolds(ctx context.Context, variants []ports.Variant, targets func() ([]ports.Array, error)) ([]squaredErrors, error) {
+	const key = "errors"
+	var sums struct {
+		Folds  int
+		Layers []squaredErrors
+	}
+	if _, err := resume.Load(s.Parts, key, &sums); err != nil {
+		return nil, err
+	}
+	for s.Advance(sums.Folds); sums.Folds < len(s.Folds); s.Advance(1) {
+		layers, err := targets()
+		if err != nil {
+			return nil, err
+		}
+		for len(sums.Layers) < len(layers) {
+			sums.Layers = append(sums.Layers, squaredErrors{Variants: make([]float64, len(variants))})
+		}
+		if err := s.try(ctx, s.Folds[sums.Folds], variants, layers, sums.Layers); err != nil {
+			return nil, err
+		}
+		sums.Folds++
+		if err := resume.Store(s.Parts, key, sums); err != nil {
+			return nil, err
+		}
+	}
+	return sums.Layers, nil
 }
 
 func (s Search) try(ctx context.Context, fold Fold, variants []ports.Variant, layers []ports.Array, errors []squaredErrors) error {
@@ -175,9 +200,9 @@ func (s Search) try(ctx context.Context, fold Fold, variants []ports.Variant, la
 				return err
 			}
 			mean, _ := Moments(training)
-			errors[l].mean += squaredError(slices.Repeat(mean, len(fold.Test)), truth.Values)
+			errors[l].Mean += squaredError(slices.Repeat(mean, len(fold.Test)), truth.Values)
 			for v, decoder := range fitted {
-				errors[l].variants[v] += squaredError(activities[v/len(s.Candidates)].Predict(decoder).Values, truth.Values)
+				errors[l].Variants[v] += squaredError(activities[v/len(s.Candidates)].Predict(decoder).Values, truth.Values)
 			}
 		}
 	}

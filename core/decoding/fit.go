@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/percept-vision/percept/core/resume"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -24,8 +25,11 @@ type FitRequest struct {
 	ROI, LabelKey string
 	Plugin        string
 	Options       ports.Options
-	// Tune, if it is set, gives the options once the data is open.
-	Tune func(brain ports.Brain, area []int, features ports.Features, pairs Pairs) (ports.Options, error)
+	// Tune, if it is set, gives the options once the data is open, as Tuning describes it.
+	Tune   func(brain ports.Brain, area []int, features ports.Features, pairs Pairs, parts ports.Parts) (ports.Options, error)
+	Tuning any
+	// Workspace lets a fit that is stopped go on. It may be nil.
+	Workspace ports.Workspace
 }
 
 // FitResult describes a decoder that has been saved.
@@ -72,6 +76,10 @@ func (l Lab) Fit(ctx context.Context, request FitRequest) (result FitResult, err
 	if info.Site, err = Locate(brain, area); err != nil {
 		return result, err
 	}
+	parts, err := request.begin(ctx, brain, area, features, pairs)
+	if err != nil {
+		return result, err
+	}
 	if request.Tune != nil {
 		// A path that is taken is refused before the long search.
 		trial, err := l.Decoders.CreateDecoder(request.Out, info)
@@ -79,7 +87,7 @@ func (l Lab) Fit(ctx context.Context, request FitRequest) (result FitResult, err
 			return result, err
 		}
 		trial.Close()
-		if info.Options, err = request.Tune(brain, area, features, pairs); err != nil {
+		if info.Options, err = request.Tune(brain, area, features, pairs, resume.Under(parts, "tuning")); err != nil {
 			return result, err
 		}
 	}
@@ -87,10 +95,33 @@ func (l Lab) Fit(ctx context.Context, request FitRequest) (result FitResult, err
 	if pairs.ByOrder {
 		result.MatchedBy = "order"
 	}
-	return result, l.fitAndSave(ctx, request.Out, info, brain, features, pairs)
+	return result, l.fitAndSave(ctx, request.Out, info, brain, features, pairs, &Journal{Parts: resume.Under(parts, "blocks")})
 }
 
-func (l Lab) fitAndSave(ctx context.Context, path string, info ports.DecoderInfo, brain ports.Brain, features ports.Features, pairs Pairs) error {
+// begin gives the parts of the workspace, which are only for the same settings and data.
+func (r FitRequest) begin(ctx context.Context, brain ports.Brain, area []int, features ports.Features, pairs Pairs) (ports.Parts, error) {
+	if r.Workspace == nil {
+		return nil, nil
+	}
+	return resume.Guarded(r.Workspace, func() error {
+		labels := map[string][]string{}
+		for _, key := range brain.Keys() {
+			// Tuning may fold by any of them, and says so if they cannot be read.
+			labels[key], _ = brain.Labels(key)
+		}
+		brainSum, err := BrainChecksum(ctx, brain, area, pairs.Stimuli, labels)
+		if err != nil {
+			return err
+		}
+		featureSum, err := FeatureChecksum(ctx, features, pairs.Samples)
+		if err != nil {
+			return err
+		}
+		return r.Workspace.Pin(map[string]string{"brain": brainSum, "features": featureSum})
+	}), r.Workspace.Begin(map[string]any{"decoder": r.Plugin, "options": r.Options, "roi": r.ROI, "label_key": r.LabelKey, "tuning": r.Tuning})
+}
+
+func (l Lab) fitAndSave(ctx context.Context, path string, info ports.DecoderInfo, brain ports.Brain, features ports.Features, pairs Pairs, journal *Journal) error {
 	out, err := l.Decoders.CreateDecoder(path, info)
 	if err != nil {
 		return err
@@ -112,15 +143,17 @@ func (l Lab) fitAndSave(ctx context.Context, path string, info ports.DecoderInfo
 	values := make([]float32, len(pairs.Samples)*size)
 	for first := 0; first < info.Units(); first += size {
 		count := min(size, info.Units()-first)
-		targets := ports.Array{Shape: []int{len(pairs.Samples), count}, Values: values[:len(pairs.Samples)*count]}
-		if err := features.Read(ctx, pairs.Samples, first, count, targets.Values); err != nil {
-			return err
-		}
-		fitted, err := session.Fit(ctx, targets, variants)
+		block, err := journal.Block(first, func() (block Block, err error) {
+			targets := ports.Array{Shape: []int{len(pairs.Samples), count}, Values: values[:len(pairs.Samples)*count]}
+			if err = features.Read(ctx, pairs.Samples, first, count, targets.Values); err == nil {
+				block.Decoders, err = session.Fit(ctx, targets, variants)
+			}
+			return block, err
+		})
 		if err != nil {
 			return err
 		}
-		if err := out.Add(fitted[0]); err != nil {
+		if err := out.Add(block.Decoders[0]); err != nil {
 			return err
 		}
 		task.Advance(count)

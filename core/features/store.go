@@ -23,9 +23,8 @@ type StoredLayer struct {
 	Path  string `json:"path"`
 }
 
-// Store extracts to disk. Out is a folder, which gets a subfolder for each layer, or a .npy file.
-// Nothing is stored unless every picture can be read.
-func Store(ctx context.Context, network ports.Network, layers []string, pictures Pictures, progress ports.Progress, files ports.DecodingFiles, out string) (Stored, error) {
+// Describe says what Store would store.
+func Describe(ctx context.Context, network ports.Network, layers []string, pictures Pictures, out string) (Stored, error) {
 	labels, err := pictures.Labels()
 	if err != nil {
 		return Stored{}, err
@@ -35,20 +34,32 @@ func Store(ctx context.Context, network ports.Network, layers []string, pictures
 		return Stored{}, err
 	}
 	stored := Stored{Backbone: network.Traits().Name, Labels: labels}
-	writers := make([]ports.FeatureWriter, len(layers))
 	for i, name := range layers {
-		layer := StoredLayer{name, shapes[i], layerPath(out, name, len(layers))}
-		if writers[i], err = files.CreateFeatures(layer.Path, ports.FeatureLayout{Samples: len(labels), Labels: labels, Shape: layer.Shape}); err != nil {
+		stored.Layers = append(stored.Layers, StoredLayer{name, shapes[i], layerPath(out, name, len(layers))})
+	}
+	return stored, nil
+}
+
+// Store extracts to disk. Out is a folder, which gets a subfolder for each layer, or a .npy file.
+// Nothing is stored unless every picture can be read.
+func Store(ctx context.Context, network ports.Network, layers []string, pictures Pictures, progress ports.Progress, files ports.DecodingFiles, out string) (Stored, error) {
+	stored, err := Describe(ctx, network, layers, pictures, out)
+	if err != nil {
+		return stored, err
+	}
+	writers := make([]ports.FeatureWriter, len(layers))
+	for i, layer := range stored.Layers {
+		if writers[i], err = files.CreateFeatures(layer.Path, ports.FeatureLayout{Samples: len(stored.Labels), Labels: stored.Labels, Shape: layer.Shape}); err != nil {
 			return Stored{}, err
 		}
 		defer writers[i].Close()
-		stored.Layers = append(stored.Layers, layer)
 	}
 	err = Extract(ctx, network, layers, pictures, progress, func(layer, picture int, values []float32) error {
 		return writers[layer].WriteSample(picture, values)
 	})
 	for i := 0; i < len(writers) && err == nil; i++ {
-		err = writers[i].Commit(ctx)
+		// Some of the layers without the others would stand in the way of a second try.
+		err = writers[i].Commit(context.WithoutCancel(ctx))
 	}
 	return stored, err
 }

@@ -2,13 +2,16 @@ package likeness
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/percept-vision/percept/core/crossval"
 	"github.com/percept-vision/percept/core/decoding"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/reconstruct"
+	"github.com/percept-vision/percept/core/resume"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -21,6 +24,8 @@ type Data struct {
 	// Pictures has each stimulus, and Features each layer's [stimuli, shape...].
 	Pictures []picture.Picture
 	Features map[string]ports.Array
+	// Parts keep the folds that are finished, and may be nil.
+	Parts ports.Parts
 }
 
 // Trial is one row of the brain.
@@ -125,6 +130,12 @@ func (c *contest) names(trials []int) []string {
 	return field(c, trials, func(t Trial) string { return t.Name })
 }
 
+// tested is what is kept of an outer fold's test trials.
+type tested struct {
+	Pictures map[Entrant]ports.Array
+	Warnings []string
+}
+
 func (c *contest) compare(ctx context.Context, design Design, folds []crossval.Fold) (Comparison, error) {
 	found := Comparison{Subject: c.Subject, Area: c.Area, Design: design, Folds: len(folds), InnerFolds: c.config.InnerFolds, Warnings: []string{}}
 	if design == HeldOut && c.config.Published.Name != "" {
@@ -135,20 +146,25 @@ func (c *contest) compare(ctx context.Context, design Design, folds []crossval.F
 		if err := c.findDeviations(ctx, fold.Training); err != nil {
 			return found, err
 		}
-		tried, winners, err := c.choose(ctx, fold.Training)
+		parts := resume.Under(c.Parts, string(design), strconv.Itoa(number))
+		correlations, err := c.tryAll(ctx, fold.Training, parts)
 		if err != nil {
 			return found, err
 		}
+		tried, winners := c.choose(correlations)
 		for _, try := range tried {
 			try.Fold = number + 1
 			found.Tried = append(found.Tried, try)
 		}
-		pictures, warnings, err := c.test(ctx, fold, uint64(number), winners)
+		tested, err := resume.Part(parts, "test", func() (own tested, err error) {
+			own.Pictures, own.Warnings, err = c.test(ctx, fold, uint64(number), winners)
+			return own, err
+		})
 		if err != nil {
 			return found, err
 		}
-		found.Warnings = append(found.Warnings, warnings...)
-		for entrant, levels := range pictures {
+		found.Warnings = append(found.Warnings, tested.Warnings...)
+		for entrant, levels := range tested.Pictures {
 			if made[entrant] == nil {
 				made[entrant] = map[int][]float32{}
 			}
@@ -161,27 +177,47 @@ func (c *contest) compare(ctx context.Context, design Design, folds []crossval.F
 	return found, c.score(&found, made)
 }
 
-// choose sees only the given trials. It gives each route's best candidate, the first of equally good ones.
-func (c *contest) choose(ctx context.Context, trials []int) (tried []Try, winners map[Route]candidate, err error) {
+// tryAll sees only the given trials, and gives each candidate's correlation in their inner folds.
+func (c *contest) tryAll(ctx context.Context, trials []int, parts ports.Parts) (correlations []float64, err error) {
+	const key = "tried"
+	if _, err := resume.Load(parts, key, &correlations); err != nil {
+		return nil, err
+	}
+	if c.task.Advance(len(correlations)); len(correlations) == len(c.candidates) {
+		return correlations, nil
+	}
 	folds, err := c.deal(trials, c.config.InnerFolds)
 	if err != nil {
-		return nil, nil, fmt.Errorf("inner folds: %w", err)
+		return nil, fmt.Errorf("inner folds: %w", err)
 	}
-	var tested []int
+	var heldOut []int
 	decoded := predictions{}
 	for _, fold := range folds {
 		if err := c.decode(ctx, fold, nil, c.candidates, decoded); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		tested = append(tested, fold.Test...)
+		heldOut = append(heldOut, fold.Test...)
 	}
+	for _, one := range c.candidates[len(correlations):] {
+		levels, _, err := c.draw(ctx, one, one.Rescale, heldOut, decoded.of(one))
+		if err != nil {
+			return nil, errors.Join(err, resume.Store(parts, key, correlations))
+		}
+		if correlations = append(correlations, c.meanCorrelation(levels, heldOut)); resume.Due(parts) || len(correlations) == len(c.candidates) {
+			if err := resume.Store(parts, key, correlations); err != nil {
+				return nil, err
+			}
+		}
+		c.task.Advance(1)
+	}
+	return correlations, nil
+}
+
+// choose gives each route's best candidate, the first of equally good ones.
+func (c *contest) choose(correlations []float64) (tried []Try, winners map[Route]candidate) {
 	best, winners := map[Route]int{}, map[Route]candidate{}
 	for i, one := range c.candidates {
-		levels, _, err := c.draw(ctx, one, one.Rescale, tested, decoded.of(one))
-		if err != nil {
-			return nil, nil, err
-		}
-		tried = append(tried, Try{Route: one.route, Setting: one.Setting, Correlation: c.meanCorrelation(levels, tested)})
+		tried = append(tried, Try{Route: one.route, Setting: one.Setting, Correlation: correlations[i]})
 		routes := []Route{one.route, Chosen}
 		if one.route == Pixels {
 			routes = routes[:1]
@@ -191,13 +227,12 @@ func (c *contest) choose(ctx context.Context, trials []int) (tried []Try, winner
 				best[route], winners[route] = i, one
 			}
 		}
-		c.task.Advance(1)
 	}
 	for _, i := range best {
 		tried[i].Best = true
 	}
 	tried[best[Chosen]].Chosen = true
-	return tried, winners, nil
+	return tried, winners
 }
 
 // rivalAtEdge doubts a win over pixels that a wider grid might have decoded better.

@@ -8,6 +8,7 @@ import (
 	"github.com/percept-vision/percept/core/features"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/reconstruct"
+	"github.com/percept-vision/percept/core/study"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -41,16 +42,16 @@ func (p *Pipeline) openImages(ctx context.Context, location string) (pictures fe
 }
 
 // storeImages extracts the features of a part's images.
-func (p *Pipeline) storeImages(ctx context.Context, location string, layers []string, out string) (features.Pictures, features.Stored, error) {
+func (p *Pipeline) storeImages(ctx context.Context, location, name string) (features.Pictures, features.Stored, error) {
 	pictures, byOrder, err := p.openImages(ctx, location)
 	if err != nil {
 		return pictures, features.Stored{}, err
 	}
-	files := p.lab.Files
+	extraction := study.Extraction{Lab: p.lab.Lab, Archive: p.archive, Network: p.network, Layers: p.config.LayerNames()}
 	if byOrder {
-		files, out = unlabelled{files}, out+".npy"
+		extraction.Files, name = unlabelled{extraction.Files}, name+".npy"
 	}
-	stored, err := features.Store(ctx, p.network, layers, pictures, p.lab.Progress, files, out)
+	stored, err := extraction.Store(ctx, pictures, name)
 	return pictures, stored, err
 }
 

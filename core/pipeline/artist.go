@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
@@ -73,13 +74,17 @@ func (p *Pipeline) openArtist(ctx context.Context, label string) (_ *artist, err
 		for i, name := range a.names {
 			a.deviations[name] = read[inFile[i]]
 		}
-	}
-	if a.Checkpoint != "" {
-		var closeFile func()
-		if a.weights, closeFile, err = p.lab.Checkpoint(c.InData(a.Checkpoint)); err != nil {
+		if err := p.archive.Pin(map[string]string{"deviations of " + label: fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, a.deviations)))}); err != nil {
 			return nil, err
 		}
-		p.closers = append(p.closers, closeFile)
+	}
+	if a.Checkpoint != "" {
+		if err := p.openWeights(a, c.InData(a.Checkpoint)); err != nil {
+			return nil, err
+		}
+		if err := reconstruct.PinWeights(p.archive, "checkpoint of "+label, a.weights); err != nil {
+			return nil, err
+		}
 	}
 	if a.Training.isGiven() {
 		if err := p.openTraining(ctx, a); err != nil {
@@ -87,6 +92,14 @@ func (p *Pipeline) openArtist(ctx context.Context, label string) (_ *artist, err
 		}
 	}
 	return a, nil
+}
+
+func (p *Pipeline) openWeights(a *artist, path string) (err error) {
+	var closeFile func()
+	if a.weights, closeFile, err = p.lab.Checkpoint(path); err == nil {
+		p.closers = append(p.closers, closeFile)
+	}
+	return err
 }
 
 func (p *Pipeline) openTraining(ctx context.Context, a *artist) (err error) {
@@ -105,34 +118,14 @@ func (p *Pipeline) openTraining(ctx context.Context, a *artist) (err error) {
 	return err
 }
 
-// train never shows a generator a test stimulus, which it could then draw from memory.
-func (p *Pipeline) train(ctx context.Context, a *artist) error {
-	if !a.Training.isGiven() {
-		return nil
+// withSentences adds those that are new.
+func withSentences(sentences []string, more ...string) []string {
+	for _, sentence := range more {
+		if !slices.Contains(sentences, sentence) {
+			sentences = append(sentences, sentence)
+		}
 	}
-	kept, _, err := reconstruct.Unlike(ctx, a.pictures, p.withTestPictures(a.excluded))
-	if err != nil {
-		return err
-	}
-	trained, err := p.studio(p.lab.Progress).Train(ctx, reconstruct.Lesson{
-		Generator: a.Name, Options: a.Options, Backbone: p.network, Layer: a.names[0], Pictures: reconstruct.Some(a.pictures, kept), Seed: p.config.Seed,
-	})
-	if err != nil {
-		return err
-	}
-	p.note("%s was trained in this run on %d pictures of %s. %d others were left out as equal to a test stimulus or to an excluded picture. "+onlyEqualPictures,
-		a.label, len(kept), a.Training.words(), len(a.pictures.Names)-len(kept))
-	for _, warning := range trained.Warnings {
-		a.warn(warning.Text)
-	}
-	a.weights = trained.TrainedGenerator
-	return p.archive.SaveGenerator(a.label, a.weights)
-}
-
-func (a *artist) warn(sentence string) {
-	if !slices.Contains(a.warnings, sentence) {
-		a.warnings = append(a.warnings, sentence)
-	}
+	return sentences
 }
 
 // request asks for pictures of features as they are, which has one for each of the artist's layers.

@@ -38,7 +38,7 @@ func (p *Pipeline) Check(ctx context.Context) (f Forecast, err error) {
 	f.Simulation, f.Warnings, f.Notes = p.found.Simulation, append(f.Warnings, p.found.Warnings...), append(f.Notes, p.found.Notes...)
 	for _, a := range p.generators {
 		own := GeneratorForecast{Label: a.label}
-		_, own.Pictures = p.sittings(a, nil)
+		own.Pictures = picturesOf(p.sittings(a))
 		if own.Seconds, err = p.rehearse(ctx, a, timedPictures); err != nil {
 			return f, err
 		} else if own.Seconds != nil {

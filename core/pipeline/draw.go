@@ -11,6 +11,8 @@ import (
 	"github.com/percept-vision/percept/core/findings"
 	"github.com/percept-vision/percept/core/illusion"
 	"github.com/percept-vision/percept/core/picture"
+	"github.com/percept-vision/percept/core/reconstruct"
+	"github.com/percept-vision/percept/core/resume"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -31,12 +33,12 @@ func (s *sitting) draw(ctx context.Context, d drawing) error {
 		return nil
 	}
 	var album Album
-	var trials []*findings.Trial
+	var trials []*measured
 	var measuring errgroup.Group
 	measuring.SetLimit(runtime.GOMAXPROCS(0))
 	request := s.request(s.artist, d.layers)
-	request.Seed = s.seed(d)
-	request.Begin = func(labels []string) (err error) {
+	request.Seed, request.Parts = s.seed(d), resume.Under(s.archive, s.underWay(), string(d.source), d.area)
+	request.Begin = func(labels []string, _ reconstruct.Outcome) (err error) {
 		if s.config.KeepPictures {
 			album, err = s.archive.Album(labels, s.artist.label, string(d.source), s.Subject, d.area)
 		}
@@ -46,9 +48,9 @@ func (s *sitting) draw(ctx context.Context, d drawing) error {
 		for _, stimulus := range d.stimuli[sample] {
 			s.columns[stimulus].offer(d, p)
 			if s.illusions[stimulus] != nil {
-				trial := s.trial(d, sample, stimulus)
-				trials = append(trials, trial)
-				measuring.Go(func() error { trial.Measure(p); return nil })
+				trial, kept := s.trial(d, sample, stimulus), &measured{Stimulus: stimulus}
+				trials = append(trials, kept)
+				measuring.Go(func() error { trial.Measure(p); return kept.set(*trial) })
 			}
 		}
 		if album == nil {
@@ -64,12 +66,11 @@ func (s *sitting) draw(ctx context.Context, d drawing) error {
 		return fmt.Errorf("from %s: %w", d.source.Words(), err)
 	}
 	for _, trial := range trials {
-		s.outcome.Trials = append(s.outcome.Trials, *trial)
+		s.made.Trials = append(s.made.Trials, *trial)
 	}
 	for _, warning := range made.Warnings {
-		s.artist.warn(fmt.Sprintf("For some pictures from %s, %s.", d.source.Words(), warning.Text))
+		s.made.Warnings = withSentences(s.made.Warnings, fmt.Sprintf("For some pictures from %s, %s.", d.source.Words(), warning.Text))
 	}
-	s.outcome.Options = made.Options
 	return nil
 }
 
@@ -148,8 +149,6 @@ func (s *sitting) addGallery() error {
 			column.Picture = new(thumbnail(p))
 		}
 	}
-	if gallery.Columns != nil {
-		s.outcome.Galleries = append(s.outcome.Galleries, gallery)
-	}
+	s.made.Gallery = gallery
 	return nil
 }

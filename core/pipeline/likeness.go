@@ -11,6 +11,7 @@ import (
 	"github.com/percept-vision/percept/core/likeness"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/reconstruct"
+	"github.com/percept-vision/percept/core/resume"
 	"github.com/percept-vision/percept/core/study"
 	"github.com/percept-vision/percept/ports"
 )
@@ -67,7 +68,6 @@ func (p *Pipeline) compare(ctx context.Context) error {
 	if err != nil || own.plan == nil {
 		return err
 	}
-	p.warnOfForeignWeights()
 	var layers [][]int
 	for i, a := range p.generators {
 		g := own.generators[i]
@@ -77,6 +77,9 @@ func (p *Pipeline) compare(ctx context.Context) error {
 		maps.Copy(g.Deviations, a.deviations)
 	}
 	for _, subject := range p.subjects {
+		if !p.lab.Share.Has(likenessPart(subject.Subject)) {
+			continue
+		}
 		if err := p.compareSubject(ctx, own.plan, subject, decoding.Union(layers...)); err != nil {
 			return fmt.Errorf("likeness of subject %s: %w", subject.Subject, err)
 		}
@@ -100,12 +103,12 @@ func (p *Pipeline) compareSubject(ctx context.Context, plan *likeness.Plan, subj
 		}
 	}
 	for i, area := range p.config.decoding().Areas {
-		data.Area, data.Voxels = area.Name, pool.Areas[i]
+		data.Area, data.Voxels, data.Parts = area.Name, pool.Areas[i], resume.Under(p.archive, likenessPart(subject.Subject), area.Name)
 		found, err := plan.Compare(ctx, p.studio(p.lab.Progress), data, p.config.Seed)
 		if err != nil {
 			return err
 		}
 		p.found.Likeness = append(p.found.Likeness, found...)
 	}
-	return nil
+	return resume.Store(p.archive, likenessPart(subject.Subject), true)
 }

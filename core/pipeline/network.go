@@ -3,12 +3,14 @@ package pipeline
 import (
 	"context"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/percept-vision/percept/core/experiment"
 	"github.com/percept-vision/percept/core/features"
 	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/reconstruct"
+	"github.com/percept-vision/percept/core/resume"
 	"github.com/percept-vision/percept/core/study"
 	"github.com/percept-vision/percept/core/subset"
 	"github.com/percept-vision/percept/core/train"
@@ -102,8 +104,22 @@ func (p *Pipeline) trainNetwork(ctx context.Context) error {
 	if err := p.network.Initialise(p.config.Seed); err != nil || p.lab.IsCheck {
 		return err
 	}
-	return p.teach(ctx, lessons)
+	if found, err := p.archive.Load(networkPart, func(in io.Reader) error {
+		return resume.ReadArrays(in, func(name string, array ports.Array) error { return p.network.Set(name, array.Values) })
+	}); found || err != nil {
+		return err
+	}
+	if err := reconstruct.PinPictures(ctx, p.archive, "training pictures of the network", p.networkPictures, p.lab.Progress); err != nil {
+		return err
+	}
+	if err := p.teach(ctx, lessons); err != nil {
+		return err
+	}
+	return p.archive.Store(networkPart, func(out io.Writer) error { return resume.WriteArrays(out, p.network.Names(), p.network.Get) })
 }
+
+// networkPart has the weights of the network that the run has trained.
+const networkPart = "network"
 
 func (p *Pipeline) teach(ctx context.Context, lessons ports.Dataset) error {
 	loss, err := p.lab.Plugins.Loss(ctx, experiment.CrossEntropy)

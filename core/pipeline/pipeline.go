@@ -44,10 +44,13 @@ type Sources struct {
 
 // Archive keeps a pipeline's large outputs.
 type Archive interface {
-	study.Places
+	study.Archive
+	ports.Scalars
 	SaveNetwork(weights ports.Weights) error
+	// SaveGenerator replaces the file that Generator names.
 	SaveGenerator(label string, trained ports.TrainedGenerator) error
-	// Album begins a folder of pictures, below others whose names come first.
+	Generator(label string) (path string)
+	// Album begins a folder of pictures, which replace those of an earlier try, below others whose names come first.
 	Album(labels []string, names ...string) (Album, error)
 }
 
@@ -66,7 +69,7 @@ type Pipeline struct {
 	network *model.Model
 	scanner *simulate.Scanner
 	study   *study.Study
-	// subjects has each one's test trials.
+	// subjects has the test trials of each one that the lab's Share concerns.
 	subjects   []study.Outputs
 	generators []*artist
 	// images are by the location of their first layer's features, and those of Config.Stimuli by "".
@@ -112,6 +115,9 @@ func (l Lab) Open(ctx context.Context, c Config, archive Archive) (_ *Pipeline, 
 			return nil, fmt.Errorf("network: %w", err)
 		}
 		p.closers = append(p.closers, p.network.Close)
+		if err := reconstruct.PinNetwork(archive, "network", p.network); err != nil {
+			return nil, err
+		}
 	}
 	for _, label := range c.labels() {
 		a, err := p.openArtist(ctx, label)
@@ -150,6 +156,9 @@ func (p *Pipeline) simulate(ctx context.Context) (err error) {
 			return fmt.Errorf("network: %w", err)
 		}
 		defer subject.Close()
+		if err := reconstruct.PinNetwork(p.archive, "simulation.network", subject); err != nil {
+			return err
+		}
 		p.found.Simulation.Backbone, p.found.Notes = subject.Traits().Name, append(p.found.Notes, notes...)
 	}
 	p.scanner, err = c.Scan(ctx, subject, p.config.Seed, p.lab.Files, p.lab.Progress)
@@ -159,19 +168,19 @@ func (p *Pipeline) simulate(ctx context.Context) (err error) {
 func (p *Pipeline) openStudy(ctx context.Context) (err error) {
 	lab, decoding := p.lab.Lab, p.config.decoding()
 	if lab.Extract, lab.KeepPredictions = p.extract, true; p.scanner != nil {
-		lab.Files = p.scanner
+		lab.Files, lab.IsSimulated = p.scanner, true
 	}
 	if p.study, err = lab.Open(ctx, decoding, p.archive); err != nil {
 		return err
 	}
-	p.closers = append(p.closers, p.study.Close)
-	for subject := range decoding.Subjects {
-		p.subjects = append(p.subjects, p.study.Outputs(subject))
-	}
+	p.closers, p.subjects = append(p.closers, p.study.Close), p.study.Outputs()
 	if p.config.Stimuli == "" {
 		return nil
 	}
 	pictures, _, err := p.openImages(ctx, p.config.InData(p.config.Stimuli))
+	if err == nil {
+		err = reconstruct.PinPictures(ctx, p.archive, "stimuli", pictures, p.lab.Progress)
+	}
 	if err != nil {
 		return fmt.Errorf("stimuli: %w", err)
 	}
@@ -182,24 +191,48 @@ func (p *Pipeline) studio(progress ports.Progress) reconstruct.Studio {
 	return reconstruct.Studio{Plugins: p.lab.Plugins, Progress: progress}
 }
 
-// Run decodes, trains the generators that have to learn, and takes each through every subject.
-func (p *Pipeline) Run(ctx context.Context) (_ Results, err error) {
+// Work does what is left of the lab's Share: it decodes, trains the generators that have to learn, and
+// takes each through every subject.
+func (p *Pipeline) Work(ctx context.Context) error {
 	// Weights that do not fit must not wait for hours of decoding to be refused.
-	for _, a := range p.generators {
-		if _, err := p.rehearse(ctx, a, 1); err != nil {
-			return Results{}, err
+	if err := p.lab.Share.Do(p.archive, study.Preparation, func() (err error) {
+		for i := 0; i < len(p.generators) && err == nil; i++ {
+			_, err = p.rehearse(ctx, p.generators[i], 1)
 		}
+		return err
+	}); err != nil {
+		return err
 	}
-	if p.found.Decoding, err = p.study.Run(ctx); err != nil {
-		return Results{}, err
+	if err := p.study.Work(ctx); err != nil {
+		return err
 	}
 	for _, stage := range []func(context.Context, *artist) error{p.train, p.reconstruct} {
 		for _, a := range p.generators {
 			if err := stage(ctx, a); err != nil {
-				return Results{}, fmt.Errorf("generators.%s: %w", a.label, err)
+				return fmt.Errorf("generators.%s: %w", a.label, err)
 			}
 		}
 	}
-	err = p.compare(ctx)
-	return p.found, err
+	return p.compare(ctx)
+}
+
+// Results gathers all the parts, after Work on the whole of them.
+func (p *Pipeline) Results(ctx context.Context) (_ Results, err error) {
+	if p.found.Decoding, err = p.study.Results(ctx); err != nil {
+		return Results{}, err
+	}
+	for _, a := range p.generators {
+		outcome, err := p.analyse(ctx, a)
+		if err != nil {
+			return Results{}, fmt.Errorf("generators.%s: %w", a.label, err)
+		}
+		for _, warning := range a.warnings {
+			p.found.Warnings = append(p.found.Warnings, a.label+": "+warning)
+		}
+		p.found.Generators = append(p.found.Generators, outcome)
+	}
+	if p.config.Likeness.Wanted() {
+		p.warnOfForeignWeights()
+	}
+	return p.found, nil
 }

@@ -5,14 +5,15 @@ import (
 	"context"
 	"fmt"
 	"hash/fnv"
+	"path"
 	"slices"
 
 	"github.com/percept-vision/percept/core/crossval"
 	"github.com/percept-vision/percept/core/decoding"
 	"github.com/percept-vision/percept/core/features"
-	"github.com/percept-vision/percept/core/findings"
 	"github.com/percept-vision/percept/core/illusion"
 	"github.com/percept-vision/percept/core/reconstruct"
+	"github.com/percept-vision/percept/core/resume"
 	"github.com/percept-vision/percept/core/study"
 	"github.com/percept-vision/percept/ports"
 )
@@ -21,9 +22,9 @@ import (
 type sitting struct {
 	*Pipeline
 	study.Outputs
-	artist  *artist
-	outcome *Outcome
-	task    ports.Task
+	artist *artist
+	task   ports.Task
+	made   yield
 	// illusions and columns have each stimulus's entry in the catalogue and in the gallery, or nil.
 	illusions []*illusion.Stimulus
 	columns   []*Column
@@ -33,53 +34,59 @@ type sitting struct {
 	shapes [][]int
 }
 
-// reconstruct takes a generator through every subject, and analyses its pictures of illusions.
+// reconstruct takes a generator through the subjects that are left to it.
 func (p *Pipeline) reconstruct(ctx context.Context, a *artist) error {
-	outcome := &Outcome{Label: a.label, Plugin: a.Name, Layers: a.names}
-	sittings, total := p.sittings(a, outcome)
-	task := p.lab.Progress.Start("Reconstructing with "+a.label, total)
-	var err error
-	for i := 0; i < len(sittings) && err == nil; i++ {
-		sittings[i].task = task
-		err = sittings[i].run(ctx)
-	}
-	if task.End(); err != nil {
+	left, err := p.sittingsLeft(a)
+	if left == nil {
 		return err
 	}
-	if len(outcome.Trials) > 0 {
-		found, err := findings.Analyse(ctx, outcome.Trials, findings.Options{
-			Baselines: []string{string(Noise), string(Shuffled)}, Blind: []string{string(Shuffled)},
-			Permutations: p.config.Tests.Permutations, Level: p.config.Tests.Level, Seed: p.config.Seed,
-		})
-		if err != nil {
-			return err
-		}
-		outcome.Findings, a.warnings = &found, append(a.warnings, found.Warnings...)
+	task := p.lab.Progress.Start("Reconstructing with "+a.label, picturesOf(left))
+	defer task.End()
+	for i := 0; i < len(left) && err == nil; i++ {
+		left[i].task = task
+		err = left[i].run(ctx)
 	}
-	for _, warning := range a.warnings {
-		p.found.Warnings = append(p.found.Warnings, a.label+": "+warning)
-	}
-	p.found.Generators = append(p.found.Generators, *outcome)
-	return nil
+	return err
 }
 
-// sittings also counts the pictures that they make.
-func (p *Pipeline) sittings(a *artist, outcome *Outcome) (all []*sitting, pictures int) {
-	for number, subject := range p.subjects {
-		s := &sitting{Pipeline: p, Outputs: subject, artist: a, outcome: outcome, illusions: make([]*illusion.Stimulus, len(subject.Stimuli))}
+func (p *Pipeline) sittings(a *artist) (all []*sitting) {
+	for _, subject := range p.subjects {
+		s := &sitting{Pipeline: p, Outputs: subject, artist: a, illusions: make([]*illusion.Stimulus, len(subject.Stimuli))}
 		for i, shown := range subject.Stimuli {
 			if stimulus, known := illusion.InName(shown.Label); known {
 				s.illusions[i] = &stimulus
 			}
 		}
-		if s.columns = make([]*Column, len(subject.Stimuli)); number < picturedSubjects {
+		if s.columns = make([]*Column, len(subject.Stimuli)); slices.Index(p.config.decoding().Subjects, subject.Subject) < picturedSubjects {
 			s.chooseColumns()
 		}
 		all = append(all, s)
-		pictures += len(s.withFeatures()) + s.folds() + len(p.config.decoding().Areas)*(len(s.drawn(Decoded))+len(s.drawn(Shuffled))+len(s.drawn(Noise)))
 	}
-	return all, pictures
+	return all
 }
+
+func (p *Pipeline) sittingsLeft(a *artist) (left []*sitting, err error) {
+	for _, s := range p.sittings(a) {
+		if lacks, err := p.lab.Share.Lacks(p.archive, s.part()); err != nil {
+			return nil, err
+		} else if lacks {
+			left = append(left, s)
+		}
+	}
+	return left, nil
+}
+
+func picturesOf(sittings []*sitting) (pictures int) {
+	for _, s := range sittings {
+		pictures += len(s.withFeatures()) + s.folds() + len(s.config.decoding().Areas)*(len(s.drawn(Decoded))+len(s.drawn(Shuffled))+len(s.drawn(Noise)))
+	}
+	return pictures
+}
+
+func (s *sitting) part() string { return drawingPart(s.Subject, s.artist.label) }
+
+// underWay is the key of the pictures that a sitting keeps until it is finished.
+func (s *sitting) underWay() string { return path.Join("pictures", s.Subject, s.artist.label) }
 
 func (s *sitting) folds() int { return s.Probes[len(s.Probes)-1].Fold + 1 }
 
@@ -123,7 +130,7 @@ func (s *sitting) stimuliOf(probes []int) (stimuli []int) {
 
 func (s *sitting) run(ctx context.Context) error {
 	if len(s.withoutIllusion()) < 2 {
-		s.artist.warn("There is no noise control, which needs two test trials without an illusion whose true features are known.")
+		s.made.Warnings = []string{"There is no noise control, which needs two test trials without an illusion whose true features are known."}
 	}
 	if err := s.findReferences(ctx); err != nil {
 		return err
@@ -136,7 +143,13 @@ func (s *sitting) run(ctx context.Context) error {
 			return fmt.Errorf("subject %s, area %s: %w", s.Subject, area.Name, err)
 		}
 	}
-	return s.addGallery()
+	if err := s.addGallery(); err != nil {
+		return err
+	}
+	if err := resume.Store(s.archive, s.part(), s.made); err != nil {
+		return err
+	}
+	return s.archive.Forget(s.underWay())
 }
 
 func (s *sitting) findReferences(ctx context.Context) (err error) {

@@ -17,13 +17,13 @@ type imageSet struct {
 }
 
 // extract is the study's Extract, which also remembers the pictures.
-func (p *Pipeline) extract(ctx context.Context, images string, layers []string, out string) (stored features.Stored, err error) {
+func (p *Pipeline) extract(ctx context.Context, images, name string) (stored features.Stored, err error) {
 	var pictures features.Pictures
 	if p.scanner != nil {
 		pictures = p.scanner.Pictures(images)
-		stored, err = p.scanner.Extract(ctx, p.network, images, layers, p.lab.Progress)
+		stored, err = p.scanner.Extract(ctx, p.network, images, p.config.LayerNames(), p.lab.Progress)
 	} else {
-		pictures, stored, err = p.storeImages(ctx, images, layers, out)
+		pictures, stored, err = p.storeImages(ctx, images, name)
 	}
 	if err != nil {
 		return stored, err

@@ -41,10 +41,12 @@ type Request struct {
 	NoiseDraws int
 	// Seed and a sample's label key all that is random in its picture.
 	Seed uint64
-	// Begin, if set, is given the pictures' labels once the request has been checked.
-	Begin func(labels []string) error
-	// Take receives the pictures in order, and may keep them.
+	// Begin, if set, is given the pictures' labels once the request has been checked, before Parts are read.
+	Begin func(labels []string, planned Outcome) error
+	// Take receives all the pictures in order, those of earlier tries too. It may keep them, but not change them.
 	Take func(sample int, p picture.Picture) error
+	// Parts keep the pictures that are finished, and may be nil.
+	Parts ports.Parts
 }
 
 // Outcome is what generating gives beside the pictures.
@@ -54,16 +56,26 @@ type Outcome struct {
 	Layers  []ports.FeatureLayer
 	// Deviations are those that the layers were given.
 	Deviations map[string]float64
-	Warnings   []Warning
+	// Checksum is the SHA-256 of the samples, as the generator is given them.
+	Checksum string
+	Warnings []Warning
+}
+
+// Options gives every option of a request's generator.
+func (s Studio) Options(ctx context.Context, request Request) (ports.Options, error) {
+	return s.resolve(ctx, request.Generator, request.storedOptions(), request.Options)
+}
+
+func (r Request) storedOptions() ports.Options {
+	if r.Weights.Generator != r.Generator {
+		return nil
+	}
+	return r.Weights.Options
 }
 
 // Generate makes the pictures, in memory that does not grow with their number.
 func (s Studio) Generate(ctx context.Context, request Request) (Outcome, error) {
-	var stored ports.Options
-	if request.Weights.Generator == request.Generator {
-		stored = request.Weights.Options
-	}
-	generator, options, err := s.open(ctx, request.Generator, stored, request.Options)
+	generator, options, err := s.open(ctx, request.Generator, request.storedOptions(), request.Options)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -74,7 +86,7 @@ func (s Studio) Generate(ctx context.Context, request Request) (Outcome, error) 
 	if outcome.Layers, err = request.describeLayers(ctx); err != nil {
 		return Outcome{}, err
 	}
-	d := &drawing{host: host{weights: request.Weights.Tensors, backbone: request.Backbone}, take: request.Take}
+	d := &drawing{host: host{weights: request.Weights.Tensors, backbone: request.Backbone}, take: request.Take, book: sketchbook{parts: request.Parts}}
 	if d.layers, outcome.Deviations, err = request.prepare(ctx, outcome.Layers); err != nil {
 		return Outcome{}, err
 	}
@@ -90,19 +102,16 @@ func (s Studio) Generate(ctx context.Context, request Request) (Outcome, error) 
 	if d.weights != nil {
 		d.job.Weights.Shapes = d.weights.Shapes()
 	}
-	if err = d.refuseDead(ctx, labels); err == nil && request.Begin != nil {
-		err = request.Begin(labels)
+	if outcome.Checksum, err = d.review(ctx, labels); err == nil && request.Begin != nil {
+		err = request.Begin(labels, outcome)
 	}
 	if err != nil {
 		return Outcome{}, err
 	}
 	d.total, d.task = d.job.Count, s.Progress.Start("Reconstructing", d.job.Count)
 	defer d.task.End()
-	if err := generator.Generate(ctx, d.job, d); err != nil {
+	if err := d.run(ctx, generator, request.Generator); err != nil {
 		return Outcome{}, err
-	}
-	if d.delivered != d.job.Count {
-		return Outcome{}, fmt.Errorf("generator %s made %d of %d pictures", request.Generator, d.delivered, d.job.Count)
 	}
 	outcome.Warnings = append(request.noiseWarnings(), d.warnings...)
 	return outcome, nil
@@ -192,63 +201,4 @@ func align(layers []Layer) ([][]int, error) {
 		}
 	}
 	return rows, nil
-}
-
-// drawing is the host of a job that generates.
-type drawing struct {
-	host
-	layers    []Layer
-	take      func(sample int, p picture.Picture) error
-	rows      [][]int
-	seeds     []uint64
-	delivered int
-}
-
-func (d *drawing) Examples(ctx context.Context, request ports.ExamplesRequest) (examples ports.Examples, err error) {
-	if err := d.checkIndices(request.Indices); err != nil {
-		return examples, err
-	}
-	examples.Seeds = pick(d.seeds, request.Indices)
-	for i, layer := range d.layers {
-		array, err := readRows(ctx, layer.Features, pick(d.rows[i], request.Indices))
-		if err != nil {
-			return examples, err
-		}
-		examples.Features = append(examples.Features, array)
-	}
-	return examples, nil
-}
-
-// refuseDead reads every sample, so that a faulty one stops the work before it begins.
-func (d *drawing) refuseDead(ctx context.Context, labels []string) error {
-	for sample, label := range labels {
-		examples, err := d.Examples(ctx, ports.ExamplesRequest{Indices: []int{sample}})
-		if err = cmp.Or(ctx.Err(), err); err != nil {
-			return err
-		}
-		if !slices.ContainsFunc(examples.Features, alive) {
-			return ports.BadInput("every feature of sample %q is 0, so it holds no picture", label)
-		}
-	}
-	return nil
-}
-
-func alive(features ports.Array) bool {
-	return slices.ContainsFunc(features.Values, func(value float32) bool { return value != 0 })
-}
-
-func (d *drawing) Deliver(_ context.Context, pictures []picture.Picture) error {
-	if d.delivered+len(pictures) > d.job.Count {
-		return fmt.Errorf("made more pictures than the %d that were asked for", d.job.Count)
-	}
-	for _, p := range pictures {
-		if slices.Equal(p.Pixels[p.Channels:], p.Pixels[:len(p.Pixels)-p.Channels]) {
-			d.warnings = append(d.warnings, Warning{d.delivered, "the picture is of one colour, and shows nothing"})
-		}
-		if err := d.take(d.delivered, p); err != nil {
-			return err
-		}
-		d.delivered++
-	}
-	return nil
 }

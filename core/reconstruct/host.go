@@ -38,6 +38,19 @@ type host struct {
 	done, total int
 	status      string
 	warnings    []Warning
+	warned      map[Warning]bool
+}
+
+// warn drops what a generator says again when it resumes.
+func (h *host) warn(warnings ...Warning) {
+	if h.warned == nil {
+		h.warned = map[Warning]bool{}
+	}
+	for _, warning := range warnings {
+		if !h.warned[warning] {
+			h.warned[warning], h.warnings = true, append(h.warnings, warning)
+		}
+	}
 }
 
 func (h *host) layerNames() []string {
@@ -123,7 +136,7 @@ func (h *host) Save(context.Context, string, ports.Array) error {
 
 func (h *host) Report(_ context.Context, report ports.GeneratorReport) error {
 	if report.Warning != "" {
-		h.warnings = append(h.warnings, Warning{min(max(report.Example, -1), h.job.Count-1), report.Warning})
+		h.warn(Warning{min(max(report.Example, -1), h.job.Count-1), report.Warning})
 	}
 	if report.Status != "" {
 		h.status = report.Status
@@ -138,13 +151,17 @@ func (h *host) Report(_ context.Context, report ports.GeneratorReport) error {
 
 // open finds a generator, and resolves options that override stored ones.
 func (s Studio) open(ctx context.Context, name string, stored, given ports.Options) (ports.Generator, ports.Options, error) {
-	merged := ports.Options{}
-	maps.Copy(merged, stored)
-	maps.Copy(merged, given)
-	options, err := s.Plugins.Resolve(ctx, ports.KindGenerator, name, merged)
+	options, err := s.resolve(ctx, name, stored, given)
 	if err != nil {
 		return nil, nil, err
 	}
 	generator, err := s.Plugins.Generator(ctx, name)
 	return generator, options, err
+}
+
+func (s Studio) resolve(ctx context.Context, name string, stored, given ports.Options) (ports.Options, error) {
+	merged := ports.Options{}
+	maps.Copy(merged, stored)
+	maps.Copy(merged, given)
+	return s.Plugins.Resolve(ctx, ports.KindGenerator, name, merged)
 }

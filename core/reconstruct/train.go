@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/percept-vision/percept/core/features"
 	"github.com/percept-vision/percept/core/model"
@@ -30,6 +31,12 @@ type Lesson struct {
 	// Excluded are left out wherever they are among the Pictures, by their content.
 	Excluded features.Pictures
 	Seed     uint64
+	// Begin, if set, is told all that the weights will depend on, before Parts are read.
+	Begin func(described ports.TrainedGenerator, pictures features.Pictures) error
+	// Parts keep the state of training, and Scalars get its losses as a Series. Both may be nil.
+	Parts   ports.Parts
+	Scalars ports.Scalars
+	Series  string
 }
 
 // Trained is what a lesson gives.
@@ -42,7 +49,7 @@ type Trained struct {
 	Warnings []Warning `json:"warnings"`
 }
 
-// Train returns weights that Generate takes as they are.
+// Train returns weights that Generate takes as they are. Its error may be a Diverged.
 func (s Studio) Train(ctx context.Context, lesson Lesson) (Trained, error) {
 	generator, options, err := s.open(ctx, lesson.Generator, nil, lesson.Options)
 	if err != nil {
@@ -58,13 +65,22 @@ func (s Studio) Train(ctx context.Context, lesson Lesson) (Trained, error) {
 	if err != nil {
 		return Trained{}, err
 	}
-	deviations, err := Deviations(ctx, lesson.Backbone, names, lesson.Pictures, referencePictures, s.Progress)
+	spec, count := lesson.Backbone.Spec(), len(lesson.Pictures.Names)
+	described := ports.TrainedGenerator{
+		Generator: lesson.Generator, Options: options, Backbone: spec.Backbone, BackboneOptions: spec.Options,
+		Layer: ports.FeatureLayer{Name: lesson.Layer, Shape: shapes[0]}, Pictures: count, Seed: lesson.Seed,
+	}
+	if described.BackboneChecksum, err = checksum(ctx, lesson.Backbone, lesson.Layer); err == nil && lesson.Begin != nil {
+		err = lesson.Begin(described, lesson.Pictures)
+	}
 	if err != nil {
 		return Trained{}, err
 	}
-	layer, count := ports.FeatureLayer{Name: lesson.Layer, Shape: shapes[0]}, len(lesson.Pictures.Names)
-	t := &teaching{pictures: lesson.Pictures, cache: map[int][]float32{}, saved: model.InMemory{}, packer: model.NewPacker(lesson.Backbone.Input())}
-	t.backbone, t.job = lesson.Backbone, ports.GeneratorJob{Options: options, Count: count, Seed: lesson.Seed, Layers: []ports.FeatureLayer{layer}}
+	if described.Deviations, err = Deviations(ctx, lesson.Backbone, names, lesson.Pictures, referencePictures, s.Progress); err != nil {
+		return Trained{}, err
+	}
+	t := &teaching{lesson: lesson, cache: map[int][]float32{}, packer: model.NewPacker(lesson.Backbone.Input())}
+	t.backbone, t.job = lesson.Backbone, ports.GeneratorJob{Options: options, Count: count, Seed: lesson.Seed, Layers: []ports.FeatureLayer{described.Layer}}
 	wanted, err := t.Backbone(ctx, featureBatch)
 	if err != nil {
 		return Trained{}, err
@@ -76,21 +92,11 @@ func (s Studio) Train(ctx context.Context, lesson Lesson) (Trained, error) {
 	t.total = picturesShown(options, count)
 	t.task = s.Progress.Start("Training "+lesson.Generator, t.total)
 	defer t.task.End()
-	if err := generator.Train(ctx, t.job, t); err != nil {
-		return Trained{}, err
+	if err := t.attempt(ctx, generator); err != nil {
+		return Trained{}, t.lastGood(ctx, generator, err, described)
 	}
-	if len(t.saved) == 0 {
-		return Trained{}, fmt.Errorf("generator %s saved no weights", lesson.Generator)
-	}
-	sum, err := checksum(ctx, lesson.Backbone, lesson.Layer)
-	if err != nil {
-		return Trained{}, err
-	}
-	spec := lesson.Backbone.Spec()
-	return Trained{LeftOut: given - count, Status: t.status, Warnings: append(warnings, t.warnings...), TrainedGenerator: ports.TrainedGenerator{
-		Generator: lesson.Generator, Options: options, Backbone: spec.Backbone, BackboneOptions: spec.Options, BackboneChecksum: sum, Layer: layer,
-		Deviations: deviations, Pictures: count, Seed: lesson.Seed, Tensors: t.saved,
-	}}, nil
+	described.Tensors = t.saved
+	return Trained{TrainedGenerator: described, LeftOut: given - count, Status: t.status, Warnings: append(warnings, t.warnings...)}, nil
 }
 
 // exclude warns of exclusions that miss, since the same pictures may be there in another form.
@@ -125,12 +131,18 @@ func picturesShown(options ports.Options, otherwise int) int {
 // teaching is the host of a job that trains.
 type teaching struct {
 	host
-	pictures  features.Pictures
+	lesson    Lesson
 	extractor *model.Program
 	packer    *model.Packer
 	stack     picture.Stack
 	cache     map[int][]float32
 	saved     model.InMemory
+	// resumes is set once the generator has shown that it can hand over its state.
+	resumes      atomic.Bool
+	interruption func() error
+	// goodSteps are those after which the weights were last known to be sound.
+	goodSteps int
+	diverged  bool
 }
 
 func (t *teaching) Examples(ctx context.Context, request ports.ExamplesRequest) (examples ports.Examples, err error) {
@@ -145,7 +157,7 @@ func (t *teaching) Examples(ctx context.Context, request ports.ExamplesRequest) 
 	if request.Size > 0 {
 		examples.Pictures = make([]picture.Picture, count)
 	}
-	if err := EachPicture(ctx, Some(t.pictures, request.Indices), func(row int, p picture.Picture) {
+	if err := EachPicture(ctx, Some(t.lesson.Pictures, request.Indices), func(row int, p picture.Picture) {
 		if seen[row] = p; request.Size > 0 {
 			var one picture.Stack
 			one.Reset(request.Size, request.Size, request.Channels)
@@ -173,7 +185,7 @@ func (t *teaching) Examples(ctx context.Context, request ports.ExamplesRequest) 
 			}
 		}
 	}
-	examples.Features = []ports.Array{array}
+	examples.Features, examples.StateWanted = []ports.Array{array}, t.wantsState()
 	return examples, nil
 }
 
@@ -187,9 +199,6 @@ func (t *teaching) extract(ctx context.Context, pictures []picture.Picture) (por
 }
 
 func (t *teaching) Save(_ context.Context, name string, weight ports.Array) error {
-	if !weight.Finite() {
-		return ports.BadInput("training diverged: the weight %q holds NaN or infinity; try a lower rate", name)
-	}
 	t.saved[name] = weight
 	return nil
 }

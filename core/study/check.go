@@ -28,10 +28,7 @@ func (s *Study) Check(ctx context.Context) (Forecast, error) {
 	if err != nil {
 		return f, err
 	}
-	units := 0
-	for _, layer := range s.layers {
-		units += layer.Units()
-	}
+	units := s.units()
 	for _, sub := range s.subjects {
 		activity := 0
 		for _, fold := range sub.folds {
@@ -63,11 +60,11 @@ func (s *Study) timeFits(ctx context.Context, sub *subject) (session, unit float
 	defer fit.Close()
 	// A decoder may leave work that all fits share to the first.
 	fit.orders = fit.orders[:1]
-	if _, _, err := fit.predict(ctx, 0, targets); err != nil {
+	if _, err := fit.fit(ctx, 0, targets); err != nil {
 		return 0, 0, err
 	}
 	first := time.Since(started).Seconds()
-	_, _, err = fit.predict(ctx, 0, targets)
+	_, err = fit.fit(ctx, 0, targets)
 	second := time.Since(started).Seconds() - first
 	return max(0, first-second), second / float64(targets.Shape[1]), err
 }

@@ -3,66 +3,92 @@ package study
 import (
 	"context"
 	"fmt"
+	"path/filepath"
+	"slices"
 
 	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/resume"
 	"github.com/percept-vision/percept/ports"
 )
 
 // crossValidate scores all the folds' predictions together. They wait on disk until the last fold
 // is done, so that only one fold's session is in memory at a time.
-func (r *subjectRun) crossValidate(ctx context.Context) error {
+func (r *subjectRun) crossValidate(ctx context.Context, layers []int) error {
 	for number := range r.sub.folds {
-		if err := r.predictFold(ctx, number); err != nil {
+		if err := r.predictFold(ctx, number, layers); err != nil {
 			return err
 		}
 	}
-	for layer := range r.layers {
-		if err := r.scoreFolds(ctx, layer); err != nil {
+	for _, layer := range layers {
+		if err := r.finishLayer(layer, func() error { return r.scoreFolds(ctx, layer) }); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (r *subjectRun) heldOutFolder(layer int) string {
+	return r.archive.Scratch(filepath.Join("held-out", r.sub.name, r.layers[layer].Name))
 }
 
 // heldOut is the file of one fold's guesses for a layer, with a row for each area, order and probe.
 func (r *subjectRun) heldOut(fold, layer int) string {
-	return r.places.Scratch(fmt.Sprintf("%s-%d-%d.npy", r.sub.name, fold, layer))
+	return filepath.Join(r.heldOutFolder(layer), fmt.Sprint(fold), "guesses.npy")
 }
 
-func (r *subjectRun) predictFold(ctx context.Context, number int) error {
-	fit, err := r.tuneAndBegin(ctx, number)
+func (r *subjectRun) predictFold(ctx context.Context, number int, layers []int) error {
+	key := func(layer int) string { return r.underWay(layer, "folds", fmt.Sprint(number)) }
+	var left []int
+	for _, layer := range layers {
+		if found, err := resume.Has(r.archive, key(layer)); err != nil {
+			return err
+		} else if found {
+			r.task.Advance(r.layers[layer].Units())
+		} else {
+			left = append(left, layer)
+		}
+	}
+	if left == nil {
+		return nil
+	}
+	fit, err := r.beginFold(ctx, number)
 	if err != nil {
 		return err
 	}
 	defer fit.Close()
-	rows := len(fit.activities) * len(fit.orders) * len(r.sub.folds[number].probes)
-	for layer, size := range r.layers {
-		writer, err := r.lab.Files.CreateFeatures(r.heldOut(number, layer), ports.FeatureLayout{Samples: rows, Shape: []int{size.Units()}})
-		if err != nil {
+	for _, layer := range left {
+		if err := resume.Once(r.archive, key(layer), func() error { return r.predictLayer(ctx, fit, number, layer) }); err != nil {
 			return err
 		}
-		defer writer.Close()
-		if err := r.blocks(ctx, r.sub, layer, func(first int, targets ports.Array) error {
-			predicted, _, err := fit.predict(ctx, layer, targets)
-			if err != nil {
-				return err
-			}
-			values := make([]float32, 0, rows*targets.Shape[1])
-			for _, area := range predicted {
-				for _, guess := range area {
-					values = append(values, guess.Values...)
-				}
-			}
-			r.task.Advance(targets.Shape[1])
-			return writer.WriteUnits(first, values)
-		}); err != nil {
-			return err
-		}
-		if err := writer.Commit(ctx); err != nil {
+		if err := r.archive.Forget(r.underWay(layer, "blocks")); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (r *subjectRun) predictLayer(ctx context.Context, fit foldFit, fold, layer int) error {
+	file, journal := r.heldOut(fold, layer), r.journal(layer, fold)
+	if err := r.archive.Clear(filepath.Dir(file)); err != nil {
+		return err
+	}
+	rows := len(fit.activities) * len(fit.orders) * len(r.sub.folds[fold].probes)
+	writer, err := r.lab.Files.CreateFeatures(file, ports.FeatureLayout{Samples: rows, Shape: []int{r.layers[layer].Units()}})
+	if err != nil {
+		return err
+	}
+	defer writer.Close()
+	if err := r.blocks(ctx, r.sub, layer, func(first int, targets ports.Array) error {
+		block, err := journal.Block(first, func() (decoding.Block, error) { return fit.fit(ctx, layer, targets) })
+		if err != nil {
+			return err
+		}
+		r.task.Advance(targets.Shape[1])
+		return writer.WriteUnits(first, slices.Concat(block.Predicted...))
+	}); err != nil {
+		return err
+	}
+	return writer.Commit(ctx)
 }
 
 // scoreFolds takes one area at a time, since identification keeps a sum for each sample and stimulus.

@@ -33,14 +33,12 @@ func (r *subjectRun) addGallery(t *tally, layer int) {
 		return pictures
 	}
 	own := Gallery{Subject: r.sub.name, Layer: r.layers[layer].Name, Trials: t.trials, Stimuli: draw(t.truePixels)}
-	at := slices.IndexFunc(r.found.Galleries, func(g Gallery) bool {
-		return g.Subject == own.Subject && g.Layer == own.Layer && g.Trials == own.Trials
-	})
+	at := slices.IndexFunc(r.Galleries, func(g Gallery) bool { return g.Trials == own.Trials })
 	if at < 0 {
-		at, r.found.Galleries = len(r.found.Galleries), append(r.found.Galleries, own)
+		at, r.Galleries = len(r.Galleries), append(r.Galleries, own)
 	}
 	// The means are the same for every area, and come last.
-	rows := slices.DeleteFunc(r.found.Galleries[at].Rows, func(row GalleryRow) bool { return row.Area == "" })
+	rows := slices.DeleteFunc(r.Galleries[at].Rows, func(row GalleryRow) bool { return row.Area == "" })
 	for e, entrant := range t.entrants {
 		if e > 0 && entrant.predictor == t.entrants[e-1].predictor {
 			continue
@@ -51,7 +49,7 @@ func (r *subjectRun) addGallery(t *tally, layer int) {
 		}
 		rows = append(rows, row)
 	}
-	r.found.Galleries[at].Rows = rows
+	r.Galleries[at].Rows = rows
 }
 
 func (l Layer) draw(values []float32, black, white float32) picture.Picture {

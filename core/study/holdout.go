@@ -9,14 +9,14 @@ import (
 )
 
 // test scores separate test data. Each block of units is fitted, stored and scored before the next.
-func (r *subjectRun) test(ctx context.Context) error {
-	fit, err := r.tuneAndBegin(ctx, 0)
+func (r *subjectRun) test(ctx context.Context, layers []int) error {
+	fit, err := r.beginFold(ctx, 0)
 	if err != nil {
 		return err
 	}
 	defer fit.Close()
-	for layer := range r.layers {
-		if err := r.testLayer(ctx, fit, layer); err != nil {
+	for _, layer := range layers {
+		if err := r.finishLayer(layer, func() error { return r.testLayer(ctx, fit, layer) }); err != nil {
 			return err
 		}
 	}
@@ -26,20 +26,24 @@ func (r *subjectRun) test(ctx context.Context) error {
 func (r *subjectRun) testLayer(ctx context.Context, fit foldFit, layer int) error {
 	var writers []ports.DecoderWriter
 	for a := 0; a < len(r.config.Areas) && r.config.Save.Decoders; a++ {
-		writer, err := r.lab.Decoders.CreateDecoder(r.places.Decoder(r.cell(r.sub, a, layer)), r.decoderInfo(a, layer, fit.variants[layer][a]))
+		writer, err := r.lab.Decoders.CreateDecoder(r.archive.Decoder(r.cell(r.sub, a, layer)), r.decoderInfo(a, layer, fit.variants[layer][a]))
 		if err != nil {
 			return err
 		}
 		defer writer.Close()
 		writers = append(writers, writer)
 	}
-	err := r.score(ctx, layer, decoding.Sequence(len(r.config.Areas)), func(_ int, targets ports.Array) (guesses, error) {
-		predicted, decoders, err := fit.predict(ctx, layer, targets)
+	journal := r.journal(layer, 0)
+	err := r.score(ctx, layer, decoding.Sequence(len(r.config.Areas)), func(first int, targets ports.Array) (guesses, error) {
+		block, err := journal.Block(first, func() (decoding.Block, error) { return fit.fit(ctx, layer, targets) })
 		for a := 0; a < len(writers) && err == nil; a++ {
-			err = writers[a].Add(decoders[a])
+			err = writers[a].Add(block.Decoders[a])
+		}
+		if err != nil {
+			return nil, err
 		}
 		r.task.Advance(targets.Shape[1])
-		return predicted, err
+		return fit.guesses(block, targets.Shape[1]), nil
 	})
 	for a := 0; a < len(writers) && err == nil; a++ {
 		err = writers[a].Commit()

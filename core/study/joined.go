@@ -110,16 +110,3 @@ func (j *joined) place(sample int) string {
 	file := j.files[j.fileOf[sample]]
 	return fmt.Sprintf("sample %d of %s", sample-file.first+1, file.name)
 }
-
-// verify reads every value once, so that a NaN stops the study before its first fit.
-func (j *joined) verify(ctx context.Context) error {
-	const together = 256
-	voxels := j.voxels()
-	values := make([]float64, min(together, j.Samples())*len(voxels))
-	for rows := range slices.Chunk(decoding.Sequence(j.Samples()), together) {
-		if err := j.Read(ctx, rows, voxels, values[:len(rows)*len(voxels)]); err != nil {
-			return err
-		}
-	}
-	return nil
-}

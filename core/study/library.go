@@ -2,11 +2,9 @@ package study
 
 import (
 	"context"
-	"encoding/binary"
-	"hash/maphash"
 	"io"
-	"math"
 
+	"github.com/percept-vision/percept/core/decoding"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -15,11 +13,10 @@ type library struct {
 	files  ports.DecodingFiles
 	stores map[string]*store
 	opened []io.Closer
-	seed   maphash.Seed
 }
 
 func newLibrary(files ports.DecodingFiles) *library {
-	return &library{files: files, stores: map[string]*store{}, seed: maphash.MakeSeed()}
+	return &library{files: files, stores: map[string]*store{}}
 }
 
 func (l *library) brain(ctx context.Context, location string) (ports.Brain, error) {
@@ -39,7 +36,7 @@ func (l *library) features(ctx context.Context, location string) (*store, error)
 		return nil, err
 	}
 	l.opened = append(l.opened, features)
-	l.stores[location] = &store{Features: features, location: location, seed: l.seed, hashes: map[int]uint64{}}
+	l.stores[location] = &store{Features: features, location: location, hashes: map[int]string{}}
 	return l.stores[location], nil
 }
 
@@ -53,24 +50,13 @@ func (l *library) close() {
 type store struct {
 	ports.Features
 	location string
-	seed     maphash.Seed
-	hashes   map[int]uint64
+	hashes   map[int]string
 }
 
 // hash is the same for samples with equal values, in any store. Reading them also finds any NaN.
-func (s *store) hash(ctx context.Context, sample int) (uint64, error) {
-	if known, ok := s.hashes[sample]; ok {
-		return known, nil
+func (s *store) hash(ctx context.Context, sample int) (_ string, err error) {
+	if s.hashes[sample] == "" {
+		s.hashes[sample], err = decoding.FeatureChecksum(ctx, s, []int{sample})
 	}
-	values := make([]float32, s.Layout().Units())
-	if err := s.Read(ctx, []int{sample}, 0, len(values), values); err != nil {
-		return 0, err
-	}
-	bits := make([]byte, 0, 4*len(values))
-	for _, value := range values {
-		// Adding 0 turns -0 into 0.
-		bits = binary.LittleEndian.AppendUint32(bits, math.Float32bits(value+0))
-	}
-	s.hashes[sample] = maphash.Bytes(s.seed, bits)
-	return s.hashes[sample], nil
+	return s.hashes[sample], err
 }

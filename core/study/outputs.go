@@ -40,9 +40,15 @@ type Shown struct {
 	stimulus int
 }
 
-// Outputs takes the subject's number.
-func (s *Study) Outputs(subject int) Outputs {
-	sub := s.subjects[subject]
+// Outputs has those of each subject that the lab's Share concerns.
+func (s *Study) Outputs() (all []Outputs) {
+	for _, sub := range s.subjects {
+		all = append(all, s.outputsOf(sub))
+	}
+	return all
+}
+
+func (s *Study) outputsOf(sub *subject) Outputs {
 	o, probes := Outputs{Subject: sub.name, study: s, sub: sub}, crossval.Pick(sub.probes, sub.sheets[0].all)
 	numbers := map[string]int{}
 	for _, p := range probes {
@@ -69,11 +75,15 @@ func (s *subject) shown(t trial) Shown {
 func (s *Study) predictedPlace(cell Cell, trials Trials, predictor Predictor) string {
 	switch {
 	case predictor == Decoded && s.config.Save.Features:
-		return s.places.Decoded(cell, trials)
+		return s.archive.Decoded(cell, trials)
 	case s.lab.KeepPredictions:
-		return s.places.Scratch(filepath.Join(cell.Subject, cell.Area, fmt.Sprintf("%s-%s-%s.npy", cell.Layer, trials, predictor)))
+		return s.scratchPlace(cell, trials, predictor)
 	}
 	return ""
+}
+
+func (s *Study) scratchPlace(cell Cell, trials Trials, predictor Predictor) string {
+	return s.archive.Scratch(filepath.Join("predicted", cell.Subject, cell.Layer, fmt.Sprintf("%s-%s-%s.npy", cell.Area, trials, predictor)))
 }
 
 // Predicted opens what the decoder, or its first shuffle, gave for each probe. The study must have run.

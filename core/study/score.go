@@ -165,7 +165,7 @@ func (r *subjectRun) addScores(t *tally, layer int, areas []int) {
 				if predictor != Decoded {
 					score.Lead = own[Decoded][0][measure].Lead(pooled[measure]).Estimate()
 				}
-				r.found.Scores = append(r.found.Scores, score)
+				r.Scores = append(r.Scores, score)
 			}
 		}
 	}

@@ -3,11 +3,11 @@ package study
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/percept-vision/percept/core/decoding"
 	"github.com/percept-vision/percept/core/features"
+	"github.com/percept-vision/percept/core/resume"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -17,31 +17,39 @@ type Lab struct {
 	Files    ports.DecodingFiles
 	Decoders ports.DecoderFiles
 	Progress ports.Progress
-	// Extract stores the layers of a folder's images in another folder.
-	Extract func(ctx context.Context, images string, layers []string, out string) (features.Stored, error)
+	// Extract stores the layers of a part's images under a name, as an Extraction does.
+	Extract func(ctx context.Context, images, name string) (features.Stored, error)
 	// Notes say what was assumed of the network that extracts.
 	Notes []string
 	// Warnings gives what Files has warned of so far, such as runs that were excluded.
 	Warnings func() []string
 	// KeepPredictions keeps on disk what Outputs reads.
 	KeepPredictions bool
+	// IsSimulated data has no checksums, since another device would round it otherwise.
+	IsSimulated bool
+	Share       Share
 }
 
-// Places says where a study's large files go.
-type Places interface {
+// Archive keeps a study's large files, and what it needs to resume.
+type Archive interface {
+	ports.Parts
+	ports.Ledger
 	// Extracted is a folder for the features of one folder of images.
 	Extracted(name string) string
 	// Scratch is a file that need not outlast the study.
 	Scratch(name string) string
+	// Decoder and Decoded lie in folders that hold only the areas of one subject's layer.
 	Decoder(cell Cell) string
 	Decoded(cell Cell, trials Trials) string
+	// Clear removes a file or a folder of these, which an earlier try may have left.
+	Clear(path string) error
 }
 
 // Study is a config whose data has been opened and found sound.
 type Study struct {
 	lab     Lab
 	config  Config
-	places  Places
+	archive Archive
 	library *library
 	decoder ports.Decoder
 	// candidates has the resolved options of each setting of the grid, or the only ones.
@@ -70,9 +78,9 @@ func (l Lab) Resolve(ctx context.Context, c Config) (_ Config, err error) {
 	return c, nil
 }
 
-// Open reads all the data of a resolved config once, so that no mistake in it waits for a fit.
-func (l Lab) Open(ctx context.Context, c Config, places Places) (_ *Study, err error) {
-	s := &Study{lab: l, config: c, places: places, library: newLibrary(l.Files), extracted: map[string]features.Stored{}}
+// Open reads all the data that the lab's Share needs, so that no mistake in it waits for a fit. The config is resolved.
+func (l Lab) Open(ctx context.Context, c Config, archive Archive) (_ *Study, err error) {
+	s := &Study{lab: l, config: c, archive: archive, library: newLibrary(l.Files), extracted: map[string]features.Stored{}}
 	defer func() {
 		if err != nil {
 			s.Close()
@@ -89,6 +97,9 @@ func (l Lab) Open(ctx context.Context, c Config, places Places) (_ *Study, err e
 		return nil, err
 	}
 	for _, name := range c.Subjects {
+		if !l.Share.concerns(name) {
+			continue
+		}
 		sub, err := s.openSubject(ctx, name)
 		if err != nil {
 			return nil, s.blame(name, err)
@@ -110,46 +121,42 @@ func (s *Study) blame(subject string, err error) error {
 	return fmt.Errorf("subject %s: %w", subject, err)
 }
 
-func (s *Study) extract(ctx context.Context) (err error) {
-	for i, images := range s.config.ImageLocations() {
-		out := s.places.Extracted(fmt.Sprint(i+1, "-", filepath.Base(images)))
-		if s.extracted[images], err = s.lab.Extract(ctx, images, s.config.LayerNames(), out); err != nil {
-			return err
+// Work does what is left of the lab's Share: it fits, predicts and scores.
+func (s *Study) Work(ctx context.Context) error {
+	if err := s.lab.Share.Do(s.archive, Preparation, func() error { return nil }); err != nil {
+		return err
+	}
+	for _, sub := range s.subjects {
+		r := subjectRun{Study: s, sub: sub}
+		if err := r.run(ctx); err != nil {
+			return s.blame(sub.name, err)
 		}
 	}
 	return nil
 }
 
-// Run fits, predicts and scores every subject.
-func (s *Study) Run(ctx context.Context) (Results, error) {
+// Results gathers all the parts, which must be finished.
+func (s *Study) Results(ctx context.Context) (Results, error) {
+	found := s.found
 	for _, sub := range s.subjects {
-		if err := s.runSubject(ctx, sub); err != nil {
-			return Results{}, s.blame(sub.name, err)
+		r := subjectRun{Study: s, sub: sub}
+		for fold := range sub.folds {
+			choices, err := r.choose(ctx, fold, func(int) {})
+			if err != nil {
+				return found, err
+			}
+			found.Choices = append(found.Choices, choices...)
 		}
-	}
-	s.found.Warnings = append(s.found.Warnings, slices.Concat(s.found.verdicts(), s.found.edgeChoices())...)
-	return s.found, nil
-}
-
-func (s *Study) runSubject(ctx context.Context, sub *subject) error {
-	r := subjectRun{Study: s, sub: sub}
-	r.task = ports.Counting(s.lab.Progress, "units").Start("Decoding "+sub.name, s.work(sub))
-	defer r.task.End()
-	if s.config.crossValidates() {
-		return r.crossValidate(ctx)
-	}
-	return r.test(ctx)
-}
-
-// work is the number of units that a subject's folds go through.
-func (s *Study) work(sub *subject) (units int) {
-	for _, fold := range sub.folds {
-		units += len(fold.inner) * s.tunedUnits()
 		for _, layer := range s.layers {
-			units += layer.Units()
+			var own scored
+			if err := resume.Need(s.archive, decodingPart(sub.name, layer.Name), &own); err != nil {
+				return found, err
+			}
+			found.Scores, found.Galleries = append(found.Scores, own.Scores...), append(found.Galleries, own.Galleries...)
 		}
 	}
-	return units
+	found.Warnings = append(found.Warnings, slices.Concat(found.verdicts(), found.edgeChoices())...)
+	return found, nil
 }
 
 // blocks calls visit with every stimulus's values, for some of a layer's units at a time.

@@ -3,7 +3,10 @@ package study
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/percept-vision/percept/core/crossval"
@@ -70,10 +73,28 @@ func (s *Study) openSubject(ctx context.Context, name string) (*subject, error) 
 			sub.training = len(sub.trials)
 		}
 	}
-	if err := sub.brain.verify(ctx); err != nil {
-		return nil, err
+	sums, err := s.checksums(ctx, sub)
+	if err == nil {
+		err = s.divide(sub)
 	}
-	return sub, s.divide(sub)
+	if err == nil && !s.lab.IsSimulated {
+		err = s.archive.Pin(sums)
+	}
+	return sub, err
+}
+
+// checksums cover all that the study reads of a subject, so a NaN stops it before its first fit.
+func (s *Study) checksums(ctx context.Context, sub *subject) (map[string]string, error) {
+	brain, err := decoding.BrainChecksum(ctx, &sub.brain, sub.brain.voxels(), sub.brain.areas, sub.training, sub.trials)
+	sums := map[string]string{"brain data of " + sub.name: brain}
+	for l, layer := range s.layers {
+		sum := sha256.New()
+		for _, stimulus := range sub.stimuli {
+			_, _ = io.WriteString(sum, stimulus[l].hashes[stimulus[l].sample])
+		}
+		sums[fmt.Sprintf("features of %s for %s", layer.Name, sub.name)] = hex.EncodeToString(sum.Sum(nil))
+	}
+	return sums, err
 }
 
 func (s *Study) addPart(ctx context.Context, sub *subject, part Part, isTraining bool) error {
@@ -192,7 +213,7 @@ func withFeatures(rows []int, key string, labels []string, stores []*store) []in
 
 // identify gives the stimulus of each of a file's rows, and adds those that are new.
 func (s *subject) identify(ctx context.Context, brain ports.Brain, rows []int, key string, stores []*store) ([]int, error) {
-	places, hashes := make([][]featureRow, len(rows)), make([][]uint64, len(rows))
+	places, hashes := make([][]featureRow, len(rows)), make([][]string, len(rows))
 	for _, store := range stores {
 		pairs, err := decoding.Match(brain, rows, key, store)
 		if err != nil {

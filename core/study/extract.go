@@ -1,0 +1,50 @@
+package study
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"github.com/percept-vision/percept/core/features"
+	"github.com/percept-vision/percept/core/reconstruct"
+	"github.com/percept-vision/percept/core/resume"
+	"github.com/percept-vision/percept/ports"
+)
+
+func (s *Study) extract(ctx context.Context) (err error) {
+	for i, images := range s.config.ImageLocations() {
+		if s.extracted[images], err = s.lab.Extract(ctx, images, fmt.Sprint(i+1, "-", filepath.Base(images))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Extraction stores the layers of images under a name, once for all the tries and jobs of a study.
+type Extraction struct {
+	Lab
+	Archive Archive
+	Network ports.Network
+	Layers  []string
+}
+
+// Store takes a name that ends in .npy for arrays in place of folders.
+func (e Extraction) Store(ctx context.Context, pictures features.Pictures, name string) (features.Stored, error) {
+	if err := reconstruct.PinPictures(ctx, e.Archive, "images "+name, pictures, e.Progress); err != nil {
+		return features.Stored{}, err
+	}
+	out := e.Archive.Extracted(name)
+	stored, err := features.Describe(ctx, e.Network, e.Layers, pictures, out)
+	if err != nil {
+		return stored, err
+	}
+	return stored, resume.Once(e.Archive, "extract/"+name, func() error {
+		for _, layer := range stored.Layers {
+			if err := e.Archive.Clear(layer.Path); err != nil {
+				return err
+			}
+		}
+		_, err := features.Store(ctx, e.Network, e.Layers, pictures, e.Progress, e.Files, out)
+		return err
+	})
+}
