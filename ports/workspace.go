@@ -5,6 +5,7 @@ type Workspace interface {
 	Parts
 	Ledger
 	Scalars
+	Room
 	// Begin comes first. It records the settings, or refuses them if there is work that had others.
 	Begin(settings any) error
 }

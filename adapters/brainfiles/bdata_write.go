@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -27,11 +26,11 @@ func WriteBData(ctx context.Context, path string, brain ports.Brain, marks map[s
 		return err
 	}
 	var d draft
-	if err := d.begin(path, filepath.Dir(path), ports.FeatureLayout{}); err != nil {
+	if err := d.begin(path, draftBeside(path), ports.FeatureLayout{}); err != nil {
 		return err
 	}
-	defer os.RemoveAll(d.folder)
-	pending := filepath.Join(d.folder, "bdata")
+	defer func() { _ = d.end() }()
+	pending := d.file("bdata")
 	file, err := hdf5.Create(pending)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
@@ -39,7 +38,7 @@ func WriteBData(ctx context.Context, path string, brain ports.Brain, marks map[s
 	if err := cmp.Or(fillBData(ctx, file, brain, marks), file.Close()); err != nil {
 		return err
 	}
-	return move(pending, path)
+	return d.deliver(move{pending, filepath.Base(path)})
 }
 
 func fillBData(ctx context.Context, file *hdf5.Writer, brain ports.Brain, marks map[string][]float64) error {

@@ -2,7 +2,6 @@ package brainfiles
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -11,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/percept-vision/percept/adapters/arrayfile"
 	"github.com/percept-vision/percept/adapters/scratch"
@@ -32,22 +30,6 @@ func (Files) CreateFeatures(path string, layout ports.FeatureLayout) (ports.Feat
 		return nil, ports.BadInput("%s: features are not written as %s: name an .npy file, or a folder for one .mat file a sample", path, extension)
 	}
 	return createStore(path, layout)
-}
-
-// draft is a hidden folder where the output is written until it is whole.
-type draft struct {
-	path, folder string
-	layout       ports.FeatureLayout
-	written      atomic.Int64
-}
-
-func (d *draft) begin(path, parent string, layout ports.FeatureLayout) error {
-	d.path, d.layout = path, layout
-	d.folder = filepath.Join(parent, ".percept-"+rand.Text()[:8]+".incomplete")
-	if err := os.MkdirAll(d.folder, 0o777); err != nil {
-		return ports.BadInput("%s cannot be written: %w", path, err)
-	}
-	return nil
 }
 
 func (d *draft) countSample(sample int, values []float32) error {
@@ -80,38 +62,31 @@ func (d *draft) checkWhole() error {
 	return nil
 }
 
-func move(from, to string) error {
-	if err := wholefile.CheckFree(to); err != nil {
-		return err
-	}
-	return os.Rename(from, to)
-}
-
 type npyWriter struct {
 	draft
-	file *os.File
-	rows io.WriterAt
+	values *os.File
+	rows   io.WriterAt
 }
 
 func createNPY(path string, layout ports.FeatureLayout) (ports.FeatureWriter, error) {
-	// An old file of labels would be taken for this array's, even if it has none.
-	if err := wholefile.CheckFree(path, sidecar(path, labelsOption)); err != nil {
-		return nil, err
-	}
 	for sample, label := range layout.Labels {
 		if label == "" || label != strings.TrimSpace(label) || strings.ContainsAny(label, "\r\n\x00") {
 			return nil, ports.BadInput("%s: the label of sample %d, %q, cannot be a line of text: it is empty, or has a line end or a space at an end", path, sample+1, label)
 		}
 	}
 	w := new(npyWriter)
-	if err := w.begin(path, filepath.Dir(path), layout); err != nil {
+	if err := w.begin(path, draftBeside(path), layout); err != nil {
 		return nil, err
+	}
+	// An old file of labels would be taken for this array's, even if it has none.
+	if err := wholefile.CheckFree(path, sidecar(path, labelsOption)); err != nil {
+		return nil, errors.Join(err, w.end())
 	}
 	header := arrayfile.NPYHeader(slices.Concat([]int{layout.Samples}, layout.Shape))
 	var err error
-	if w.file, err = os.Create(filepath.Join(w.folder, "values")); err == nil {
-		w.rows = io.NewOffsetWriter(w.file, int64(len(header)))
-		_, err = w.file.Write(header)
+	if w.values, err = os.Create(w.file("values")); err == nil {
+		w.rows = io.NewOffsetWriter(w.values, int64(len(header)))
+		_, err = w.values.Write(header)
 	}
 	if err != nil {
 		w.Close()
@@ -134,25 +109,23 @@ func (w *npyWriter) WriteUnits(first int, values []float32) error {
 
 func (w *npyWriter) Commit(ctx context.Context) error {
 	labels := sidecar(w.path, labelsOption)
-	if err := errors.Join(ctx.Err(), w.checkWhole(), w.file.Sync(), w.file.Close(), wholefile.CheckFree(w.path, labels)); err != nil {
+	if err := errors.Join(ctx.Err(), w.checkWhole(), w.values.Sync(), w.values.Close(), wholefile.CheckFree(w.path, labels)); err != nil {
+		return err
+	}
+	array := move{w.values.Name(), filepath.Base(w.path)}
+	if w.layout.Labels == nil {
+		return w.deliver(array)
+	}
+	if err := os.WriteFile(w.file("labels"), []byte(strings.Join(w.layout.Labels, "\n")+"\n"), 0o666); err != nil {
 		return err
 	}
 	// The labels go first, so that the array is never there without them.
-	if w.layout.Labels != nil {
-		pending := filepath.Join(w.folder, "labels")
-		if err := os.WriteFile(pending, []byte(strings.Join(w.layout.Labels, "\n")+"\n"), 0o666); err != nil {
-			return err
-		}
-		if err := os.Rename(pending, labels); err != nil {
-			return err
-		}
-	}
-	return os.Rename(w.file.Name(), w.path)
+	return w.deliver(move{w.file("labels"), filepath.Base(labels)}, array)
 }
 
 func (w *npyWriter) Close() error {
-	w.file.Close()
-	return os.RemoveAll(w.folder)
+	w.values.Close()
+	return w.end()
 }
 
 // storeWriter writes a sample's file at once. Units wait in a scratch file until all have come.
@@ -172,14 +145,22 @@ func createStore(path string, layout ports.FeatureLayout) (ports.FeatureWriter, 
 	}
 	w := &storeWriter{names: names}
 	// An empty folder is filled, not replaced: it may be a mount point or a shell's working folder.
-	if entries, err := os.ReadDir(path); err == nil && len(entries) == 0 {
-		w.inside = true
-		return w, w.begin(path, path, layout)
+	entries, err := os.ReadDir(path)
+	w.inside = err == nil && (len(entries) == 0 || slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return entry.Name() == draftName("") }))
+	folder := draftBeside(path)
+	if w.inside {
+		folder = filepath.Join(path, draftName(""))
 	}
-	if err := wholefile.CheckFree(path); err != nil {
+	if err := w.begin(path, folder, layout); err != nil {
 		return nil, err
 	}
-	return w, w.begin(path, filepath.Dir(path), layout)
+	if entries, _ = os.ReadDir(path); w.inside && len(entries) == 1 {
+		return w, nil
+	}
+	if err := wholefile.CheckFree(path); err != nil {
+		return nil, errors.Join(err, w.end())
+	}
+	return w, nil
 }
 
 func (w *storeWriter) WriteSample(sample int, values []float32) error {
@@ -190,7 +171,7 @@ func (w *storeWriter) WriteSample(sample int, values []float32) error {
 }
 
 func (w *storeWriter) writeFile(sample int, values []float32) error {
-	file, err := os.OpenFile(filepath.Join(w.folder, w.names[sample]), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := os.OpenFile(w.file(w.names[sample]), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
@@ -224,19 +205,18 @@ func (w *storeWriter) Commit(ctx context.Context) error {
 		return err
 	}
 	if !w.inside {
-		return move(w.folder, w.path)
+		return w.deliver(move{w.file(""), filepath.Base(w.path)})
 	}
-	for _, name := range w.names {
-		if err := move(filepath.Join(w.folder, name), filepath.Join(w.path, name)); err != nil {
-			return err
-		}
+	moves := make([]move, len(w.names))
+	for i, name := range w.names {
+		moves[i] = move{w.file(name), name}
 	}
-	return nil
+	return w.deliver(moves...)
 }
 
 func (w *storeWriter) Close() error {
 	if w.rows != nil {
 		w.rows.Close()
 	}
-	return os.RemoveAll(w.folder)
+	return w.end()
 }

@@ -2,6 +2,7 @@ package runfolder
 
 import (
 	"encoding/json"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -112,7 +113,7 @@ func (f StudyFolder) FinishStudy(found study.Results) error {
 // any result. Close then leaves the folder free for the corrected config.
 func (f StudyFolder) Abandon(cause error) {
 	hasResult := slices.ContainsFunc(studyOutputs, func(name string) bool { return holdsFile(f.place(name)) })
-	if ports.IsBadInput(cause) && f.began && f.isAlone() && !hasResult {
+	if _, isShortage := errors.AsType[ports.Shortage](cause); ports.IsBadInput(cause) && !isShortage && f.began && f.isAlone() && !hasResult {
 		_ = os.RemoveAll(f.place(resumeFolder))
 		_ = os.RemoveAll(f.Extracted(""))
 	}

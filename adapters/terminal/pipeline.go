@@ -44,6 +44,9 @@ func (p Printer) ReconstructionForecast(f pipeline.Forecast) error {
 			if g.Seconds != nil {
 				time = "about " + duration(*g.Seconds)
 			}
+			if g.Seconds != nil && g.Trains {
+				time += ", after its training"
+			}
 			words.row("Generator "+g.Label, fmt.Sprintf("%d pictures; %s", g.Pictures, time))
 		}
 		words.sentences("", f.Notes)

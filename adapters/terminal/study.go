@@ -7,6 +7,7 @@ import (
 
 	"github.com/percept-vision/percept/core/fidelity"
 	"github.com/percept-vision/percept/core/study"
+	"github.com/percept-vision/percept/ports"
 )
 
 // Study prints the outcome of a decoding study. Its JSON is that of results.json, with the folder added.
@@ -72,5 +73,13 @@ func (words page) decodingNeeds(f study.Forecast) {
 	}
 	words.row("Time", "about "+duration(f.Seconds)+" to fit and predict")
 	words.row("Memory", "at least "+memory(f.MemoryBytes)+", beside what the decoder makes of the brain data")
-	words.row("Disk", memory(f.FeatureBytes)+" of decoded features, beside the decoders")
+	words.disk(f.Needs)
+}
+
+func (words page) disk(n ports.Needs) {
+	text := fmt.Sprintf("about %s of results, and up to %s more until they are finished", memory(n.Results), memory(n.Resuming))
+	if n.Temporary > 0 {
+		text += "; " + memory(n.Temporary) + " of temporary files"
+	}
+	words.row("Disk", text)
 }

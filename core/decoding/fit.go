@@ -95,6 +95,12 @@ func (l Lab) Fit(ctx context.Context, request FitRequest) (result FitResult, err
 	if pairs.ByOrder {
 		result.MatchedBy = "order"
 	}
+	if request.Workspace != nil {
+		bytes := int64(info.Units()) * UnitBytes(ports.Variant{Area: area, Options: info.Options})
+		if err := request.Workspace.Afford(ports.Needs{MemoryBytes: BrainBytes(info.Samples, len(area)), Results: bytes, Resuming: bytes}); err != nil {
+			return result, err
+		}
+	}
 	return result, l.fitAndSave(ctx, request.Out, info, brain, features, pairs, &Journal{Parts: resume.Under(parts, "blocks")})
 }
 

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/percept-vision/percept/core/experiment"
@@ -104,23 +103,13 @@ func (p *Pipeline) trainNetwork(ctx context.Context) error {
 	if err := p.network.Initialise(p.config.Seed); err != nil || p.lab.IsCheck {
 		return err
 	}
-	if found, err := p.archive.Load(networkPart, func(in io.Reader) error {
-		return resume.ReadArrays(in, func(name string, array ports.Array) error { return p.network.Set(name, array.Values) })
-	}); found || err != nil {
-		return err
-	}
 	if err := reconstruct.PinPictures(ctx, p.archive, "training pictures of the network", p.networkPictures, p.lab.Progress); err != nil {
 		return err
 	}
-	if err := p.teach(ctx, lessons); err != nil {
-		return err
-	}
-	return p.archive.Store(networkPart, func(out io.Writer) error { return resume.WriteArrays(out, p.network.Names(), p.network.Get) })
+	return p.teach(ctx, lessons)
 }
 
-// networkPart has the weights of the network that the run has trained.
-const networkPart = "network"
-
+// teach goes on from the last save, and only loads the weights once they are trained.
 func (p *Pipeline) teach(ctx context.Context, lessons ports.Dataset) error {
 	loss, err := p.lab.Plugins.Loss(ctx, experiment.CrossEntropy)
 	if err != nil {
@@ -130,11 +119,12 @@ func (p *Pipeline) teach(ctx context.Context, lessons ports.Dataset) error {
 	settings.Epochs, settings.Batch, settings.Optimizer.Rate, settings.Schedule.Name = t.Epochs, t.Batch, t.Rate, train.OneCycle
 	session := train.Session{
 		Settings: settings, Seed: p.config.Seed, Model: p.network, Data: lessons, Losses: []train.Loss{{Name: experiment.CrossEntropy, Plugin: loss, Weight: 1}},
+		Parts: resume.Under(p.archive, "network"), Scalars: p.archive,
 	}
 	defer session.Close()
 	if _, err := session.Open(ctx); err != nil {
 		return err
 	}
-	_, err = session.Run(ctx, train.Judge{Keep: p.archive.SaveNetwork}, p.lab.Progress)
+	_, err = session.Run(ctx, train.Judge{Keep: p.archive.SaveNetwork, KeepLastGood: p.archive.SaveLastGood}, p.lab.Progress)
 	return err
 }

@@ -3,6 +3,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -47,6 +48,8 @@ type Archive interface {
 	study.Archive
 	ports.Scalars
 	SaveNetwork(weights ports.Weights) error
+	// SaveLastGood stores the network's from before its training diverged.
+	SaveLastGood(weights ports.Weights) (path string, err error)
 	// SaveGenerator replaces the file that Generator names.
 	SaveGenerator(label string, trained ports.TrainedGenerator) error
 	Generator(label string) (path string)
@@ -194,12 +197,13 @@ func (p *Pipeline) studio(progress ports.Progress) reconstruct.Studio {
 // Work does what is left of the lab's Share: it decodes, trains the generators that have to learn, and
 // takes each through every subject.
 func (p *Pipeline) Work(ctx context.Context) error {
-	// Weights that do not fit must not wait for hours of decoding to be refused.
-	if err := p.lab.Share.Do(p.archive, study.Preparation, func() (err error) {
-		for i := 0; i < len(p.generators) && err == nil; i++ {
-			_, err = p.rehearse(ctx, p.generators[i], 1)
+	if err := p.lab.Share.Do(p.archive, study.Preparation, func() error {
+		rehearsals, err := p.rehearse(ctx, 1)
+		if err != nil {
+			return err
 		}
-		return err
+		decoded, err := p.study.Needs()
+		return cmp.Or(err, p.archive.Afford(p.needs(decoded, rehearsals)))
 	}); err != nil {
 		return err
 	}

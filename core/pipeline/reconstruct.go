@@ -40,7 +40,7 @@ func (p *Pipeline) reconstruct(ctx context.Context, a *artist) error {
 	if left == nil {
 		return err
 	}
-	task := p.lab.Progress.Start("Reconstructing with "+a.label, picturesOf(left))
+	task := p.lab.Progress.Start("Reconstructing with "+a.label, picturesOf(left...))
 	defer task.End()
 	for i := 0; i < len(left) && err == nil; i++ {
 		left[i].task = task
@@ -76,7 +76,7 @@ func (p *Pipeline) sittingsLeft(a *artist) (left []*sitting, err error) {
 	return left, nil
 }
 
-func picturesOf(sittings []*sitting) (pictures int) {
+func picturesOf(sittings ...*sitting) (pictures int) {
 	for _, s := range sittings {
 		pictures += len(s.withFeatures()) + s.folds() + len(s.config.decoding().Areas)*(len(s.drawn(Decoded))+len(s.drawn(Shuffled))+len(s.drawn(Noise)))
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/percept-vision/percept/core/features"
 	"github.com/percept-vision/percept/core/reconstruct"
 	"github.com/percept-vision/percept/core/resume"
-	"github.com/percept-vision/percept/ports"
 )
 
 // schooling is what is kept of a generator's training, beside its weights.
@@ -41,6 +40,10 @@ func (p *Pipeline) train(ctx context.Context, a *artist) error {
 	return p.openWeights(a, p.archive.Generator(a.label))
 }
 
+func (p *Pipeline) lesson(a *artist, pictures features.Pictures) reconstruct.Lesson {
+	return reconstruct.Lesson{Generator: a.Name, Options: a.Options, Backbone: p.network, Layer: a.names[0], Pictures: pictures, Seed: p.config.Seed}
+}
+
 // school never shows a generator a test stimulus, which it could then draw from memory.
 func (p *Pipeline) school(ctx context.Context, a *artist) error {
 	kept, _, err := reconstruct.Unlike(ctx, a.pictures, p.withTestPictures(a.excluded))
@@ -48,13 +51,12 @@ func (p *Pipeline) school(ctx context.Context, a *artist) error {
 		return err
 	}
 	underWay := "training/" + a.label
-	trained, err := p.studio(p.lab.Progress).Train(ctx, reconstruct.Lesson{
-		Generator: a.Name, Options: a.Options, Backbone: p.network, Layer: a.names[0], Pictures: reconstruct.Some(a.pictures, kept), Seed: p.config.Seed,
-		Parts: resume.Under(p.archive, underWay), Scalars: p.archive, Series: "generator-" + a.label,
-		Begin: func(_ ports.TrainedGenerator, pictures features.Pictures) error {
-			return reconstruct.PinPictures(ctx, p.archive, "training pictures of "+a.label, pictures, p.lab.Progress)
-		},
-	})
+	lesson := p.lesson(a, reconstruct.Some(a.pictures, kept))
+	lesson.Parts, lesson.Scalars, lesson.Series = resume.Under(p.archive, underWay), p.archive, "generator-"+a.label
+	if err := reconstruct.PinPictures(ctx, p.archive, "training pictures of "+a.label, lesson.Pictures, p.lab.Progress); err != nil {
+		return err
+	}
+	trained, err := p.studio(p.lab.Progress).Train(ctx, lesson)
 	if diverged, is := errors.AsType[reconstruct.Diverged](err); is {
 		name := "last-good/" + a.label
 		return diverged.KeptIn(p.archive.Generator(name), p.archive.SaveGenerator(name, diverged.LastGood))

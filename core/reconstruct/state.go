@@ -128,6 +128,8 @@ func (t *teaching) Report(ctx context.Context, report ports.GeneratorReport) err
 		if err := t.stepped(report); err != nil {
 			return err
 		}
+	case t.lesson.isRehearsal && report.Done > 0:
+		return errCannotStop
 	}
 	return t.host.Report(ctx, report)
 }

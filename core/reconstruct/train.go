@@ -37,6 +37,8 @@ type Lesson struct {
 	Parts   ports.Parts
 	Scalars ports.Scalars
 	Series  string
+
+	isRehearsal bool
 }
 
 // Trained is what a lesson gives.
@@ -89,8 +91,11 @@ func (s Studio) Train(ctx context.Context, lesson Lesson) (Trained, error) {
 		return Trained{}, err
 	}
 	defer t.extractor.Close()
-	t.total = picturesShown(options, count)
-	t.task = s.Progress.Start("Training "+lesson.Generator, t.total)
+	title := "Training "
+	if t.total = picturesShown(options, count); lesson.isRehearsal {
+		title, t.total, t.job.MostSteps = "Trying to train ", count, 1
+	}
+	t.task = s.Progress.Start(title+lesson.Generator, t.total)
 	defer t.task.End()
 	if err := t.attempt(ctx, generator); err != nil {
 		return Trained{}, t.lastGood(ctx, generator, err, described)

@@ -1,10 +1,13 @@
 package study
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/ports"
 )
 
 // Forecast is what a study would need.
@@ -13,32 +16,39 @@ type Forecast struct {
 	// Absent is the address of data that is not on this machine yet. Nothing else is known then.
 	Absent  string  `json:"absent,omitempty"`
 	Seconds float64 `json:"seconds"`
-	// MemoryBytes covers one subject's brain data, and not what the decoder makes of it.
-	MemoryBytes int64 `json:"memory_bytes"`
+	// The memory covers one subject's brain data, and not what the decoder makes of it.
+	ports.Needs
 	// FeatureBytes is the size of the decoded features.
 	FeatureBytes int64    `json:"feature_bytes"`
 	Warnings     []string `json:"warnings"`
 	Notes        []string `json:"notes"`
 }
 
-// Check times one block of units on the first subject, and takes every fit to be as fast.
+// Check times one block of units on the subject with the most data, and takes every fit to be as fast.
 func (s *Study) Check(ctx context.Context) (Forecast, error) {
 	f := Forecast{Design: s.found.Design, Warnings: s.found.Warnings, Notes: s.found.Notes}
-	session, unit, err := s.timeFits(ctx, s.subjects[0])
+	var err error
+	if f.Needs, err = s.Needs(); err == nil {
+		// The trial would take that memory too.
+		err = s.archive.Afford(ports.Needs{MemoryBytes: f.MemoryBytes})
+	}
+	if err != nil {
+		return f, err
+	}
+	// The features were extracted for the check, and will be again.
+	f.Results += s.extractedBytes()
+	session, unit, err := s.timeFits(ctx, slices.MaxFunc(s.subjects, func(a, b *subject) int {
+		return cmp.Compare(a.training*len(a.brain.voxels()), b.training*len(b.brain.voxels()))
+	}))
 	if err != nil {
 		return f, err
 	}
 	units := s.units()
 	for _, sub := range s.subjects {
-		activity := 0
 		for _, fold := range sub.folds {
 			fits := units*(1+s.config.Evaluation.Shuffles) + len(fold.inner)*len(s.candidates)*s.tunedUnits()
 			f.Seconds += float64(1+len(fold.inner))*session + float64(fits)*unit
 		}
-		for _, area := range sub.brain.areas {
-			activity += 8 * len(area) * len(sub.folds[0].probes)
-		}
-		f.MemoryBytes = max(f.MemoryBytes, int64(activity+4*len(sub.folds[0].Training)*len(sub.brain.voxels())))
 		if s.config.Save.Features {
 			f.FeatureBytes += int64(4 * len(sub.probes) * len(sub.brain.areas) * units)
 		}

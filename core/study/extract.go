@@ -20,6 +20,23 @@ func (s *Study) extract(ctx context.Context) (err error) {
 	return nil
 }
 
+// extractedBytes is 0 for a simulation, whose features stay in memory.
+func (s *Study) extractedBytes() (bytes int64) {
+	for _, stored := range s.extracted {
+		if !s.lab.IsSimulated {
+			bytes += storedBytes(stored)
+		}
+	}
+	return bytes
+}
+
+func storedBytes(stored features.Stored) (bytes int64) {
+	for _, layer := range stored.Layers {
+		bytes += bytesPerValue * int64(len(stored.Labels)) * int64(LayerSize{Shape: layer.Shape}.Units())
+	}
+	return bytes
+}
+
 // Extraction stores the layers of images under a name, once for all the tries and jobs of a study.
 type Extraction struct {
 	Lab
@@ -43,6 +60,9 @@ func (e Extraction) Store(ctx context.Context, pictures features.Pictures, name 
 			if err := e.Archive.Clear(layer.Path); err != nil {
 				return err
 			}
+		}
+		if err := e.Archive.Afford(ports.Needs{Results: storedBytes(stored)}); err != nil {
+			return err
 		}
 		_, err := features.Store(ctx, e.Network, e.Layers, pictures, e.Progress, e.Files, out)
 		return err

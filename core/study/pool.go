@@ -18,6 +18,14 @@ type Pool struct {
 	Features map[string]ports.Array
 }
 
+// PoolBytes is the memory that Pool takes.
+func (o Outputs) PoolBytes(layers []int) (bytes int64) {
+	for _, layer := range layers {
+		bytes += bytesPerValue * int64(len(o.sub.stimuli)) * int64(o.study.layers[layer].Units())
+	}
+	return bytes
+}
+
 // Pool reads the features of some layers into memory.
 func (o Outputs) Pool(ctx context.Context, layers []int) (Pool, error) {
 	sub := o.sub

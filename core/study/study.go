@@ -34,6 +34,7 @@ type Lab struct {
 type Archive interface {
 	ports.Parts
 	ports.Ledger
+	ports.Room
 	// Extracted is a folder for the features of one folder of images.
 	Extracted(name string) string
 	// Scratch is a file that need not outlast the study.
@@ -123,7 +124,14 @@ func (s *Study) blame(subject string, err error) error {
 
 // Work does what is left of the lab's Share: it fits, predicts and scores.
 func (s *Study) Work(ctx context.Context) error {
-	if err := s.lab.Share.Do(s.archive, Preparation, func() error { return nil }); err != nil {
+	needs, err := s.Needs()
+	if err == nil {
+		err = s.archive.Afford(needs)
+	}
+	if err == nil {
+		err = s.lab.Share.Do(s.archive, Preparation, func() error { return nil })
+	}
+	if err != nil {
 		return err
 	}
 	for _, sub := range s.subjects {
