@@ -73,6 +73,11 @@ func (s *source) expand(overrides Overrides) (plan Plan, err error) {
 		byConfig[string(text)] = job.Name
 		plan.Jobs = append(plan.Jobs, job)
 	}
+	// What lies beneath the cases need not be a whole config.
+	shared, _ := s.build(cell{}, overrides)
+	if plan.Resources, err = resourcesOf(shared.Execution, shared.Device); err != nil {
+		return plan, err
+	}
 	return plan, checkTraining(plan.Jobs, overrides)
 }
 

@@ -43,7 +43,7 @@ type Plan struct {
 	// Study or Pipeline takes the place of the jobs in a config of its kind.
 	Study    *study.Config
 	Pipeline *pipeline.Config
-	// Executor is the same for all runs. Resources are a study's, since each run has its own.
+	// Executor is the same for all runs. Resources are a study's, or those of a matrix's comparison.
 	Executor  string
 	Resources ports.Resources
 }

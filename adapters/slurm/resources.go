@@ -82,7 +82,8 @@ func options(job ports.Job) []string {
 	if r.SaveSeconds == 0 && limit > 0 {
 		save = max(min(usualSaveSeconds, limit/4), 1)
 	}
-	all := []string{"--nodes=1", "--ntasks=1", "--requeue", fmt.Sprint("--signal=B:TERM@", save)}
+	// With TERM, Slurm would write in the log that the job was cancelled.
+	all := []string{"--nodes=1", "--ntasks=1", "--requeue", fmt.Sprint("--signal=B:INT@", save)}
 	add := func(isGiven bool, option ...any) {
 		if isGiven {
 			all = append(all, fmt.Sprint(option...))

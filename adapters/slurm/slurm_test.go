@@ -16,7 +16,7 @@ func TestTimesAreReadAsSlurmReadsThem(t *testing.T) {
 }
 
 func TestResourcesBecomeOptions(t *testing.T) {
-	const always = "--nodes=1|--ntasks=1|--requeue|--signal=B:TERM@"
+	const always = "--nodes=1|--ntasks=1|--requeue|--signal=B:INT@"
 	full := ports.Resources{Partition: "a b", Account: "$(id)", Time: "2-0", CPUs: 8, Memory: "16 gb", GPUs: 2, GPUType: "a100", SaveSeconds: 1200, Options: []string{"--qos=high"}}
 	for want, job := range map[string]ports.Job{
 		"120":                      {},

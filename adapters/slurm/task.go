@@ -8,9 +8,11 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"syscall"
 	"time"
 
 	"github.com/percept-vision/percept/adapters/allotment"
@@ -34,6 +36,8 @@ func OpenTask(folder string) (Task, error) {
 	if err != nil || index < 0 || index >= len(a.Jobs) || os.Getenv("SLURM_JOB_ID") == "" {
 		return Task{}, ports.BadInput("this command is only for Slurm to run, as one of the jobs in %q", folder)
 	}
+	// Slurm's warning and its SIGTERM may both come, and the second must not cut a save or a requeue short.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGTERM)
 	return Task{task{a, index}}, nil
 }
 

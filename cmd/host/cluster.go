@@ -95,7 +95,7 @@ func (b *batch) runJobs(results runfolder.Jobs) ([]ports.Job, error) {
 			return nil, err
 		}
 	}
-	return matrix.Jobs(b.freeze)
+	return matrix.Jobs(b.freeze, b.Resources)
 }
 
 func (h *host) showJobs(ctx context.Context, cluster *slurm.Executor, wait bool, submitted *int) error {

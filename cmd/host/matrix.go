@@ -31,7 +31,7 @@ func (b *batch) runMatrix(out string) error {
 	if err != nil {
 		return err
 	}
-	all, err := matrix.Jobs(b.freeze)
+	all, err := matrix.Jobs(b.freeze, b.Resources)
 	if err != nil {
 		return err
 	}

@@ -84,7 +84,7 @@ func TestRunsWaitForTheWeightsThatTheyRead(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	all, _ := m.Jobs(func(c experiment.Config) (ports.FrozenConfig, error) { return ports.FrozenConfig{Text: c.Weights}, nil })
+	all, _ := m.Jobs(func(c experiment.Config) (ports.FrozenConfig, error) { return ports.FrozenConfig{Text: c.Weights}, nil }, ports.Resources{})
 	var got []string
 	for _, job := range all {
 		got = append(got, fmt.Sprint(job.Stage, " ", job.Name, job.Needs, job.Config.Text))

@@ -123,8 +123,8 @@ func (m Matrix) Adopt(standIns []experiment.Job) {
 	}
 }
 
-// Jobs has one for each run, and a last that compares them. A lone run is a job by itself.
-func (m Matrix) Jobs(freeze func(experiment.Config) (ports.FrozenConfig, error)) (all []ports.Job, err error) {
+// Jobs has one for each run, and a last that compares them, with resources of its own. A lone run is a job by itself.
+func (m Matrix) Jobs(freeze func(experiment.Config) (ports.FrozenConfig, error), comparing ports.Resources) (all []ports.Job, err error) {
 	runs := slices.Clone(m.Runs)
 	slices.SortStableFunc(runs, func(a, b experiment.Job) int { return m.stages[a.Name] - m.stages[b.Name] })
 	for _, run := range runs {
@@ -143,5 +143,5 @@ func (m Matrix) Jobs(freeze func(experiment.Config) (ports.FrozenConfig, error))
 	if runs[0].Name == "" {
 		return all, nil
 	}
-	return append(all, ports.Job{Name: Report, Stage: "report", Gathers: true, Resources: runs[0].Resources}), nil
+	return append(all, ports.Job{Name: Report, Stage: "report", Gathers: true, Resources: comparing}), nil
 }

@@ -10,7 +10,7 @@ import (
 func OfStudy(stages [][]string, config ports.FrozenConfig, resources ports.Resources) (all []ports.Job) {
 	var before []string
 	for _, parts := range stages {
-		stage, _, _ := strings.Cut(parts[0], "/")
+		stage, _, _ := strings.Cut(parts[len(parts)-1], "/")
 		for _, part := range parts {
 			all = append(all, ports.Job{Name: part, Stage: stage, Needs: before, Part: part, Config: config, Resources: resources})
 		}

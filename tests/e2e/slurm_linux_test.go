@@ -1,0 +1,110 @@
+package e2e
+
+import (
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+const onSlurm = `
+extends: tiny.yaml
+name: "it's $(touch hacked) 100%j\n#SBATCH --hold"
+data: {train_limit: 20, test_limit: 10}
+backbone: {options: {blocks: 1}}
+training: {epochs: 1, select: last}
+evaluation: {per_condition: 2, intervals: [4], directions: [hor]}
+report: {gradcam: []}
+slurm: {cpus: 1, memory: 1G, time: "10", options: ['--comment=$(touch hacked) "x"'], ` + gated + `}
+`
+
+const fourAndTwo = onSlurm + `
+matrix:
+  cases:
+    scored: {weights: "case:long", evaluation.intervals: [8]}
+    long: {training.epochs: 12}
+    net: {backbone: {name: resnet18, options: {width: 8, size: 32, blocks: 1}}, losses.hed.weight: 0}
+  seed: [1, 2]
+`
+
+func TestOnSlurm(t *testing.T) {
+	t.Parallel()
+	cluster := startCluster(t, "MaxArraySize=3")
+	for name, test := range map[string]func(*testing.T, string){
+		"a matrix with killed jobs gives the local results": killedMatrix,
+		"failed and cancelled jobs are submitted again":     failureAndCancelling,
+	} {
+		t.Run(name, func(t *testing.T) { test(t, cluster) })
+	}
+}
+
+func killedMatrix(t *testing.T, cluster string) {
+	l := onCluster(newDesk(t), cluster, "a \"b\" 'c' $(touch hacked) %j\n#d")
+	l.write("m.yaml", []byte(fourAndTwo))
+	l.write("gate", nil)
+	const command = "run m.yaml --out m"
+
+	// The program that submits is gone before any job starts, as it is after go run.
+	if err := os.Link(program, l.path("passing")); err != nil {
+		t.Fatal(err)
+	}
+	if said := l.call(l.path("passing"), strings.Fields(command)...); !strings.Contains(said, "Submitted now: 7.") {
+		t.Fatal(said)
+	}
+	l.submits(0, command)
+	l.finish(l.start(command+" --set training.batch=4"), 2, "with another config", "training.batch: was 8, is 4")
+	l.rename("passing", "gone")
+	l.rename("tiny.yaml", "moved.yaml")
+	l.rename("gate", "open")
+
+	caught := make(chan int)
+	go func() { defer close(caught); caught <- l.catch("m/long_seed-2") }()
+	if err := syscall.Kill(l.catch("m/long_seed-1"), syscall.SIGKILL); err != nil || <-caught == 0 {
+		t.Fatal(err)
+	}
+	l.call("scontrol", "requeue", l.job("m", "long_seed-2").ID)
+	l.ends("m", 0, "7 finished")
+	for name, word := range map[string]string{"long_seed-1": "Requeueing, since it was killed", "long_seed-2": "JOB REQUEUE"} {
+		job := l.job("m", name)
+		if log := l.read(job.Log); job.Restarts != 1 || !strings.Contains(log, word) || !strings.Contains(log, "resuming") || !strings.Contains(log, "threads: 1)") {
+			t.Errorf("%+v\n%s", job, log)
+		}
+	}
+
+	l.rename("moved.yaml", "tiny.yaml")
+	l.submits(0, command)
+	l.finish(l.start(command+" --set training.batch=4"), 2, "never overwritten", "training.batch: was 8, is 4")
+	l.matchesLocal(command, "m")
+	for name := range l.files(".") {
+		if strings.HasSuffix(name, "/hacked") || name == "hacked" {
+			t.Errorf("a name was run as a command, and made %q", name)
+		}
+	}
+}
+
+func failureAndCancelling(t *testing.T, cluster string) {
+	l := onCluster(newDesk(t), cluster, `back\slash %a`)
+	l.write("m.yaml", []byte(onSlurm+`matrix: {cases: {good: {}, bad: {training.optimizer.rate: 1e30}, after: {weights: "case:bad"}}}`))
+	const command = "run m.yaml --out m"
+	l.finish(l.start(command+" --set matrix.cases.bad.backbone.options.widht=8"), 2, `did you mean "width"?`)
+	l.finish(l.start("status m"), 2, "no folder of results")
+	l.finish(l.start(command+" --set slurm.partition=nowhere"), 2, "invalid partition", "0 of 4 jobs were submitted")
+
+	l.write("gate", nil)
+	l.submits(4, command+" --set slurm.at_once=1")
+	if second := l.call("scontrol", "show", "job", l.job("m", "bad").ID); !strings.Contains(second, "Dependency=afterany:") {
+		t.Errorf("two jobs may run at once:\n%s", second)
+	}
+	l.run("cancel m")
+	l.ends("m", 1, "4 stopped", "it was cancelled")
+
+	l.rename("gate", "open")
+	l.submits(4, command+" --set matrix.cases.good.slurm.setup=[no-such-module]")
+	l.ends("m", 1, "no-such-module: command not found", "bad failed: training diverged", "it needs bad", "no run has finished")
+	l.submits(4, command)
+	l.ends("m", 1, "2 finished, 1 failed, 1 skipped", "Log: m/jobs.slurm/")
+	l.expectWords("m/report.html", "A run failed", "The run after is left out")
+	if log := l.read(l.job("m", "bad").Log); !strings.Contains(log, "diverged") {
+		t.Error(log)
+	}
+}
