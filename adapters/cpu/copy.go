@@ -14,8 +14,22 @@ const (
 	from
 )
 
-// mover copies between two strided views, a row at a time. A row is contiguous where it is written.
-type mover struct {
+// mover copies between two strided views, in parts.
+type mover interface {
+	parts() int
+	move(dst, src *float32, part int)
+}
+
+func newMover(k *kernels.Set, shape graph.Shape, toStrides, fromStrides []int) mover {
+	axes := compile.CopyNest(shape, toStrides, fromStrides)
+	if t := newTransposer(k, axes); t != nil {
+		return t
+	}
+	return newRowMover(k, axes)
+}
+
+// rowMover copies a row at a time. A row is contiguous where it is written.
+type rowMover struct {
 	kernels *kernels.Set
 	outer   compile.Nest
 	rows    compile.Axis
@@ -24,11 +38,10 @@ type mover struct {
 	sources []int
 }
 
-func newMover(k *kernels.Set, shape graph.Shape, toStrides, fromStrides []int) *mover {
+func newRowMover(k *kernels.Set, axes compile.Nest) *rowMover {
 	const shortRow, longestTable = 16, 1024
 	magnitude := func(x int) int { return max(x, -x) }
-	axes := compile.CopyNest(shape, toStrides, fromStrides)
-	m := &mover{kernels: k, width: 1, sources: []int{0}}
+	m := &rowMover{kernels: k, width: 1, sources: []int{0}}
 	if outer, last := axes.SplitLast(2); last.Strides[to] == 1 && last.Strides[from] == 1 && last.Length >= k.Lanes {
 		axes, m.width, m.sources = outer, last.Length, nil
 	}
@@ -59,11 +72,11 @@ func newMover(k *kernels.Set, shape graph.Shape, toStrides, fromStrides []int) *
 	return m
 }
 
-func (m *mover) rowsPerPart() int { return max(1, partSize/m.width) }
+func (m *rowMover) rowsPerPart() int { return max(1, partSize/m.width) }
 
-func (m *mover) parts() int { return ceilDiv(m.outer.Count()*m.rows.Length, m.rowsPerPart()) }
+func (m *rowMover) parts() int { return ceilDiv(m.outer.Count()*m.rows.Length, m.rowsPerPart()) }
 
-func (m *mover) move(dst, src *float32, part int) {
+func (m *rowMover) move(dst, src *float32, part int) {
 	row := part * m.rowsPerPart()
 	end := min(row+m.rowsPerPart(), m.outer.Count()*m.rows.Length)
 	toStep, fromStep := m.rows.Strides[to], m.rows.Strides[from]
@@ -92,7 +105,7 @@ func gatherTask(k *kernels.Set, op graph.Gather, in, out compile.Operand) task {
 func scatterTask(k *kernels.Set, places []graph.Scatter, in []compile.Operand, out compile.Operand) task {
 	type piece struct{ input, part int }
 	var pieces []piece
-	movers, gaps := make([]*mover, len(in)), out.Shape.Size()
+	movers, gaps := make([]mover, len(in)), out.Shape.Size()
 	for i, input := range in {
 		movers[i] = newMover(k, input.Shape, places[i].Strides, input.Shape.Strides())
 		gaps -= input.Shape.Size()
