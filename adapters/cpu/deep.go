@@ -65,7 +65,7 @@ func (p deepProduct) block(scratch []float32, pitch int, a, b []float32, rows, w
 					ahead, aheadStep = &b[next*p.n+line], p.n
 				}
 				k.Product[height-1][ceilDiv(strip, k.Lanes)-1](&scratch[i*pitch+j], &left[i], &right[j], ahead,
-					tiles, depth, strip, pitch, 1, pitch, pitch, aheadStep, start > 0)
+					tiles, depth, strip, pitch, 1, pitch, pitch, aheadStep, false, start > 0)
 				i += tiles * height
 			}
 		}

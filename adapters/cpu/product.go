@@ -123,6 +123,15 @@ func (p *multiplier) copyPitch() int {
 
 func (p *multiplier) scratch() int { return p.b.blockDepth * (p.b.width + p.copyPitch()) }
 
+// aheadStep spreads the prefetching of the next strip over the tiles of this one. With a single
+// tile the strips are one stream, which the processor follows best by itself.
+func (p *multiplier) aheadStep(rows int) int {
+	if rows <= kernels.ProductRows {
+		return 0
+	}
+	return min(4*kernels.Block, ceilDiv(4*p.b.width, ceilDiv(rows, kernels.ProductRows)))
+}
+
 // block computes the block of C that starts at a row and a column.
 func (p *multiplier) block(c, a, b, scratch []float32, row, column int, accumulate bool) {
 	rows, end := min(p.blockRows, p.m-row), min(column+p.blockWidth, p.n)
@@ -146,21 +155,21 @@ func (p *multiplier) block(c, a, b, scratch []float32, row, column int, accumula
 					next = p.b.offset(start+depth, column)
 				}
 				if next < len(b) {
-					ahead, aheadStep = b[next:], min(kernels.Block, ceilDiv(4*p.b.width, max(tiles, 1)))
+					ahead, aheadStep = b[next:], p.aheadStep(rows)
 				}
 			case p.copiesB:
 				p.b.pack(scratch, b, start, depth, j)
 			default:
 				right, bStep = b[start*p.n+j:], p.n
 			}
-			vectors, adds := ceilDiv(width, p.kernels.Lanes), accumulate || start > 0
+			vectors, eager, adds := ceilDiv(width, p.kernels.Lanes), aheadStep > kernels.Block, accumulate || start > 0
 			if tiles > 0 {
 				p.tiles[kernels.ProductRows-1][vectors-1](&c[row*p.n+j], &left[0], &right[0], &ahead[0],
-					tiles, depth, width, p.n, p.aRow, aStep, bStep, aheadStep, adds)
+					tiles, depth, width, p.n, p.aRow, aStep, bStep, aheadStep, eager, adds)
 			}
 			if done := rows - rest; rest > 0 {
-				p.tiles[rest-1][vectors-1](&c[(row+done)*p.n+j], &left[done*p.aRow], &right[0], &right[0],
-					1, depth, width, p.n, p.aRow, aStep, bStep, 0, adds)
+				p.tiles[rest-1][vectors-1](&c[(row+done)*p.n+j], &left[done*p.aRow], &right[0], &ahead[min(tiles*(depth/4)*aheadStep, len(ahead)-1)],
+					1, depth, width, p.n, p.aRow, aStep, bStep, aheadStep, eager, adds)
 			}
 		}
 	}

@@ -127,7 +127,7 @@ func (s *solver) multiply(top, end, column int, a []float32, aRow, aStep, start,
 			rows := min(tileRows, end-i)
 			tiles := (end - i) / rows
 			s.kernels.Product[rows-1][ceilDiv(width, s.kernels.Lanes)-1](&s.system[i*s.pitch+j], &a[(i-top)*aRow], b, b,
-				tiles, stop-start, width, s.pitch, aRow, aStep, s.pitch, 0, adds)
+				tiles, stop-start, width, s.pitch, aRow, aStep, s.pitch, 0, false, adds)
 			i += tiles * rows
 		}
 	}

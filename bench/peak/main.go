@@ -29,7 +29,7 @@ func main() {
 			running.Go(func() {
 				a, b, c := make([]float32, rows*depth), make([]float32, depth*width), make([]float32, rows*width)
 				for range calls {
-					product(&c[0], &a[0], &b[0], &b[0], tiles, depth, width, width, depth, 1, width, 0, false)
+					product(&c[0], &a[0], &b[0], &b[0], tiles, depth, width, width, depth, 1, width, 0, false, false)
 				}
 			})
 		}

@@ -71,8 +71,8 @@ type Rows func(dst, src *float32, rows, cols, dstStride, srcStride int)
 
 // Product sets or adds to c[i×cRow + j] the sum over k < depth of a[i×aRow + k×aStep] × b[k×bStep + j],
 // for j < width and the rows i of consecutive tiles. It reads b in whole vectors. Meanwhile it
-// prefetches from ahead, moving aheadStep for every four k.
-type Product func(c, a, b, ahead *float32, tiles, depth, width, cRow, aRow, aStep, bStep, aheadStep int, accumulate bool)
+// prefetches a Block at ahead, or four if it is eager, and moves that by aheadStep, for every four k.
+type Product func(c, a, b, ahead *float32, tiles, depth, width, cRow, aRow, aStep, bStep, aheadStep int, eager, accumulate bool)
 
 // Stencil sets or adds to the Block at dst[i×dstStride] the sum over p < outer and q < inner of the
 // Block at u[p×uOuter + q×uInner] times that at x[i×xStride + p×xOuter + q×xInner], for the i of

@@ -3452,9 +3452,9 @@ l179:
 	VZEROUPPER
 	RET
 
-// func avx2Product1x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx2Product1x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, FMA3, MMX+
-TEXT ·avx2Product1x1(SB), NOSPLIT, $0-97
+TEXT ·avx2Product1x1(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -3474,41 +3474,81 @@ l180:
 	MOVQ       a+8(FP), DI
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
+	CMPB       eager+96(FP), $0x00
+	JNE        l181
 	CMPQ       R9, $0x00000004
-	JL         l182
-
-l181:
-	PREFETCHT1   (DX)
-	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R8), Y1
-	VBROADCASTSS (DI), Y2
-	VFMADD231PS  Y1, Y2, Y0
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Y1
-	VBROADCASTSS (DI), Y2
-	VFMADD231PS  Y1, Y2, Y0
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Y1
-	VBROADCASTSS (DI), Y2
-	VFMADD231PS  Y1, Y2, Y0
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Y1
-	VBROADCASTSS (DI), Y2
-	VFMADD231PS  Y1, Y2, Y0
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	SUBQ         $0x00000004, R9
-	CMPQ         R9, $0x00000004
-	JGE          l181
-
-l182:
-	CMPQ R9, $0x00000001
-	JL   l184
+	JL         l184
 
 l183:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R8), Y1
+	VBROADCASTSS (DI), Y2
+	VFMADD231PS  Y1, Y2, Y0
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Y1
+	VBROADCASTSS (DI), Y2
+	VFMADD231PS  Y1, Y2, Y0
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Y1
+	VBROADCASTSS (DI), Y2
+	VFMADD231PS  Y1, Y2, Y0
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Y1
+	VBROADCASTSS (DI), Y2
+	VFMADD231PS  Y1, Y2, Y0
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R9
+	CMPQ         R9, $0x00000004
+	JGE          l183
+
+l184:
+	JMP l182
+
+l181:
+	CMPQ R9, $0x00000004
+	JL   l186
+
+l185:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R8), Y1
+	VBROADCASTSS (DI), Y2
+	VFMADD231PS  Y1, Y2, Y0
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R8), Y1
+	VBROADCASTSS (DI), Y2
+	VFMADD231PS  Y1, Y2, Y0
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R8), Y1
+	VBROADCASTSS (DI), Y2
+	VFMADD231PS  Y1, Y2, Y0
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R8), Y1
+	VBROADCASTSS (DI), Y2
+	VFMADD231PS  Y1, Y2, Y0
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R9
+	CMPQ         R9, $0x00000004
+	JGE          l185
+
+l186:
+l182:
+	CMPQ R9, $0x00000001
+	JL   l188
+
+l187:
 	VMOVUPS      (R8), Y1
 	VBROADCASTSS (DI), Y2
 	VFMADD231PS  Y1, Y2, Y0
@@ -3516,39 +3556,39 @@ l183:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l183
+	JGE          l187
 
-l184:
+l188:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000000, DI
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l185
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l189
 	CMPQ    DI, $0x00000008
-	JNE     l187
+	JNE     l191
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l188
+	JMP     l192
 
-l187:
+l191:
 	LEAQ       firstLanes<>+0(SB), R8
 	NEGQ       DI
 	VMOVUPS    32(R8)(DI*4), Y1
 	VMASKMOVPS Y0, Y1, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l188:
-	JMP l186
+l192:
+	JMP l190
 
-l185:
+l189:
 	CMPQ    DI, $0x00000008
-	JNE     l189
+	JNE     l193
 	VMOVUPS (BX), Y1
 	VADDPS  Y1, Y0, Y0
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l190
+	JMP     l194
 
-l189:
+l193:
 	LEAQ       firstLanes<>+0(SB), R8
 	NEGQ       DI
 	VMOVUPS    32(R8)(DI*4), Y1
@@ -3557,8 +3597,8 @@ l189:
 	VMASKMOVPS Y0, Y1, (BX)
 	ADDQ       cRow+56(FP), BX
 
+l194:
 l190:
-l186:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
@@ -3566,9 +3606,9 @@ l186:
 	VZEROUPPER
 	RET
 
-// func avx2Product1x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx2Product1x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, FMA3, MMX+
-TEXT ·avx2Product1x2(SB), NOSPLIT, $0-97
+TEXT ·avx2Product1x2(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -3580,7 +3620,7 @@ TEXT ·avx2Product1x2(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l191:
+l195:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	ADDQ       cRow+56(FP), DI
@@ -3589,49 +3629,97 @@ l191:
 	MOVQ       a+8(FP), DI
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
+	CMPB       eager+96(FP), $0x00
+	JNE        l196
 	CMPQ       R9, $0x00000004
-	JL         l193
+	JL         l199
 
-l192:
+l198:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R8), Y2
+	VMOVUPS      32(R8), Y3
+	VBROADCASTSS (DI), Y4
+	VFMADD231PS  Y2, Y4, Y0
+	VFMADD231PS  Y3, Y4, Y1
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Y2
+	VMOVUPS      32(R8), Y3
+	VBROADCASTSS (DI), Y4
+	VFMADD231PS  Y2, Y4, Y0
+	VFMADD231PS  Y3, Y4, Y1
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Y2
+	VMOVUPS      32(R8), Y3
+	VBROADCASTSS (DI), Y4
+	VFMADD231PS  Y2, Y4, Y0
+	VFMADD231PS  Y3, Y4, Y1
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Y2
+	VMOVUPS      32(R8), Y3
+	VBROADCASTSS (DI), Y4
+	VFMADD231PS  Y2, Y4, Y0
+	VFMADD231PS  Y3, Y4, Y1
+	ADDQ         AX, DI
+	ADDQ         CX, R8
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R8), Y2
-	VMOVUPS      32(R8), Y3
-	VBROADCASTSS (DI), Y4
-	VFMADD231PS  Y2, Y4, Y0
-	VFMADD231PS  Y3, Y4, Y1
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Y2
-	VMOVUPS      32(R8), Y3
-	VBROADCASTSS (DI), Y4
-	VFMADD231PS  Y2, Y4, Y0
-	VFMADD231PS  Y3, Y4, Y1
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Y2
-	VMOVUPS      32(R8), Y3
-	VBROADCASTSS (DI), Y4
-	VFMADD231PS  Y2, Y4, Y0
-	VFMADD231PS  Y3, Y4, Y1
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Y2
-	VMOVUPS      32(R8), Y3
-	VBROADCASTSS (DI), Y4
-	VFMADD231PS  Y2, Y4, Y0
-	VFMADD231PS  Y3, Y4, Y1
-	ADDQ         AX, DI
-	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l192
+	JGE          l198
 
-l193:
+l199:
+	JMP l197
+
+l196:
+	CMPQ R9, $0x00000004
+	JL   l201
+
+l200:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R8), Y2
+	VMOVUPS      32(R8), Y3
+	VBROADCASTSS (DI), Y4
+	VFMADD231PS  Y2, Y4, Y0
+	VFMADD231PS  Y3, Y4, Y1
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R8), Y2
+	VMOVUPS      32(R8), Y3
+	VBROADCASTSS (DI), Y4
+	VFMADD231PS  Y2, Y4, Y0
+	VFMADD231PS  Y3, Y4, Y1
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R8), Y2
+	VMOVUPS      32(R8), Y3
+	VBROADCASTSS (DI), Y4
+	VFMADD231PS  Y2, Y4, Y0
+	VFMADD231PS  Y3, Y4, Y1
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R8), Y2
+	VMOVUPS      32(R8), Y3
+	VBROADCASTSS (DI), Y4
+	VFMADD231PS  Y2, Y4, Y0
+	VFMADD231PS  Y3, Y4, Y1
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R9
+	CMPQ         R9, $0x00000004
+	JGE          l200
+
+l201:
+l197:
 	CMPQ R9, $0x00000001
-	JL   l195
+	JL   l203
 
-l194:
+l202:
 	VMOVUPS      (R8), Y2
 	VMOVUPS      32(R8), Y3
 	VBROADCASTSS (DI), Y4
@@ -3641,21 +3729,21 @@ l194:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l194
+	JGE          l202
 
-l195:
+l203:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000008, DI
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l196
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l204
 	CMPQ    DI, $0x00000008
-	JNE     l198
+	JNE     l206
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l199
+	JMP     l207
 
-l198:
+l206:
 	LEAQ       firstLanes<>+0(SB), R8
 	NEGQ       DI
 	VMOVUPS    32(R8)(DI*4), Y2
@@ -3663,12 +3751,12 @@ l198:
 	VMASKMOVPS Y1, Y2, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l199:
-	JMP l197
+l207:
+	JMP l205
 
-l196:
+l204:
 	CMPQ    DI, $0x00000008
-	JNE     l200
+	JNE     l208
 	VMOVUPS (BX), Y2
 	VADDPS  Y2, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -3676,9 +3764,9 @@ l196:
 	VADDPS  Y0, Y1, Y1
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l201
+	JMP     l209
 
-l200:
+l208:
 	LEAQ       firstLanes<>+0(SB), R8
 	NEGQ       DI
 	VMOVUPS    32(R8)(DI*4), Y2
@@ -3690,18 +3778,18 @@ l200:
 	VMASKMOVPS Y1, Y2, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l201:
-l197:
+l209:
+l205:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l191
+	JG   l195
 	VZEROUPPER
 	RET
 
-// func avx2Product2x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx2Product2x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, FMA3, MMX+
-TEXT ·avx2Product2x1(SB), NOSPLIT, $0-97
+TEXT ·avx2Product2x1(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -3714,7 +3802,7 @@ TEXT ·avx2Product2x1(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l202:
+l210:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -3725,49 +3813,97 @@ l202:
 	MOVQ       a+8(FP), R8
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
+	CMPB       eager+96(FP), $0x00
+	JNE        l211
 	CMPQ       R10, $0x00000004
-	JL         l204
+	JL         l214
 
-l203:
+l213:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Y2
+	VBROADCASTSS (R8), Y3
+	VFMADD231PS  Y2, Y3, Y0
+	VBROADCASTSS (R8)(SI*1), Y3
+	VFMADD231PS  Y2, Y3, Y1
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Y2
+	VBROADCASTSS (R8), Y3
+	VFMADD231PS  Y2, Y3, Y0
+	VBROADCASTSS (R8)(SI*1), Y3
+	VFMADD231PS  Y2, Y3, Y1
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Y2
+	VBROADCASTSS (R8), Y3
+	VFMADD231PS  Y2, Y3, Y0
+	VBROADCASTSS (R8)(SI*1), Y3
+	VFMADD231PS  Y2, Y3, Y1
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Y2
+	VBROADCASTSS (R8), Y3
+	VFMADD231PS  Y2, Y3, Y0
+	VBROADCASTSS (R8)(SI*1), Y3
+	VFMADD231PS  Y2, Y3, Y1
+	ADDQ         AX, R8
+	ADDQ         CX, R9
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R9), Y2
-	VBROADCASTSS (R8), Y3
-	VFMADD231PS  Y2, Y3, Y0
-	VBROADCASTSS (R8)(SI*1), Y3
-	VFMADD231PS  Y2, Y3, Y1
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Y2
-	VBROADCASTSS (R8), Y3
-	VFMADD231PS  Y2, Y3, Y0
-	VBROADCASTSS (R8)(SI*1), Y3
-	VFMADD231PS  Y2, Y3, Y1
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Y2
-	VBROADCASTSS (R8), Y3
-	VFMADD231PS  Y2, Y3, Y0
-	VBROADCASTSS (R8)(SI*1), Y3
-	VFMADD231PS  Y2, Y3, Y1
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Y2
-	VBROADCASTSS (R8), Y3
-	VFMADD231PS  Y2, Y3, Y0
-	VBROADCASTSS (R8)(SI*1), Y3
-	VFMADD231PS  Y2, Y3, Y1
-	ADDQ         AX, R8
-	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l203
+	JGE          l213
 
-l204:
+l214:
+	JMP l212
+
+l211:
+	CMPQ R10, $0x00000004
+	JL   l216
+
+l215:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Y2
+	VBROADCASTSS (R8), Y3
+	VFMADD231PS  Y2, Y3, Y0
+	VBROADCASTSS (R8)(SI*1), Y3
+	VFMADD231PS  Y2, Y3, Y1
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R9), Y2
+	VBROADCASTSS (R8), Y3
+	VFMADD231PS  Y2, Y3, Y0
+	VBROADCASTSS (R8)(SI*1), Y3
+	VFMADD231PS  Y2, Y3, Y1
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R9), Y2
+	VBROADCASTSS (R8), Y3
+	VFMADD231PS  Y2, Y3, Y0
+	VBROADCASTSS (R8)(SI*1), Y3
+	VFMADD231PS  Y2, Y3, Y1
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R9), Y2
+	VBROADCASTSS (R8), Y3
+	VFMADD231PS  Y2, Y3, Y0
+	VBROADCASTSS (R8)(SI*1), Y3
+	VFMADD231PS  Y2, Y3, Y1
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l215
+
+l216:
+l212:
 	CMPQ R10, $0x00000001
-	JL   l206
+	JL   l218
 
-l205:
+l217:
 	VMOVUPS      (R9), Y2
 	VBROADCASTSS (R8), Y3
 	VFMADD231PS  Y2, Y3, Y0
@@ -3777,22 +3913,22 @@ l205:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l205
+	JGE          l217
 
-l206:
+l218:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000000, R8
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l207
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l219
 	CMPQ    R8, $0x00000008
-	JNE     l209
+	JNE     l221
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y1, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l210
+	JMP     l222
 
-l209:
+l221:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y2
@@ -3801,12 +3937,12 @@ l209:
 	VMASKMOVPS Y1, Y2, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l210:
-	JMP l208
+l222:
+	JMP l220
 
-l207:
+l219:
 	CMPQ    R8, $0x00000008
-	JNE     l211
+	JNE     l223
 	VMOVUPS (BX), Y2
 	VADDPS  Y2, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -3815,9 +3951,9 @@ l207:
 	VADDPS  Y0, Y1, Y1
 	VMOVUPS Y1, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l212
+	JMP     l224
 
-l211:
+l223:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y2
@@ -3830,19 +3966,19 @@ l211:
 	VMASKMOVPS Y1, Y2, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l212:
-l208:
+l224:
+l220:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l202
+	JG     l210
 	VZEROUPPER
 	RET
 
-// func avx2Product2x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx2Product2x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, FMA3, MMX+
-TEXT ·avx2Product2x2(SB), NOSPLIT, $0-97
+TEXT ·avx2Product2x2(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -3855,7 +3991,7 @@ TEXT ·avx2Product2x2(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l213:
+l225:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -3868,61 +4004,121 @@ l213:
 	MOVQ       a+8(FP), R8
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
+	CMPB       eager+96(FP), $0x00
+	JNE        l226
 	CMPQ       R10, $0x00000004
-	JL         l215
+	JL         l229
 
-l214:
+l228:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Y4
+	VMOVUPS      32(R9), Y5
+	VBROADCASTSS (R8), Y6
+	VFMADD231PS  Y4, Y6, Y0
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS (R8)(SI*1), Y6
+	VFMADD231PS  Y4, Y6, Y2
+	VFMADD231PS  Y5, Y6, Y3
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Y4
+	VMOVUPS      32(R9), Y5
+	VBROADCASTSS (R8), Y6
+	VFMADD231PS  Y4, Y6, Y0
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS (R8)(SI*1), Y6
+	VFMADD231PS  Y4, Y6, Y2
+	VFMADD231PS  Y5, Y6, Y3
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Y4
+	VMOVUPS      32(R9), Y5
+	VBROADCASTSS (R8), Y6
+	VFMADD231PS  Y4, Y6, Y0
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS (R8)(SI*1), Y6
+	VFMADD231PS  Y4, Y6, Y2
+	VFMADD231PS  Y5, Y6, Y3
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Y4
+	VMOVUPS      32(R9), Y5
+	VBROADCASTSS (R8), Y6
+	VFMADD231PS  Y4, Y6, Y0
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS (R8)(SI*1), Y6
+	VFMADD231PS  Y4, Y6, Y2
+	VFMADD231PS  Y5, Y6, Y3
+	ADDQ         AX, R8
+	ADDQ         CX, R9
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R9), Y4
-	VMOVUPS      32(R9), Y5
-	VBROADCASTSS (R8), Y6
-	VFMADD231PS  Y4, Y6, Y0
-	VFMADD231PS  Y5, Y6, Y1
-	VBROADCASTSS (R8)(SI*1), Y6
-	VFMADD231PS  Y4, Y6, Y2
-	VFMADD231PS  Y5, Y6, Y3
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Y4
-	VMOVUPS      32(R9), Y5
-	VBROADCASTSS (R8), Y6
-	VFMADD231PS  Y4, Y6, Y0
-	VFMADD231PS  Y5, Y6, Y1
-	VBROADCASTSS (R8)(SI*1), Y6
-	VFMADD231PS  Y4, Y6, Y2
-	VFMADD231PS  Y5, Y6, Y3
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Y4
-	VMOVUPS      32(R9), Y5
-	VBROADCASTSS (R8), Y6
-	VFMADD231PS  Y4, Y6, Y0
-	VFMADD231PS  Y5, Y6, Y1
-	VBROADCASTSS (R8)(SI*1), Y6
-	VFMADD231PS  Y4, Y6, Y2
-	VFMADD231PS  Y5, Y6, Y3
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Y4
-	VMOVUPS      32(R9), Y5
-	VBROADCASTSS (R8), Y6
-	VFMADD231PS  Y4, Y6, Y0
-	VFMADD231PS  Y5, Y6, Y1
-	VBROADCASTSS (R8)(SI*1), Y6
-	VFMADD231PS  Y4, Y6, Y2
-	VFMADD231PS  Y5, Y6, Y3
-	ADDQ         AX, R8
-	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l214
+	JGE          l228
 
-l215:
+l229:
+	JMP l227
+
+l226:
+	CMPQ R10, $0x00000004
+	JL   l231
+
+l230:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Y4
+	VMOVUPS      32(R9), Y5
+	VBROADCASTSS (R8), Y6
+	VFMADD231PS  Y4, Y6, Y0
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS (R8)(SI*1), Y6
+	VFMADD231PS  Y4, Y6, Y2
+	VFMADD231PS  Y5, Y6, Y3
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R9), Y4
+	VMOVUPS      32(R9), Y5
+	VBROADCASTSS (R8), Y6
+	VFMADD231PS  Y4, Y6, Y0
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS (R8)(SI*1), Y6
+	VFMADD231PS  Y4, Y6, Y2
+	VFMADD231PS  Y5, Y6, Y3
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R9), Y4
+	VMOVUPS      32(R9), Y5
+	VBROADCASTSS (R8), Y6
+	VFMADD231PS  Y4, Y6, Y0
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS (R8)(SI*1), Y6
+	VFMADD231PS  Y4, Y6, Y2
+	VFMADD231PS  Y5, Y6, Y3
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R9), Y4
+	VMOVUPS      32(R9), Y5
+	VBROADCASTSS (R8), Y6
+	VFMADD231PS  Y4, Y6, Y0
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS (R8)(SI*1), Y6
+	VFMADD231PS  Y4, Y6, Y2
+	VFMADD231PS  Y5, Y6, Y3
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l230
+
+l231:
+l227:
 	CMPQ R10, $0x00000001
-	JL   l217
+	JL   l233
 
-l216:
+l232:
 	VMOVUPS      (R9), Y4
 	VMOVUPS      32(R9), Y5
 	VBROADCASTSS (R8), Y6
@@ -3935,24 +4131,24 @@ l216:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l216
+	JGE          l232
 
-l217:
+l233:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000008, R8
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l218
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l234
 	CMPQ    R8, $0x00000008
-	JNE     l220
+	JNE     l236
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y3, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l221
+	JMP     l237
 
-l220:
+l236:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y4
@@ -3963,12 +4159,12 @@ l220:
 	VMASKMOVPS Y3, Y4, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l221:
-	JMP l219
+l237:
+	JMP l235
 
-l218:
+l234:
 	CMPQ    R8, $0x00000008
-	JNE     l222
+	JNE     l238
 	VMOVUPS (BX), Y4
 	VADDPS  Y4, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -3983,9 +4179,9 @@ l218:
 	VADDPS  Y0, Y3, Y3
 	VMOVUPS Y3, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l223
+	JMP     l239
 
-l222:
+l238:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y4
@@ -4004,19 +4200,19 @@ l222:
 	VMASKMOVPS Y3, Y4, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l223:
-l219:
+l239:
+l235:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l213
+	JG     l225
 	VZEROUPPER
 	RET
 
-// func avx2Product3x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx2Product3x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, FMA3, MMX+
-TEXT ·avx2Product3x1(SB), NOSPLIT, $0-97
+TEXT ·avx2Product3x1(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -4029,7 +4225,7 @@ TEXT ·avx2Product3x1(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l224:
+l240:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -4043,57 +4239,113 @@ l224:
 	MOVQ       a+8(FP), R8
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
+	CMPB       eager+96(FP), $0x00
+	JNE        l241
 	CMPQ       R10, $0x00000004
-	JL         l226
+	JL         l244
 
-l225:
+l243:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Y3
+	VBROADCASTSS (R8), Y4
+	VFMADD231PS  Y3, Y4, Y0
+	VBROADCASTSS (R8)(SI*1), Y4
+	VFMADD231PS  Y3, Y4, Y1
+	VBROADCASTSS (R8)(SI*2), Y4
+	VFMADD231PS  Y3, Y4, Y2
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Y3
+	VBROADCASTSS (R8), Y4
+	VFMADD231PS  Y3, Y4, Y0
+	VBROADCASTSS (R8)(SI*1), Y4
+	VFMADD231PS  Y3, Y4, Y1
+	VBROADCASTSS (R8)(SI*2), Y4
+	VFMADD231PS  Y3, Y4, Y2
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Y3
+	VBROADCASTSS (R8), Y4
+	VFMADD231PS  Y3, Y4, Y0
+	VBROADCASTSS (R8)(SI*1), Y4
+	VFMADD231PS  Y3, Y4, Y1
+	VBROADCASTSS (R8)(SI*2), Y4
+	VFMADD231PS  Y3, Y4, Y2
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Y3
+	VBROADCASTSS (R8), Y4
+	VFMADD231PS  Y3, Y4, Y0
+	VBROADCASTSS (R8)(SI*1), Y4
+	VFMADD231PS  Y3, Y4, Y1
+	VBROADCASTSS (R8)(SI*2), Y4
+	VFMADD231PS  Y3, Y4, Y2
+	ADDQ         AX, R8
+	ADDQ         CX, R9
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R9), Y3
-	VBROADCASTSS (R8), Y4
-	VFMADD231PS  Y3, Y4, Y0
-	VBROADCASTSS (R8)(SI*1), Y4
-	VFMADD231PS  Y3, Y4, Y1
-	VBROADCASTSS (R8)(SI*2), Y4
-	VFMADD231PS  Y3, Y4, Y2
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Y3
-	VBROADCASTSS (R8), Y4
-	VFMADD231PS  Y3, Y4, Y0
-	VBROADCASTSS (R8)(SI*1), Y4
-	VFMADD231PS  Y3, Y4, Y1
-	VBROADCASTSS (R8)(SI*2), Y4
-	VFMADD231PS  Y3, Y4, Y2
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Y3
-	VBROADCASTSS (R8), Y4
-	VFMADD231PS  Y3, Y4, Y0
-	VBROADCASTSS (R8)(SI*1), Y4
-	VFMADD231PS  Y3, Y4, Y1
-	VBROADCASTSS (R8)(SI*2), Y4
-	VFMADD231PS  Y3, Y4, Y2
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Y3
-	VBROADCASTSS (R8), Y4
-	VFMADD231PS  Y3, Y4, Y0
-	VBROADCASTSS (R8)(SI*1), Y4
-	VFMADD231PS  Y3, Y4, Y1
-	VBROADCASTSS (R8)(SI*2), Y4
-	VFMADD231PS  Y3, Y4, Y2
-	ADDQ         AX, R8
-	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l225
+	JGE          l243
 
-l226:
+l244:
+	JMP l242
+
+l241:
+	CMPQ R10, $0x00000004
+	JL   l246
+
+l245:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Y3
+	VBROADCASTSS (R8), Y4
+	VFMADD231PS  Y3, Y4, Y0
+	VBROADCASTSS (R8)(SI*1), Y4
+	VFMADD231PS  Y3, Y4, Y1
+	VBROADCASTSS (R8)(SI*2), Y4
+	VFMADD231PS  Y3, Y4, Y2
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R9), Y3
+	VBROADCASTSS (R8), Y4
+	VFMADD231PS  Y3, Y4, Y0
+	VBROADCASTSS (R8)(SI*1), Y4
+	VFMADD231PS  Y3, Y4, Y1
+	VBROADCASTSS (R8)(SI*2), Y4
+	VFMADD231PS  Y3, Y4, Y2
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R9), Y3
+	VBROADCASTSS (R8), Y4
+	VFMADD231PS  Y3, Y4, Y0
+	VBROADCASTSS (R8)(SI*1), Y4
+	VFMADD231PS  Y3, Y4, Y1
+	VBROADCASTSS (R8)(SI*2), Y4
+	VFMADD231PS  Y3, Y4, Y2
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R9), Y3
+	VBROADCASTSS (R8), Y4
+	VFMADD231PS  Y3, Y4, Y0
+	VBROADCASTSS (R8)(SI*1), Y4
+	VFMADD231PS  Y3, Y4, Y1
+	VBROADCASTSS (R8)(SI*2), Y4
+	VFMADD231PS  Y3, Y4, Y2
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l245
+
+l246:
+l242:
 	CMPQ R10, $0x00000001
-	JL   l228
+	JL   l248
 
-l227:
+l247:
 	VMOVUPS      (R9), Y3
 	VBROADCASTSS (R8), Y4
 	VFMADD231PS  Y3, Y4, Y0
@@ -4105,24 +4357,24 @@ l227:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l227
+	JGE          l247
 
-l228:
+l248:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000000, R8
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l229
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l249
 	CMPQ    R8, $0x00000008
-	JNE     l231
+	JNE     l251
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y1, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y2, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l232
+	JMP     l252
 
-l231:
+l251:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y3
@@ -4133,12 +4385,12 @@ l231:
 	VMASKMOVPS Y2, Y3, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l232:
-	JMP l230
+l252:
+	JMP l250
 
-l229:
+l249:
 	CMPQ    R8, $0x00000008
-	JNE     l233
+	JNE     l253
 	VMOVUPS (BX), Y3
 	VADDPS  Y3, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -4151,9 +4403,9 @@ l229:
 	VADDPS  Y0, Y2, Y2
 	VMOVUPS Y2, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l234
+	JMP     l254
 
-l233:
+l253:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y3
@@ -4170,19 +4422,19 @@ l233:
 	VMASKMOVPS Y2, Y3, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l234:
-l230:
+l254:
+l250:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l224
+	JG     l240
 	VZEROUPPER
 	RET
 
-// func avx2Product3x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx2Product3x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, FMA3, MMX+
-TEXT ·avx2Product3x2(SB), NOSPLIT, $0-97
+TEXT ·avx2Product3x2(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -4195,7 +4447,7 @@ TEXT ·avx2Product3x2(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l235:
+l255:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -4212,73 +4464,145 @@ l235:
 	MOVQ       a+8(FP), R8
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
+	CMPB       eager+96(FP), $0x00
+	JNE        l256
 	CMPQ       R10, $0x00000004
-	JL         l237
+	JL         l259
 
-l236:
+l258:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Y6
+	VMOVUPS      32(R9), Y7
+	VBROADCASTSS (R8), Y8
+	VFMADD231PS  Y6, Y8, Y0
+	VFMADD231PS  Y7, Y8, Y1
+	VBROADCASTSS (R8)(SI*1), Y8
+	VFMADD231PS  Y6, Y8, Y2
+	VFMADD231PS  Y7, Y8, Y3
+	VBROADCASTSS (R8)(SI*2), Y8
+	VFMADD231PS  Y6, Y8, Y4
+	VFMADD231PS  Y7, Y8, Y5
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Y6
+	VMOVUPS      32(R9), Y7
+	VBROADCASTSS (R8), Y8
+	VFMADD231PS  Y6, Y8, Y0
+	VFMADD231PS  Y7, Y8, Y1
+	VBROADCASTSS (R8)(SI*1), Y8
+	VFMADD231PS  Y6, Y8, Y2
+	VFMADD231PS  Y7, Y8, Y3
+	VBROADCASTSS (R8)(SI*2), Y8
+	VFMADD231PS  Y6, Y8, Y4
+	VFMADD231PS  Y7, Y8, Y5
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Y6
+	VMOVUPS      32(R9), Y7
+	VBROADCASTSS (R8), Y8
+	VFMADD231PS  Y6, Y8, Y0
+	VFMADD231PS  Y7, Y8, Y1
+	VBROADCASTSS (R8)(SI*1), Y8
+	VFMADD231PS  Y6, Y8, Y2
+	VFMADD231PS  Y7, Y8, Y3
+	VBROADCASTSS (R8)(SI*2), Y8
+	VFMADD231PS  Y6, Y8, Y4
+	VFMADD231PS  Y7, Y8, Y5
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Y6
+	VMOVUPS      32(R9), Y7
+	VBROADCASTSS (R8), Y8
+	VFMADD231PS  Y6, Y8, Y0
+	VFMADD231PS  Y7, Y8, Y1
+	VBROADCASTSS (R8)(SI*1), Y8
+	VFMADD231PS  Y6, Y8, Y2
+	VFMADD231PS  Y7, Y8, Y3
+	VBROADCASTSS (R8)(SI*2), Y8
+	VFMADD231PS  Y6, Y8, Y4
+	VFMADD231PS  Y7, Y8, Y5
+	ADDQ         AX, R8
+	ADDQ         CX, R9
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R9), Y6
-	VMOVUPS      32(R9), Y7
-	VBROADCASTSS (R8), Y8
-	VFMADD231PS  Y6, Y8, Y0
-	VFMADD231PS  Y7, Y8, Y1
-	VBROADCASTSS (R8)(SI*1), Y8
-	VFMADD231PS  Y6, Y8, Y2
-	VFMADD231PS  Y7, Y8, Y3
-	VBROADCASTSS (R8)(SI*2), Y8
-	VFMADD231PS  Y6, Y8, Y4
-	VFMADD231PS  Y7, Y8, Y5
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Y6
-	VMOVUPS      32(R9), Y7
-	VBROADCASTSS (R8), Y8
-	VFMADD231PS  Y6, Y8, Y0
-	VFMADD231PS  Y7, Y8, Y1
-	VBROADCASTSS (R8)(SI*1), Y8
-	VFMADD231PS  Y6, Y8, Y2
-	VFMADD231PS  Y7, Y8, Y3
-	VBROADCASTSS (R8)(SI*2), Y8
-	VFMADD231PS  Y6, Y8, Y4
-	VFMADD231PS  Y7, Y8, Y5
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Y6
-	VMOVUPS      32(R9), Y7
-	VBROADCASTSS (R8), Y8
-	VFMADD231PS  Y6, Y8, Y0
-	VFMADD231PS  Y7, Y8, Y1
-	VBROADCASTSS (R8)(SI*1), Y8
-	VFMADD231PS  Y6, Y8, Y2
-	VFMADD231PS  Y7, Y8, Y3
-	VBROADCASTSS (R8)(SI*2), Y8
-	VFMADD231PS  Y6, Y8, Y4
-	VFMADD231PS  Y7, Y8, Y5
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Y6
-	VMOVUPS      32(R9), Y7
-	VBROADCASTSS (R8), Y8
-	VFMADD231PS  Y6, Y8, Y0
-	VFMADD231PS  Y7, Y8, Y1
-	VBROADCASTSS (R8)(SI*1), Y8
-	VFMADD231PS  Y6, Y8, Y2
-	VFMADD231PS  Y7, Y8, Y3
-	VBROADCASTSS (R8)(SI*2), Y8
-	VFMADD231PS  Y6, Y8, Y4
-	VFMADD231PS  Y7, Y8, Y5
-	ADDQ         AX, R8
-	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l236
+	JGE          l258
 
-l237:
+l259:
+	JMP l257
+
+l256:
+	CMPQ R10, $0x00000004
+	JL   l261
+
+l260:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Y6
+	VMOVUPS      32(R9), Y7
+	VBROADCASTSS (R8), Y8
+	VFMADD231PS  Y6, Y8, Y0
+	VFMADD231PS  Y7, Y8, Y1
+	VBROADCASTSS (R8)(SI*1), Y8
+	VFMADD231PS  Y6, Y8, Y2
+	VFMADD231PS  Y7, Y8, Y3
+	VBROADCASTSS (R8)(SI*2), Y8
+	VFMADD231PS  Y6, Y8, Y4
+	VFMADD231PS  Y7, Y8, Y5
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R9), Y6
+	VMOVUPS      32(R9), Y7
+	VBROADCASTSS (R8), Y8
+	VFMADD231PS  Y6, Y8, Y0
+	VFMADD231PS  Y7, Y8, Y1
+	VBROADCASTSS (R8)(SI*1), Y8
+	VFMADD231PS  Y6, Y8, Y2
+	VFMADD231PS  Y7, Y8, Y3
+	VBROADCASTSS (R8)(SI*2), Y8
+	VFMADD231PS  Y6, Y8, Y4
+	VFMADD231PS  Y7, Y8, Y5
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R9), Y6
+	VMOVUPS      32(R9), Y7
+	VBROADCASTSS (R8), Y8
+	VFMADD231PS  Y6, Y8, Y0
+	VFMADD231PS  Y7, Y8, Y1
+	VBROADCASTSS (R8)(SI*1), Y8
+	VFMADD231PS  Y6, Y8, Y2
+	VFMADD231PS  Y7, Y8, Y3
+	VBROADCASTSS (R8)(SI*2), Y8
+	VFMADD231PS  Y6, Y8, Y4
+	VFMADD231PS  Y7, Y8, Y5
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R9), Y6
+	VMOVUPS      32(R9), Y7
+	VBROADCASTSS (R8), Y8
+	VFMADD231PS  Y6, Y8, Y0
+	VFMADD231PS  Y7, Y8, Y1
+	VBROADCASTSS (R8)(SI*1), Y8
+	VFMADD231PS  Y6, Y8, Y2
+	VFMADD231PS  Y7, Y8, Y3
+	VBROADCASTSS (R8)(SI*2), Y8
+	VFMADD231PS  Y6, Y8, Y4
+	VFMADD231PS  Y7, Y8, Y5
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l260
+
+l261:
+l257:
 	CMPQ R10, $0x00000001
-	JL   l239
+	JL   l263
 
-l238:
+l262:
 	VMOVUPS      (R9), Y6
 	VMOVUPS      32(R9), Y7
 	VBROADCASTSS (R8), Y8
@@ -4294,15 +4618,15 @@ l238:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l238
+	JGE          l262
 
-l239:
+l263:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000008, R8
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l240
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l264
 	CMPQ    R8, $0x00000008
-	JNE     l242
+	JNE     l266
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
@@ -4312,9 +4636,9 @@ l239:
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y5, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l243
+	JMP     l267
 
-l242:
+l266:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y6
@@ -4328,12 +4652,12 @@ l242:
 	VMASKMOVPS Y5, Y6, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l243:
-	JMP l241
+l267:
+	JMP l265
 
-l240:
+l264:
 	CMPQ    R8, $0x00000008
-	JNE     l244
+	JNE     l268
 	VMOVUPS (BX), Y6
 	VADDPS  Y6, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -4355,9 +4679,9 @@ l240:
 	VADDPS  Y0, Y5, Y5
 	VMOVUPS Y5, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l245
+	JMP     l269
 
-l244:
+l268:
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       R8
 	VMOVUPS    32(R9)(R8*4), Y6
@@ -4383,19 +4707,19 @@ l244:
 	VMASKMOVPS Y5, Y6, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l245:
-l241:
+l269:
+l265:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l235
+	JG     l255
 	VZEROUPPER
 	RET
 
-// func avx2Product4x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx2Product4x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, FMA3, MMX+
-TEXT ·avx2Product4x1(SB), NOSPLIT, $0-97
+TEXT ·avx2Product4x1(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -4410,7 +4734,7 @@ TEXT ·avx2Product4x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l246:
+l270:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -4427,65 +4751,129 @@ l246:
 	MOVQ       a+8(FP), R9
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
+	CMPB       eager+96(FP), $0x00
+	JNE        l271
 	CMPQ       R11, $0x00000004
-	JL         l248
+	JL         l274
 
-l247:
+l273:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Y4
+	VBROADCASTSS (R9), Y5
+	VFMADD231PS  Y4, Y5, Y0
+	VBROADCASTSS (R9)(SI*1), Y5
+	VFMADD231PS  Y4, Y5, Y1
+	VBROADCASTSS (R9)(SI*2), Y5
+	VFMADD231PS  Y4, Y5, Y2
+	VBROADCASTSS (R9)(DI*1), Y5
+	VFMADD231PS  Y4, Y5, Y3
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Y4
+	VBROADCASTSS (R9), Y5
+	VFMADD231PS  Y4, Y5, Y0
+	VBROADCASTSS (R9)(SI*1), Y5
+	VFMADD231PS  Y4, Y5, Y1
+	VBROADCASTSS (R9)(SI*2), Y5
+	VFMADD231PS  Y4, Y5, Y2
+	VBROADCASTSS (R9)(DI*1), Y5
+	VFMADD231PS  Y4, Y5, Y3
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Y4
+	VBROADCASTSS (R9), Y5
+	VFMADD231PS  Y4, Y5, Y0
+	VBROADCASTSS (R9)(SI*1), Y5
+	VFMADD231PS  Y4, Y5, Y1
+	VBROADCASTSS (R9)(SI*2), Y5
+	VFMADD231PS  Y4, Y5, Y2
+	VBROADCASTSS (R9)(DI*1), Y5
+	VFMADD231PS  Y4, Y5, Y3
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Y4
+	VBROADCASTSS (R9), Y5
+	VFMADD231PS  Y4, Y5, Y0
+	VBROADCASTSS (R9)(SI*1), Y5
+	VFMADD231PS  Y4, Y5, Y1
+	VBROADCASTSS (R9)(SI*2), Y5
+	VFMADD231PS  Y4, Y5, Y2
+	VBROADCASTSS (R9)(DI*1), Y5
+	VFMADD231PS  Y4, Y5, Y3
+	ADDQ         AX, R9
+	ADDQ         CX, R10
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R10), Y4
-	VBROADCASTSS (R9), Y5
-	VFMADD231PS  Y4, Y5, Y0
-	VBROADCASTSS (R9)(SI*1), Y5
-	VFMADD231PS  Y4, Y5, Y1
-	VBROADCASTSS (R9)(SI*2), Y5
-	VFMADD231PS  Y4, Y5, Y2
-	VBROADCASTSS (R9)(DI*1), Y5
-	VFMADD231PS  Y4, Y5, Y3
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Y4
-	VBROADCASTSS (R9), Y5
-	VFMADD231PS  Y4, Y5, Y0
-	VBROADCASTSS (R9)(SI*1), Y5
-	VFMADD231PS  Y4, Y5, Y1
-	VBROADCASTSS (R9)(SI*2), Y5
-	VFMADD231PS  Y4, Y5, Y2
-	VBROADCASTSS (R9)(DI*1), Y5
-	VFMADD231PS  Y4, Y5, Y3
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Y4
-	VBROADCASTSS (R9), Y5
-	VFMADD231PS  Y4, Y5, Y0
-	VBROADCASTSS (R9)(SI*1), Y5
-	VFMADD231PS  Y4, Y5, Y1
-	VBROADCASTSS (R9)(SI*2), Y5
-	VFMADD231PS  Y4, Y5, Y2
-	VBROADCASTSS (R9)(DI*1), Y5
-	VFMADD231PS  Y4, Y5, Y3
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Y4
-	VBROADCASTSS (R9), Y5
-	VFMADD231PS  Y4, Y5, Y0
-	VBROADCASTSS (R9)(SI*1), Y5
-	VFMADD231PS  Y4, Y5, Y1
-	VBROADCASTSS (R9)(SI*2), Y5
-	VFMADD231PS  Y4, Y5, Y2
-	VBROADCASTSS (R9)(DI*1), Y5
-	VFMADD231PS  Y4, Y5, Y3
-	ADDQ         AX, R9
-	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l247
+	JGE          l273
 
-l248:
+l274:
+	JMP l272
+
+l271:
+	CMPQ R11, $0x00000004
+	JL   l276
+
+l275:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Y4
+	VBROADCASTSS (R9), Y5
+	VFMADD231PS  Y4, Y5, Y0
+	VBROADCASTSS (R9)(SI*1), Y5
+	VFMADD231PS  Y4, Y5, Y1
+	VBROADCASTSS (R9)(SI*2), Y5
+	VFMADD231PS  Y4, Y5, Y2
+	VBROADCASTSS (R9)(DI*1), Y5
+	VFMADD231PS  Y4, Y5, Y3
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R10), Y4
+	VBROADCASTSS (R9), Y5
+	VFMADD231PS  Y4, Y5, Y0
+	VBROADCASTSS (R9)(SI*1), Y5
+	VFMADD231PS  Y4, Y5, Y1
+	VBROADCASTSS (R9)(SI*2), Y5
+	VFMADD231PS  Y4, Y5, Y2
+	VBROADCASTSS (R9)(DI*1), Y5
+	VFMADD231PS  Y4, Y5, Y3
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R10), Y4
+	VBROADCASTSS (R9), Y5
+	VFMADD231PS  Y4, Y5, Y0
+	VBROADCASTSS (R9)(SI*1), Y5
+	VFMADD231PS  Y4, Y5, Y1
+	VBROADCASTSS (R9)(SI*2), Y5
+	VFMADD231PS  Y4, Y5, Y2
+	VBROADCASTSS (R9)(DI*1), Y5
+	VFMADD231PS  Y4, Y5, Y3
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R10), Y4
+	VBROADCASTSS (R9), Y5
+	VFMADD231PS  Y4, Y5, Y0
+	VBROADCASTSS (R9)(SI*1), Y5
+	VFMADD231PS  Y4, Y5, Y1
+	VBROADCASTSS (R9)(SI*2), Y5
+	VFMADD231PS  Y4, Y5, Y2
+	VBROADCASTSS (R9)(DI*1), Y5
+	VFMADD231PS  Y4, Y5, Y3
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l275
+
+l276:
+l272:
 	CMPQ R11, $0x00000001
-	JL   l250
+	JL   l278
 
-l249:
+l277:
 	VMOVUPS      (R10), Y4
 	VBROADCASTSS (R9), Y5
 	VFMADD231PS  Y4, Y5, Y0
@@ -4499,15 +4887,15 @@ l249:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l249
+	JGE          l277
 
-l250:
+l278:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000000, R9
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l251
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l279
 	CMPQ    R9, $0x00000008
-	JNE     l253
+	JNE     l281
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y1, (BX)
@@ -4516,9 +4904,9 @@ l250:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y3, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l254
+	JMP     l282
 
-l253:
+l281:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y4
@@ -4531,12 +4919,12 @@ l253:
 	VMASKMOVPS Y3, Y4, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l254:
-	JMP l252
+l282:
+	JMP l280
 
-l251:
+l279:
 	CMPQ    R9, $0x00000008
-	JNE     l255
+	JNE     l283
 	VMOVUPS (BX), Y4
 	VADDPS  Y4, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -4553,9 +4941,9 @@ l251:
 	VADDPS  Y0, Y3, Y3
 	VMOVUPS Y3, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l256
+	JMP     l284
 
-l255:
+l283:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y4
@@ -4576,19 +4964,19 @@ l255:
 	VMASKMOVPS Y3, Y4, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l256:
-l252:
+l284:
+l280:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l246
+	JG     l270
 	VZEROUPPER
 	RET
 
-// func avx2Product4x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx2Product4x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, FMA3, MMX+
-TEXT ·avx2Product4x2(SB), NOSPLIT, $0-97
+TEXT ·avx2Product4x2(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -4603,7 +4991,7 @@ TEXT ·avx2Product4x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l257:
+l285:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -4624,85 +5012,169 @@ l257:
 	MOVQ       a+8(FP), R9
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
+	CMPB       eager+96(FP), $0x00
+	JNE        l286
 	CMPQ       R11, $0x00000004
-	JL         l259
+	JL         l289
 
-l258:
+l288:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Y8
+	VMOVUPS      32(R10), Y9
+	VBROADCASTSS (R9), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VBROADCASTSS (R9)(SI*1), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VBROADCASTSS (R9)(SI*2), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VBROADCASTSS (R9)(DI*1), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Y8
+	VMOVUPS      32(R10), Y9
+	VBROADCASTSS (R9), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VBROADCASTSS (R9)(SI*1), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VBROADCASTSS (R9)(SI*2), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VBROADCASTSS (R9)(DI*1), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Y8
+	VMOVUPS      32(R10), Y9
+	VBROADCASTSS (R9), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VBROADCASTSS (R9)(SI*1), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VBROADCASTSS (R9)(SI*2), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VBROADCASTSS (R9)(DI*1), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Y8
+	VMOVUPS      32(R10), Y9
+	VBROADCASTSS (R9), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VBROADCASTSS (R9)(SI*1), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VBROADCASTSS (R9)(SI*2), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VBROADCASTSS (R9)(DI*1), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	ADDQ         AX, R9
+	ADDQ         CX, R10
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R10), Y8
-	VMOVUPS      32(R10), Y9
-	VBROADCASTSS (R9), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y1
-	VBROADCASTSS (R9)(SI*1), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y3
-	VBROADCASTSS (R9)(SI*2), Y10
-	VFMADD231PS  Y8, Y10, Y4
-	VFMADD231PS  Y9, Y10, Y5
-	VBROADCASTSS (R9)(DI*1), Y10
-	VFMADD231PS  Y8, Y10, Y6
-	VFMADD231PS  Y9, Y10, Y7
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Y8
-	VMOVUPS      32(R10), Y9
-	VBROADCASTSS (R9), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y1
-	VBROADCASTSS (R9)(SI*1), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y3
-	VBROADCASTSS (R9)(SI*2), Y10
-	VFMADD231PS  Y8, Y10, Y4
-	VFMADD231PS  Y9, Y10, Y5
-	VBROADCASTSS (R9)(DI*1), Y10
-	VFMADD231PS  Y8, Y10, Y6
-	VFMADD231PS  Y9, Y10, Y7
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Y8
-	VMOVUPS      32(R10), Y9
-	VBROADCASTSS (R9), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y1
-	VBROADCASTSS (R9)(SI*1), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y3
-	VBROADCASTSS (R9)(SI*2), Y10
-	VFMADD231PS  Y8, Y10, Y4
-	VFMADD231PS  Y9, Y10, Y5
-	VBROADCASTSS (R9)(DI*1), Y10
-	VFMADD231PS  Y8, Y10, Y6
-	VFMADD231PS  Y9, Y10, Y7
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Y8
-	VMOVUPS      32(R10), Y9
-	VBROADCASTSS (R9), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y1
-	VBROADCASTSS (R9)(SI*1), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y3
-	VBROADCASTSS (R9)(SI*2), Y10
-	VFMADD231PS  Y8, Y10, Y4
-	VFMADD231PS  Y9, Y10, Y5
-	VBROADCASTSS (R9)(DI*1), Y10
-	VFMADD231PS  Y8, Y10, Y6
-	VFMADD231PS  Y9, Y10, Y7
-	ADDQ         AX, R9
-	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l258
+	JGE          l288
 
-l259:
+l289:
+	JMP l287
+
+l286:
+	CMPQ R11, $0x00000004
+	JL   l291
+
+l290:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Y8
+	VMOVUPS      32(R10), Y9
+	VBROADCASTSS (R9), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VBROADCASTSS (R9)(SI*1), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VBROADCASTSS (R9)(SI*2), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VBROADCASTSS (R9)(DI*1), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R10), Y8
+	VMOVUPS      32(R10), Y9
+	VBROADCASTSS (R9), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VBROADCASTSS (R9)(SI*1), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VBROADCASTSS (R9)(SI*2), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VBROADCASTSS (R9)(DI*1), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R10), Y8
+	VMOVUPS      32(R10), Y9
+	VBROADCASTSS (R9), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VBROADCASTSS (R9)(SI*1), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VBROADCASTSS (R9)(SI*2), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VBROADCASTSS (R9)(DI*1), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R10), Y8
+	VMOVUPS      32(R10), Y9
+	VBROADCASTSS (R9), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VBROADCASTSS (R9)(SI*1), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VBROADCASTSS (R9)(SI*2), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VBROADCASTSS (R9)(DI*1), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l290
+
+l291:
+l287:
 	CMPQ R11, $0x00000001
-	JL   l261
+	JL   l293
 
-l260:
+l292:
 	VMOVUPS      (R10), Y8
 	VMOVUPS      32(R10), Y9
 	VBROADCASTSS (R9), Y10
@@ -4721,15 +5193,15 @@ l260:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l260
+	JGE          l292
 
-l261:
+l293:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000008, R9
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l262
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l294
 	CMPQ    R9, $0x00000008
-	JNE     l264
+	JNE     l296
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
@@ -4742,9 +5214,9 @@ l261:
 	VMOVUPS Y6, (BX)
 	VMOVUPS Y7, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l265
+	JMP     l297
 
-l264:
+l296:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y8
@@ -4761,12 +5233,12 @@ l264:
 	VMASKMOVPS Y7, Y8, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l265:
-	JMP l263
+l297:
+	JMP l295
 
-l262:
+l294:
 	CMPQ    R9, $0x00000008
-	JNE     l266
+	JNE     l298
 	VMOVUPS (BX), Y8
 	VADDPS  Y8, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -4795,9 +5267,9 @@ l262:
 	VADDPS  Y0, Y7, Y7
 	VMOVUPS Y7, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l267
+	JMP     l299
 
-l266:
+l298:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y8
@@ -4830,19 +5302,19 @@ l266:
 	VMASKMOVPS Y7, Y8, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l267:
-l263:
+l299:
+l295:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l257
+	JG     l285
 	VZEROUPPER
 	RET
 
-// func avx2Product5x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx2Product5x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, FMA3, MMX+
-TEXT ·avx2Product5x1(SB), NOSPLIT, $0-97
+TEXT ·avx2Product5x1(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -4857,7 +5329,7 @@ TEXT ·avx2Product5x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l268:
+l300:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -4877,73 +5349,145 @@ l268:
 	MOVQ       a+8(FP), R9
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
+	CMPB       eager+96(FP), $0x00
+	JNE        l301
 	CMPQ       R11, $0x00000004
-	JL         l270
+	JL         l304
 
-l269:
+l303:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Y5
+	VBROADCASTSS (R9), Y6
+	VFMADD231PS  Y5, Y6, Y0
+	VBROADCASTSS (R9)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS (R9)(SI*2), Y6
+	VFMADD231PS  Y5, Y6, Y2
+	VBROADCASTSS (R9)(DI*1), Y6
+	VFMADD231PS  Y5, Y6, Y3
+	VBROADCASTSS (R9)(SI*4), Y6
+	VFMADD231PS  Y5, Y6, Y4
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Y5
+	VBROADCASTSS (R9), Y6
+	VFMADD231PS  Y5, Y6, Y0
+	VBROADCASTSS (R9)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS (R9)(SI*2), Y6
+	VFMADD231PS  Y5, Y6, Y2
+	VBROADCASTSS (R9)(DI*1), Y6
+	VFMADD231PS  Y5, Y6, Y3
+	VBROADCASTSS (R9)(SI*4), Y6
+	VFMADD231PS  Y5, Y6, Y4
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Y5
+	VBROADCASTSS (R9), Y6
+	VFMADD231PS  Y5, Y6, Y0
+	VBROADCASTSS (R9)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS (R9)(SI*2), Y6
+	VFMADD231PS  Y5, Y6, Y2
+	VBROADCASTSS (R9)(DI*1), Y6
+	VFMADD231PS  Y5, Y6, Y3
+	VBROADCASTSS (R9)(SI*4), Y6
+	VFMADD231PS  Y5, Y6, Y4
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Y5
+	VBROADCASTSS (R9), Y6
+	VFMADD231PS  Y5, Y6, Y0
+	VBROADCASTSS (R9)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS (R9)(SI*2), Y6
+	VFMADD231PS  Y5, Y6, Y2
+	VBROADCASTSS (R9)(DI*1), Y6
+	VFMADD231PS  Y5, Y6, Y3
+	VBROADCASTSS (R9)(SI*4), Y6
+	VFMADD231PS  Y5, Y6, Y4
+	ADDQ         AX, R9
+	ADDQ         CX, R10
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R10), Y5
-	VBROADCASTSS (R9), Y6
-	VFMADD231PS  Y5, Y6, Y0
-	VBROADCASTSS (R9)(SI*1), Y6
-	VFMADD231PS  Y5, Y6, Y1
-	VBROADCASTSS (R9)(SI*2), Y6
-	VFMADD231PS  Y5, Y6, Y2
-	VBROADCASTSS (R9)(DI*1), Y6
-	VFMADD231PS  Y5, Y6, Y3
-	VBROADCASTSS (R9)(SI*4), Y6
-	VFMADD231PS  Y5, Y6, Y4
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Y5
-	VBROADCASTSS (R9), Y6
-	VFMADD231PS  Y5, Y6, Y0
-	VBROADCASTSS (R9)(SI*1), Y6
-	VFMADD231PS  Y5, Y6, Y1
-	VBROADCASTSS (R9)(SI*2), Y6
-	VFMADD231PS  Y5, Y6, Y2
-	VBROADCASTSS (R9)(DI*1), Y6
-	VFMADD231PS  Y5, Y6, Y3
-	VBROADCASTSS (R9)(SI*4), Y6
-	VFMADD231PS  Y5, Y6, Y4
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Y5
-	VBROADCASTSS (R9), Y6
-	VFMADD231PS  Y5, Y6, Y0
-	VBROADCASTSS (R9)(SI*1), Y6
-	VFMADD231PS  Y5, Y6, Y1
-	VBROADCASTSS (R9)(SI*2), Y6
-	VFMADD231PS  Y5, Y6, Y2
-	VBROADCASTSS (R9)(DI*1), Y6
-	VFMADD231PS  Y5, Y6, Y3
-	VBROADCASTSS (R9)(SI*4), Y6
-	VFMADD231PS  Y5, Y6, Y4
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Y5
-	VBROADCASTSS (R9), Y6
-	VFMADD231PS  Y5, Y6, Y0
-	VBROADCASTSS (R9)(SI*1), Y6
-	VFMADD231PS  Y5, Y6, Y1
-	VBROADCASTSS (R9)(SI*2), Y6
-	VFMADD231PS  Y5, Y6, Y2
-	VBROADCASTSS (R9)(DI*1), Y6
-	VFMADD231PS  Y5, Y6, Y3
-	VBROADCASTSS (R9)(SI*4), Y6
-	VFMADD231PS  Y5, Y6, Y4
-	ADDQ         AX, R9
-	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l269
+	JGE          l303
 
-l270:
+l304:
+	JMP l302
+
+l301:
+	CMPQ R11, $0x00000004
+	JL   l306
+
+l305:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Y5
+	VBROADCASTSS (R9), Y6
+	VFMADD231PS  Y5, Y6, Y0
+	VBROADCASTSS (R9)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS (R9)(SI*2), Y6
+	VFMADD231PS  Y5, Y6, Y2
+	VBROADCASTSS (R9)(DI*1), Y6
+	VFMADD231PS  Y5, Y6, Y3
+	VBROADCASTSS (R9)(SI*4), Y6
+	VFMADD231PS  Y5, Y6, Y4
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R10), Y5
+	VBROADCASTSS (R9), Y6
+	VFMADD231PS  Y5, Y6, Y0
+	VBROADCASTSS (R9)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS (R9)(SI*2), Y6
+	VFMADD231PS  Y5, Y6, Y2
+	VBROADCASTSS (R9)(DI*1), Y6
+	VFMADD231PS  Y5, Y6, Y3
+	VBROADCASTSS (R9)(SI*4), Y6
+	VFMADD231PS  Y5, Y6, Y4
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R10), Y5
+	VBROADCASTSS (R9), Y6
+	VFMADD231PS  Y5, Y6, Y0
+	VBROADCASTSS (R9)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS (R9)(SI*2), Y6
+	VFMADD231PS  Y5, Y6, Y2
+	VBROADCASTSS (R9)(DI*1), Y6
+	VFMADD231PS  Y5, Y6, Y3
+	VBROADCASTSS (R9)(SI*4), Y6
+	VFMADD231PS  Y5, Y6, Y4
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R10), Y5
+	VBROADCASTSS (R9), Y6
+	VFMADD231PS  Y5, Y6, Y0
+	VBROADCASTSS (R9)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS (R9)(SI*2), Y6
+	VFMADD231PS  Y5, Y6, Y2
+	VBROADCASTSS (R9)(DI*1), Y6
+	VFMADD231PS  Y5, Y6, Y3
+	VBROADCASTSS (R9)(SI*4), Y6
+	VFMADD231PS  Y5, Y6, Y4
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l305
+
+l306:
+l302:
 	CMPQ R11, $0x00000001
-	JL   l272
+	JL   l308
 
-l271:
+l307:
 	VMOVUPS      (R10), Y5
 	VBROADCASTSS (R9), Y6
 	VFMADD231PS  Y5, Y6, Y0
@@ -4959,15 +5503,15 @@ l271:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l271
+	JGE          l307
 
-l272:
+l308:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000000, R9
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l273
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l309
 	CMPQ    R9, $0x00000008
-	JNE     l275
+	JNE     l311
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y1, (BX)
@@ -4978,9 +5522,9 @@ l272:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y4, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l276
+	JMP     l312
 
-l275:
+l311:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y5
@@ -4995,12 +5539,12 @@ l275:
 	VMASKMOVPS Y4, Y5, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l276:
-	JMP l274
+l312:
+	JMP l310
 
-l273:
+l309:
 	CMPQ    R9, $0x00000008
-	JNE     l277
+	JNE     l313
 	VMOVUPS (BX), Y5
 	VADDPS  Y5, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -5021,9 +5565,9 @@ l273:
 	VADDPS  Y0, Y4, Y4
 	VMOVUPS Y4, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l278
+	JMP     l314
 
-l277:
+l313:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y5
@@ -5048,19 +5592,19 @@ l277:
 	VMASKMOVPS Y4, Y5, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l278:
-l274:
+l314:
+l310:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l268
+	JG     l300
 	VZEROUPPER
 	RET
 
-// func avx2Product5x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx2Product5x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, FMA3, MMX+
-TEXT ·avx2Product5x2(SB), NOSPLIT, $0-97
+TEXT ·avx2Product5x2(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -5075,7 +5619,7 @@ TEXT ·avx2Product5x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l279:
+l315:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -5100,97 +5644,193 @@ l279:
 	MOVQ       a+8(FP), R9
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
+	CMPB       eager+96(FP), $0x00
+	JNE        l316
 	CMPQ       R11, $0x00000004
-	JL         l281
+	JL         l319
 
-l280:
+l318:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Y10
+	VMOVUPS      32(R10), Y11
+	VBROADCASTSS (R9), Y12
+	VFMADD231PS  Y10, Y12, Y0
+	VFMADD231PS  Y11, Y12, Y1
+	VBROADCASTSS (R9)(SI*1), Y12
+	VFMADD231PS  Y10, Y12, Y2
+	VFMADD231PS  Y11, Y12, Y3
+	VBROADCASTSS (R9)(SI*2), Y12
+	VFMADD231PS  Y10, Y12, Y4
+	VFMADD231PS  Y11, Y12, Y5
+	VBROADCASTSS (R9)(DI*1), Y12
+	VFMADD231PS  Y10, Y12, Y6
+	VFMADD231PS  Y11, Y12, Y7
+	VBROADCASTSS (R9)(SI*4), Y12
+	VFMADD231PS  Y10, Y12, Y8
+	VFMADD231PS  Y11, Y12, Y9
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Y10
+	VMOVUPS      32(R10), Y11
+	VBROADCASTSS (R9), Y12
+	VFMADD231PS  Y10, Y12, Y0
+	VFMADD231PS  Y11, Y12, Y1
+	VBROADCASTSS (R9)(SI*1), Y12
+	VFMADD231PS  Y10, Y12, Y2
+	VFMADD231PS  Y11, Y12, Y3
+	VBROADCASTSS (R9)(SI*2), Y12
+	VFMADD231PS  Y10, Y12, Y4
+	VFMADD231PS  Y11, Y12, Y5
+	VBROADCASTSS (R9)(DI*1), Y12
+	VFMADD231PS  Y10, Y12, Y6
+	VFMADD231PS  Y11, Y12, Y7
+	VBROADCASTSS (R9)(SI*4), Y12
+	VFMADD231PS  Y10, Y12, Y8
+	VFMADD231PS  Y11, Y12, Y9
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Y10
+	VMOVUPS      32(R10), Y11
+	VBROADCASTSS (R9), Y12
+	VFMADD231PS  Y10, Y12, Y0
+	VFMADD231PS  Y11, Y12, Y1
+	VBROADCASTSS (R9)(SI*1), Y12
+	VFMADD231PS  Y10, Y12, Y2
+	VFMADD231PS  Y11, Y12, Y3
+	VBROADCASTSS (R9)(SI*2), Y12
+	VFMADD231PS  Y10, Y12, Y4
+	VFMADD231PS  Y11, Y12, Y5
+	VBROADCASTSS (R9)(DI*1), Y12
+	VFMADD231PS  Y10, Y12, Y6
+	VFMADD231PS  Y11, Y12, Y7
+	VBROADCASTSS (R9)(SI*4), Y12
+	VFMADD231PS  Y10, Y12, Y8
+	VFMADD231PS  Y11, Y12, Y9
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Y10
+	VMOVUPS      32(R10), Y11
+	VBROADCASTSS (R9), Y12
+	VFMADD231PS  Y10, Y12, Y0
+	VFMADD231PS  Y11, Y12, Y1
+	VBROADCASTSS (R9)(SI*1), Y12
+	VFMADD231PS  Y10, Y12, Y2
+	VFMADD231PS  Y11, Y12, Y3
+	VBROADCASTSS (R9)(SI*2), Y12
+	VFMADD231PS  Y10, Y12, Y4
+	VFMADD231PS  Y11, Y12, Y5
+	VBROADCASTSS (R9)(DI*1), Y12
+	VFMADD231PS  Y10, Y12, Y6
+	VFMADD231PS  Y11, Y12, Y7
+	VBROADCASTSS (R9)(SI*4), Y12
+	VFMADD231PS  Y10, Y12, Y8
+	VFMADD231PS  Y11, Y12, Y9
+	ADDQ         AX, R9
+	ADDQ         CX, R10
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R10), Y10
-	VMOVUPS      32(R10), Y11
-	VBROADCASTSS (R9), Y12
-	VFMADD231PS  Y10, Y12, Y0
-	VFMADD231PS  Y11, Y12, Y1
-	VBROADCASTSS (R9)(SI*1), Y12
-	VFMADD231PS  Y10, Y12, Y2
-	VFMADD231PS  Y11, Y12, Y3
-	VBROADCASTSS (R9)(SI*2), Y12
-	VFMADD231PS  Y10, Y12, Y4
-	VFMADD231PS  Y11, Y12, Y5
-	VBROADCASTSS (R9)(DI*1), Y12
-	VFMADD231PS  Y10, Y12, Y6
-	VFMADD231PS  Y11, Y12, Y7
-	VBROADCASTSS (R9)(SI*4), Y12
-	VFMADD231PS  Y10, Y12, Y8
-	VFMADD231PS  Y11, Y12, Y9
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Y10
-	VMOVUPS      32(R10), Y11
-	VBROADCASTSS (R9), Y12
-	VFMADD231PS  Y10, Y12, Y0
-	VFMADD231PS  Y11, Y12, Y1
-	VBROADCASTSS (R9)(SI*1), Y12
-	VFMADD231PS  Y10, Y12, Y2
-	VFMADD231PS  Y11, Y12, Y3
-	VBROADCASTSS (R9)(SI*2), Y12
-	VFMADD231PS  Y10, Y12, Y4
-	VFMADD231PS  Y11, Y12, Y5
-	VBROADCASTSS (R9)(DI*1), Y12
-	VFMADD231PS  Y10, Y12, Y6
-	VFMADD231PS  Y11, Y12, Y7
-	VBROADCASTSS (R9)(SI*4), Y12
-	VFMADD231PS  Y10, Y12, Y8
-	VFMADD231PS  Y11, Y12, Y9
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Y10
-	VMOVUPS      32(R10), Y11
-	VBROADCASTSS (R9), Y12
-	VFMADD231PS  Y10, Y12, Y0
-	VFMADD231PS  Y11, Y12, Y1
-	VBROADCASTSS (R9)(SI*1), Y12
-	VFMADD231PS  Y10, Y12, Y2
-	VFMADD231PS  Y11, Y12, Y3
-	VBROADCASTSS (R9)(SI*2), Y12
-	VFMADD231PS  Y10, Y12, Y4
-	VFMADD231PS  Y11, Y12, Y5
-	VBROADCASTSS (R9)(DI*1), Y12
-	VFMADD231PS  Y10, Y12, Y6
-	VFMADD231PS  Y11, Y12, Y7
-	VBROADCASTSS (R9)(SI*4), Y12
-	VFMADD231PS  Y10, Y12, Y8
-	VFMADD231PS  Y11, Y12, Y9
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Y10
-	VMOVUPS      32(R10), Y11
-	VBROADCASTSS (R9), Y12
-	VFMADD231PS  Y10, Y12, Y0
-	VFMADD231PS  Y11, Y12, Y1
-	VBROADCASTSS (R9)(SI*1), Y12
-	VFMADD231PS  Y10, Y12, Y2
-	VFMADD231PS  Y11, Y12, Y3
-	VBROADCASTSS (R9)(SI*2), Y12
-	VFMADD231PS  Y10, Y12, Y4
-	VFMADD231PS  Y11, Y12, Y5
-	VBROADCASTSS (R9)(DI*1), Y12
-	VFMADD231PS  Y10, Y12, Y6
-	VFMADD231PS  Y11, Y12, Y7
-	VBROADCASTSS (R9)(SI*4), Y12
-	VFMADD231PS  Y10, Y12, Y8
-	VFMADD231PS  Y11, Y12, Y9
-	ADDQ         AX, R9
-	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l280
+	JGE          l318
 
-l281:
+l319:
+	JMP l317
+
+l316:
+	CMPQ R11, $0x00000004
+	JL   l321
+
+l320:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Y10
+	VMOVUPS      32(R10), Y11
+	VBROADCASTSS (R9), Y12
+	VFMADD231PS  Y10, Y12, Y0
+	VFMADD231PS  Y11, Y12, Y1
+	VBROADCASTSS (R9)(SI*1), Y12
+	VFMADD231PS  Y10, Y12, Y2
+	VFMADD231PS  Y11, Y12, Y3
+	VBROADCASTSS (R9)(SI*2), Y12
+	VFMADD231PS  Y10, Y12, Y4
+	VFMADD231PS  Y11, Y12, Y5
+	VBROADCASTSS (R9)(DI*1), Y12
+	VFMADD231PS  Y10, Y12, Y6
+	VFMADD231PS  Y11, Y12, Y7
+	VBROADCASTSS (R9)(SI*4), Y12
+	VFMADD231PS  Y10, Y12, Y8
+	VFMADD231PS  Y11, Y12, Y9
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R10), Y10
+	VMOVUPS      32(R10), Y11
+	VBROADCASTSS (R9), Y12
+	VFMADD231PS  Y10, Y12, Y0
+	VFMADD231PS  Y11, Y12, Y1
+	VBROADCASTSS (R9)(SI*1), Y12
+	VFMADD231PS  Y10, Y12, Y2
+	VFMADD231PS  Y11, Y12, Y3
+	VBROADCASTSS (R9)(SI*2), Y12
+	VFMADD231PS  Y10, Y12, Y4
+	VFMADD231PS  Y11, Y12, Y5
+	VBROADCASTSS (R9)(DI*1), Y12
+	VFMADD231PS  Y10, Y12, Y6
+	VFMADD231PS  Y11, Y12, Y7
+	VBROADCASTSS (R9)(SI*4), Y12
+	VFMADD231PS  Y10, Y12, Y8
+	VFMADD231PS  Y11, Y12, Y9
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R10), Y10
+	VMOVUPS      32(R10), Y11
+	VBROADCASTSS (R9), Y12
+	VFMADD231PS  Y10, Y12, Y0
+	VFMADD231PS  Y11, Y12, Y1
+	VBROADCASTSS (R9)(SI*1), Y12
+	VFMADD231PS  Y10, Y12, Y2
+	VFMADD231PS  Y11, Y12, Y3
+	VBROADCASTSS (R9)(SI*2), Y12
+	VFMADD231PS  Y10, Y12, Y4
+	VFMADD231PS  Y11, Y12, Y5
+	VBROADCASTSS (R9)(DI*1), Y12
+	VFMADD231PS  Y10, Y12, Y6
+	VFMADD231PS  Y11, Y12, Y7
+	VBROADCASTSS (R9)(SI*4), Y12
+	VFMADD231PS  Y10, Y12, Y8
+	VFMADD231PS  Y11, Y12, Y9
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R10), Y10
+	VMOVUPS      32(R10), Y11
+	VBROADCASTSS (R9), Y12
+	VFMADD231PS  Y10, Y12, Y0
+	VFMADD231PS  Y11, Y12, Y1
+	VBROADCASTSS (R9)(SI*1), Y12
+	VFMADD231PS  Y10, Y12, Y2
+	VFMADD231PS  Y11, Y12, Y3
+	VBROADCASTSS (R9)(SI*2), Y12
+	VFMADD231PS  Y10, Y12, Y4
+	VFMADD231PS  Y11, Y12, Y5
+	VBROADCASTSS (R9)(DI*1), Y12
+	VFMADD231PS  Y10, Y12, Y6
+	VFMADD231PS  Y11, Y12, Y7
+	VBROADCASTSS (R9)(SI*4), Y12
+	VFMADD231PS  Y10, Y12, Y8
+	VFMADD231PS  Y11, Y12, Y9
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l320
+
+l321:
+l317:
 	CMPQ R11, $0x00000001
-	JL   l283
+	JL   l323
 
-l282:
+l322:
 	VMOVUPS      (R10), Y10
 	VMOVUPS      32(R10), Y11
 	VBROADCASTSS (R9), Y12
@@ -5212,15 +5852,15 @@ l282:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l282
+	JGE          l322
 
-l283:
+l323:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000008, R9
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l284
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l324
 	CMPQ    R9, $0x00000008
-	JNE     l286
+	JNE     l326
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
@@ -5236,9 +5876,9 @@ l283:
 	VMOVUPS Y8, (BX)
 	VMOVUPS Y9, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l287
+	JMP     l327
 
-l286:
+l326:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y10
@@ -5258,12 +5898,12 @@ l286:
 	VMASKMOVPS Y9, Y10, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l287:
-	JMP l285
+l327:
+	JMP l325
 
-l284:
+l324:
 	CMPQ    R9, $0x00000008
-	JNE     l288
+	JNE     l328
 	VMOVUPS (BX), Y10
 	VADDPS  Y10, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -5299,9 +5939,9 @@ l284:
 	VADDPS  Y0, Y9, Y9
 	VMOVUPS Y9, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l289
+	JMP     l329
 
-l288:
+l328:
 	LEAQ       firstLanes<>+0(SB), R10
 	NEGQ       R9
 	VMOVUPS    32(R10)(R9*4), Y10
@@ -5341,19 +5981,19 @@ l288:
 	VMASKMOVPS Y9, Y10, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l289:
-l285:
+l329:
+l325:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l279
+	JG     l315
 	VZEROUPPER
 	RET
 
-// func avx2Product6x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx2Product6x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, FMA3, MMX+
-TEXT ·avx2Product6x1(SB), NOSPLIT, $0-97
+TEXT ·avx2Product6x1(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -5370,7 +6010,7 @@ TEXT ·avx2Product6x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l290:
+l330:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	ADDQ       cRow+56(FP), R10
@@ -5393,81 +6033,161 @@ l290:
 	MOVQ       a+8(FP), R10
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
+	CMPB       eager+96(FP), $0x00
+	JNE        l331
 	CMPQ       R12, $0x00000004
-	JL         l292
+	JL         l334
 
-l291:
+l333:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R11), Y6
+	VBROADCASTSS (R10), Y7
+	VFMADD231PS  Y6, Y7, Y0
+	VBROADCASTSS (R10)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y1
+	VBROADCASTSS (R10)(SI*2), Y7
+	VFMADD231PS  Y6, Y7, Y2
+	VBROADCASTSS (R10)(DI*1), Y7
+	VFMADD231PS  Y6, Y7, Y3
+	VBROADCASTSS (R10)(SI*4), Y7
+	VFMADD231PS  Y6, Y7, Y4
+	VBROADCASTSS (R10)(R8*1), Y7
+	VFMADD231PS  Y6, Y7, Y5
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Y6
+	VBROADCASTSS (R10), Y7
+	VFMADD231PS  Y6, Y7, Y0
+	VBROADCASTSS (R10)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y1
+	VBROADCASTSS (R10)(SI*2), Y7
+	VFMADD231PS  Y6, Y7, Y2
+	VBROADCASTSS (R10)(DI*1), Y7
+	VFMADD231PS  Y6, Y7, Y3
+	VBROADCASTSS (R10)(SI*4), Y7
+	VFMADD231PS  Y6, Y7, Y4
+	VBROADCASTSS (R10)(R8*1), Y7
+	VFMADD231PS  Y6, Y7, Y5
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Y6
+	VBROADCASTSS (R10), Y7
+	VFMADD231PS  Y6, Y7, Y0
+	VBROADCASTSS (R10)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y1
+	VBROADCASTSS (R10)(SI*2), Y7
+	VFMADD231PS  Y6, Y7, Y2
+	VBROADCASTSS (R10)(DI*1), Y7
+	VFMADD231PS  Y6, Y7, Y3
+	VBROADCASTSS (R10)(SI*4), Y7
+	VFMADD231PS  Y6, Y7, Y4
+	VBROADCASTSS (R10)(R8*1), Y7
+	VFMADD231PS  Y6, Y7, Y5
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Y6
+	VBROADCASTSS (R10), Y7
+	VFMADD231PS  Y6, Y7, Y0
+	VBROADCASTSS (R10)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y1
+	VBROADCASTSS (R10)(SI*2), Y7
+	VFMADD231PS  Y6, Y7, Y2
+	VBROADCASTSS (R10)(DI*1), Y7
+	VFMADD231PS  Y6, Y7, Y3
+	VBROADCASTSS (R10)(SI*4), Y7
+	VFMADD231PS  Y6, Y7, Y4
+	VBROADCASTSS (R10)(R8*1), Y7
+	VFMADD231PS  Y6, Y7, Y5
+	ADDQ         AX, R10
+	ADDQ         CX, R11
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R11), Y6
-	VBROADCASTSS (R10), Y7
-	VFMADD231PS  Y6, Y7, Y0
-	VBROADCASTSS (R10)(SI*1), Y7
-	VFMADD231PS  Y6, Y7, Y1
-	VBROADCASTSS (R10)(SI*2), Y7
-	VFMADD231PS  Y6, Y7, Y2
-	VBROADCASTSS (R10)(DI*1), Y7
-	VFMADD231PS  Y6, Y7, Y3
-	VBROADCASTSS (R10)(SI*4), Y7
-	VFMADD231PS  Y6, Y7, Y4
-	VBROADCASTSS (R10)(R8*1), Y7
-	VFMADD231PS  Y6, Y7, Y5
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Y6
-	VBROADCASTSS (R10), Y7
-	VFMADD231PS  Y6, Y7, Y0
-	VBROADCASTSS (R10)(SI*1), Y7
-	VFMADD231PS  Y6, Y7, Y1
-	VBROADCASTSS (R10)(SI*2), Y7
-	VFMADD231PS  Y6, Y7, Y2
-	VBROADCASTSS (R10)(DI*1), Y7
-	VFMADD231PS  Y6, Y7, Y3
-	VBROADCASTSS (R10)(SI*4), Y7
-	VFMADD231PS  Y6, Y7, Y4
-	VBROADCASTSS (R10)(R8*1), Y7
-	VFMADD231PS  Y6, Y7, Y5
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Y6
-	VBROADCASTSS (R10), Y7
-	VFMADD231PS  Y6, Y7, Y0
-	VBROADCASTSS (R10)(SI*1), Y7
-	VFMADD231PS  Y6, Y7, Y1
-	VBROADCASTSS (R10)(SI*2), Y7
-	VFMADD231PS  Y6, Y7, Y2
-	VBROADCASTSS (R10)(DI*1), Y7
-	VFMADD231PS  Y6, Y7, Y3
-	VBROADCASTSS (R10)(SI*4), Y7
-	VFMADD231PS  Y6, Y7, Y4
-	VBROADCASTSS (R10)(R8*1), Y7
-	VFMADD231PS  Y6, Y7, Y5
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Y6
-	VBROADCASTSS (R10), Y7
-	VFMADD231PS  Y6, Y7, Y0
-	VBROADCASTSS (R10)(SI*1), Y7
-	VFMADD231PS  Y6, Y7, Y1
-	VBROADCASTSS (R10)(SI*2), Y7
-	VFMADD231PS  Y6, Y7, Y2
-	VBROADCASTSS (R10)(DI*1), Y7
-	VFMADD231PS  Y6, Y7, Y3
-	VBROADCASTSS (R10)(SI*4), Y7
-	VFMADD231PS  Y6, Y7, Y4
-	VBROADCASTSS (R10)(R8*1), Y7
-	VFMADD231PS  Y6, Y7, Y5
-	ADDQ         AX, R10
-	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l291
+	JGE          l333
 
-l292:
+l334:
+	JMP l332
+
+l331:
+	CMPQ R12, $0x00000004
+	JL   l336
+
+l335:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R11), Y6
+	VBROADCASTSS (R10), Y7
+	VFMADD231PS  Y6, Y7, Y0
+	VBROADCASTSS (R10)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y1
+	VBROADCASTSS (R10)(SI*2), Y7
+	VFMADD231PS  Y6, Y7, Y2
+	VBROADCASTSS (R10)(DI*1), Y7
+	VFMADD231PS  Y6, Y7, Y3
+	VBROADCASTSS (R10)(SI*4), Y7
+	VFMADD231PS  Y6, Y7, Y4
+	VBROADCASTSS (R10)(R8*1), Y7
+	VFMADD231PS  Y6, Y7, Y5
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R11), Y6
+	VBROADCASTSS (R10), Y7
+	VFMADD231PS  Y6, Y7, Y0
+	VBROADCASTSS (R10)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y1
+	VBROADCASTSS (R10)(SI*2), Y7
+	VFMADD231PS  Y6, Y7, Y2
+	VBROADCASTSS (R10)(DI*1), Y7
+	VFMADD231PS  Y6, Y7, Y3
+	VBROADCASTSS (R10)(SI*4), Y7
+	VFMADD231PS  Y6, Y7, Y4
+	VBROADCASTSS (R10)(R8*1), Y7
+	VFMADD231PS  Y6, Y7, Y5
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R11), Y6
+	VBROADCASTSS (R10), Y7
+	VFMADD231PS  Y6, Y7, Y0
+	VBROADCASTSS (R10)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y1
+	VBROADCASTSS (R10)(SI*2), Y7
+	VFMADD231PS  Y6, Y7, Y2
+	VBROADCASTSS (R10)(DI*1), Y7
+	VFMADD231PS  Y6, Y7, Y3
+	VBROADCASTSS (R10)(SI*4), Y7
+	VFMADD231PS  Y6, Y7, Y4
+	VBROADCASTSS (R10)(R8*1), Y7
+	VFMADD231PS  Y6, Y7, Y5
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R11), Y6
+	VBROADCASTSS (R10), Y7
+	VFMADD231PS  Y6, Y7, Y0
+	VBROADCASTSS (R10)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y1
+	VBROADCASTSS (R10)(SI*2), Y7
+	VFMADD231PS  Y6, Y7, Y2
+	VBROADCASTSS (R10)(DI*1), Y7
+	VFMADD231PS  Y6, Y7, Y3
+	VBROADCASTSS (R10)(SI*4), Y7
+	VFMADD231PS  Y6, Y7, Y4
+	VBROADCASTSS (R10)(R8*1), Y7
+	VFMADD231PS  Y6, Y7, Y5
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R12
+	CMPQ         R12, $0x00000004
+	JGE          l335
+
+l336:
+l332:
 	CMPQ R12, $0x00000001
-	JL   l294
+	JL   l338
 
-l293:
+l337:
 	VMOVUPS      (R11), Y6
 	VBROADCASTSS (R10), Y7
 	VFMADD231PS  Y6, Y7, Y0
@@ -5485,15 +6205,15 @@ l293:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l293
+	JGE          l337
 
-l294:
+l338:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000000, R10
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l295
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l339
 	CMPQ    R10, $0x00000008
-	JNE     l297
+	JNE     l341
 	VMOVUPS Y0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y1, (BX)
@@ -5506,9 +6226,9 @@ l294:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Y5, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l298
+	JMP     l342
 
-l297:
+l341:
 	LEAQ       firstLanes<>+0(SB), R11
 	NEGQ       R10
 	VMOVUPS    32(R11)(R10*4), Y6
@@ -5525,12 +6245,12 @@ l297:
 	VMASKMOVPS Y5, Y6, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l298:
-	JMP l296
+l342:
+	JMP l340
 
-l295:
+l339:
 	CMPQ    R10, $0x00000008
-	JNE     l299
+	JNE     l343
 	VMOVUPS (BX), Y6
 	VADDPS  Y6, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -5555,9 +6275,9 @@ l295:
 	VADDPS  Y0, Y5, Y5
 	VMOVUPS Y5, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l300
+	JMP     l344
 
-l299:
+l343:
 	LEAQ       firstLanes<>+0(SB), R11
 	NEGQ       R10
 	VMOVUPS    32(R11)(R10*4), Y6
@@ -5586,19 +6306,19 @@ l299:
 	VMASKMOVPS Y5, Y6, (BX)
 	ADDQ       cRow+56(FP), BX
 
-l300:
-l296:
+l344:
+l340:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l290
+	JG     l330
 	VZEROUPPER
 	RET
 
-// func avx2Product6x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx2Product6x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, FMA3, MMX+
-TEXT ·avx2Product6x2(SB), NOSPLIT, $0-97
+TEXT ·avx2Product6x2(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -5615,7 +6335,7 @@ TEXT ·avx2Product6x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l301:
+l345:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	ADDQ       cRow+56(FP), R10
@@ -5644,109 +6364,217 @@ l301:
 	MOVQ       a+8(FP), R10
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
+	CMPB       eager+96(FP), $0x00
+	JNE        l346
 	CMPQ       R12, $0x00000004
-	JL         l303
+	JL         l349
 
-l302:
+l348:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R11), Y12
+	VMOVUPS      32(R11), Y13
+	VBROADCASTSS (R10), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS (R10)(SI*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS (R10)(SI*2), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS (R10)(DI*1), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS (R10)(SI*4), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS (R10)(R8*1), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Y12
+	VMOVUPS      32(R11), Y13
+	VBROADCASTSS (R10), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS (R10)(SI*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS (R10)(SI*2), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS (R10)(DI*1), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS (R10)(SI*4), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS (R10)(R8*1), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Y12
+	VMOVUPS      32(R11), Y13
+	VBROADCASTSS (R10), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS (R10)(SI*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS (R10)(SI*2), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS (R10)(DI*1), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS (R10)(SI*4), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS (R10)(R8*1), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Y12
+	VMOVUPS      32(R11), Y13
+	VBROADCASTSS (R10), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS (R10)(SI*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS (R10)(SI*2), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS (R10)(DI*1), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS (R10)(SI*4), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS (R10)(R8*1), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	ADDQ         AX, R10
+	ADDQ         CX, R11
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R11), Y12
-	VMOVUPS      32(R11), Y13
-	VBROADCASTSS (R10), Y14
-	VFMADD231PS  Y12, Y14, Y0
-	VFMADD231PS  Y13, Y14, Y1
-	VBROADCASTSS (R10)(SI*1), Y14
-	VFMADD231PS  Y12, Y14, Y2
-	VFMADD231PS  Y13, Y14, Y3
-	VBROADCASTSS (R10)(SI*2), Y14
-	VFMADD231PS  Y12, Y14, Y4
-	VFMADD231PS  Y13, Y14, Y5
-	VBROADCASTSS (R10)(DI*1), Y14
-	VFMADD231PS  Y12, Y14, Y6
-	VFMADD231PS  Y13, Y14, Y7
-	VBROADCASTSS (R10)(SI*4), Y14
-	VFMADD231PS  Y12, Y14, Y8
-	VFMADD231PS  Y13, Y14, Y9
-	VBROADCASTSS (R10)(R8*1), Y14
-	VFMADD231PS  Y12, Y14, Y10
-	VFMADD231PS  Y13, Y14, Y11
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Y12
-	VMOVUPS      32(R11), Y13
-	VBROADCASTSS (R10), Y14
-	VFMADD231PS  Y12, Y14, Y0
-	VFMADD231PS  Y13, Y14, Y1
-	VBROADCASTSS (R10)(SI*1), Y14
-	VFMADD231PS  Y12, Y14, Y2
-	VFMADD231PS  Y13, Y14, Y3
-	VBROADCASTSS (R10)(SI*2), Y14
-	VFMADD231PS  Y12, Y14, Y4
-	VFMADD231PS  Y13, Y14, Y5
-	VBROADCASTSS (R10)(DI*1), Y14
-	VFMADD231PS  Y12, Y14, Y6
-	VFMADD231PS  Y13, Y14, Y7
-	VBROADCASTSS (R10)(SI*4), Y14
-	VFMADD231PS  Y12, Y14, Y8
-	VFMADD231PS  Y13, Y14, Y9
-	VBROADCASTSS (R10)(R8*1), Y14
-	VFMADD231PS  Y12, Y14, Y10
-	VFMADD231PS  Y13, Y14, Y11
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Y12
-	VMOVUPS      32(R11), Y13
-	VBROADCASTSS (R10), Y14
-	VFMADD231PS  Y12, Y14, Y0
-	VFMADD231PS  Y13, Y14, Y1
-	VBROADCASTSS (R10)(SI*1), Y14
-	VFMADD231PS  Y12, Y14, Y2
-	VFMADD231PS  Y13, Y14, Y3
-	VBROADCASTSS (R10)(SI*2), Y14
-	VFMADD231PS  Y12, Y14, Y4
-	VFMADD231PS  Y13, Y14, Y5
-	VBROADCASTSS (R10)(DI*1), Y14
-	VFMADD231PS  Y12, Y14, Y6
-	VFMADD231PS  Y13, Y14, Y7
-	VBROADCASTSS (R10)(SI*4), Y14
-	VFMADD231PS  Y12, Y14, Y8
-	VFMADD231PS  Y13, Y14, Y9
-	VBROADCASTSS (R10)(R8*1), Y14
-	VFMADD231PS  Y12, Y14, Y10
-	VFMADD231PS  Y13, Y14, Y11
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Y12
-	VMOVUPS      32(R11), Y13
-	VBROADCASTSS (R10), Y14
-	VFMADD231PS  Y12, Y14, Y0
-	VFMADD231PS  Y13, Y14, Y1
-	VBROADCASTSS (R10)(SI*1), Y14
-	VFMADD231PS  Y12, Y14, Y2
-	VFMADD231PS  Y13, Y14, Y3
-	VBROADCASTSS (R10)(SI*2), Y14
-	VFMADD231PS  Y12, Y14, Y4
-	VFMADD231PS  Y13, Y14, Y5
-	VBROADCASTSS (R10)(DI*1), Y14
-	VFMADD231PS  Y12, Y14, Y6
-	VFMADD231PS  Y13, Y14, Y7
-	VBROADCASTSS (R10)(SI*4), Y14
-	VFMADD231PS  Y12, Y14, Y8
-	VFMADD231PS  Y13, Y14, Y9
-	VBROADCASTSS (R10)(R8*1), Y14
-	VFMADD231PS  Y12, Y14, Y10
-	VFMADD231PS  Y13, Y14, Y11
-	ADDQ         AX, R10
-	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l302
+	JGE          l348
 
-l303:
+l349:
+	JMP l347
+
+l346:
+	CMPQ R12, $0x00000004
+	JL   l351
+
+l350:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R11), Y12
+	VMOVUPS      32(R11), Y13
+	VBROADCASTSS (R10), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS (R10)(SI*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS (R10)(SI*2), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS (R10)(DI*1), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS (R10)(SI*4), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS (R10)(R8*1), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R11), Y12
+	VMOVUPS      32(R11), Y13
+	VBROADCASTSS (R10), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS (R10)(SI*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS (R10)(SI*2), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS (R10)(DI*1), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS (R10)(SI*4), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS (R10)(R8*1), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R11), Y12
+	VMOVUPS      32(R11), Y13
+	VBROADCASTSS (R10), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS (R10)(SI*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS (R10)(SI*2), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS (R10)(DI*1), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS (R10)(SI*4), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS (R10)(R8*1), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R11), Y12
+	VMOVUPS      32(R11), Y13
+	VBROADCASTSS (R10), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS (R10)(SI*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS (R10)(SI*2), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS (R10)(DI*1), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS (R10)(SI*4), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS (R10)(R8*1), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R12
+	CMPQ         R12, $0x00000004
+	JGE          l350
+
+l351:
+l347:
 	CMPQ R12, $0x00000001
-	JL   l305
+	JL   l353
 
-l304:
+l352:
 	VMOVUPS      (R11), Y12
 	VMOVUPS      32(R11), Y13
 	VBROADCASTSS (R10), Y14
@@ -5771,15 +6599,15 @@ l304:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l304
+	JGE          l352
 
-l305:
+l353:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000008, R10
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l306
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l354
 	CMPQ    R10, $0x00000008
-	JNE     l308
+	JNE     l356
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    cRow+56(FP), BX
@@ -5798,9 +6626,9 @@ l305:
 	VMOVUPS Y10, (BX)
 	VMOVUPS Y11, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l309
+	JMP     l357
 
-l308:
+l356:
 	LEAQ       firstLanes<>+0(SB), R11
 	NEGQ       R10
 	VMOVUPS    32(R11)(R10*4), Y12
@@ -5823,12 +6651,12 @@ l308:
 	VMASKMOVPS Y11, Y12, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l309:
-	JMP l307
+l357:
+	JMP l355
 
-l306:
+l354:
 	CMPQ    R10, $0x00000008
-	JNE     l310
+	JNE     l358
 	VMOVUPS (BX), Y12
 	VADDPS  Y12, Y0, Y0
 	VMOVUPS Y0, (BX)
@@ -5871,9 +6699,9 @@ l306:
 	VADDPS  Y0, Y11, Y11
 	VMOVUPS Y11, 32(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l311
+	JMP     l359
 
-l310:
+l358:
 	LEAQ       firstLanes<>+0(SB), R11
 	NEGQ       R10
 	VMOVUPS    32(R11)(R10*4), Y12
@@ -5920,13 +6748,13 @@ l310:
 	VMASKMOVPS Y11, Y12, 32(BX)
 	ADDQ       cRow+56(FP), BX
 
-l311:
-l307:
+l359:
+l355:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l301
+	JG     l345
 	VZEROUPPER
 	RET
 
@@ -5944,21 +6772,21 @@ TEXT ·avx2Stencil1(SB), NOSPLIT, $0-97
 	MOVQ dst+0(FP), DX
 	MOVQ tiles+24(FP), BX
 
-l312:
+l360:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	MOVQ   u+8(FP), SI
 	MOVQ   x+16(FP), DI
 	MOVQ   outer+32(FP), R8
 	CMPQ   R8, $0x00000001
-	JL     l314
+	JL     l362
 
-l313:
+l361:
 	MOVQ SI, R9
 	MOVQ DI, R10
 	MOVQ inner+40(FP), R11
 
-l315:
+l363:
 	VMOVUPS     (R9), Y2
 	VFMADD231PS (R10), Y2, Y0
 	VMOVUPS     32(R9), Y2
@@ -5966,22 +6794,22 @@ l315:
 	ADDQ        AX, R9
 	ADDQ        CX, R10
 	DECQ        R11
-	JG          l315
+	JG          l363
 	ADDQ        uOuter+64(FP), SI
 	ADDQ        xOuter+80(FP), DI
 	SUBQ        $0x00000001, R8
 	CMPQ        R8, $0x00000001
-	JGE         l313
+	JGE         l361
 
-l314:
+l362:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l316
+	JNE     l364
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l317
+	JMP     l365
 
-l316:
+l364:
 	VMOVUPS (DX), Y2
 	VADDPS  Y2, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -5990,11 +6818,11 @@ l316:
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l317:
+l365:
 	MOVQ xStride+56(FP), SI
 	ADDQ SI, x+16(FP)
 	DECQ BX
-	JG   l312
+	JG   l360
 	VZEROUPPER
 	RET
 
@@ -6013,7 +6841,7 @@ TEXT ·avx2Stencil2(SB), NOSPLIT, $0-97
 	MOVQ xStride+56(FP), BX
 	MOVQ tiles+24(FP), SI
 
-l318:
+l366:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -6022,14 +6850,14 @@ l318:
 	MOVQ   x+16(FP), R8
 	MOVQ   outer+32(FP), R9
 	CMPQ   R9, $0x00000001
-	JL     l320
+	JL     l368
 
-l319:
+l367:
 	MOVQ DI, R10
 	MOVQ R8, R11
 	MOVQ inner+40(FP), R12
 
-l321:
+l369:
 	VMOVUPS     (R10), Y4
 	VFMADD231PS (R11), Y4, Y0
 	VFMADD231PS (R11)(BX*1), Y4, Y2
@@ -6039,25 +6867,25 @@ l321:
 	ADDQ        AX, R10
 	ADDQ        CX, R11
 	DECQ        R12
-	JG          l321
+	JG          l369
 	ADDQ        uOuter+64(FP), DI
 	ADDQ        xOuter+80(FP), R8
 	SUBQ        $0x00000001, R9
 	CMPQ        R9, $0x00000001
-	JGE         l319
+	JGE         l367
 
-l320:
+l368:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l322
+	JNE     l370
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Y2, (DX)
 	VMOVUPS Y3, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l323
+	JMP     l371
 
-l322:
+l370:
 	VMOVUPS (DX), Y4
 	VADDPS  Y4, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -6073,12 +6901,12 @@ l322:
 	VMOVUPS Y3, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l323:
+l371:
 	MOVQ   xStride+56(FP), DI
 	IMUL3Q $0x00000002, DI, DI
 	ADDQ   DI, x+16(FP)
 	DECQ   SI
-	JG     l318
+	JG     l366
 	VZEROUPPER
 	RET
 
@@ -6097,7 +6925,7 @@ TEXT ·avx2Stencil3(SB), NOSPLIT, $0-97
 	MOVQ xStride+56(FP), BX
 	MOVQ tiles+24(FP), SI
 
-l324:
+l372:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -6108,14 +6936,14 @@ l324:
 	MOVQ   x+16(FP), R8
 	MOVQ   outer+32(FP), R9
 	CMPQ   R9, $0x00000001
-	JL     l326
+	JL     l374
 
-l325:
+l373:
 	MOVQ DI, R10
 	MOVQ R8, R11
 	MOVQ inner+40(FP), R12
 
-l327:
+l375:
 	VMOVUPS     (R10), Y6
 	VFMADD231PS (R11), Y6, Y0
 	VFMADD231PS (R11)(BX*1), Y6, Y2
@@ -6127,16 +6955,16 @@ l327:
 	ADDQ        AX, R10
 	ADDQ        CX, R11
 	DECQ        R12
-	JG          l327
+	JG          l375
 	ADDQ        uOuter+64(FP), DI
 	ADDQ        xOuter+80(FP), R8
 	SUBQ        $0x00000001, R9
 	CMPQ        R9, $0x00000001
-	JGE         l325
+	JGE         l373
 
-l326:
+l374:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l328
+	JNE     l376
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
@@ -6146,9 +6974,9 @@ l326:
 	VMOVUPS Y4, (DX)
 	VMOVUPS Y5, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l329
+	JMP     l377
 
-l328:
+l376:
 	VMOVUPS (DX), Y6
 	VADDPS  Y6, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -6171,12 +6999,12 @@ l328:
 	VMOVUPS Y5, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l329:
+l377:
 	MOVQ   xStride+56(FP), DI
 	IMUL3Q $0x00000003, DI, DI
 	ADDQ   DI, x+16(FP)
 	DECQ   SI
-	JG     l324
+	JG     l372
 	VZEROUPPER
 	RET
 
@@ -6197,7 +7025,7 @@ TEXT ·avx2Stencil4(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, SI, SI
 	MOVQ   tiles+24(FP), DI
 
-l330:
+l378:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -6210,14 +7038,14 @@ l330:
 	MOVQ   x+16(FP), R9
 	MOVQ   outer+32(FP), R10
 	CMPQ   R10, $0x00000001
-	JL     l332
+	JL     l380
 
-l331:
+l379:
 	MOVQ R8, R11
 	MOVQ R9, R12
 	MOVQ inner+40(FP), R13
 
-l333:
+l381:
 	VMOVUPS     (R11), Y8
 	VFMADD231PS (R12), Y8, Y0
 	VFMADD231PS (R12)(BX*1), Y8, Y2
@@ -6231,16 +7059,16 @@ l333:
 	ADDQ        AX, R11
 	ADDQ        CX, R12
 	DECQ        R13
-	JG          l333
+	JG          l381
 	ADDQ        uOuter+64(FP), R8
 	ADDQ        xOuter+80(FP), R9
 	SUBQ        $0x00000001, R10
 	CMPQ        R10, $0x00000001
-	JGE         l331
+	JGE         l379
 
-l332:
+l380:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l334
+	JNE     l382
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
@@ -6253,9 +7081,9 @@ l332:
 	VMOVUPS Y6, (DX)
 	VMOVUPS Y7, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l335
+	JMP     l383
 
-l334:
+l382:
 	VMOVUPS (DX), Y8
 	VADDPS  Y8, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -6285,12 +7113,12 @@ l334:
 	VMOVUPS Y7, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l335:
+l383:
 	MOVQ   xStride+56(FP), R8
 	IMUL3Q $0x00000004, R8, R8
 	ADDQ   R8, x+16(FP)
 	DECQ   DI
-	JG     l330
+	JG     l378
 	VZEROUPPER
 	RET
 
@@ -6311,7 +7139,7 @@ TEXT ·avx2Stencil5(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, SI, SI
 	MOVQ   tiles+24(FP), DI
 
-l336:
+l384:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -6326,14 +7154,14 @@ l336:
 	MOVQ   x+16(FP), R9
 	MOVQ   outer+32(FP), R10
 	CMPQ   R10, $0x00000001
-	JL     l338
+	JL     l386
 
-l337:
+l385:
 	MOVQ R8, R11
 	MOVQ R9, R12
 	MOVQ inner+40(FP), R13
 
-l339:
+l387:
 	VMOVUPS     (R11), Y10
 	VFMADD231PS (R12), Y10, Y0
 	VFMADD231PS (R12)(BX*1), Y10, Y2
@@ -6349,16 +7177,16 @@ l339:
 	ADDQ        AX, R11
 	ADDQ        CX, R12
 	DECQ        R13
-	JG          l339
+	JG          l387
 	ADDQ        uOuter+64(FP), R8
 	ADDQ        xOuter+80(FP), R9
 	SUBQ        $0x00000001, R10
 	CMPQ        R10, $0x00000001
-	JGE         l337
+	JGE         l385
 
-l338:
+l386:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l340
+	JNE     l388
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
@@ -6374,9 +7202,9 @@ l338:
 	VMOVUPS Y8, (DX)
 	VMOVUPS Y9, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l341
+	JMP     l389
 
-l340:
+l388:
 	VMOVUPS (DX), Y10
 	VADDPS  Y10, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -6413,12 +7241,12 @@ l340:
 	VMOVUPS Y9, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l341:
+l389:
 	MOVQ   xStride+56(FP), R8
 	IMUL3Q $0x00000005, R8, R8
 	ADDQ   R8, x+16(FP)
 	DECQ   DI
-	JG     l336
+	JG     l384
 	VZEROUPPER
 	RET
 
@@ -6441,7 +7269,7 @@ TEXT ·avx2Stencil6(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, DI, DI
 	MOVQ   tiles+24(FP), R8
 
-l342:
+l390:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -6458,14 +7286,14 @@ l342:
 	MOVQ   x+16(FP), R10
 	MOVQ   outer+32(FP), R11
 	CMPQ   R11, $0x00000001
-	JL     l344
+	JL     l392
 
-l343:
+l391:
 	MOVQ R9, R12
 	MOVQ R10, R13
 	MOVQ inner+40(FP), R14
 
-l345:
+l393:
 	VMOVUPS     (R12), Y12
 	VFMADD231PS (R13), Y12, Y0
 	VFMADD231PS (R13)(BX*1), Y12, Y2
@@ -6483,16 +7311,16 @@ l345:
 	ADDQ        AX, R12
 	ADDQ        CX, R13
 	DECQ        R14
-	JG          l345
+	JG          l393
 	ADDQ        uOuter+64(FP), R9
 	ADDQ        xOuter+80(FP), R10
 	SUBQ        $0x00000001, R11
 	CMPQ        R11, $0x00000001
-	JGE         l343
+	JGE         l391
 
-l344:
+l392:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l346
+	JNE     l394
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
@@ -6511,9 +7339,9 @@ l344:
 	VMOVUPS Y10, (DX)
 	VMOVUPS Y11, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l347
+	JMP     l395
 
-l346:
+l394:
 	VMOVUPS (DX), Y12
 	VADDPS  Y12, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -6557,12 +7385,12 @@ l346:
 	VMOVUPS Y11, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l347:
+l395:
 	MOVQ   xStride+56(FP), R9
 	IMUL3Q $0x00000006, R9, R9
 	ADDQ   R9, x+16(FP)
 	DECQ   R8
-	JG     l342
+	JG     l390
 	VZEROUPPER
 	RET
 
@@ -6585,7 +7413,7 @@ TEXT ·avx2Stencil7(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, DI, DI
 	MOVQ   tiles+24(FP), R8
 
-l348:
+l396:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -6604,14 +7432,14 @@ l348:
 	MOVQ   x+16(FP), R10
 	MOVQ   outer+32(FP), R11
 	CMPQ   R11, $0x00000001
-	JL     l350
+	JL     l398
 
-l349:
+l397:
 	MOVQ R9, R12
 	MOVQ R10, R13
 	MOVQ inner+40(FP), R14
 
-l351:
+l399:
 	VMOVUPS     (R12), Y14
 	VFMADD231PS (R13), Y14, Y0
 	VFMADD231PS (R13)(BX*1), Y14, Y2
@@ -6631,16 +7459,16 @@ l351:
 	ADDQ        AX, R12
 	ADDQ        CX, R13
 	DECQ        R14
-	JG          l351
+	JG          l399
 	ADDQ        uOuter+64(FP), R9
 	ADDQ        xOuter+80(FP), R10
 	SUBQ        $0x00000001, R11
 	CMPQ        R11, $0x00000001
-	JGE         l349
+	JGE         l397
 
-l350:
+l398:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l352
+	JNE     l400
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ    dstStride+48(FP), DX
@@ -6662,9 +7490,9 @@ l350:
 	VMOVUPS Y12, (DX)
 	VMOVUPS Y13, 32(DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l353
+	JMP     l401
 
-l352:
+l400:
 	VMOVUPS (DX), Y14
 	VADDPS  Y14, Y0, Y0
 	VMOVUPS Y0, (DX)
@@ -6715,12 +7543,12 @@ l352:
 	VMOVUPS Y13, 32(DX)
 	ADDQ    dstStride+48(FP), DX
 
-l353:
+l401:
 	MOVQ   xStride+56(FP), R9
 	IMUL3Q $0x00000007, R9, R9
 	ADDQ   R9, x+16(FP)
 	DECQ   R8
-	JG     l348
+	JG     l396
 	VZEROUPPER
 	RET
 
@@ -6736,16 +7564,16 @@ TEXT ·avx2Mix1(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l354
+	JNE  l402
 	MOVQ repeats+40(FP), SI
 
-l356:
+l404:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l359
+	JL   l407
 
-l358:
+l406:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -6753,21 +7581,21 @@ l358:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l360:
+l408:
 	VMULPS  (R11), Y0, Y1
 	VMOVUPS Y1, (R10)
 	ADDQ    DX, R10
 	ADDQ    $0x00000200, R11
 	DECQ    R9
-	JG      l360
+	JG      l408
 	ADDQ    $0x00000020, R8
 	SUBQ    $0x00000008, DI
 	CMPQ    DI, $0x00000008
-	JGE     l358
+	JGE     l406
 
-l359:
+l407:
 	TESTQ      DI, DI
-	JZ         l357
+	JZ         l405
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -6778,31 +7606,31 @@ l359:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l361:
+l409:
 	VMULPS     (R9), Y1, Y2
 	VMASKMOVPS Y2, Y0, (R8)
 	ADDQ       DX, R8
 	ADDQ       $0x00000200, R9
 	DECQ       DI
-	JG         l361
+	JG         l409
 
-l357:
+l405:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l356
-	JMP  l355
+	JG   l404
+	JMP  l403
 
-l354:
+l402:
 	MOVQ repeats+40(FP), SI
 
-l362:
+l410:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l365
+	JL   l413
 
-l364:
+l412:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -6810,7 +7638,7 @@ l364:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l366:
+l414:
 	VMULPS  (R11), Y0, Y1
 	VMOVUPS (R10), Y2
 	VADDPS  Y2, Y1, Y1
@@ -6818,15 +7646,15 @@ l366:
 	ADDQ    DX, R10
 	ADDQ    $0x00000200, R11
 	DECQ    R9
-	JG      l366
+	JG      l414
 	ADDQ    $0x00000020, R8
 	SUBQ    $0x00000008, DI
 	CMPQ    DI, $0x00000008
-	JGE     l364
+	JGE     l412
 
-l365:
+l413:
 	TESTQ      DI, DI
-	JZ         l363
+	JZ         l411
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -6837,7 +7665,7 @@ l365:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l367:
+l415:
 	VMULPS     (R9), Y1, Y2
 	VMASKMOVPS (R8), Y0, Y3
 	VADDPS     Y3, Y2, Y2
@@ -6845,15 +7673,15 @@ l367:
 	ADDQ       DX, R8
 	ADDQ       $0x00000200, R9
 	DECQ       DI
-	JG         l367
+	JG         l415
 
-l363:
+l411:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l362
+	JG   l410
 
-l355:
+l403:
 	VZEROUPPER
 	RET
 
@@ -6869,559 +7697,7 @@ TEXT ·avx2Mix2(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l368
-	MOVQ repeats+40(FP), SI
-
-l370:
-	MOVQ n+32(FP), DI
-	XORQ R8, R8
-	CMPQ DI, $0x00000008
-	JL   l373
-
-l372:
-	MOVQ    weights+16(FP), R11
-	LEAQ    (CX)(R8*1), R9
-	LEAQ    (AX)(R8*1), R10
-	VMOVUPS (R9), Y0
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y1
-	ADDQ    BX, R9
-	MOVQ    outputs+24(FP), R9
-
-l374:
-	VMULPS      (R11), Y0, Y2
-	VFMADD231PS 64(R11), Y1, Y2
-	VMOVUPS     Y2, (R10)
-	ADDQ        DX, R10
-	ADDQ        $0x00000200, R11
-	DECQ        R9
-	JG          l374
-	ADDQ        $0x00000020, R8
-	SUBQ        $0x00000008, DI
-	CMPQ        DI, $0x00000008
-	JGE         l372
-
-l373:
-	TESTQ      DI, DI
-	JZ         l371
-	LEAQ       firstLanes<>+0(SB), R9
-	NEGQ       DI
-	VMOVUPS    32(R9)(DI*4), Y0
-	MOVQ       weights+16(FP), R9
-	LEAQ       (CX)(R8*1), DI
-	LEAQ       (AX)(R8*1), R8
-	VMASKMOVPS (DI), Y0, Y1
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y2
-	ADDQ       BX, DI
-	MOVQ       outputs+24(FP), DI
-
-l375:
-	VMULPS      (R9), Y1, Y3
-	VFMADD231PS 64(R9), Y2, Y3
-	VMASKMOVPS  Y3, Y0, (R8)
-	ADDQ        DX, R8
-	ADDQ        $0x00000200, R9
-	DECQ        DI
-	JG          l375
-
-l371:
-	ADDQ dstStep+64(FP), AX
-	ADDQ srcStep+72(FP), CX
-	DECQ SI
-	JG   l370
-	JMP  l369
-
-l368:
-	MOVQ repeats+40(FP), SI
-
-l376:
-	MOVQ n+32(FP), DI
-	XORQ R8, R8
-	CMPQ DI, $0x00000008
-	JL   l379
-
-l378:
-	MOVQ    weights+16(FP), R11
-	LEAQ    (CX)(R8*1), R9
-	LEAQ    (AX)(R8*1), R10
-	VMOVUPS (R9), Y0
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y1
-	ADDQ    BX, R9
-	MOVQ    outputs+24(FP), R9
-
-l380:
-	VMULPS      (R11), Y0, Y2
-	VFMADD231PS 64(R11), Y1, Y2
-	VMOVUPS     (R10), Y3
-	VADDPS      Y3, Y2, Y2
-	VMOVUPS     Y2, (R10)
-	ADDQ        DX, R10
-	ADDQ        $0x00000200, R11
-	DECQ        R9
-	JG          l380
-	ADDQ        $0x00000020, R8
-	SUBQ        $0x00000008, DI
-	CMPQ        DI, $0x00000008
-	JGE         l378
-
-l379:
-	TESTQ      DI, DI
-	JZ         l377
-	LEAQ       firstLanes<>+0(SB), R9
-	NEGQ       DI
-	VMOVUPS    32(R9)(DI*4), Y0
-	MOVQ       weights+16(FP), R9
-	LEAQ       (CX)(R8*1), DI
-	LEAQ       (AX)(R8*1), R8
-	VMASKMOVPS (DI), Y0, Y1
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y2
-	ADDQ       BX, DI
-	MOVQ       outputs+24(FP), DI
-
-l381:
-	VMULPS      (R9), Y1, Y3
-	VFMADD231PS 64(R9), Y2, Y3
-	VMASKMOVPS  (R8), Y0, Y4
-	VADDPS      Y4, Y3, Y3
-	VMASKMOVPS  Y3, Y0, (R8)
-	ADDQ        DX, R8
-	ADDQ        $0x00000200, R9
-	DECQ        DI
-	JG          l381
-
-l377:
-	ADDQ dstStep+64(FP), AX
-	ADDQ srcStep+72(FP), CX
-	DECQ SI
-	JG   l376
-
-l369:
-	VZEROUPPER
-	RET
-
-// func avx2Mix3(dst *float32, src *float32, weights *float32, outputs int, n int, repeats int, dstStride int, srcStride int, dstStep int, srcStep int, accumulate bool)
-// Requires: AVX, FMA3
-TEXT ·avx2Mix3(SB), NOSPLIT, $0-81
-	SHLQ $0x02, dstStride+48(FP)
-	SHLQ $0x02, srcStride+56(FP)
-	SHLQ $0x02, dstStep+64(FP)
-	SHLQ $0x02, srcStep+72(FP)
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ dstStride+48(FP), DX
-	MOVQ srcStride+56(FP), BX
-	CMPB accumulate+80(FP), $0x00
-	JNE  l382
-	MOVQ repeats+40(FP), SI
-
-l384:
-	MOVQ n+32(FP), DI
-	XORQ R8, R8
-	CMPQ DI, $0x00000008
-	JL   l387
-
-l386:
-	MOVQ    weights+16(FP), R11
-	LEAQ    (CX)(R8*1), R9
-	LEAQ    (AX)(R8*1), R10
-	VMOVUPS (R9), Y0
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y1
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y2
-	ADDQ    BX, R9
-	MOVQ    outputs+24(FP), R9
-
-l388:
-	VMULPS      (R11), Y0, Y3
-	VFMADD231PS 64(R11), Y1, Y3
-	VFMADD231PS 128(R11), Y2, Y3
-	VMOVUPS     Y3, (R10)
-	ADDQ        DX, R10
-	ADDQ        $0x00000200, R11
-	DECQ        R9
-	JG          l388
-	ADDQ        $0x00000020, R8
-	SUBQ        $0x00000008, DI
-	CMPQ        DI, $0x00000008
-	JGE         l386
-
-l387:
-	TESTQ      DI, DI
-	JZ         l385
-	LEAQ       firstLanes<>+0(SB), R9
-	NEGQ       DI
-	VMOVUPS    32(R9)(DI*4), Y0
-	MOVQ       weights+16(FP), R9
-	LEAQ       (CX)(R8*1), DI
-	LEAQ       (AX)(R8*1), R8
-	VMASKMOVPS (DI), Y0, Y1
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y2
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y3
-	ADDQ       BX, DI
-	MOVQ       outputs+24(FP), DI
-
-l389:
-	VMULPS      (R9), Y1, Y4
-	VFMADD231PS 64(R9), Y2, Y4
-	VFMADD231PS 128(R9), Y3, Y4
-	VMASKMOVPS  Y4, Y0, (R8)
-	ADDQ        DX, R8
-	ADDQ        $0x00000200, R9
-	DECQ        DI
-	JG          l389
-
-l385:
-	ADDQ dstStep+64(FP), AX
-	ADDQ srcStep+72(FP), CX
-	DECQ SI
-	JG   l384
-	JMP  l383
-
-l382:
-	MOVQ repeats+40(FP), SI
-
-l390:
-	MOVQ n+32(FP), DI
-	XORQ R8, R8
-	CMPQ DI, $0x00000008
-	JL   l393
-
-l392:
-	MOVQ    weights+16(FP), R11
-	LEAQ    (CX)(R8*1), R9
-	LEAQ    (AX)(R8*1), R10
-	VMOVUPS (R9), Y0
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y1
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y2
-	ADDQ    BX, R9
-	MOVQ    outputs+24(FP), R9
-
-l394:
-	VMULPS      (R11), Y0, Y3
-	VFMADD231PS 64(R11), Y1, Y3
-	VFMADD231PS 128(R11), Y2, Y3
-	VMOVUPS     (R10), Y4
-	VADDPS      Y4, Y3, Y3
-	VMOVUPS     Y3, (R10)
-	ADDQ        DX, R10
-	ADDQ        $0x00000200, R11
-	DECQ        R9
-	JG          l394
-	ADDQ        $0x00000020, R8
-	SUBQ        $0x00000008, DI
-	CMPQ        DI, $0x00000008
-	JGE         l392
-
-l393:
-	TESTQ      DI, DI
-	JZ         l391
-	LEAQ       firstLanes<>+0(SB), R9
-	NEGQ       DI
-	VMOVUPS    32(R9)(DI*4), Y0
-	MOVQ       weights+16(FP), R9
-	LEAQ       (CX)(R8*1), DI
-	LEAQ       (AX)(R8*1), R8
-	VMASKMOVPS (DI), Y0, Y1
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y2
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y3
-	ADDQ       BX, DI
-	MOVQ       outputs+24(FP), DI
-
-l395:
-	VMULPS      (R9), Y1, Y4
-	VFMADD231PS 64(R9), Y2, Y4
-	VFMADD231PS 128(R9), Y3, Y4
-	VMASKMOVPS  (R8), Y0, Y5
-	VADDPS      Y5, Y4, Y4
-	VMASKMOVPS  Y4, Y0, (R8)
-	ADDQ        DX, R8
-	ADDQ        $0x00000200, R9
-	DECQ        DI
-	JG          l395
-
-l391:
-	ADDQ dstStep+64(FP), AX
-	ADDQ srcStep+72(FP), CX
-	DECQ SI
-	JG   l390
-
-l383:
-	VZEROUPPER
-	RET
-
-// func avx2Mix4(dst *float32, src *float32, weights *float32, outputs int, n int, repeats int, dstStride int, srcStride int, dstStep int, srcStep int, accumulate bool)
-// Requires: AVX, FMA3
-TEXT ·avx2Mix4(SB), NOSPLIT, $0-81
-	SHLQ $0x02, dstStride+48(FP)
-	SHLQ $0x02, srcStride+56(FP)
-	SHLQ $0x02, dstStep+64(FP)
-	SHLQ $0x02, srcStep+72(FP)
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ dstStride+48(FP), DX
-	MOVQ srcStride+56(FP), BX
-	CMPB accumulate+80(FP), $0x00
-	JNE  l396
-	MOVQ repeats+40(FP), SI
-
-l398:
-	MOVQ n+32(FP), DI
-	XORQ R8, R8
-	CMPQ DI, $0x00000008
-	JL   l401
-
-l400:
-	MOVQ    weights+16(FP), R11
-	LEAQ    (CX)(R8*1), R9
-	LEAQ    (AX)(R8*1), R10
-	VMOVUPS (R9), Y0
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y1
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y2
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y3
-	ADDQ    BX, R9
-	MOVQ    outputs+24(FP), R9
-
-l402:
-	VMULPS      (R11), Y0, Y4
-	VFMADD231PS 64(R11), Y1, Y4
-	VFMADD231PS 128(R11), Y2, Y4
-	VFMADD231PS 192(R11), Y3, Y4
-	VMOVUPS     Y4, (R10)
-	ADDQ        DX, R10
-	ADDQ        $0x00000200, R11
-	DECQ        R9
-	JG          l402
-	ADDQ        $0x00000020, R8
-	SUBQ        $0x00000008, DI
-	CMPQ        DI, $0x00000008
-	JGE         l400
-
-l401:
-	TESTQ      DI, DI
-	JZ         l399
-	LEAQ       firstLanes<>+0(SB), R9
-	NEGQ       DI
-	VMOVUPS    32(R9)(DI*4), Y0
-	MOVQ       weights+16(FP), R9
-	LEAQ       (CX)(R8*1), DI
-	LEAQ       (AX)(R8*1), R8
-	VMASKMOVPS (DI), Y0, Y1
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y2
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y3
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y4
-	ADDQ       BX, DI
-	MOVQ       outputs+24(FP), DI
-
-l403:
-	VMULPS      (R9), Y1, Y5
-	VFMADD231PS 64(R9), Y2, Y5
-	VFMADD231PS 128(R9), Y3, Y5
-	VFMADD231PS 192(R9), Y4, Y5
-	VMASKMOVPS  Y5, Y0, (R8)
-	ADDQ        DX, R8
-	ADDQ        $0x00000200, R9
-	DECQ        DI
-	JG          l403
-
-l399:
-	ADDQ dstStep+64(FP), AX
-	ADDQ srcStep+72(FP), CX
-	DECQ SI
-	JG   l398
-	JMP  l397
-
-l396:
-	MOVQ repeats+40(FP), SI
-
-l404:
-	MOVQ n+32(FP), DI
-	XORQ R8, R8
-	CMPQ DI, $0x00000008
-	JL   l407
-
-l406:
-	MOVQ    weights+16(FP), R11
-	LEAQ    (CX)(R8*1), R9
-	LEAQ    (AX)(R8*1), R10
-	VMOVUPS (R9), Y0
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y1
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y2
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y3
-	ADDQ    BX, R9
-	MOVQ    outputs+24(FP), R9
-
-l408:
-	VMULPS      (R11), Y0, Y4
-	VFMADD231PS 64(R11), Y1, Y4
-	VFMADD231PS 128(R11), Y2, Y4
-	VFMADD231PS 192(R11), Y3, Y4
-	VMOVUPS     (R10), Y5
-	VADDPS      Y5, Y4, Y4
-	VMOVUPS     Y4, (R10)
-	ADDQ        DX, R10
-	ADDQ        $0x00000200, R11
-	DECQ        R9
-	JG          l408
-	ADDQ        $0x00000020, R8
-	SUBQ        $0x00000008, DI
-	CMPQ        DI, $0x00000008
-	JGE         l406
-
-l407:
-	TESTQ      DI, DI
-	JZ         l405
-	LEAQ       firstLanes<>+0(SB), R9
-	NEGQ       DI
-	VMOVUPS    32(R9)(DI*4), Y0
-	MOVQ       weights+16(FP), R9
-	LEAQ       (CX)(R8*1), DI
-	LEAQ       (AX)(R8*1), R8
-	VMASKMOVPS (DI), Y0, Y1
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y2
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y3
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y4
-	ADDQ       BX, DI
-	MOVQ       outputs+24(FP), DI
-
-l409:
-	VMULPS      (R9), Y1, Y5
-	VFMADD231PS 64(R9), Y2, Y5
-	VFMADD231PS 128(R9), Y3, Y5
-	VFMADD231PS 192(R9), Y4, Y5
-	VMASKMOVPS  (R8), Y0, Y6
-	VADDPS      Y6, Y5, Y5
-	VMASKMOVPS  Y5, Y0, (R8)
-	ADDQ        DX, R8
-	ADDQ        $0x00000200, R9
-	DECQ        DI
-	JG          l409
-
-l405:
-	ADDQ dstStep+64(FP), AX
-	ADDQ srcStep+72(FP), CX
-	DECQ SI
-	JG   l404
-
-l397:
-	VZEROUPPER
-	RET
-
-// func avx2Mix5(dst *float32, src *float32, weights *float32, outputs int, n int, repeats int, dstStride int, srcStride int, dstStep int, srcStep int, accumulate bool)
-// Requires: AVX, FMA3
-TEXT ·avx2Mix5(SB), NOSPLIT, $0-81
-	SHLQ $0x02, dstStride+48(FP)
-	SHLQ $0x02, srcStride+56(FP)
-	SHLQ $0x02, dstStep+64(FP)
-	SHLQ $0x02, srcStep+72(FP)
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ dstStride+48(FP), DX
-	MOVQ srcStride+56(FP), BX
-	CMPB accumulate+80(FP), $0x00
-	JNE  l410
-	MOVQ repeats+40(FP), SI
-
-l412:
-	MOVQ n+32(FP), DI
-	XORQ R8, R8
-	CMPQ DI, $0x00000008
-	JL   l415
-
-l414:
-	MOVQ    weights+16(FP), R11
-	LEAQ    (CX)(R8*1), R9
-	LEAQ    (AX)(R8*1), R10
-	VMOVUPS (R9), Y0
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y1
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y2
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y3
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y4
-	ADDQ    BX, R9
-	MOVQ    outputs+24(FP), R9
-
-l416:
-	VMULPS      (R11), Y0, Y5
-	VFMADD231PS 64(R11), Y1, Y5
-	VFMADD231PS 128(R11), Y2, Y5
-	VFMADD231PS 192(R11), Y3, Y5
-	VFMADD231PS 256(R11), Y4, Y5
-	VMOVUPS     Y5, (R10)
-	ADDQ        DX, R10
-	ADDQ        $0x00000200, R11
-	DECQ        R9
-	JG          l416
-	ADDQ        $0x00000020, R8
-	SUBQ        $0x00000008, DI
-	CMPQ        DI, $0x00000008
-	JGE         l414
-
-l415:
-	TESTQ      DI, DI
-	JZ         l413
-	LEAQ       firstLanes<>+0(SB), R9
-	NEGQ       DI
-	VMOVUPS    32(R9)(DI*4), Y0
-	MOVQ       weights+16(FP), R9
-	LEAQ       (CX)(R8*1), DI
-	LEAQ       (AX)(R8*1), R8
-	VMASKMOVPS (DI), Y0, Y1
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y2
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y3
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y4
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y5
-	ADDQ       BX, DI
-	MOVQ       outputs+24(FP), DI
-
-l417:
-	VMULPS      (R9), Y1, Y6
-	VFMADD231PS 64(R9), Y2, Y6
-	VFMADD231PS 128(R9), Y3, Y6
-	VFMADD231PS 192(R9), Y4, Y6
-	VFMADD231PS 256(R9), Y5, Y6
-	VMASKMOVPS  Y6, Y0, (R8)
-	ADDQ        DX, R8
-	ADDQ        $0x00000200, R9
-	DECQ        DI
-	JG          l417
-
-l413:
-	ADDQ dstStep+64(FP), AX
-	ADDQ srcStep+72(FP), CX
-	DECQ SI
-	JG   l412
-	JMP  l411
-
-l410:
+	JNE  l416
 	MOVQ repeats+40(FP), SI
 
 l418:
@@ -7438,23 +7714,12 @@ l420:
 	ADDQ    BX, R9
 	VMOVUPS (R9), Y1
 	ADDQ    BX, R9
-	VMOVUPS (R9), Y2
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y3
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y4
-	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
 l422:
-	VMULPS      (R11), Y0, Y5
-	VFMADD231PS 64(R11), Y1, Y5
-	VFMADD231PS 128(R11), Y2, Y5
-	VFMADD231PS 192(R11), Y3, Y5
-	VFMADD231PS 256(R11), Y4, Y5
-	VMOVUPS     (R10), Y6
-	VADDPS      Y6, Y5, Y5
-	VMOVUPS     Y5, (R10)
+	VMULPS      (R11), Y0, Y2
+	VFMADD231PS 64(R11), Y1, Y2
+	VMOVUPS     Y2, (R10)
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
@@ -7477,23 +7742,12 @@ l421:
 	ADDQ       BX, DI
 	VMASKMOVPS (DI), Y0, Y2
 	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y3
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y4
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y5
-	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
 l423:
-	VMULPS      (R9), Y1, Y6
-	VFMADD231PS 64(R9), Y2, Y6
-	VFMADD231PS 128(R9), Y3, Y6
-	VFMADD231PS 192(R9), Y4, Y6
-	VFMADD231PS 256(R9), Y5, Y6
-	VMASKMOVPS  (R8), Y0, Y7
-	VADDPS      Y7, Y6, Y6
-	VMASKMOVPS  Y6, Y0, (R8)
+	VMULPS      (R9), Y1, Y3
+	VFMADD231PS 64(R9), Y2, Y3
+	VMASKMOVPS  Y3, Y0, (R8)
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
@@ -7504,33 +7758,18 @@ l419:
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
 	JG   l418
+	JMP  l417
 
-l411:
-	VZEROUPPER
-	RET
-
-// func avx2Mix6(dst *float32, src *float32, weights *float32, outputs int, n int, repeats int, dstStride int, srcStride int, dstStep int, srcStep int, accumulate bool)
-// Requires: AVX, FMA3
-TEXT ·avx2Mix6(SB), NOSPLIT, $0-81
-	SHLQ $0x02, dstStride+48(FP)
-	SHLQ $0x02, srcStride+56(FP)
-	SHLQ $0x02, dstStep+64(FP)
-	SHLQ $0x02, srcStep+72(FP)
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ dstStride+48(FP), DX
-	MOVQ srcStride+56(FP), BX
-	CMPB accumulate+80(FP), $0x00
-	JNE  l424
+l416:
 	MOVQ repeats+40(FP), SI
 
-l426:
+l424:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l429
+	JL   l427
 
-l428:
+l426:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7538,36 +7777,26 @@ l428:
 	ADDQ    BX, R9
 	VMOVUPS (R9), Y1
 	ADDQ    BX, R9
-	VMOVUPS (R9), Y2
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y3
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y4
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y5
-	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l430:
-	VMULPS      (R11), Y0, Y6
-	VFMADD231PS 64(R11), Y1, Y6
-	VFMADD231PS 128(R11), Y2, Y6
-	VFMADD231PS 192(R11), Y3, Y6
-	VFMADD231PS 256(R11), Y4, Y6
-	VFMADD231PS 320(R11), Y5, Y6
-	VMOVUPS     Y6, (R10)
+l428:
+	VMULPS      (R11), Y0, Y2
+	VFMADD231PS 64(R11), Y1, Y2
+	VMOVUPS     (R10), Y3
+	VADDPS      Y3, Y2, Y2
+	VMOVUPS     Y2, (R10)
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l430
+	JG          l428
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l428
+	JGE         l426
 
-l429:
+l427:
 	TESTQ      DI, DI
-	JZ         l427
+	JZ         l425
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7578,37 +7807,42 @@ l429:
 	ADDQ       BX, DI
 	VMASKMOVPS (DI), Y0, Y2
 	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y3
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y4
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y5
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y6
-	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l431:
-	VMULPS      (R9), Y1, Y7
-	VFMADD231PS 64(R9), Y2, Y7
-	VFMADD231PS 128(R9), Y3, Y7
-	VFMADD231PS 192(R9), Y4, Y7
-	VFMADD231PS 256(R9), Y5, Y7
-	VFMADD231PS 320(R9), Y6, Y7
-	VMASKMOVPS  Y7, Y0, (R8)
+l429:
+	VMULPS      (R9), Y1, Y3
+	VFMADD231PS 64(R9), Y2, Y3
+	VMASKMOVPS  (R8), Y0, Y4
+	VADDPS      Y4, Y3, Y3
+	VMASKMOVPS  Y3, Y0, (R8)
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l431
+	JG          l429
 
-l427:
+l425:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l426
-	JMP  l425
+	JG   l424
 
-l424:
+l417:
+	VZEROUPPER
+	RET
+
+// func avx2Mix3(dst *float32, src *float32, weights *float32, outputs int, n int, repeats int, dstStride int, srcStride int, dstStep int, srcStep int, accumulate bool)
+// Requires: AVX, FMA3
+TEXT ·avx2Mix3(SB), NOSPLIT, $0-81
+	SHLQ $0x02, dstStride+48(FP)
+	SHLQ $0x02, srcStride+56(FP)
+	SHLQ $0x02, dstStep+64(FP)
+	SHLQ $0x02, srcStep+72(FP)
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ dstStride+48(FP), DX
+	MOVQ srcStride+56(FP), BX
+	CMPB accumulate+80(FP), $0x00
+	JNE  l430
 	MOVQ repeats+40(FP), SI
 
 l432:
@@ -7627,24 +7861,13 @@ l434:
 	ADDQ    BX, R9
 	VMOVUPS (R9), Y2
 	ADDQ    BX, R9
-	VMOVUPS (R9), Y3
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y4
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y5
-	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
 l436:
-	VMULPS      (R11), Y0, Y6
-	VFMADD231PS 64(R11), Y1, Y6
-	VFMADD231PS 128(R11), Y2, Y6
-	VFMADD231PS 192(R11), Y3, Y6
-	VFMADD231PS 256(R11), Y4, Y6
-	VFMADD231PS 320(R11), Y5, Y6
-	VMOVUPS     (R10), Y7
-	VADDPS      Y7, Y6, Y6
-	VMOVUPS     Y6, (R10)
+	VMULPS      (R11), Y0, Y3
+	VFMADD231PS 64(R11), Y1, Y3
+	VFMADD231PS 128(R11), Y2, Y3
+	VMOVUPS     Y3, (R10)
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
@@ -7669,24 +7892,13 @@ l435:
 	ADDQ       BX, DI
 	VMASKMOVPS (DI), Y0, Y3
 	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y4
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y5
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y6
-	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
 l437:
-	VMULPS      (R9), Y1, Y7
-	VFMADD231PS 64(R9), Y2, Y7
-	VFMADD231PS 128(R9), Y3, Y7
-	VFMADD231PS 192(R9), Y4, Y7
-	VFMADD231PS 256(R9), Y5, Y7
-	VFMADD231PS 320(R9), Y6, Y7
-	VMASKMOVPS  (R8), Y0, Y8
-	VADDPS      Y8, Y7, Y7
-	VMASKMOVPS  Y7, Y0, (R8)
+	VMULPS      (R9), Y1, Y4
+	VFMADD231PS 64(R9), Y2, Y4
+	VFMADD231PS 128(R9), Y3, Y4
+	VMASKMOVPS  Y4, Y0, (R8)
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
@@ -7697,33 +7909,18 @@ l433:
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
 	JG   l432
+	JMP  l431
 
-l425:
-	VZEROUPPER
-	RET
-
-// func avx2Mix7(dst *float32, src *float32, weights *float32, outputs int, n int, repeats int, dstStride int, srcStride int, dstStep int, srcStep int, accumulate bool)
-// Requires: AVX, FMA3
-TEXT ·avx2Mix7(SB), NOSPLIT, $0-81
-	SHLQ $0x02, dstStride+48(FP)
-	SHLQ $0x02, srcStride+56(FP)
-	SHLQ $0x02, dstStep+64(FP)
-	SHLQ $0x02, srcStep+72(FP)
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ dstStride+48(FP), DX
-	MOVQ srcStride+56(FP), BX
-	CMPB accumulate+80(FP), $0x00
-	JNE  l438
+l430:
 	MOVQ repeats+40(FP), SI
 
-l440:
+l438:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l443
+	JL   l441
 
-l442:
+l440:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7733,37 +7930,27 @@ l442:
 	ADDQ    BX, R9
 	VMOVUPS (R9), Y2
 	ADDQ    BX, R9
-	VMOVUPS (R9), Y3
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y4
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y5
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y6
-	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l444:
-	VMULPS      (R11), Y0, Y7
-	VFMADD231PS 64(R11), Y1, Y7
-	VFMADD231PS 128(R11), Y2, Y7
-	VFMADD231PS 192(R11), Y3, Y7
-	VFMADD231PS 256(R11), Y4, Y7
-	VFMADD231PS 320(R11), Y5, Y7
-	VFMADD231PS 384(R11), Y6, Y7
-	VMOVUPS     Y7, (R10)
+l442:
+	VMULPS      (R11), Y0, Y3
+	VFMADD231PS 64(R11), Y1, Y3
+	VFMADD231PS 128(R11), Y2, Y3
+	VMOVUPS     (R10), Y4
+	VADDPS      Y4, Y3, Y3
+	VMOVUPS     Y3, (R10)
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l444
+	JG          l442
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l442
+	JGE         l440
 
-l443:
+l441:
 	TESTQ      DI, DI
-	JZ         l441
+	JZ         l439
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7776,38 +7963,43 @@ l443:
 	ADDQ       BX, DI
 	VMASKMOVPS (DI), Y0, Y3
 	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y4
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y5
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y6
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y7
-	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l445:
-	VMULPS      (R9), Y1, Y8
-	VFMADD231PS 64(R9), Y2, Y8
-	VFMADD231PS 128(R9), Y3, Y8
-	VFMADD231PS 192(R9), Y4, Y8
-	VFMADD231PS 256(R9), Y5, Y8
-	VFMADD231PS 320(R9), Y6, Y8
-	VFMADD231PS 384(R9), Y7, Y8
-	VMASKMOVPS  Y8, Y0, (R8)
+l443:
+	VMULPS      (R9), Y1, Y4
+	VFMADD231PS 64(R9), Y2, Y4
+	VFMADD231PS 128(R9), Y3, Y4
+	VMASKMOVPS  (R8), Y0, Y5
+	VADDPS      Y5, Y4, Y4
+	VMASKMOVPS  Y4, Y0, (R8)
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l445
+	JG          l443
 
-l441:
+l439:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l440
-	JMP  l439
+	JG   l438
 
-l438:
+l431:
+	VZEROUPPER
+	RET
+
+// func avx2Mix4(dst *float32, src *float32, weights *float32, outputs int, n int, repeats int, dstStride int, srcStride int, dstStep int, srcStep int, accumulate bool)
+// Requires: AVX, FMA3
+TEXT ·avx2Mix4(SB), NOSPLIT, $0-81
+	SHLQ $0x02, dstStride+48(FP)
+	SHLQ $0x02, srcStride+56(FP)
+	SHLQ $0x02, dstStep+64(FP)
+	SHLQ $0x02, srcStep+72(FP)
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ dstStride+48(FP), DX
+	MOVQ srcStride+56(FP), BX
+	CMPB accumulate+80(FP), $0x00
+	JNE  l444
 	MOVQ repeats+40(FP), SI
 
 l446:
@@ -7828,25 +8020,14 @@ l448:
 	ADDQ    BX, R9
 	VMOVUPS (R9), Y3
 	ADDQ    BX, R9
-	VMOVUPS (R9), Y4
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y5
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y6
-	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
 l450:
-	VMULPS      (R11), Y0, Y7
-	VFMADD231PS 64(R11), Y1, Y7
-	VFMADD231PS 128(R11), Y2, Y7
-	VFMADD231PS 192(R11), Y3, Y7
-	VFMADD231PS 256(R11), Y4, Y7
-	VFMADD231PS 320(R11), Y5, Y7
-	VFMADD231PS 384(R11), Y6, Y7
-	VMOVUPS     (R10), Y8
-	VADDPS      Y8, Y7, Y7
-	VMOVUPS     Y7, (R10)
+	VMULPS      (R11), Y0, Y4
+	VFMADD231PS 64(R11), Y1, Y4
+	VFMADD231PS 128(R11), Y2, Y4
+	VFMADD231PS 192(R11), Y3, Y4
+	VMOVUPS     Y4, (R10)
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
@@ -7873,25 +8054,14 @@ l449:
 	ADDQ       BX, DI
 	VMASKMOVPS (DI), Y0, Y4
 	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y5
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y6
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y7
-	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
 l451:
-	VMULPS      (R9), Y1, Y8
-	VFMADD231PS 64(R9), Y2, Y8
-	VFMADD231PS 128(R9), Y3, Y8
-	VFMADD231PS 192(R9), Y4, Y8
-	VFMADD231PS 256(R9), Y5, Y8
-	VFMADD231PS 320(R9), Y6, Y8
-	VFMADD231PS 384(R9), Y7, Y8
-	VMASKMOVPS  (R8), Y0, Y9
-	VADDPS      Y9, Y8, Y8
-	VMASKMOVPS  Y8, Y0, (R8)
+	VMULPS      (R9), Y1, Y5
+	VFMADD231PS 64(R9), Y2, Y5
+	VFMADD231PS 128(R9), Y3, Y5
+	VFMADD231PS 192(R9), Y4, Y5
+	VMASKMOVPS  Y5, Y0, (R8)
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
@@ -7902,33 +8072,18 @@ l447:
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
 	JG   l446
+	JMP  l445
 
-l439:
-	VZEROUPPER
-	RET
-
-// func avx2Mix8(dst *float32, src *float32, weights *float32, outputs int, n int, repeats int, dstStride int, srcStride int, dstStep int, srcStep int, accumulate bool)
-// Requires: AVX, FMA3
-TEXT ·avx2Mix8(SB), NOSPLIT, $0-81
-	SHLQ $0x02, dstStride+48(FP)
-	SHLQ $0x02, srcStride+56(FP)
-	SHLQ $0x02, dstStep+64(FP)
-	SHLQ $0x02, srcStep+72(FP)
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ dstStride+48(FP), DX
-	MOVQ srcStride+56(FP), BX
-	CMPB accumulate+80(FP), $0x00
-	JNE  l452
+l444:
 	MOVQ repeats+40(FP), SI
 
-l454:
+l452:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000008
-	JL   l457
+	JL   l455
 
-l456:
+l454:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -7940,38 +8095,28 @@ l456:
 	ADDQ    BX, R9
 	VMOVUPS (R9), Y3
 	ADDQ    BX, R9
-	VMOVUPS (R9), Y4
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y5
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y6
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y7
-	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l458:
-	VMULPS      (R11), Y0, Y8
-	VFMADD231PS 64(R11), Y1, Y8
-	VFMADD231PS 128(R11), Y2, Y8
-	VFMADD231PS 192(R11), Y3, Y8
-	VFMADD231PS 256(R11), Y4, Y8
-	VFMADD231PS 320(R11), Y5, Y8
-	VFMADD231PS 384(R11), Y6, Y8
-	VFMADD231PS 448(R11), Y7, Y8
-	VMOVUPS     Y8, (R10)
+l456:
+	VMULPS      (R11), Y0, Y4
+	VFMADD231PS 64(R11), Y1, Y4
+	VFMADD231PS 128(R11), Y2, Y4
+	VFMADD231PS 192(R11), Y3, Y4
+	VMOVUPS     (R10), Y5
+	VADDPS      Y5, Y4, Y4
+	VMOVUPS     Y4, (R10)
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l458
+	JG          l456
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         l456
+	JGE         l454
 
-l457:
+l455:
 	TESTQ      DI, DI
-	JZ         l455
+	JZ         l453
 	LEAQ       firstLanes<>+0(SB), R9
 	NEGQ       DI
 	VMOVUPS    32(R9)(DI*4), Y0
@@ -7986,39 +8131,44 @@ l457:
 	ADDQ       BX, DI
 	VMASKMOVPS (DI), Y0, Y4
 	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y5
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y6
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y7
-	ADDQ       BX, DI
-	VMASKMOVPS (DI), Y0, Y8
-	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l459:
-	VMULPS      (R9), Y1, Y9
-	VFMADD231PS 64(R9), Y2, Y9
-	VFMADD231PS 128(R9), Y3, Y9
-	VFMADD231PS 192(R9), Y4, Y9
-	VFMADD231PS 256(R9), Y5, Y9
-	VFMADD231PS 320(R9), Y6, Y9
-	VFMADD231PS 384(R9), Y7, Y9
-	VFMADD231PS 448(R9), Y8, Y9
-	VMASKMOVPS  Y9, Y0, (R8)
+l457:
+	VMULPS      (R9), Y1, Y5
+	VFMADD231PS 64(R9), Y2, Y5
+	VFMADD231PS 128(R9), Y3, Y5
+	VFMADD231PS 192(R9), Y4, Y5
+	VMASKMOVPS  (R8), Y0, Y6
+	VADDPS      Y6, Y5, Y5
+	VMASKMOVPS  Y5, Y0, (R8)
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l459
+	JG          l457
 
-l455:
+l453:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l454
-	JMP  l453
+	JG   l452
 
-l452:
+l445:
+	VZEROUPPER
+	RET
+
+// func avx2Mix5(dst *float32, src *float32, weights *float32, outputs int, n int, repeats int, dstStride int, srcStride int, dstStep int, srcStep int, accumulate bool)
+// Requires: AVX, FMA3
+TEXT ·avx2Mix5(SB), NOSPLIT, $0-81
+	SHLQ $0x02, dstStride+48(FP)
+	SHLQ $0x02, srcStride+56(FP)
+	SHLQ $0x02, dstStep+64(FP)
+	SHLQ $0x02, srcStep+72(FP)
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ dstStride+48(FP), DX
+	MOVQ srcStride+56(FP), BX
+	CMPB accumulate+80(FP), $0x00
+	JNE  l458
 	MOVQ repeats+40(FP), SI
 
 l460:
@@ -8041,26 +8191,15 @@ l462:
 	ADDQ    BX, R9
 	VMOVUPS (R9), Y4
 	ADDQ    BX, R9
-	VMOVUPS (R9), Y5
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y6
-	ADDQ    BX, R9
-	VMOVUPS (R9), Y7
-	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
 l464:
-	VMULPS      (R11), Y0, Y8
-	VFMADD231PS 64(R11), Y1, Y8
-	VFMADD231PS 128(R11), Y2, Y8
-	VFMADD231PS 192(R11), Y3, Y8
-	VFMADD231PS 256(R11), Y4, Y8
-	VFMADD231PS 320(R11), Y5, Y8
-	VFMADD231PS 384(R11), Y6, Y8
-	VFMADD231PS 448(R11), Y7, Y8
-	VMOVUPS     (R10), Y9
-	VADDPS      Y9, Y8, Y8
-	VMOVUPS     Y8, (R10)
+	VMULPS      (R11), Y0, Y5
+	VFMADD231PS 64(R11), Y1, Y5
+	VFMADD231PS 128(R11), Y2, Y5
+	VFMADD231PS 192(R11), Y3, Y5
+	VFMADD231PS 256(R11), Y4, Y5
+	VMOVUPS     Y5, (R10)
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
@@ -8089,6 +8228,594 @@ l463:
 	ADDQ       BX, DI
 	VMASKMOVPS (DI), Y0, Y5
 	ADDQ       BX, DI
+	MOVQ       outputs+24(FP), DI
+
+l465:
+	VMULPS      (R9), Y1, Y6
+	VFMADD231PS 64(R9), Y2, Y6
+	VFMADD231PS 128(R9), Y3, Y6
+	VFMADD231PS 192(R9), Y4, Y6
+	VFMADD231PS 256(R9), Y5, Y6
+	VMASKMOVPS  Y6, Y0, (R8)
+	ADDQ        DX, R8
+	ADDQ        $0x00000200, R9
+	DECQ        DI
+	JG          l465
+
+l461:
+	ADDQ dstStep+64(FP), AX
+	ADDQ srcStep+72(FP), CX
+	DECQ SI
+	JG   l460
+	JMP  l459
+
+l458:
+	MOVQ repeats+40(FP), SI
+
+l466:
+	MOVQ n+32(FP), DI
+	XORQ R8, R8
+	CMPQ DI, $0x00000008
+	JL   l469
+
+l468:
+	MOVQ    weights+16(FP), R11
+	LEAQ    (CX)(R8*1), R9
+	LEAQ    (AX)(R8*1), R10
+	VMOVUPS (R9), Y0
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y1
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y2
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y3
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y4
+	ADDQ    BX, R9
+	MOVQ    outputs+24(FP), R9
+
+l470:
+	VMULPS      (R11), Y0, Y5
+	VFMADD231PS 64(R11), Y1, Y5
+	VFMADD231PS 128(R11), Y2, Y5
+	VFMADD231PS 192(R11), Y3, Y5
+	VFMADD231PS 256(R11), Y4, Y5
+	VMOVUPS     (R10), Y6
+	VADDPS      Y6, Y5, Y5
+	VMOVUPS     Y5, (R10)
+	ADDQ        DX, R10
+	ADDQ        $0x00000200, R11
+	DECQ        R9
+	JG          l470
+	ADDQ        $0x00000020, R8
+	SUBQ        $0x00000008, DI
+	CMPQ        DI, $0x00000008
+	JGE         l468
+
+l469:
+	TESTQ      DI, DI
+	JZ         l467
+	LEAQ       firstLanes<>+0(SB), R9
+	NEGQ       DI
+	VMOVUPS    32(R9)(DI*4), Y0
+	MOVQ       weights+16(FP), R9
+	LEAQ       (CX)(R8*1), DI
+	LEAQ       (AX)(R8*1), R8
+	VMASKMOVPS (DI), Y0, Y1
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y2
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y3
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y4
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y5
+	ADDQ       BX, DI
+	MOVQ       outputs+24(FP), DI
+
+l471:
+	VMULPS      (R9), Y1, Y6
+	VFMADD231PS 64(R9), Y2, Y6
+	VFMADD231PS 128(R9), Y3, Y6
+	VFMADD231PS 192(R9), Y4, Y6
+	VFMADD231PS 256(R9), Y5, Y6
+	VMASKMOVPS  (R8), Y0, Y7
+	VADDPS      Y7, Y6, Y6
+	VMASKMOVPS  Y6, Y0, (R8)
+	ADDQ        DX, R8
+	ADDQ        $0x00000200, R9
+	DECQ        DI
+	JG          l471
+
+l467:
+	ADDQ dstStep+64(FP), AX
+	ADDQ srcStep+72(FP), CX
+	DECQ SI
+	JG   l466
+
+l459:
+	VZEROUPPER
+	RET
+
+// func avx2Mix6(dst *float32, src *float32, weights *float32, outputs int, n int, repeats int, dstStride int, srcStride int, dstStep int, srcStep int, accumulate bool)
+// Requires: AVX, FMA3
+TEXT ·avx2Mix6(SB), NOSPLIT, $0-81
+	SHLQ $0x02, dstStride+48(FP)
+	SHLQ $0x02, srcStride+56(FP)
+	SHLQ $0x02, dstStep+64(FP)
+	SHLQ $0x02, srcStep+72(FP)
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ dstStride+48(FP), DX
+	MOVQ srcStride+56(FP), BX
+	CMPB accumulate+80(FP), $0x00
+	JNE  l472
+	MOVQ repeats+40(FP), SI
+
+l474:
+	MOVQ n+32(FP), DI
+	XORQ R8, R8
+	CMPQ DI, $0x00000008
+	JL   l477
+
+l476:
+	MOVQ    weights+16(FP), R11
+	LEAQ    (CX)(R8*1), R9
+	LEAQ    (AX)(R8*1), R10
+	VMOVUPS (R9), Y0
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y1
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y2
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y3
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y4
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y5
+	ADDQ    BX, R9
+	MOVQ    outputs+24(FP), R9
+
+l478:
+	VMULPS      (R11), Y0, Y6
+	VFMADD231PS 64(R11), Y1, Y6
+	VFMADD231PS 128(R11), Y2, Y6
+	VFMADD231PS 192(R11), Y3, Y6
+	VFMADD231PS 256(R11), Y4, Y6
+	VFMADD231PS 320(R11), Y5, Y6
+	VMOVUPS     Y6, (R10)
+	ADDQ        DX, R10
+	ADDQ        $0x00000200, R11
+	DECQ        R9
+	JG          l478
+	ADDQ        $0x00000020, R8
+	SUBQ        $0x00000008, DI
+	CMPQ        DI, $0x00000008
+	JGE         l476
+
+l477:
+	TESTQ      DI, DI
+	JZ         l475
+	LEAQ       firstLanes<>+0(SB), R9
+	NEGQ       DI
+	VMOVUPS    32(R9)(DI*4), Y0
+	MOVQ       weights+16(FP), R9
+	LEAQ       (CX)(R8*1), DI
+	LEAQ       (AX)(R8*1), R8
+	VMASKMOVPS (DI), Y0, Y1
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y2
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y3
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y4
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y5
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y6
+	ADDQ       BX, DI
+	MOVQ       outputs+24(FP), DI
+
+l479:
+	VMULPS      (R9), Y1, Y7
+	VFMADD231PS 64(R9), Y2, Y7
+	VFMADD231PS 128(R9), Y3, Y7
+	VFMADD231PS 192(R9), Y4, Y7
+	VFMADD231PS 256(R9), Y5, Y7
+	VFMADD231PS 320(R9), Y6, Y7
+	VMASKMOVPS  Y7, Y0, (R8)
+	ADDQ        DX, R8
+	ADDQ        $0x00000200, R9
+	DECQ        DI
+	JG          l479
+
+l475:
+	ADDQ dstStep+64(FP), AX
+	ADDQ srcStep+72(FP), CX
+	DECQ SI
+	JG   l474
+	JMP  l473
+
+l472:
+	MOVQ repeats+40(FP), SI
+
+l480:
+	MOVQ n+32(FP), DI
+	XORQ R8, R8
+	CMPQ DI, $0x00000008
+	JL   l483
+
+l482:
+	MOVQ    weights+16(FP), R11
+	LEAQ    (CX)(R8*1), R9
+	LEAQ    (AX)(R8*1), R10
+	VMOVUPS (R9), Y0
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y1
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y2
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y3
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y4
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y5
+	ADDQ    BX, R9
+	MOVQ    outputs+24(FP), R9
+
+l484:
+	VMULPS      (R11), Y0, Y6
+	VFMADD231PS 64(R11), Y1, Y6
+	VFMADD231PS 128(R11), Y2, Y6
+	VFMADD231PS 192(R11), Y3, Y6
+	VFMADD231PS 256(R11), Y4, Y6
+	VFMADD231PS 320(R11), Y5, Y6
+	VMOVUPS     (R10), Y7
+	VADDPS      Y7, Y6, Y6
+	VMOVUPS     Y6, (R10)
+	ADDQ        DX, R10
+	ADDQ        $0x00000200, R11
+	DECQ        R9
+	JG          l484
+	ADDQ        $0x00000020, R8
+	SUBQ        $0x00000008, DI
+	CMPQ        DI, $0x00000008
+	JGE         l482
+
+l483:
+	TESTQ      DI, DI
+	JZ         l481
+	LEAQ       firstLanes<>+0(SB), R9
+	NEGQ       DI
+	VMOVUPS    32(R9)(DI*4), Y0
+	MOVQ       weights+16(FP), R9
+	LEAQ       (CX)(R8*1), DI
+	LEAQ       (AX)(R8*1), R8
+	VMASKMOVPS (DI), Y0, Y1
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y2
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y3
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y4
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y5
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y6
+	ADDQ       BX, DI
+	MOVQ       outputs+24(FP), DI
+
+l485:
+	VMULPS      (R9), Y1, Y7
+	VFMADD231PS 64(R9), Y2, Y7
+	VFMADD231PS 128(R9), Y3, Y7
+	VFMADD231PS 192(R9), Y4, Y7
+	VFMADD231PS 256(R9), Y5, Y7
+	VFMADD231PS 320(R9), Y6, Y7
+	VMASKMOVPS  (R8), Y0, Y8
+	VADDPS      Y8, Y7, Y7
+	VMASKMOVPS  Y7, Y0, (R8)
+	ADDQ        DX, R8
+	ADDQ        $0x00000200, R9
+	DECQ        DI
+	JG          l485
+
+l481:
+	ADDQ dstStep+64(FP), AX
+	ADDQ srcStep+72(FP), CX
+	DECQ SI
+	JG   l480
+
+l473:
+	VZEROUPPER
+	RET
+
+// func avx2Mix7(dst *float32, src *float32, weights *float32, outputs int, n int, repeats int, dstStride int, srcStride int, dstStep int, srcStep int, accumulate bool)
+// Requires: AVX, FMA3
+TEXT ·avx2Mix7(SB), NOSPLIT, $0-81
+	SHLQ $0x02, dstStride+48(FP)
+	SHLQ $0x02, srcStride+56(FP)
+	SHLQ $0x02, dstStep+64(FP)
+	SHLQ $0x02, srcStep+72(FP)
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ dstStride+48(FP), DX
+	MOVQ srcStride+56(FP), BX
+	CMPB accumulate+80(FP), $0x00
+	JNE  l486
+	MOVQ repeats+40(FP), SI
+
+l488:
+	MOVQ n+32(FP), DI
+	XORQ R8, R8
+	CMPQ DI, $0x00000008
+	JL   l491
+
+l490:
+	MOVQ    weights+16(FP), R11
+	LEAQ    (CX)(R8*1), R9
+	LEAQ    (AX)(R8*1), R10
+	VMOVUPS (R9), Y0
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y1
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y2
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y3
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y4
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y5
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y6
+	ADDQ    BX, R9
+	MOVQ    outputs+24(FP), R9
+
+l492:
+	VMULPS      (R11), Y0, Y7
+	VFMADD231PS 64(R11), Y1, Y7
+	VFMADD231PS 128(R11), Y2, Y7
+	VFMADD231PS 192(R11), Y3, Y7
+	VFMADD231PS 256(R11), Y4, Y7
+	VFMADD231PS 320(R11), Y5, Y7
+	VFMADD231PS 384(R11), Y6, Y7
+	VMOVUPS     Y7, (R10)
+	ADDQ        DX, R10
+	ADDQ        $0x00000200, R11
+	DECQ        R9
+	JG          l492
+	ADDQ        $0x00000020, R8
+	SUBQ        $0x00000008, DI
+	CMPQ        DI, $0x00000008
+	JGE         l490
+
+l491:
+	TESTQ      DI, DI
+	JZ         l489
+	LEAQ       firstLanes<>+0(SB), R9
+	NEGQ       DI
+	VMOVUPS    32(R9)(DI*4), Y0
+	MOVQ       weights+16(FP), R9
+	LEAQ       (CX)(R8*1), DI
+	LEAQ       (AX)(R8*1), R8
+	VMASKMOVPS (DI), Y0, Y1
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y2
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y3
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y4
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y5
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y6
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y7
+	ADDQ       BX, DI
+	MOVQ       outputs+24(FP), DI
+
+l493:
+	VMULPS      (R9), Y1, Y8
+	VFMADD231PS 64(R9), Y2, Y8
+	VFMADD231PS 128(R9), Y3, Y8
+	VFMADD231PS 192(R9), Y4, Y8
+	VFMADD231PS 256(R9), Y5, Y8
+	VFMADD231PS 320(R9), Y6, Y8
+	VFMADD231PS 384(R9), Y7, Y8
+	VMASKMOVPS  Y8, Y0, (R8)
+	ADDQ        DX, R8
+	ADDQ        $0x00000200, R9
+	DECQ        DI
+	JG          l493
+
+l489:
+	ADDQ dstStep+64(FP), AX
+	ADDQ srcStep+72(FP), CX
+	DECQ SI
+	JG   l488
+	JMP  l487
+
+l486:
+	MOVQ repeats+40(FP), SI
+
+l494:
+	MOVQ n+32(FP), DI
+	XORQ R8, R8
+	CMPQ DI, $0x00000008
+	JL   l497
+
+l496:
+	MOVQ    weights+16(FP), R11
+	LEAQ    (CX)(R8*1), R9
+	LEAQ    (AX)(R8*1), R10
+	VMOVUPS (R9), Y0
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y1
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y2
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y3
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y4
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y5
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y6
+	ADDQ    BX, R9
+	MOVQ    outputs+24(FP), R9
+
+l498:
+	VMULPS      (R11), Y0, Y7
+	VFMADD231PS 64(R11), Y1, Y7
+	VFMADD231PS 128(R11), Y2, Y7
+	VFMADD231PS 192(R11), Y3, Y7
+	VFMADD231PS 256(R11), Y4, Y7
+	VFMADD231PS 320(R11), Y5, Y7
+	VFMADD231PS 384(R11), Y6, Y7
+	VMOVUPS     (R10), Y8
+	VADDPS      Y8, Y7, Y7
+	VMOVUPS     Y7, (R10)
+	ADDQ        DX, R10
+	ADDQ        $0x00000200, R11
+	DECQ        R9
+	JG          l498
+	ADDQ        $0x00000020, R8
+	SUBQ        $0x00000008, DI
+	CMPQ        DI, $0x00000008
+	JGE         l496
+
+l497:
+	TESTQ      DI, DI
+	JZ         l495
+	LEAQ       firstLanes<>+0(SB), R9
+	NEGQ       DI
+	VMOVUPS    32(R9)(DI*4), Y0
+	MOVQ       weights+16(FP), R9
+	LEAQ       (CX)(R8*1), DI
+	LEAQ       (AX)(R8*1), R8
+	VMASKMOVPS (DI), Y0, Y1
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y2
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y3
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y4
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y5
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y6
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y7
+	ADDQ       BX, DI
+	MOVQ       outputs+24(FP), DI
+
+l499:
+	VMULPS      (R9), Y1, Y8
+	VFMADD231PS 64(R9), Y2, Y8
+	VFMADD231PS 128(R9), Y3, Y8
+	VFMADD231PS 192(R9), Y4, Y8
+	VFMADD231PS 256(R9), Y5, Y8
+	VFMADD231PS 320(R9), Y6, Y8
+	VFMADD231PS 384(R9), Y7, Y8
+	VMASKMOVPS  (R8), Y0, Y9
+	VADDPS      Y9, Y8, Y8
+	VMASKMOVPS  Y8, Y0, (R8)
+	ADDQ        DX, R8
+	ADDQ        $0x00000200, R9
+	DECQ        DI
+	JG          l499
+
+l495:
+	ADDQ dstStep+64(FP), AX
+	ADDQ srcStep+72(FP), CX
+	DECQ SI
+	JG   l494
+
+l487:
+	VZEROUPPER
+	RET
+
+// func avx2Mix8(dst *float32, src *float32, weights *float32, outputs int, n int, repeats int, dstStride int, srcStride int, dstStep int, srcStep int, accumulate bool)
+// Requires: AVX, FMA3
+TEXT ·avx2Mix8(SB), NOSPLIT, $0-81
+	SHLQ $0x02, dstStride+48(FP)
+	SHLQ $0x02, srcStride+56(FP)
+	SHLQ $0x02, dstStep+64(FP)
+	SHLQ $0x02, srcStep+72(FP)
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ dstStride+48(FP), DX
+	MOVQ srcStride+56(FP), BX
+	CMPB accumulate+80(FP), $0x00
+	JNE  l500
+	MOVQ repeats+40(FP), SI
+
+l502:
+	MOVQ n+32(FP), DI
+	XORQ R8, R8
+	CMPQ DI, $0x00000008
+	JL   l505
+
+l504:
+	MOVQ    weights+16(FP), R11
+	LEAQ    (CX)(R8*1), R9
+	LEAQ    (AX)(R8*1), R10
+	VMOVUPS (R9), Y0
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y1
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y2
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y3
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y4
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y5
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y6
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y7
+	ADDQ    BX, R9
+	MOVQ    outputs+24(FP), R9
+
+l506:
+	VMULPS      (R11), Y0, Y8
+	VFMADD231PS 64(R11), Y1, Y8
+	VFMADD231PS 128(R11), Y2, Y8
+	VFMADD231PS 192(R11), Y3, Y8
+	VFMADD231PS 256(R11), Y4, Y8
+	VFMADD231PS 320(R11), Y5, Y8
+	VFMADD231PS 384(R11), Y6, Y8
+	VFMADD231PS 448(R11), Y7, Y8
+	VMOVUPS     Y8, (R10)
+	ADDQ        DX, R10
+	ADDQ        $0x00000200, R11
+	DECQ        R9
+	JG          l506
+	ADDQ        $0x00000020, R8
+	SUBQ        $0x00000008, DI
+	CMPQ        DI, $0x00000008
+	JGE         l504
+
+l505:
+	TESTQ      DI, DI
+	JZ         l503
+	LEAQ       firstLanes<>+0(SB), R9
+	NEGQ       DI
+	VMOVUPS    32(R9)(DI*4), Y0
+	MOVQ       weights+16(FP), R9
+	LEAQ       (CX)(R8*1), DI
+	LEAQ       (AX)(R8*1), R8
+	VMASKMOVPS (DI), Y0, Y1
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y2
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y3
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y4
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y5
+	ADDQ       BX, DI
 	VMASKMOVPS (DI), Y0, Y6
 	ADDQ       BX, DI
 	VMASKMOVPS (DI), Y0, Y7
@@ -8097,7 +8824,108 @@ l463:
 	ADDQ       BX, DI
 	MOVQ       outputs+24(FP), DI
 
-l465:
+l507:
+	VMULPS      (R9), Y1, Y9
+	VFMADD231PS 64(R9), Y2, Y9
+	VFMADD231PS 128(R9), Y3, Y9
+	VFMADD231PS 192(R9), Y4, Y9
+	VFMADD231PS 256(R9), Y5, Y9
+	VFMADD231PS 320(R9), Y6, Y9
+	VFMADD231PS 384(R9), Y7, Y9
+	VFMADD231PS 448(R9), Y8, Y9
+	VMASKMOVPS  Y9, Y0, (R8)
+	ADDQ        DX, R8
+	ADDQ        $0x00000200, R9
+	DECQ        DI
+	JG          l507
+
+l503:
+	ADDQ dstStep+64(FP), AX
+	ADDQ srcStep+72(FP), CX
+	DECQ SI
+	JG   l502
+	JMP  l501
+
+l500:
+	MOVQ repeats+40(FP), SI
+
+l508:
+	MOVQ n+32(FP), DI
+	XORQ R8, R8
+	CMPQ DI, $0x00000008
+	JL   l511
+
+l510:
+	MOVQ    weights+16(FP), R11
+	LEAQ    (CX)(R8*1), R9
+	LEAQ    (AX)(R8*1), R10
+	VMOVUPS (R9), Y0
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y1
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y2
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y3
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y4
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y5
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y6
+	ADDQ    BX, R9
+	VMOVUPS (R9), Y7
+	ADDQ    BX, R9
+	MOVQ    outputs+24(FP), R9
+
+l512:
+	VMULPS      (R11), Y0, Y8
+	VFMADD231PS 64(R11), Y1, Y8
+	VFMADD231PS 128(R11), Y2, Y8
+	VFMADD231PS 192(R11), Y3, Y8
+	VFMADD231PS 256(R11), Y4, Y8
+	VFMADD231PS 320(R11), Y5, Y8
+	VFMADD231PS 384(R11), Y6, Y8
+	VFMADD231PS 448(R11), Y7, Y8
+	VMOVUPS     (R10), Y9
+	VADDPS      Y9, Y8, Y8
+	VMOVUPS     Y8, (R10)
+	ADDQ        DX, R10
+	ADDQ        $0x00000200, R11
+	DECQ        R9
+	JG          l512
+	ADDQ        $0x00000020, R8
+	SUBQ        $0x00000008, DI
+	CMPQ        DI, $0x00000008
+	JGE         l510
+
+l511:
+	TESTQ      DI, DI
+	JZ         l509
+	LEAQ       firstLanes<>+0(SB), R9
+	NEGQ       DI
+	VMOVUPS    32(R9)(DI*4), Y0
+	MOVQ       weights+16(FP), R9
+	LEAQ       (CX)(R8*1), DI
+	LEAQ       (AX)(R8*1), R8
+	VMASKMOVPS (DI), Y0, Y1
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y2
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y3
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y4
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y5
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y6
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y7
+	ADDQ       BX, DI
+	VMASKMOVPS (DI), Y0, Y8
+	ADDQ       BX, DI
+	MOVQ       outputs+24(FP), DI
+
+l513:
 	VMULPS      (R9), Y1, Y9
 	VFMADD231PS 64(R9), Y2, Y9
 	VFMADD231PS 128(R9), Y3, Y9
@@ -8112,15 +8940,15 @@ l465:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l465
+	JG          l513
 
-l461:
+l509:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l460
+	JG   l508
 
-l453:
+l501:
 	VZEROUPPER
 	RET
 
@@ -8138,9 +8966,9 @@ TEXT ·avx2Noise(SB), NOSPLIT, $0-24
 	MOVQ         n+8(FP), CX
 	XORQ         DX, DX
 	CMPQ         CX, $0x00000020
-	JL           l468
+	JL           l516
 
-l467:
+l515:
 	VBROADCASTSS bits00000008<>+0(SB), Y2
 	VMOVAPS      Y0, Y3
 	VPADDD       Y2, Y0, Y0
@@ -8242,15 +9070,15 @@ l467:
 	ADDQ         $0x00000080, DX
 	SUBQ         $0x00000020, CX
 	CMPQ         CX, $0x00000020
-	JGE          l467
+	JGE          l515
 
-l468:
+l516:
 	TESTQ CX, CX
-	JZ    l466
+	JZ    l514
 	CMPQ  CX, $0x00000008
-	JL    l470
+	JL    l518
 
-l469:
+l517:
 	VBROADCASTSS bits00000008<>+0(SB), Y2
 	VMOVAPS      Y0, Y3
 	VPADDD       Y2, Y0, Y0
@@ -8283,11 +9111,11 @@ l469:
 	ADDQ         $0x00000020, DX
 	SUBQ         $0x00000008, CX
 	CMPQ         CX, $0x00000008
-	JGE          l469
+	JGE          l517
 
-l470:
+l518:
 	TESTQ        CX, CX
-	JZ           l466
+	JZ           l514
 	LEAQ         firstLanes<>+0(SB), BX
 	NEGQ         CX
 	VMOVUPS      32(BX)(CX*4), Y2
@@ -8321,7 +9149,7 @@ l470:
 	VMULPS       Y1, Y0, Y0
 	VMASKMOVPS   Y0, Y2, (AX)(DX*1)
 
-l466:
+l514:
 	VZEROUPPER
 	RET
 
@@ -8347,9 +9175,9 @@ TEXT ·avx512MapIdentity(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l473
+	JL   l521
 
-l472:
+l520:
 	VMOVUPS (CX)(BX*1), Z0
 	VMOVUPS 64(CX)(BX*1), Z1
 	VMOVUPS 128(CX)(BX*1), Z2
@@ -8361,32 +9189,32 @@ l472:
 	ADDQ    $0x00000100, BX
 	SUBQ    $0x00000040, DX
 	CMPQ    DX, $0x00000040
-	JGE     l472
+	JGE     l520
 
-l473:
+l521:
 	TESTQ DX, DX
-	JZ    l471
+	JZ    l519
 	CMPQ  DX, $0x00000010
-	JL    l475
+	JL    l523
 
-l474:
+l522:
 	VMOVUPS (CX)(BX*1), Z0
 	VMOVUPS Z0, (AX)(BX*1)
 	ADDQ    $0x00000040, BX
 	SUBQ    $0x00000010, DX
 	CMPQ    DX, $0x00000010
-	JGE     l474
+	JGE     l522
 
-l475:
+l523:
 	TESTQ     DX, DX
-	JZ        l471
+	JZ        l519
 	MOVQ      $-1, SI
 	BZHIQ     DX, SI, SI
 	KMOVW     SI, K1
 	VMOVUPS.Z (CX)(BX*1), K1, Z0
 	VMOVUPS   Z0, K1, (AX)(BX*1)
 
-l471:
+l519:
 	VZEROUPPER
 	RET
 
@@ -8400,9 +9228,9 @@ TEXT ·avx512MapDetach(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l478
+	JL   l526
 
-l477:
+l525:
 	VMOVUPS (CX)(BX*1), Z0
 	VMOVUPS 64(CX)(BX*1), Z1
 	VMOVUPS 128(CX)(BX*1), Z2
@@ -8414,32 +9242,32 @@ l477:
 	ADDQ    $0x00000100, BX
 	SUBQ    $0x00000040, DX
 	CMPQ    DX, $0x00000040
-	JGE     l477
+	JGE     l525
 
-l478:
+l526:
 	TESTQ DX, DX
-	JZ    l476
+	JZ    l524
 	CMPQ  DX, $0x00000010
-	JL    l480
+	JL    l528
 
-l479:
+l527:
 	VMOVUPS (CX)(BX*1), Z0
 	VMOVUPS Z0, (AX)(BX*1)
 	ADDQ    $0x00000040, BX
 	SUBQ    $0x00000010, DX
 	CMPQ    DX, $0x00000010
-	JGE     l479
+	JGE     l527
 
-l480:
+l528:
 	TESTQ     DX, DX
-	JZ        l476
+	JZ        l524
 	MOVQ      $-1, SI
 	BZHIQ     DX, SI, SI
 	KMOVW     SI, K1
 	VMOVUPS.Z (CX)(BX*1), K1, Z0
 	VMOVUPS   Z0, K1, (AX)(BX*1)
 
-l476:
+l524:
 	VZEROUPPER
 	RET
 
@@ -8453,9 +9281,9 @@ TEXT ·avx512MapAdd(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l483
+	JL   l531
 
-l482:
+l530:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	VMOVUPS 128(CX)(SI*1), Z2
@@ -8475,15 +9303,15 @@ l482:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l482
+	JGE     l530
 
-l483:
+l531:
 	TESTQ BX, BX
-	JZ    l481
+	JZ    l529
 	CMPQ  BX, $0x00000010
-	JL    l485
+	JL    l533
 
-l484:
+l532:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS (DX)(SI*1), Z1
 	VADDPS  Z1, Z0, Z0
@@ -8491,11 +9319,11 @@ l484:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l484
+	JGE     l532
 
-l485:
+l533:
 	TESTQ     BX, BX
-	JZ        l481
+	JZ        l529
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8504,7 +9332,7 @@ l485:
 	VADDPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-l481:
+l529:
 	VZEROUPPER
 	RET
 
@@ -8518,9 +9346,9 @@ TEXT ·avx512MapSub(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l488
+	JL   l536
 
-l487:
+l535:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	VMOVUPS 128(CX)(SI*1), Z2
@@ -8540,15 +9368,15 @@ l487:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l487
+	JGE     l535
 
-l488:
+l536:
 	TESTQ BX, BX
-	JZ    l486
+	JZ    l534
 	CMPQ  BX, $0x00000010
-	JL    l490
+	JL    l538
 
-l489:
+l537:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS (DX)(SI*1), Z1
 	VSUBPS  Z1, Z0, Z0
@@ -8556,11 +9384,11 @@ l489:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l489
+	JGE     l537
 
-l490:
+l538:
 	TESTQ     BX, BX
-	JZ        l486
+	JZ        l534
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8569,7 +9397,7 @@ l490:
 	VSUBPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-l486:
+l534:
 	VZEROUPPER
 	RET
 
@@ -8583,9 +9411,9 @@ TEXT ·avx512MapMul(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l493
+	JL   l541
 
-l492:
+l540:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	VMOVUPS 128(CX)(SI*1), Z2
@@ -8605,15 +9433,15 @@ l492:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l492
+	JGE     l540
 
-l493:
+l541:
 	TESTQ BX, BX
-	JZ    l491
+	JZ    l539
 	CMPQ  BX, $0x00000010
-	JL    l495
+	JL    l543
 
-l494:
+l542:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS (DX)(SI*1), Z1
 	VMULPS  Z1, Z0, Z0
@@ -8621,11 +9449,11 @@ l494:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l494
+	JGE     l542
 
-l495:
+l543:
 	TESTQ     BX, BX
-	JZ        l491
+	JZ        l539
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8634,7 +9462,7 @@ l495:
 	VMULPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-l491:
+l539:
 	VZEROUPPER
 	RET
 
@@ -8648,9 +9476,9 @@ TEXT ·avx512MapDiv(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l498
+	JL   l546
 
-l497:
+l545:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	VMOVUPS 128(CX)(SI*1), Z2
@@ -8670,15 +9498,15 @@ l497:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l497
+	JGE     l545
 
-l498:
+l546:
 	TESTQ BX, BX
-	JZ    l496
+	JZ    l544
 	CMPQ  BX, $0x00000010
-	JL    l500
+	JL    l548
 
-l499:
+l547:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS (DX)(SI*1), Z1
 	VDIVPS  Z1, Z0, Z0
@@ -8686,11 +9514,11 @@ l499:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l499
+	JGE     l547
 
-l500:
+l548:
 	TESTQ     BX, BX
-	JZ        l496
+	JZ        l544
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8699,7 +9527,7 @@ l500:
 	VDIVPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-l496:
+l544:
 	VZEROUPPER
 	RET
 
@@ -8713,9 +9541,9 @@ TEXT ·avx512MapMuladd(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), SI
 	XORQ DI, DI
 	CMPQ SI, $0x00000040
-	JL   l503
+	JL   l551
 
-l502:
+l550:
 	VMOVUPS     (CX)(DI*1), Z0
 	VMOVUPS     64(CX)(DI*1), Z1
 	VMOVUPS     128(CX)(DI*1), Z2
@@ -8739,15 +9567,15 @@ l502:
 	ADDQ        $0x00000100, DI
 	SUBQ        $0x00000040, SI
 	CMPQ        SI, $0x00000040
-	JGE         l502
+	JGE         l550
 
-l503:
+l551:
 	TESTQ SI, SI
-	JZ    l501
+	JZ    l549
 	CMPQ  SI, $0x00000010
-	JL    l505
+	JL    l553
 
-l504:
+l552:
 	VMOVUPS     (CX)(DI*1), Z0
 	VMOVUPS     (DX)(DI*1), Z1
 	VMOVUPS     (BX)(DI*1), Z2
@@ -8756,11 +9584,11 @@ l504:
 	ADDQ        $0x00000040, DI
 	SUBQ        $0x00000010, SI
 	CMPQ        SI, $0x00000010
-	JGE         l504
+	JGE         l552
 
-l505:
+l553:
 	TESTQ       SI, SI
-	JZ          l501
+	JZ          l549
 	MOVQ        $-1, R8
 	BZHIQ       SI, R8, R8
 	KMOVW       R8, K1
@@ -8770,7 +9598,7 @@ l505:
 	VFMADD213PS Z2, Z1, Z0
 	VMOVUPS     Z0, K1, (AX)(DI*1)
 
-l501:
+l549:
 	VZEROUPPER
 	RET
 
@@ -8784,9 +9612,9 @@ TEXT ·avx512MapMaximum(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l508
+	JL   l556
 
-l507:
+l555:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	VMOVUPS 128(CX)(SI*1), Z2
@@ -8814,15 +9642,15 @@ l507:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l507
+	JGE     l555
 
-l508:
+l556:
 	TESTQ BX, BX
-	JZ    l506
+	JZ    l554
 	CMPQ  BX, $0x00000010
-	JL    l510
+	JL    l558
 
-l509:
+l557:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS (DX)(SI*1), Z1
 	VMAXPS  Z1, Z0, Z2
@@ -8832,11 +9660,11 @@ l509:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l509
+	JGE     l557
 
-l510:
+l558:
 	TESTQ     BX, BX
-	JZ        l506
+	JZ        l554
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8847,7 +9675,7 @@ l510:
 	VORPS     Z0, Z2, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-l506:
+l554:
 	VZEROUPPER
 	RET
 
@@ -8861,9 +9689,9 @@ TEXT ·avx512MapMinimum(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l513
+	JL   l561
 
-l512:
+l560:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	VMOVUPS 128(CX)(SI*1), Z2
@@ -8891,15 +9719,15 @@ l512:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l512
+	JGE     l560
 
-l513:
+l561:
 	TESTQ BX, BX
-	JZ    l511
+	JZ    l559
 	CMPQ  BX, $0x00000010
-	JL    l515
+	JL    l563
 
-l514:
+l562:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS (DX)(SI*1), Z1
 	VMINPS  Z1, Z0, Z2
@@ -8909,11 +9737,11 @@ l514:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l514
+	JGE     l562
 
-l515:
+l563:
 	TESTQ     BX, BX
-	JZ        l511
+	JZ        l559
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8924,7 +9752,7 @@ l515:
 	VORPS     Z0, Z2, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*1)
 
-l511:
+l559:
 	VZEROUPPER
 	RET
 
@@ -8938,9 +9766,9 @@ TEXT ·avx512MapGreater(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l518
+	JL   l566
 
-l517:
+l565:
 	VMOVUPS      (CX)(SI*1), Z0
 	VMOVUPS      64(CX)(SI*1), Z1
 	VMOVUPS      128(CX)(SI*1), Z2
@@ -8965,15 +9793,15 @@ l517:
 	ADDQ         $0x00000100, SI
 	SUBQ         $0x00000040, BX
 	CMPQ         BX, $0x00000040
-	JGE          l517
+	JGE          l565
 
-l518:
+l566:
 	TESTQ BX, BX
-	JZ    l516
+	JZ    l564
 	CMPQ  BX, $0x00000010
-	JL    l520
+	JL    l568
 
-l519:
+l567:
 	VMOVUPS      (CX)(SI*1), Z0
 	VMOVUPS      (DX)(SI*1), Z1
 	VBROADCASTSS bits3f800000<>+0(SB), Z2
@@ -8983,11 +9811,11 @@ l519:
 	ADDQ         $0x00000040, SI
 	SUBQ         $0x00000010, BX
 	CMPQ         BX, $0x00000010
-	JGE          l519
+	JGE          l567
 
-l520:
+l568:
 	TESTQ        BX, BX
-	JZ           l516
+	JZ           l564
 	MOVQ         $-1, DI
 	BZHIQ        BX, DI, DI
 	KMOVW        DI, K1
@@ -8998,7 +9826,7 @@ l520:
 	VMOVAPS.Z    Z2, K2, Z0
 	VMOVUPS      Z0, K1, (AX)(SI*1)
 
-l516:
+l564:
 	VZEROUPPER
 	RET
 
@@ -9012,9 +9840,9 @@ TEXT ·avx512MapEqual(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l523
+	JL   l571
 
-l522:
+l570:
 	VMOVUPS      (CX)(SI*1), Z0
 	VMOVUPS      64(CX)(SI*1), Z1
 	VMOVUPS      128(CX)(SI*1), Z2
@@ -9039,15 +9867,15 @@ l522:
 	ADDQ         $0x00000100, SI
 	SUBQ         $0x00000040, BX
 	CMPQ         BX, $0x00000040
-	JGE          l522
+	JGE          l570
 
-l523:
+l571:
 	TESTQ BX, BX
-	JZ    l521
+	JZ    l569
 	CMPQ  BX, $0x00000010
-	JL    l525
+	JL    l573
 
-l524:
+l572:
 	VMOVUPS      (CX)(SI*1), Z0
 	VMOVUPS      (DX)(SI*1), Z1
 	VBROADCASTSS bits3f800000<>+0(SB), Z2
@@ -9057,11 +9885,11 @@ l524:
 	ADDQ         $0x00000040, SI
 	SUBQ         $0x00000010, BX
 	CMPQ         BX, $0x00000010
-	JGE          l524
+	JGE          l572
 
-l525:
+l573:
 	TESTQ        BX, BX
-	JZ           l521
+	JZ           l569
 	MOVQ         $-1, DI
 	BZHIQ        BX, DI, DI
 	KMOVW        DI, K1
@@ -9072,7 +9900,7 @@ l525:
 	VMOVAPS.Z    Z2, K2, Z0
 	VMOVUPS      Z0, K1, (AX)(SI*1)
 
-l521:
+l569:
 	VZEROUPPER
 	RET
 
@@ -9086,9 +9914,9 @@ TEXT ·avx512MapAbs(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l528
+	JL   l576
 
-l527:
+l575:
 	VMOVUPS      (CX)(BX*1), Z0
 	VMOVUPS      64(CX)(BX*1), Z1
 	VMOVUPS      128(CX)(BX*1), Z2
@@ -9105,15 +9933,15 @@ l527:
 	ADDQ         $0x00000100, BX
 	SUBQ         $0x00000040, DX
 	CMPQ         DX, $0x00000040
-	JGE          l527
+	JGE          l575
 
-l528:
+l576:
 	TESTQ DX, DX
-	JZ    l526
+	JZ    l574
 	CMPQ  DX, $0x00000010
-	JL    l530
+	JL    l578
 
-l529:
+l577:
 	VMOVUPS      (CX)(BX*1), Z0
 	VBROADCASTSS bits7fffffff<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z0
@@ -9121,11 +9949,11 @@ l529:
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x00000010, DX
 	CMPQ         DX, $0x00000010
-	JGE          l529
+	JGE          l577
 
-l530:
+l578:
 	TESTQ        DX, DX
-	JZ           l526
+	JZ           l574
 	MOVQ         $-1, SI
 	BZHIQ        DX, SI, SI
 	KMOVW        SI, K1
@@ -9134,7 +9962,7 @@ l530:
 	VANDPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*1)
 
-l526:
+l574:
 	VZEROUPPER
 	RET
 
@@ -9148,9 +9976,9 @@ TEXT ·avx512MapSqrt(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l533
+	JL   l581
 
-l532:
+l580:
 	VMOVUPS (CX)(BX*1), Z0
 	VMOVUPS 64(CX)(BX*1), Z1
 	VMOVUPS 128(CX)(BX*1), Z2
@@ -9166,26 +9994,26 @@ l532:
 	ADDQ    $0x00000100, BX
 	SUBQ    $0x00000040, DX
 	CMPQ    DX, $0x00000040
-	JGE     l532
+	JGE     l580
 
-l533:
+l581:
 	TESTQ DX, DX
-	JZ    l531
+	JZ    l579
 	CMPQ  DX, $0x00000010
-	JL    l535
+	JL    l583
 
-l534:
+l582:
 	VMOVUPS (CX)(BX*1), Z0
 	VSQRTPS Z0, Z0
 	VMOVUPS Z0, (AX)(BX*1)
 	ADDQ    $0x00000040, BX
 	SUBQ    $0x00000010, DX
 	CMPQ    DX, $0x00000010
-	JGE     l534
+	JGE     l582
 
-l535:
+l583:
 	TESTQ     DX, DX
-	JZ        l531
+	JZ        l579
 	MOVQ      $-1, SI
 	BZHIQ     DX, SI, SI
 	KMOVW     SI, K1
@@ -9193,7 +10021,7 @@ l535:
 	VSQRTPS   Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(BX*1)
 
-l531:
+l579:
 	VZEROUPPER
 	RET
 
@@ -9207,9 +10035,9 @@ TEXT ·avx512MapExp(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l538
+	JL   l586
 
-l537:
+l585:
 	VMOVUPS      (CX)(BX*1), Z0
 	VMOVUPS      64(CX)(BX*1), Z1
 	VMOVUPS      128(CX)(BX*1), Z2
@@ -9302,15 +10130,15 @@ l537:
 	ADDQ         $0x00000100, BX
 	SUBQ         $0x00000040, DX
 	CMPQ         DX, $0x00000040
-	JGE          l537
+	JGE          l585
 
-l538:
+l586:
 	TESTQ DX, DX
-	JZ    l536
+	JZ    l584
 	CMPQ  DX, $0x00000010
-	JL    l540
+	JL    l588
 
-l539:
+l587:
 	VMOVUPS      (CX)(BX*1), Z0
 	VBROADCASTSS bits42b20000<>+0(SB), Z1
 	VBROADCASTSS bitsc2b00000<>+0(SB), Z2
@@ -9346,11 +10174,11 @@ l539:
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x00000010, DX
 	CMPQ         DX, $0x00000010
-	JGE          l539
+	JGE          l587
 
-l540:
+l588:
 	TESTQ        DX, DX
-	JZ           l536
+	JZ           l584
 	MOVQ         $-1, SI
 	BZHIQ        DX, SI, SI
 	KMOVW        SI, K1
@@ -9387,7 +10215,7 @@ l540:
 	VMULPS       Z1, Z2, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*1)
 
-l536:
+l584:
 	VZEROUPPER
 	RET
 
@@ -9401,9 +10229,9 @@ TEXT ·avx512MapLog(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l543
+	JL   l591
 
-l542:
+l590:
 	VMOVUPS      (CX)(BX*1), Z0
 	VMOVUPS      64(CX)(BX*1), Z1
 	VMOVUPS      128(CX)(BX*1), Z2
@@ -9584,15 +10412,15 @@ l542:
 	ADDQ         $0x00000100, BX
 	SUBQ         $0x00000040, DX
 	CMPQ         DX, $0x00000040
-	JGE          l542
+	JGE          l590
 
-l543:
+l591:
 	TESTQ DX, DX
-	JZ    l541
+	JZ    l589
 	CMPQ  DX, $0x00000010
-	JL    l545
+	JL    l593
 
-l544:
+l592:
 	VMOVUPS      (CX)(BX*1), Z0
 	VBROADCASTSS bits00800000<>+0(SB), Z1
 	VBROADCASTSS bits4afffffe<>+0(SB), Z2
@@ -9656,11 +10484,11 @@ l544:
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x00000010, DX
 	CMPQ         DX, $0x00000010
-	JGE          l544
+	JGE          l592
 
-l545:
+l593:
 	TESTQ        DX, DX
-	JZ           l541
+	JZ           l589
 	MOVQ         $-1, SI
 	BZHIQ        DX, SI, SI
 	KMOVW        SI, K1
@@ -9725,7 +10553,7 @@ l545:
 	VADDPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*1)
 
-l541:
+l589:
 	VZEROUPPER
 	RET
 
@@ -9739,9 +10567,9 @@ TEXT ·avx512MapSigmoid(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l548
+	JL   l596
 
-l547:
+l595:
 	VMOVUPS      (CX)(BX*1), Z0
 	VMOVUPS      64(CX)(BX*1), Z1
 	VMOVUPS      128(CX)(BX*1), Z2
@@ -9848,15 +10676,15 @@ l547:
 	ADDQ         $0x00000100, BX
 	SUBQ         $0x00000040, DX
 	CMPQ         DX, $0x00000040
-	JGE          l547
+	JGE          l595
 
-l548:
+l596:
 	TESTQ DX, DX
-	JZ    l546
+	JZ    l594
 	CMPQ  DX, $0x00000010
-	JL    l550
+	JL    l598
 
-l549:
+l597:
 	VMOVUPS      (CX)(BX*1), Z0
 	VBROADCASTSS bits80000000<>+0(SB), Z1
 	VXORPS       Z1, Z0, Z0
@@ -9897,11 +10725,11 @@ l549:
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x00000010, DX
 	CMPQ         DX, $0x00000010
-	JGE          l549
+	JGE          l597
 
-l550:
+l598:
 	TESTQ        DX, DX
-	JZ           l546
+	JZ           l594
 	MOVQ         $-1, SI
 	BZHIQ        DX, SI, SI
 	KMOVW        SI, K1
@@ -9943,7 +10771,7 @@ l550:
 	VDIVPS       Z0, Z1, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*1)
 
-l546:
+l594:
 	VZEROUPPER
 	RET
 
@@ -9957,9 +10785,9 @@ TEXT ·avx512MapGelu(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l553
+	JL   l601
 
-l552:
+l600:
 	VMOVUPS      (CX)(BX*1), Z0
 	VMOVUPS      64(CX)(BX*1), Z1
 	VMOVUPS      128(CX)(BX*1), Z2
@@ -10110,15 +10938,15 @@ l552:
 	ADDQ         $0x00000100, BX
 	SUBQ         $0x00000040, DX
 	CMPQ         DX, $0x00000040
-	JGE          l552
+	JGE          l600
 
-l553:
+l601:
 	TESTQ DX, DX
-	JZ    l551
+	JZ    l599
 	CMPQ  DX, $0x00000010
-	JL    l555
+	JL    l603
 
-l554:
+l602:
 	VMOVUPS      (CX)(BX*1), Z0
 	VMULPS       Z0, Z0, Z0
 	VBROADCASTSS bitsbf38aa3b<>+0(SB), Z1
@@ -10173,11 +11001,11 @@ l554:
 	ADDQ         $0x00000040, BX
 	SUBQ         $0x00000010, DX
 	CMPQ         DX, $0x00000010
-	JGE          l554
+	JGE          l602
 
-l555:
+l603:
 	TESTQ        DX, DX
-	JZ           l551
+	JZ           l599
 	MOVQ         $-1, SI
 	BZHIQ        DX, SI, SI
 	KMOVW        SI, K1
@@ -10233,7 +11061,7 @@ l555:
 	VSUBPS       Z0, Z1, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*1)
 
-l551:
+l599:
 	VZEROUPPER
 	RET
 
@@ -10247,9 +11075,9 @@ TEXT ·avx512MapGelugrad(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l558
+	JL   l606
 
-l557:
+l605:
 	VMOVUPS      (CX)(SI*1), Z0
 	VMOVUPS      64(CX)(SI*1), Z1
 	VMOVUPS      128(CX)(SI*1), Z2
@@ -10415,15 +11243,15 @@ l557:
 	ADDQ         $0x00000100, SI
 	SUBQ         $0x00000040, BX
 	CMPQ         BX, $0x00000040
-	JGE          l557
+	JGE          l605
 
-l558:
+l606:
 	TESTQ BX, BX
-	JZ    l556
+	JZ    l604
 	CMPQ  BX, $0x00000010
-	JL    l560
+	JL    l608
 
-l559:
+l607:
 	VMOVUPS      (CX)(SI*1), Z0
 	VMULPS       Z0, Z0, Z0
 	VBROADCASTSS bitsbf38aa3b<>+0(SB), Z1
@@ -10484,11 +11312,11 @@ l559:
 	ADDQ         $0x00000040, SI
 	SUBQ         $0x00000010, BX
 	CMPQ         BX, $0x00000010
-	JGE          l559
+	JGE          l607
 
-l560:
+l608:
 	TESTQ        BX, BX
-	JZ           l556
+	JZ           l604
 	MOVQ         $-1, DI
 	BZHIQ        BX, DI, DI
 	KMOVW        DI, K1
@@ -10550,7 +11378,7 @@ l560:
 	VMULPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)(SI*1)
 
-l556:
+l604:
 	VZEROUPPER
 	RET
 
@@ -10564,9 +11392,9 @@ TEXT ·avx512MapFloor(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), DX
 	XORQ BX, BX
 	CMPQ DX, $0x00000040
-	JL   l563
+	JL   l611
 
-l562:
+l610:
 	VMOVUPS     (CX)(BX*1), Z0
 	VMOVUPS     64(CX)(BX*1), Z1
 	VMOVUPS     128(CX)(BX*1), Z2
@@ -10582,26 +11410,26 @@ l562:
 	ADDQ        $0x00000100, BX
 	SUBQ        $0x00000040, DX
 	CMPQ        DX, $0x00000040
-	JGE         l562
+	JGE         l610
 
-l563:
+l611:
 	TESTQ DX, DX
-	JZ    l561
+	JZ    l609
 	CMPQ  DX, $0x00000010
-	JL    l565
+	JL    l613
 
-l564:
+l612:
 	VMOVUPS     (CX)(BX*1), Z0
 	VRNDSCALEPS $0x09, Z0, Z0
 	VMOVUPS     Z0, (AX)(BX*1)
 	ADDQ        $0x00000040, BX
 	SUBQ        $0x00000010, DX
 	CMPQ        DX, $0x00000010
-	JGE         l564
+	JGE         l612
 
-l565:
+l613:
 	TESTQ       DX, DX
-	JZ          l561
+	JZ          l609
 	MOVQ        $-1, SI
 	BZHIQ       DX, SI, SI
 	KMOVW       SI, K1
@@ -10609,7 +11437,7 @@ l565:
 	VRNDSCALEPS $0x09, Z0, Z0
 	VMOVUPS     Z0, K1, (AX)(BX*1)
 
-l561:
+l609:
 	VZEROUPPER
 	RET
 
@@ -10623,9 +11451,9 @@ TEXT ·avx512MapMask(SB), NOSPLIT, $0-40
 	MOVQ n+32(FP), BX
 	XORQ SI, SI
 	CMPQ BX, $0x00000040
-	JL   l568
+	JL   l616
 
-l567:
+l615:
 	VMOVUPS      (DX)(SI*1), Z0
 	VMOVUPS      64(DX)(SI*1), Z1
 	VMOVUPS      128(DX)(SI*1), Z2
@@ -10650,15 +11478,15 @@ l567:
 	ADDQ         $0x00000100, SI
 	SUBQ         $0x00000040, BX
 	CMPQ         BX, $0x00000040
-	JGE          l567
+	JGE          l615
 
-l568:
+l616:
 	TESTQ BX, BX
-	JZ    l566
+	JZ    l614
 	CMPQ  BX, $0x00000010
-	JL    l570
+	JL    l618
 
-l569:
+l617:
 	VMOVUPS      (DX)(SI*1), Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
 	VMOVUPS      (CX)(SI*1), Z2
@@ -10668,11 +11496,11 @@ l569:
 	ADDQ         $0x00000040, SI
 	SUBQ         $0x00000010, BX
 	CMPQ         BX, $0x00000010
-	JGE          l569
+	JGE          l617
 
-l570:
+l618:
 	TESTQ        BX, BX
-	JZ           l566
+	JZ           l614
 	MOVQ         $-1, DI
 	BZHIQ        BX, DI, DI
 	KMOVW        DI, K1
@@ -10683,7 +11511,7 @@ l570:
 	VMOVAPS.Z    Z2, K2, Z0
 	VMOVUPS      Z0, K1, (AX)(SI*1)
 
-l566:
+l614:
 	VZEROUPPER
 	RET
 
@@ -10694,39 +11522,39 @@ TEXT ·avx512Spread(SB), NOSPLIT, $0-32
 	MOVQ src+8(FP), CX
 	MOVQ cols+24(FP), DX
 	CMPQ DX, $0x00000010
-	JNE  l572
+	JNE  l620
 	MOVQ rows+16(FP), BX
 
-l573:
+l621:
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, (AX)
 	LEAQ         (AX)(DX*4), AX
 	ADDQ         $0x04, CX
 	DECQ         BX
-	JG           l573
-	JMP          l571
+	JG           l621
+	JMP          l619
 
-l572:
+l620:
 	CMPQ DX, $0x00000020
-	JNE  l574
+	JNE  l622
 	MOVQ rows+16(FP), BX
 
-l575:
+l623:
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z0, 64(AX)
 	LEAQ         (AX)(DX*4), AX
 	ADDQ         $0x04, CX
 	DECQ         BX
-	JG           l575
-	JMP          l571
+	JG           l623
+	JMP          l619
 
-l574:
+l622:
 	CMPQ DX, $0x00000040
-	JNE  l576
+	JNE  l624
 	MOVQ rows+16(FP), BX
 
-l577:
+l625:
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z0, 64(AX)
@@ -10735,20 +11563,20 @@ l577:
 	LEAQ         (AX)(DX*4), AX
 	ADDQ         $0x04, CX
 	DECQ         BX
-	JG           l577
-	JMP          l571
+	JG           l625
+	JMP          l619
 
-l576:
+l624:
 	MOVQ rows+16(FP), BX
 
-l578:
+l626:
 	VBROADCASTSS (CX), Z0
 	MOVQ         DX, SI
 	XORQ         DI, DI
 	CMPQ         SI, $0x00000040
-	JL           l581
+	JL           l629
 
-l580:
+l628:
 	VMOVUPS Z0, (AX)(DI*1)
 	VMOVUPS Z0, 64(AX)(DI*1)
 	VMOVUPS Z0, 128(AX)(DI*1)
@@ -10756,36 +11584,36 @@ l580:
 	ADDQ    $0x00000100, DI
 	SUBQ    $0x00000040, SI
 	CMPQ    SI, $0x00000040
-	JGE     l580
+	JGE     l628
 
-l581:
+l629:
 	TESTQ SI, SI
-	JZ    l579
+	JZ    l627
 	CMPQ  SI, $0x00000010
-	JL    l583
+	JL    l631
 
-l582:
+l630:
 	VMOVUPS Z0, (AX)(DI*1)
 	ADDQ    $0x00000040, DI
 	SUBQ    $0x00000010, SI
 	CMPQ    SI, $0x00000010
-	JGE     l582
+	JGE     l630
 
-l583:
+l631:
 	TESTQ   SI, SI
-	JZ      l579
+	JZ      l627
 	MOVQ    $-1, R8
 	BZHIQ   SI, R8, R8
 	KMOVW   R8, K1
 	VMOVUPS Z0, (AX)(DI*1)
 
-l579:
+l627:
 	LEAQ (AX)(DX*4), AX
 	ADDQ $0x04, CX
 	DECQ BX
-	JG   l578
+	JG   l626
 
-l571:
+l619:
 	VZEROUPPER
 	RET
 
@@ -10798,10 +11626,10 @@ TEXT ·avx512RowSum(SB), NOSPLIT, $0-40
 	MOVQ   cols+32(FP), BX
 	VXORPS Z0, Z0, Z0
 	CMPQ   BX, $0x00000010
-	JNE    l585
+	JNE    l633
 	MOVQ   rows+24(FP), SI
 
-l586:
+l634:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VADDPS        Z2, Z1, Z1
@@ -10820,15 +11648,15 @@ l586:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l586
-	JMP           l584
+	JG            l634
+	JMP           l632
 
-l585:
+l633:
 	CMPQ BX, $0x00000020
-	JNE  l587
+	JNE  l635
 	MOVQ rows+24(FP), SI
 
-l588:
+l636:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       64(CX), Z3
@@ -10849,15 +11677,15 @@ l588:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l588
-	JMP           l584
+	JG            l636
+	JMP           l632
 
-l587:
+l635:
 	CMPQ BX, $0x00000040
-	JNE  l589
+	JNE  l637
 	MOVQ rows+24(FP), SI
 
-l590:
+l638:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       64(CX), Z3
@@ -10882,20 +11710,20 @@ l590:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l590
-	JMP           l584
+	JG            l638
+	JMP           l632
 
-l589:
+l637:
 	MOVQ rows+24(FP), SI
 
-l591:
+l639:
 	VMOVAPS Z0, Z1
 	MOVQ    BX, DI
 	XORQ    R8, R8
 	CMPQ    DI, $0x00000040
-	JL      l594
+	JL      l642
 
-l593:
+l641:
 	VMOVUPS (CX)(R8*1), Z2
 	VMOVUPS 64(CX)(R8*1), Z3
 	VMOVUPS 128(CX)(R8*1), Z4
@@ -10907,32 +11735,32 @@ l593:
 	ADDQ    $0x00000100, R8
 	SUBQ    $0x00000040, DI
 	CMPQ    DI, $0x00000040
-	JGE     l593
+	JGE     l641
 
-l594:
+l642:
 	TESTQ DI, DI
-	JZ    l592
+	JZ    l640
 	CMPQ  DI, $0x00000010
-	JL    l596
+	JL    l644
 
-l595:
+l643:
 	VMOVUPS (CX)(R8*1), Z2
 	VADDPS  Z2, Z1, Z1
 	ADDQ    $0x00000040, R8
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     l595
+	JGE     l643
 
-l596:
+l644:
 	TESTQ     DI, DI
-	JZ        l592
+	JZ        l640
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
 	VMOVUPS.Z (CX)(R8*1), K1, Z2
 	VADDPS    Z2, Z1, Z1
 
-l592:
+l640:
 	VEXTRACTF32X8 $0x01, Z1, Y2
 	VADDPS        Y2, Y1, Y1
 	VEXTRACTF128  $0x01, Y1, X2
@@ -10948,9 +11776,9 @@ l592:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l591
+	JG            l639
 
-l584:
+l632:
 	VZEROUPPER
 	RET
 
@@ -10963,10 +11791,10 @@ TEXT ·avx512RowDot(SB), NOSPLIT, $0-40
 	MOVQ   cols+32(FP), BX
 	VXORPS Z0, Z0, Z0
 	CMPQ   BX, $0x00000010
-	JNE    l598
+	JNE    l646
 	MOVQ   rows+24(FP), SI
 
-l599:
+l647:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       (DX), Z3
@@ -10987,15 +11815,15 @@ l599:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l599
-	JMP           l597
+	JG            l647
+	JMP           l645
 
-l598:
+l646:
 	CMPQ BX, $0x00000020
-	JNE  l600
+	JNE  l648
 	MOVQ rows+24(FP), SI
 
-l601:
+l649:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       (DX), Z3
@@ -11020,15 +11848,15 @@ l601:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l601
-	JMP           l597
+	JG            l649
+	JMP           l645
 
-l600:
+l648:
 	CMPQ BX, $0x00000040
-	JNE  l602
+	JNE  l650
 	MOVQ rows+24(FP), SI
 
-l603:
+l651:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       (DX), Z3
@@ -11061,20 +11889,20 @@ l603:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l603
-	JMP           l597
+	JG            l651
+	JMP           l645
 
-l602:
+l650:
 	MOVQ rows+24(FP), SI
 
-l604:
+l652:
 	VMOVAPS Z0, Z1
 	MOVQ    BX, DI
 	XORQ    R8, R8
 	CMPQ    DI, $0x00000040
-	JL      l607
+	JL      l655
 
-l606:
+l654:
 	VMOVUPS (CX)(R8*1), Z2
 	VMOVUPS (DX)(R8*1), Z3
 	VMULPS  Z3, Z2, Z2
@@ -11094,15 +11922,15 @@ l606:
 	ADDQ    $0x00000100, R8
 	SUBQ    $0x00000040, DI
 	CMPQ    DI, $0x00000040
-	JGE     l606
+	JGE     l654
 
-l607:
+l655:
 	TESTQ DI, DI
-	JZ    l605
+	JZ    l653
 	CMPQ  DI, $0x00000010
-	JL    l609
+	JL    l657
 
-l608:
+l656:
 	VMOVUPS (CX)(R8*1), Z2
 	VMOVUPS (DX)(R8*1), Z3
 	VMULPS  Z3, Z2, Z2
@@ -11110,11 +11938,11 @@ l608:
 	ADDQ    $0x00000040, R8
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     l608
+	JGE     l656
 
-l609:
+l657:
 	TESTQ     DI, DI
-	JZ        l605
+	JZ        l653
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -11123,7 +11951,7 @@ l609:
 	VMULPS    Z3, Z2, Z2
 	VADDPS    Z2, Z1, Z1
 
-l605:
+l653:
 	VEXTRACTF32X8 $0x01, Z1, Y2
 	VADDPS        Y2, Y1, Y1
 	VEXTRACTF128  $0x01, Y1, X2
@@ -11139,9 +11967,9 @@ l605:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l604
+	JG            l652
 
-l597:
+l645:
 	VZEROUPPER
 	RET
 
@@ -11155,10 +11983,10 @@ TEXT ·avx512RowMax(SB), NOSPLIT, $0-40
 	VXORPS       Z0, Z0, Z0
 	VBROADCASTSS bitsff800000<>+0(SB), Z0
 	CMPQ         BX, $0x00000010
-	JNE          l611
+	JNE          l659
 	MOVQ         rows+24(FP), SI
 
-l612:
+l660:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMAXPS        Z1, Z2, Z3
@@ -11189,15 +12017,15 @@ l612:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l612
-	JMP           l610
+	JG            l660
+	JMP           l658
 
-l611:
+l659:
 	CMPQ BX, $0x00000020
-	JNE  l613
+	JNE  l661
 	MOVQ rows+24(FP), SI
 
-l614:
+l662:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       64(CX), Z3
@@ -11232,15 +12060,15 @@ l614:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l614
-	JMP           l610
+	JG            l662
+	JMP           l658
 
-l613:
+l661:
 	CMPQ BX, $0x00000040
-	JNE  l615
+	JNE  l663
 	MOVQ rows+24(FP), SI
 
-l616:
+l664:
 	VMOVAPS       Z0, Z1
 	VMOVUPS       (CX), Z2
 	VMOVUPS       64(CX), Z3
@@ -11283,20 +12111,20 @@ l616:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l616
-	JMP           l610
+	JG            l664
+	JMP           l658
 
-l615:
+l663:
 	MOVQ rows+24(FP), SI
 
-l617:
+l665:
 	VMOVAPS Z0, Z2
 	MOVQ    BX, DI
 	XORQ    R8, R8
 	CMPQ    DI, $0x00000040
-	JL      l620
+	JL      l668
 
-l619:
+l667:
 	VMOVUPS (CX)(R8*1), Z3
 	VMOVUPS 64(CX)(R8*1), Z4
 	VMOVUPS 128(CX)(R8*1), Z5
@@ -11316,15 +12144,15 @@ l619:
 	ADDQ    $0x00000100, R8
 	SUBQ    $0x00000040, DI
 	CMPQ    DI, $0x00000040
-	JGE     l619
+	JGE     l667
 
-l620:
+l668:
 	TESTQ DI, DI
-	JZ    l618
+	JZ    l666
 	CMPQ  DI, $0x00000010
-	JL    l622
+	JL    l670
 
-l621:
+l669:
 	VMOVUPS (CX)(R8*1), Z3
 	VMAXPS  Z2, Z3, Z4
 	VMAXPS  Z3, Z2, Z2
@@ -11332,11 +12160,11 @@ l621:
 	ADDQ    $0x00000040, R8
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     l621
+	JGE     l669
 
-l622:
+l670:
 	TESTQ     DI, DI
-	JZ        l618
+	JZ        l666
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -11346,7 +12174,7 @@ l622:
 	VMAXPS    Z1, Z2, Z2
 	VORPS     Z3, Z2, Z2
 
-l618:
+l666:
 	VEXTRACTF32X8 $0x01, Z2, Y3
 	VMAXPS        Y2, Y3, Y4
 	VMAXPS        Y3, Y2, Y2
@@ -11372,9 +12200,9 @@ l618:
 	LEAQ          (DX)(BX*4), DX
 	ADDQ          $0x04, AX
 	DECQ          SI
-	JG            l617
+	JG            l665
 
-l610:
+l658:
 	VZEROUPPER
 	RET
 
@@ -11389,24 +12217,24 @@ TEXT ·avx512CopyRows(SB), NOSPLIT, $0-48
 	MOVQ dstStride+32(FP), BX
 	MOVQ srcStride+40(FP), SI
 	CMPQ DX, $0x00000010
-	JNE  l624
+	JNE  l672
 	MOVQ rows+16(FP), DX
 
-l625:
+l673:
 	VMOVUPS (CX), Z0
 	VMOVUPS Z0, (AX)
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l625
-	JMP     l623
+	JG      l673
+	JMP     l671
 
-l624:
+l672:
 	CMPQ DX, $0x00000020
-	JNE  l626
+	JNE  l674
 	MOVQ rows+16(FP), DX
 
-l627:
+l675:
 	VMOVUPS (CX), Z0
 	VMOVUPS Z0, (AX)
 	VMOVUPS 64(CX), Z0
@@ -11414,15 +12242,15 @@ l627:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l627
-	JMP     l623
+	JG      l675
+	JMP     l671
 
-l626:
+l674:
 	CMPQ DX, $0x00000040
-	JNE  l628
+	JNE  l676
 	MOVQ rows+16(FP), DX
 
-l629:
+l677:
 	VMOVUPS (CX), Z0
 	VMOVUPS Z0, (AX)
 	VMOVUPS 64(CX), Z0
@@ -11434,19 +12262,19 @@ l629:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l629
-	JMP     l623
+	JG      l677
+	JMP     l671
 
-l628:
+l676:
 	MOVQ rows+16(FP), DI
 
-l630:
+l678:
 	MOVQ DX, R8
 	XORQ R9, R9
 	CMPQ R8, $0x00000040
-	JL   l633
+	JL   l681
 
-l632:
+l680:
 	VMOVUPS (CX)(R9*1), Z0
 	VMOVUPS Z0, (AX)(R9*1)
 	VMOVUPS 64(CX)(R9*1), Z0
@@ -11458,38 +12286,38 @@ l632:
 	ADDQ    $0x00000100, R9
 	SUBQ    $0x00000040, R8
 	CMPQ    R8, $0x00000040
-	JGE     l632
+	JGE     l680
 
-l633:
+l681:
 	TESTQ R8, R8
-	JZ    l631
+	JZ    l679
 	CMPQ  R8, $0x00000010
-	JL    l635
+	JL    l683
 
-l634:
+l682:
 	VMOVUPS (CX)(R9*1), Z0
 	VMOVUPS Z0, (AX)(R9*1)
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000010, R8
 	CMPQ    R8, $0x00000010
-	JGE     l634
+	JGE     l682
 
-l635:
+l683:
 	TESTQ     R8, R8
-	JZ        l631
+	JZ        l679
 	MOVQ      $-1, R10
 	BZHIQ     R8, R10, R10
 	KMOVW     R10, K1
 	VMOVUPS.Z (CX)(R9*1), K1, Z0
 	VMOVUPS   Z0, K1, (AX)(R9*1)
 
-l631:
+l679:
 	ADDQ BX, AX
 	ADDQ SI, CX
 	DECQ DI
-	JG   l630
+	JG   l678
 
-l623:
+l671:
 	VZEROUPPER
 	RET
 
@@ -11504,10 +12332,10 @@ TEXT ·avx512AddRows(SB), NOSPLIT, $0-48
 	MOVQ dstStride+32(FP), BX
 	MOVQ srcStride+40(FP), SI
 	CMPQ DX, $0x00000010
-	JNE  l637
+	JNE  l685
 	MOVQ rows+16(FP), DX
 
-l638:
+l686:
 	VMOVUPS (CX), Z0
 	VMOVUPS (AX), Z1
 	VADDPS  Z1, Z0, Z0
@@ -11515,15 +12343,15 @@ l638:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l638
-	JMP     l636
+	JG      l686
+	JMP     l684
 
-l637:
+l685:
 	CMPQ DX, $0x00000020
-	JNE  l639
+	JNE  l687
 	MOVQ rows+16(FP), DX
 
-l640:
+l688:
 	VMOVUPS (CX), Z0
 	VMOVUPS (AX), Z1
 	VADDPS  Z1, Z0, Z0
@@ -11535,15 +12363,15 @@ l640:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l640
-	JMP     l636
+	JG      l688
+	JMP     l684
 
-l639:
+l687:
 	CMPQ DX, $0x00000040
-	JNE  l641
+	JNE  l689
 	MOVQ rows+16(FP), DX
 
-l642:
+l690:
 	VMOVUPS (CX), Z0
 	VMOVUPS (AX), Z1
 	VADDPS  Z1, Z0, Z0
@@ -11563,19 +12391,19 @@ l642:
 	ADDQ    BX, AX
 	ADDQ    SI, CX
 	DECQ    DX
-	JG      l642
-	JMP     l636
+	JG      l690
+	JMP     l684
 
-l641:
+l689:
 	MOVQ rows+16(FP), DI
 
-l643:
+l691:
 	MOVQ DX, R8
 	XORQ R9, R9
 	CMPQ R8, $0x00000040
-	JL   l646
+	JL   l694
 
-l645:
+l693:
 	VMOVUPS (CX)(R9*1), Z0
 	VMOVUPS (AX)(R9*1), Z1
 	VADDPS  Z1, Z0, Z0
@@ -11595,15 +12423,15 @@ l645:
 	ADDQ    $0x00000100, R9
 	SUBQ    $0x00000040, R8
 	CMPQ    R8, $0x00000040
-	JGE     l645
+	JGE     l693
 
-l646:
+l694:
 	TESTQ R8, R8
-	JZ    l644
+	JZ    l692
 	CMPQ  R8, $0x00000010
-	JL    l648
+	JL    l696
 
-l647:
+l695:
 	VMOVUPS (CX)(R9*1), Z0
 	VMOVUPS (AX)(R9*1), Z1
 	VADDPS  Z1, Z0, Z0
@@ -11611,11 +12439,11 @@ l647:
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000010, R8
 	CMPQ    R8, $0x00000010
-	JGE     l647
+	JGE     l695
 
-l648:
+l696:
 	TESTQ     R8, R8
-	JZ        l644
+	JZ        l692
 	MOVQ      $-1, R10
 	BZHIQ     R8, R10, R10
 	KMOVW     R10, K1
@@ -11624,13 +12452,13 @@ l648:
 	VADDPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(R9*1)
 
-l644:
+l692:
 	ADDQ BX, AX
 	ADDQ SI, CX
 	DECQ DI
-	JG   l643
+	JG   l691
 
-l636:
+l684:
 	VZEROUPPER
 	RET
 
@@ -11655,7 +12483,7 @@ TEXT ·avx512TransposeEight(SB), NOSPLIT, $0-40
 	IMUL3Q $0x00000004, R9, R9
 	MOVQ   quads+16(FP), R10
 
-l649:
+l697:
 	VBROADCASTF128 (CX), Y0
 	VINSERTF128    $0x01, (DX), Y0, Y0
 	VBROADCASTF128 (CX)(BX*1), Y1
@@ -11680,13 +12508,13 @@ l649:
 	ADDQ           $0x10, DX
 	ADDQ           R9, AX
 	DECQ           R10
-	JG             l649
+	JG             l697
 	VZEROUPPER
 	RET
 
-// func avx512Product1x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512Product1x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·avx512Product1x1(SB), NOSPLIT, $0-97
+TEXT ·avx512Product1x1(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -11698,7 +12526,7 @@ TEXT ·avx512Product1x1(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l650:
+l698:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	ADDQ       cRow+56(FP), DI
@@ -11706,41 +12534,81 @@ l650:
 	MOVQ       a+8(FP), DI
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
+	CMPB       eager+96(FP), $0x00
+	JNE        l699
 	CMPQ       R9, $0x00000004
-	JL         l652
+	JL         l702
 
-l651:
+l701:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R8), Z1
+	VBROADCASTSS (DI), Z2
+	VFMADD231PS  Z1, Z2, Z0
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z1
+	VBROADCASTSS (DI), Z2
+	VFMADD231PS  Z1, Z2, Z0
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z1
+	VBROADCASTSS (DI), Z2
+	VFMADD231PS  Z1, Z2, Z0
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z1
+	VBROADCASTSS (DI), Z2
+	VFMADD231PS  Z1, Z2, Z0
+	ADDQ         AX, DI
+	ADDQ         CX, R8
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R8), Z1
-	VBROADCASTSS (DI), Z2
-	VFMADD231PS  Z1, Z2, Z0
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Z1
-	VBROADCASTSS (DI), Z2
-	VFMADD231PS  Z1, Z2, Z0
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Z1
-	VBROADCASTSS (DI), Z2
-	VFMADD231PS  Z1, Z2, Z0
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Z1
-	VBROADCASTSS (DI), Z2
-	VFMADD231PS  Z1, Z2, Z0
-	ADDQ         AX, DI
-	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l651
+	JGE          l701
 
-l652:
+l702:
+	JMP l700
+
+l699:
+	CMPQ R9, $0x00000004
+	JL   l704
+
+l703:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R8), Z1
+	VBROADCASTSS (DI), Z2
+	VFMADD231PS  Z1, Z2, Z0
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R8), Z1
+	VBROADCASTSS (DI), Z2
+	VFMADD231PS  Z1, Z2, Z0
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R8), Z1
+	VBROADCASTSS (DI), Z2
+	VFMADD231PS  Z1, Z2, Z0
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R8), Z1
+	VBROADCASTSS (DI), Z2
+	VFMADD231PS  Z1, Z2, Z0
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R9
+	CMPQ         R9, $0x00000004
+	JGE          l703
+
+l704:
+l700:
 	CMPQ R9, $0x00000001
-	JL   l654
+	JL   l706
 
-l653:
+l705:
 	VMOVUPS      (R8), Z1
 	VBROADCASTSS (DI), Z2
 	VFMADD231PS  Z1, Z2, Z0
@@ -11748,39 +12616,39 @@ l653:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l653
+	JGE          l705
 
-l654:
+l706:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000000, DI
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l655
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l707
 	CMPQ    DI, $0x00000010
-	JNE     l657
+	JNE     l709
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l658
+	JMP     l710
 
-l657:
+l709:
 	MOVQ    $-1, R8
 	BZHIQ   DI, R8, R8
 	KMOVW   R8, K1
 	VMOVUPS Z0, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l658:
-	JMP l656
+l710:
+	JMP l708
 
-l655:
+l707:
 	CMPQ    DI, $0x00000010
-	JNE     l659
+	JNE     l711
 	VMOVUPS (BX), Z1
 	VADDPS  Z1, Z0, Z0
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l660
+	JMP     l712
 
-l659:
+l711:
 	MOVQ      $-1, R8
 	BZHIQ     DI, R8, R8
 	KMOVW     R8, K1
@@ -11789,18 +12657,18 @@ l659:
 	VMOVUPS   Z0, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l660:
-l656:
+l712:
+l708:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l650
+	JG   l698
 	VZEROUPPER
 	RET
 
-// func avx512Product1x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512Product1x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·avx512Product1x2(SB), NOSPLIT, $0-97
+TEXT ·avx512Product1x2(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -11812,7 +12680,7 @@ TEXT ·avx512Product1x2(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l661:
+l713:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	PREFETCHT0 64(DI)
@@ -11822,49 +12690,97 @@ l661:
 	MOVQ       a+8(FP), DI
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
+	CMPB       eager+96(FP), $0x00
+	JNE        l714
 	CMPQ       R9, $0x00000004
-	JL         l663
+	JL         l717
 
-l662:
+l716:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R8), Z2
+	VMOVUPS      64(R8), Z3
+	VBROADCASTSS (DI), Z4
+	VFMADD231PS  Z2, Z4, Z0
+	VFMADD231PS  Z3, Z4, Z1
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z2
+	VMOVUPS      64(R8), Z3
+	VBROADCASTSS (DI), Z4
+	VFMADD231PS  Z2, Z4, Z0
+	VFMADD231PS  Z3, Z4, Z1
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z2
+	VMOVUPS      64(R8), Z3
+	VBROADCASTSS (DI), Z4
+	VFMADD231PS  Z2, Z4, Z0
+	VFMADD231PS  Z3, Z4, Z1
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z2
+	VMOVUPS      64(R8), Z3
+	VBROADCASTSS (DI), Z4
+	VFMADD231PS  Z2, Z4, Z0
+	VFMADD231PS  Z3, Z4, Z1
+	ADDQ         AX, DI
+	ADDQ         CX, R8
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R8), Z2
-	VMOVUPS      64(R8), Z3
-	VBROADCASTSS (DI), Z4
-	VFMADD231PS  Z2, Z4, Z0
-	VFMADD231PS  Z3, Z4, Z1
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Z2
-	VMOVUPS      64(R8), Z3
-	VBROADCASTSS (DI), Z4
-	VFMADD231PS  Z2, Z4, Z0
-	VFMADD231PS  Z3, Z4, Z1
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Z2
-	VMOVUPS      64(R8), Z3
-	VBROADCASTSS (DI), Z4
-	VFMADD231PS  Z2, Z4, Z0
-	VFMADD231PS  Z3, Z4, Z1
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Z2
-	VMOVUPS      64(R8), Z3
-	VBROADCASTSS (DI), Z4
-	VFMADD231PS  Z2, Z4, Z0
-	VFMADD231PS  Z3, Z4, Z1
-	ADDQ         AX, DI
-	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l662
+	JGE          l716
 
-l663:
+l717:
+	JMP l715
+
+l714:
+	CMPQ R9, $0x00000004
+	JL   l719
+
+l718:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R8), Z2
+	VMOVUPS      64(R8), Z3
+	VBROADCASTSS (DI), Z4
+	VFMADD231PS  Z2, Z4, Z0
+	VFMADD231PS  Z3, Z4, Z1
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R8), Z2
+	VMOVUPS      64(R8), Z3
+	VBROADCASTSS (DI), Z4
+	VFMADD231PS  Z2, Z4, Z0
+	VFMADD231PS  Z3, Z4, Z1
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R8), Z2
+	VMOVUPS      64(R8), Z3
+	VBROADCASTSS (DI), Z4
+	VFMADD231PS  Z2, Z4, Z0
+	VFMADD231PS  Z3, Z4, Z1
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R8), Z2
+	VMOVUPS      64(R8), Z3
+	VBROADCASTSS (DI), Z4
+	VFMADD231PS  Z2, Z4, Z0
+	VFMADD231PS  Z3, Z4, Z1
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R9
+	CMPQ         R9, $0x00000004
+	JGE          l718
+
+l719:
+l715:
 	CMPQ R9, $0x00000001
-	JL   l665
+	JL   l721
 
-l664:
+l720:
 	VMOVUPS      (R8), Z2
 	VMOVUPS      64(R8), Z3
 	VBROADCASTSS (DI), Z4
@@ -11874,21 +12790,21 @@ l664:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l664
+	JGE          l720
 
-l665:
+l721:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000010, DI
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l666
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l722
 	CMPQ    DI, $0x00000010
-	JNE     l668
+	JNE     l724
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l669
+	JMP     l725
 
-l668:
+l724:
 	MOVQ    $-1, R8
 	BZHIQ   DI, R8, R8
 	KMOVW   R8, K1
@@ -11896,12 +12812,12 @@ l668:
 	VMOVUPS Z1, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l669:
-	JMP l667
+l725:
+	JMP l723
 
-l666:
+l722:
 	CMPQ    DI, $0x00000010
-	JNE     l670
+	JNE     l726
 	VMOVUPS (BX), Z2
 	VADDPS  Z2, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -11909,9 +12825,9 @@ l666:
 	VADDPS  Z0, Z1, Z1
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l671
+	JMP     l727
 
-l670:
+l726:
 	MOVQ      $-1, R8
 	BZHIQ     DI, R8, R8
 	KMOVW     R8, K1
@@ -11923,18 +12839,18 @@ l670:
 	VMOVUPS   Z1, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l671:
-l667:
+l727:
+l723:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l661
+	JG   l713
 	VZEROUPPER
 	RET
 
-// func avx512Product1x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512Product1x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·avx512Product1x3(SB), NOSPLIT, $0-97
+TEXT ·avx512Product1x3(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -11946,7 +12862,7 @@ TEXT ·avx512Product1x3(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l672:
+l728:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	PREFETCHT0 64(DI)
@@ -11958,57 +12874,113 @@ l672:
 	MOVQ       a+8(FP), DI
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
+	CMPB       eager+96(FP), $0x00
+	JNE        l729
 	CMPQ       R9, $0x00000004
-	JL         l674
+	JL         l732
 
-l673:
+l731:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VBROADCASTSS (DI), Z6
+	VFMADD231PS  Z3, Z6, Z0
+	VFMADD231PS  Z4, Z6, Z1
+	VFMADD231PS  Z5, Z6, Z2
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VBROADCASTSS (DI), Z6
+	VFMADD231PS  Z3, Z6, Z0
+	VFMADD231PS  Z4, Z6, Z1
+	VFMADD231PS  Z5, Z6, Z2
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VBROADCASTSS (DI), Z6
+	VFMADD231PS  Z3, Z6, Z0
+	VFMADD231PS  Z4, Z6, Z1
+	VFMADD231PS  Z5, Z6, Z2
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VBROADCASTSS (DI), Z6
+	VFMADD231PS  Z3, Z6, Z0
+	VFMADD231PS  Z4, Z6, Z1
+	VFMADD231PS  Z5, Z6, Z2
+	ADDQ         AX, DI
+	ADDQ         CX, R8
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R8), Z3
-	VMOVUPS      64(R8), Z4
-	VMOVUPS      128(R8), Z5
-	VBROADCASTSS (DI), Z6
-	VFMADD231PS  Z3, Z6, Z0
-	VFMADD231PS  Z4, Z6, Z1
-	VFMADD231PS  Z5, Z6, Z2
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Z3
-	VMOVUPS      64(R8), Z4
-	VMOVUPS      128(R8), Z5
-	VBROADCASTSS (DI), Z6
-	VFMADD231PS  Z3, Z6, Z0
-	VFMADD231PS  Z4, Z6, Z1
-	VFMADD231PS  Z5, Z6, Z2
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Z3
-	VMOVUPS      64(R8), Z4
-	VMOVUPS      128(R8), Z5
-	VBROADCASTSS (DI), Z6
-	VFMADD231PS  Z3, Z6, Z0
-	VFMADD231PS  Z4, Z6, Z1
-	VFMADD231PS  Z5, Z6, Z2
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Z3
-	VMOVUPS      64(R8), Z4
-	VMOVUPS      128(R8), Z5
-	VBROADCASTSS (DI), Z6
-	VFMADD231PS  Z3, Z6, Z0
-	VFMADD231PS  Z4, Z6, Z1
-	VFMADD231PS  Z5, Z6, Z2
-	ADDQ         AX, DI
-	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l673
+	JGE          l731
 
-l674:
+l732:
+	JMP l730
+
+l729:
+	CMPQ R9, $0x00000004
+	JL   l734
+
+l733:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VBROADCASTSS (DI), Z6
+	VFMADD231PS  Z3, Z6, Z0
+	VFMADD231PS  Z4, Z6, Z1
+	VFMADD231PS  Z5, Z6, Z2
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VBROADCASTSS (DI), Z6
+	VFMADD231PS  Z3, Z6, Z0
+	VFMADD231PS  Z4, Z6, Z1
+	VFMADD231PS  Z5, Z6, Z2
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VBROADCASTSS (DI), Z6
+	VFMADD231PS  Z3, Z6, Z0
+	VFMADD231PS  Z4, Z6, Z1
+	VFMADD231PS  Z5, Z6, Z2
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VBROADCASTSS (DI), Z6
+	VFMADD231PS  Z3, Z6, Z0
+	VFMADD231PS  Z4, Z6, Z1
+	VFMADD231PS  Z5, Z6, Z2
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R9
+	CMPQ         R9, $0x00000004
+	JGE          l733
+
+l734:
+l730:
 	CMPQ R9, $0x00000001
-	JL   l676
+	JL   l736
 
-l675:
+l735:
 	VMOVUPS      (R8), Z3
 	VMOVUPS      64(R8), Z4
 	VMOVUPS      128(R8), Z5
@@ -12020,22 +12992,22 @@ l675:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l675
+	JGE          l735
 
-l676:
+l736:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000020, DI
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l677
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l737
 	CMPQ    DI, $0x00000010
-	JNE     l679
+	JNE     l739
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l680
+	JMP     l740
 
-l679:
+l739:
 	MOVQ    $-1, R8
 	BZHIQ   DI, R8, R8
 	KMOVW   R8, K1
@@ -12044,12 +13016,12 @@ l679:
 	VMOVUPS Z2, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l680:
-	JMP l678
+l740:
+	JMP l738
 
-l677:
+l737:
 	CMPQ    DI, $0x00000010
-	JNE     l681
+	JNE     l741
 	VMOVUPS (BX), Z3
 	VADDPS  Z3, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -12060,9 +13032,9 @@ l677:
 	VADDPS  Z0, Z2, Z2
 	VMOVUPS Z2, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l682
+	JMP     l742
 
-l681:
+l741:
 	MOVQ      $-1, R8
 	BZHIQ     DI, R8, R8
 	KMOVW     R8, K1
@@ -12077,18 +13049,18 @@ l681:
 	VMOVUPS   Z2, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l682:
-l678:
+l742:
+l738:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l672
+	JG   l728
 	VZEROUPPER
 	RET
 
-// func avx512Product1x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512Product1x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·avx512Product1x4(SB), NOSPLIT, $0-97
+TEXT ·avx512Product1x4(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -12100,7 +13072,7 @@ TEXT ·avx512Product1x4(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l683:
+l743:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	PREFETCHT0 64(DI)
@@ -12114,65 +13086,129 @@ l683:
 	MOVQ       a+8(FP), DI
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
+	CMPB       eager+96(FP), $0x00
+	JNE        l744
 	CMPQ       R9, $0x00000004
-	JL         l685
+	JL         l747
 
-l684:
+l746:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R8), Z4
+	VMOVUPS      64(R8), Z5
+	VMOVUPS      128(R8), Z6
+	VMOVUPS      192(R8), Z7
+	VBROADCASTSS (DI), Z8
+	VFMADD231PS  Z4, Z8, Z0
+	VFMADD231PS  Z5, Z8, Z1
+	VFMADD231PS  Z6, Z8, Z2
+	VFMADD231PS  Z7, Z8, Z3
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z4
+	VMOVUPS      64(R8), Z5
+	VMOVUPS      128(R8), Z6
+	VMOVUPS      192(R8), Z7
+	VBROADCASTSS (DI), Z8
+	VFMADD231PS  Z4, Z8, Z0
+	VFMADD231PS  Z5, Z8, Z1
+	VFMADD231PS  Z6, Z8, Z2
+	VFMADD231PS  Z7, Z8, Z3
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z4
+	VMOVUPS      64(R8), Z5
+	VMOVUPS      128(R8), Z6
+	VMOVUPS      192(R8), Z7
+	VBROADCASTSS (DI), Z8
+	VFMADD231PS  Z4, Z8, Z0
+	VFMADD231PS  Z5, Z8, Z1
+	VFMADD231PS  Z6, Z8, Z2
+	VFMADD231PS  Z7, Z8, Z3
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z4
+	VMOVUPS      64(R8), Z5
+	VMOVUPS      128(R8), Z6
+	VMOVUPS      192(R8), Z7
+	VBROADCASTSS (DI), Z8
+	VFMADD231PS  Z4, Z8, Z0
+	VFMADD231PS  Z5, Z8, Z1
+	VFMADD231PS  Z6, Z8, Z2
+	VFMADD231PS  Z7, Z8, Z3
+	ADDQ         AX, DI
+	ADDQ         CX, R8
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R8), Z4
-	VMOVUPS      64(R8), Z5
-	VMOVUPS      128(R8), Z6
-	VMOVUPS      192(R8), Z7
-	VBROADCASTSS (DI), Z8
-	VFMADD231PS  Z4, Z8, Z0
-	VFMADD231PS  Z5, Z8, Z1
-	VFMADD231PS  Z6, Z8, Z2
-	VFMADD231PS  Z7, Z8, Z3
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Z4
-	VMOVUPS      64(R8), Z5
-	VMOVUPS      128(R8), Z6
-	VMOVUPS      192(R8), Z7
-	VBROADCASTSS (DI), Z8
-	VFMADD231PS  Z4, Z8, Z0
-	VFMADD231PS  Z5, Z8, Z1
-	VFMADD231PS  Z6, Z8, Z2
-	VFMADD231PS  Z7, Z8, Z3
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Z4
-	VMOVUPS      64(R8), Z5
-	VMOVUPS      128(R8), Z6
-	VMOVUPS      192(R8), Z7
-	VBROADCASTSS (DI), Z8
-	VFMADD231PS  Z4, Z8, Z0
-	VFMADD231PS  Z5, Z8, Z1
-	VFMADD231PS  Z6, Z8, Z2
-	VFMADD231PS  Z7, Z8, Z3
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Z4
-	VMOVUPS      64(R8), Z5
-	VMOVUPS      128(R8), Z6
-	VMOVUPS      192(R8), Z7
-	VBROADCASTSS (DI), Z8
-	VFMADD231PS  Z4, Z8, Z0
-	VFMADD231PS  Z5, Z8, Z1
-	VFMADD231PS  Z6, Z8, Z2
-	VFMADD231PS  Z7, Z8, Z3
-	ADDQ         AX, DI
-	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l684
+	JGE          l746
 
-l685:
+l747:
+	JMP l745
+
+l744:
+	CMPQ R9, $0x00000004
+	JL   l749
+
+l748:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R8), Z4
+	VMOVUPS      64(R8), Z5
+	VMOVUPS      128(R8), Z6
+	VMOVUPS      192(R8), Z7
+	VBROADCASTSS (DI), Z8
+	VFMADD231PS  Z4, Z8, Z0
+	VFMADD231PS  Z5, Z8, Z1
+	VFMADD231PS  Z6, Z8, Z2
+	VFMADD231PS  Z7, Z8, Z3
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R8), Z4
+	VMOVUPS      64(R8), Z5
+	VMOVUPS      128(R8), Z6
+	VMOVUPS      192(R8), Z7
+	VBROADCASTSS (DI), Z8
+	VFMADD231PS  Z4, Z8, Z0
+	VFMADD231PS  Z5, Z8, Z1
+	VFMADD231PS  Z6, Z8, Z2
+	VFMADD231PS  Z7, Z8, Z3
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R8), Z4
+	VMOVUPS      64(R8), Z5
+	VMOVUPS      128(R8), Z6
+	VMOVUPS      192(R8), Z7
+	VBROADCASTSS (DI), Z8
+	VFMADD231PS  Z4, Z8, Z0
+	VFMADD231PS  Z5, Z8, Z1
+	VFMADD231PS  Z6, Z8, Z2
+	VFMADD231PS  Z7, Z8, Z3
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R8), Z4
+	VMOVUPS      64(R8), Z5
+	VMOVUPS      128(R8), Z6
+	VMOVUPS      192(R8), Z7
+	VBROADCASTSS (DI), Z8
+	VFMADD231PS  Z4, Z8, Z0
+	VFMADD231PS  Z5, Z8, Z1
+	VFMADD231PS  Z6, Z8, Z2
+	VFMADD231PS  Z7, Z8, Z3
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R9
+	CMPQ         R9, $0x00000004
+	JGE          l748
+
+l749:
+l745:
 	CMPQ R9, $0x00000001
-	JL   l687
+	JL   l751
 
-l686:
+l750:
 	VMOVUPS      (R8), Z4
 	VMOVUPS      64(R8), Z5
 	VMOVUPS      128(R8), Z6
@@ -12186,23 +13222,23 @@ l686:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l686
+	JGE          l750
 
-l687:
+l751:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000030, DI
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l688
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l752
 	CMPQ    DI, $0x00000010
-	JNE     l690
+	JNE     l754
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
 	VMOVUPS Z3, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l691
+	JMP     l755
 
-l690:
+l754:
 	MOVQ    $-1, R8
 	BZHIQ   DI, R8, R8
 	KMOVW   R8, K1
@@ -12212,12 +13248,12 @@ l690:
 	VMOVUPS Z3, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l691:
-	JMP l689
+l755:
+	JMP l753
 
-l688:
+l752:
 	CMPQ    DI, $0x00000010
-	JNE     l692
+	JNE     l756
 	VMOVUPS (BX), Z4
 	VADDPS  Z4, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -12231,9 +13267,9 @@ l688:
 	VADDPS  Z0, Z3, Z3
 	VMOVUPS Z3, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l693
+	JMP     l757
 
-l692:
+l756:
 	MOVQ      $-1, R8
 	BZHIQ     DI, R8, R8
 	KMOVW     R8, K1
@@ -12251,18 +13287,18 @@ l692:
 	VMOVUPS   Z3, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l693:
-l689:
+l757:
+l753:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l683
+	JG   l743
 	VZEROUPPER
 	RET
 
-// func avx512Product2x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512Product2x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·avx512Product2x1(SB), NOSPLIT, $0-97
+TEXT ·avx512Product2x1(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -12275,7 +13311,7 @@ TEXT ·avx512Product2x1(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l694:
+l758:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -12286,49 +13322,97 @@ l694:
 	MOVQ       a+8(FP), R8
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
+	CMPB       eager+96(FP), $0x00
+	JNE        l759
 	CMPQ       R10, $0x00000004
-	JL         l696
+	JL         l762
 
-l695:
+l761:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z2
+	VBROADCASTSS (R8), Z3
+	VFMADD231PS  Z2, Z3, Z0
+	VBROADCASTSS (R8)(SI*1), Z3
+	VFMADD231PS  Z2, Z3, Z1
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z2
+	VBROADCASTSS (R8), Z3
+	VFMADD231PS  Z2, Z3, Z0
+	VBROADCASTSS (R8)(SI*1), Z3
+	VFMADD231PS  Z2, Z3, Z1
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z2
+	VBROADCASTSS (R8), Z3
+	VFMADD231PS  Z2, Z3, Z0
+	VBROADCASTSS (R8)(SI*1), Z3
+	VFMADD231PS  Z2, Z3, Z1
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z2
+	VBROADCASTSS (R8), Z3
+	VFMADD231PS  Z2, Z3, Z0
+	VBROADCASTSS (R8)(SI*1), Z3
+	VFMADD231PS  Z2, Z3, Z1
+	ADDQ         AX, R8
+	ADDQ         CX, R9
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R9), Z2
-	VBROADCASTSS (R8), Z3
-	VFMADD231PS  Z2, Z3, Z0
-	VBROADCASTSS (R8)(SI*1), Z3
-	VFMADD231PS  Z2, Z3, Z1
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z2
-	VBROADCASTSS (R8), Z3
-	VFMADD231PS  Z2, Z3, Z0
-	VBROADCASTSS (R8)(SI*1), Z3
-	VFMADD231PS  Z2, Z3, Z1
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z2
-	VBROADCASTSS (R8), Z3
-	VFMADD231PS  Z2, Z3, Z0
-	VBROADCASTSS (R8)(SI*1), Z3
-	VFMADD231PS  Z2, Z3, Z1
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z2
-	VBROADCASTSS (R8), Z3
-	VFMADD231PS  Z2, Z3, Z0
-	VBROADCASTSS (R8)(SI*1), Z3
-	VFMADD231PS  Z2, Z3, Z1
-	ADDQ         AX, R8
-	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l695
+	JGE          l761
 
-l696:
+l762:
+	JMP l760
+
+l759:
+	CMPQ R10, $0x00000004
+	JL   l764
+
+l763:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z2
+	VBROADCASTSS (R8), Z3
+	VFMADD231PS  Z2, Z3, Z0
+	VBROADCASTSS (R8)(SI*1), Z3
+	VFMADD231PS  Z2, Z3, Z1
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R9), Z2
+	VBROADCASTSS (R8), Z3
+	VFMADD231PS  Z2, Z3, Z0
+	VBROADCASTSS (R8)(SI*1), Z3
+	VFMADD231PS  Z2, Z3, Z1
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R9), Z2
+	VBROADCASTSS (R8), Z3
+	VFMADD231PS  Z2, Z3, Z0
+	VBROADCASTSS (R8)(SI*1), Z3
+	VFMADD231PS  Z2, Z3, Z1
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R9), Z2
+	VBROADCASTSS (R8), Z3
+	VFMADD231PS  Z2, Z3, Z0
+	VBROADCASTSS (R8)(SI*1), Z3
+	VFMADD231PS  Z2, Z3, Z1
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l763
+
+l764:
+l760:
 	CMPQ R10, $0x00000001
-	JL   l698
+	JL   l766
 
-l697:
+l765:
 	VMOVUPS      (R9), Z2
 	VBROADCASTSS (R8), Z3
 	VFMADD231PS  Z2, Z3, Z0
@@ -12338,22 +13422,22 @@ l697:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l697
+	JGE          l765
 
-l698:
+l766:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000000, R8
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l699
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l767
 	CMPQ    R8, $0x00000010
-	JNE     l701
+	JNE     l769
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l702
+	JMP     l770
 
-l701:
+l769:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -12362,12 +13446,12 @@ l701:
 	VMOVUPS Z1, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l702:
-	JMP l700
+l770:
+	JMP l768
 
-l699:
+l767:
 	CMPQ    R8, $0x00000010
-	JNE     l703
+	JNE     l771
 	VMOVUPS (BX), Z2
 	VADDPS  Z2, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -12376,9 +13460,9 @@ l699:
 	VADDPS  Z0, Z1, Z1
 	VMOVUPS Z1, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l704
+	JMP     l772
 
-l703:
+l771:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -12391,19 +13475,19 @@ l703:
 	VMOVUPS   Z1, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l704:
-l700:
+l772:
+l768:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l694
+	JG     l758
 	VZEROUPPER
 	RET
 
-// func avx512Product2x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512Product2x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·avx512Product2x2(SB), NOSPLIT, $0-97
+TEXT ·avx512Product2x2(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -12416,7 +13500,7 @@ TEXT ·avx512Product2x2(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l705:
+l773:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -12431,61 +13515,121 @@ l705:
 	MOVQ       a+8(FP), R8
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
+	CMPB       eager+96(FP), $0x00
+	JNE        l774
 	CMPQ       R10, $0x00000004
-	JL         l707
+	JL         l777
 
-l706:
+l776:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VBROADCASTSS (R8), Z6
+	VFMADD231PS  Z4, Z6, Z0
+	VFMADD231PS  Z5, Z6, Z1
+	VBROADCASTSS (R8)(SI*1), Z6
+	VFMADD231PS  Z4, Z6, Z2
+	VFMADD231PS  Z5, Z6, Z3
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VBROADCASTSS (R8), Z6
+	VFMADD231PS  Z4, Z6, Z0
+	VFMADD231PS  Z5, Z6, Z1
+	VBROADCASTSS (R8)(SI*1), Z6
+	VFMADD231PS  Z4, Z6, Z2
+	VFMADD231PS  Z5, Z6, Z3
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VBROADCASTSS (R8), Z6
+	VFMADD231PS  Z4, Z6, Z0
+	VFMADD231PS  Z5, Z6, Z1
+	VBROADCASTSS (R8)(SI*1), Z6
+	VFMADD231PS  Z4, Z6, Z2
+	VFMADD231PS  Z5, Z6, Z3
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VBROADCASTSS (R8), Z6
+	VFMADD231PS  Z4, Z6, Z0
+	VFMADD231PS  Z5, Z6, Z1
+	VBROADCASTSS (R8)(SI*1), Z6
+	VFMADD231PS  Z4, Z6, Z2
+	VFMADD231PS  Z5, Z6, Z3
+	ADDQ         AX, R8
+	ADDQ         CX, R9
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R9), Z4
-	VMOVUPS      64(R9), Z5
-	VBROADCASTSS (R8), Z6
-	VFMADD231PS  Z4, Z6, Z0
-	VFMADD231PS  Z5, Z6, Z1
-	VBROADCASTSS (R8)(SI*1), Z6
-	VFMADD231PS  Z4, Z6, Z2
-	VFMADD231PS  Z5, Z6, Z3
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z4
-	VMOVUPS      64(R9), Z5
-	VBROADCASTSS (R8), Z6
-	VFMADD231PS  Z4, Z6, Z0
-	VFMADD231PS  Z5, Z6, Z1
-	VBROADCASTSS (R8)(SI*1), Z6
-	VFMADD231PS  Z4, Z6, Z2
-	VFMADD231PS  Z5, Z6, Z3
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z4
-	VMOVUPS      64(R9), Z5
-	VBROADCASTSS (R8), Z6
-	VFMADD231PS  Z4, Z6, Z0
-	VFMADD231PS  Z5, Z6, Z1
-	VBROADCASTSS (R8)(SI*1), Z6
-	VFMADD231PS  Z4, Z6, Z2
-	VFMADD231PS  Z5, Z6, Z3
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z4
-	VMOVUPS      64(R9), Z5
-	VBROADCASTSS (R8), Z6
-	VFMADD231PS  Z4, Z6, Z0
-	VFMADD231PS  Z5, Z6, Z1
-	VBROADCASTSS (R8)(SI*1), Z6
-	VFMADD231PS  Z4, Z6, Z2
-	VFMADD231PS  Z5, Z6, Z3
-	ADDQ         AX, R8
-	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l706
+	JGE          l776
 
-l707:
+l777:
+	JMP l775
+
+l774:
+	CMPQ R10, $0x00000004
+	JL   l779
+
+l778:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VBROADCASTSS (R8), Z6
+	VFMADD231PS  Z4, Z6, Z0
+	VFMADD231PS  Z5, Z6, Z1
+	VBROADCASTSS (R8)(SI*1), Z6
+	VFMADD231PS  Z4, Z6, Z2
+	VFMADD231PS  Z5, Z6, Z3
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VBROADCASTSS (R8), Z6
+	VFMADD231PS  Z4, Z6, Z0
+	VFMADD231PS  Z5, Z6, Z1
+	VBROADCASTSS (R8)(SI*1), Z6
+	VFMADD231PS  Z4, Z6, Z2
+	VFMADD231PS  Z5, Z6, Z3
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VBROADCASTSS (R8), Z6
+	VFMADD231PS  Z4, Z6, Z0
+	VFMADD231PS  Z5, Z6, Z1
+	VBROADCASTSS (R8)(SI*1), Z6
+	VFMADD231PS  Z4, Z6, Z2
+	VFMADD231PS  Z5, Z6, Z3
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VBROADCASTSS (R8), Z6
+	VFMADD231PS  Z4, Z6, Z0
+	VFMADD231PS  Z5, Z6, Z1
+	VBROADCASTSS (R8)(SI*1), Z6
+	VFMADD231PS  Z4, Z6, Z2
+	VFMADD231PS  Z5, Z6, Z3
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l778
+
+l779:
+l775:
 	CMPQ R10, $0x00000001
-	JL   l709
+	JL   l781
 
-l708:
+l780:
 	VMOVUPS      (R9), Z4
 	VMOVUPS      64(R9), Z5
 	VBROADCASTSS (R8), Z6
@@ -12498,24 +13642,24 @@ l708:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l708
+	JGE          l780
 
-l709:
+l781:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000010, R8
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l710
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l782
 	CMPQ    R8, $0x00000010
-	JNE     l712
+	JNE     l784
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z2, (BX)
 	VMOVUPS Z3, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l713
+	JMP     l785
 
-l712:
+l784:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -12526,12 +13670,12 @@ l712:
 	VMOVUPS Z3, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l713:
-	JMP l711
+l785:
+	JMP l783
 
-l710:
+l782:
 	CMPQ    R8, $0x00000010
-	JNE     l714
+	JNE     l786
 	VMOVUPS (BX), Z4
 	VADDPS  Z4, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -12546,9 +13690,9 @@ l710:
 	VADDPS  Z0, Z3, Z3
 	VMOVUPS Z3, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l715
+	JMP     l787
 
-l714:
+l786:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -12567,19 +13711,19 @@ l714:
 	VMOVUPS   Z3, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l715:
-l711:
+l787:
+l783:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l705
+	JG     l773
 	VZEROUPPER
 	RET
 
-// func avx512Product2x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512Product2x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·avx512Product2x3(SB), NOSPLIT, $0-97
+TEXT ·avx512Product2x3(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -12592,7 +13736,7 @@ TEXT ·avx512Product2x3(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l716:
+l788:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -12611,73 +13755,145 @@ l716:
 	MOVQ       a+8(FP), R8
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
+	CMPB       eager+96(FP), $0x00
+	JNE        l789
 	CMPQ       R10, $0x00000004
-	JL         l718
+	JL         l792
 
-l717:
+l791:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VMOVUPS      128(R9), Z8
+	VBROADCASTSS (R8), Z9
+	VFMADD231PS  Z6, Z9, Z0
+	VFMADD231PS  Z7, Z9, Z1
+	VFMADD231PS  Z8, Z9, Z2
+	VBROADCASTSS (R8)(SI*1), Z9
+	VFMADD231PS  Z6, Z9, Z3
+	VFMADD231PS  Z7, Z9, Z4
+	VFMADD231PS  Z8, Z9, Z5
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VMOVUPS      128(R9), Z8
+	VBROADCASTSS (R8), Z9
+	VFMADD231PS  Z6, Z9, Z0
+	VFMADD231PS  Z7, Z9, Z1
+	VFMADD231PS  Z8, Z9, Z2
+	VBROADCASTSS (R8)(SI*1), Z9
+	VFMADD231PS  Z6, Z9, Z3
+	VFMADD231PS  Z7, Z9, Z4
+	VFMADD231PS  Z8, Z9, Z5
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VMOVUPS      128(R9), Z8
+	VBROADCASTSS (R8), Z9
+	VFMADD231PS  Z6, Z9, Z0
+	VFMADD231PS  Z7, Z9, Z1
+	VFMADD231PS  Z8, Z9, Z2
+	VBROADCASTSS (R8)(SI*1), Z9
+	VFMADD231PS  Z6, Z9, Z3
+	VFMADD231PS  Z7, Z9, Z4
+	VFMADD231PS  Z8, Z9, Z5
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VMOVUPS      128(R9), Z8
+	VBROADCASTSS (R8), Z9
+	VFMADD231PS  Z6, Z9, Z0
+	VFMADD231PS  Z7, Z9, Z1
+	VFMADD231PS  Z8, Z9, Z2
+	VBROADCASTSS (R8)(SI*1), Z9
+	VFMADD231PS  Z6, Z9, Z3
+	VFMADD231PS  Z7, Z9, Z4
+	VFMADD231PS  Z8, Z9, Z5
+	ADDQ         AX, R8
+	ADDQ         CX, R9
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R9), Z6
-	VMOVUPS      64(R9), Z7
-	VMOVUPS      128(R9), Z8
-	VBROADCASTSS (R8), Z9
-	VFMADD231PS  Z6, Z9, Z0
-	VFMADD231PS  Z7, Z9, Z1
-	VFMADD231PS  Z8, Z9, Z2
-	VBROADCASTSS (R8)(SI*1), Z9
-	VFMADD231PS  Z6, Z9, Z3
-	VFMADD231PS  Z7, Z9, Z4
-	VFMADD231PS  Z8, Z9, Z5
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z6
-	VMOVUPS      64(R9), Z7
-	VMOVUPS      128(R9), Z8
-	VBROADCASTSS (R8), Z9
-	VFMADD231PS  Z6, Z9, Z0
-	VFMADD231PS  Z7, Z9, Z1
-	VFMADD231PS  Z8, Z9, Z2
-	VBROADCASTSS (R8)(SI*1), Z9
-	VFMADD231PS  Z6, Z9, Z3
-	VFMADD231PS  Z7, Z9, Z4
-	VFMADD231PS  Z8, Z9, Z5
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z6
-	VMOVUPS      64(R9), Z7
-	VMOVUPS      128(R9), Z8
-	VBROADCASTSS (R8), Z9
-	VFMADD231PS  Z6, Z9, Z0
-	VFMADD231PS  Z7, Z9, Z1
-	VFMADD231PS  Z8, Z9, Z2
-	VBROADCASTSS (R8)(SI*1), Z9
-	VFMADD231PS  Z6, Z9, Z3
-	VFMADD231PS  Z7, Z9, Z4
-	VFMADD231PS  Z8, Z9, Z5
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z6
-	VMOVUPS      64(R9), Z7
-	VMOVUPS      128(R9), Z8
-	VBROADCASTSS (R8), Z9
-	VFMADD231PS  Z6, Z9, Z0
-	VFMADD231PS  Z7, Z9, Z1
-	VFMADD231PS  Z8, Z9, Z2
-	VBROADCASTSS (R8)(SI*1), Z9
-	VFMADD231PS  Z6, Z9, Z3
-	VFMADD231PS  Z7, Z9, Z4
-	VFMADD231PS  Z8, Z9, Z5
-	ADDQ         AX, R8
-	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l717
+	JGE          l791
 
-l718:
+l792:
+	JMP l790
+
+l789:
+	CMPQ R10, $0x00000004
+	JL   l794
+
+l793:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VMOVUPS      128(R9), Z8
+	VBROADCASTSS (R8), Z9
+	VFMADD231PS  Z6, Z9, Z0
+	VFMADD231PS  Z7, Z9, Z1
+	VFMADD231PS  Z8, Z9, Z2
+	VBROADCASTSS (R8)(SI*1), Z9
+	VFMADD231PS  Z6, Z9, Z3
+	VFMADD231PS  Z7, Z9, Z4
+	VFMADD231PS  Z8, Z9, Z5
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VMOVUPS      128(R9), Z8
+	VBROADCASTSS (R8), Z9
+	VFMADD231PS  Z6, Z9, Z0
+	VFMADD231PS  Z7, Z9, Z1
+	VFMADD231PS  Z8, Z9, Z2
+	VBROADCASTSS (R8)(SI*1), Z9
+	VFMADD231PS  Z6, Z9, Z3
+	VFMADD231PS  Z7, Z9, Z4
+	VFMADD231PS  Z8, Z9, Z5
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VMOVUPS      128(R9), Z8
+	VBROADCASTSS (R8), Z9
+	VFMADD231PS  Z6, Z9, Z0
+	VFMADD231PS  Z7, Z9, Z1
+	VFMADD231PS  Z8, Z9, Z2
+	VBROADCASTSS (R8)(SI*1), Z9
+	VFMADD231PS  Z6, Z9, Z3
+	VFMADD231PS  Z7, Z9, Z4
+	VFMADD231PS  Z8, Z9, Z5
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VMOVUPS      128(R9), Z8
+	VBROADCASTSS (R8), Z9
+	VFMADD231PS  Z6, Z9, Z0
+	VFMADD231PS  Z7, Z9, Z1
+	VFMADD231PS  Z8, Z9, Z2
+	VBROADCASTSS (R8)(SI*1), Z9
+	VFMADD231PS  Z6, Z9, Z3
+	VFMADD231PS  Z7, Z9, Z4
+	VFMADD231PS  Z8, Z9, Z5
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l793
+
+l794:
+l790:
 	CMPQ R10, $0x00000001
-	JL   l720
+	JL   l796
 
-l719:
+l795:
 	VMOVUPS      (R9), Z6
 	VMOVUPS      64(R9), Z7
 	VMOVUPS      128(R9), Z8
@@ -12693,15 +13909,15 @@ l719:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l719
+	JGE          l795
 
-l720:
+l796:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000020, R8
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l721
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l797
 	CMPQ    R8, $0x00000010
-	JNE     l723
+	JNE     l799
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -12710,9 +13926,9 @@ l720:
 	VMOVUPS Z4, 64(BX)
 	VMOVUPS Z5, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l724
+	JMP     l800
 
-l723:
+l799:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -12725,12 +13941,12 @@ l723:
 	VMOVUPS Z5, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l724:
-	JMP l722
+l800:
+	JMP l798
 
-l721:
+l797:
 	CMPQ    R8, $0x00000010
-	JNE     l725
+	JNE     l801
 	VMOVUPS (BX), Z6
 	VADDPS  Z6, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -12751,9 +13967,9 @@ l721:
 	VADDPS  Z0, Z5, Z5
 	VMOVUPS Z5, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l726
+	JMP     l802
 
-l725:
+l801:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -12778,19 +13994,19 @@ l725:
 	VMOVUPS   Z5, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l726:
-l722:
+l802:
+l798:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l716
+	JG     l788
 	VZEROUPPER
 	RET
 
-// func avx512Product2x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512Product2x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·avx512Product2x4(SB), NOSPLIT, $0-97
+TEXT ·avx512Product2x4(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -12803,7 +14019,7 @@ TEXT ·avx512Product2x4(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l727:
+l803:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -12826,85 +14042,169 @@ l727:
 	MOVQ       a+8(FP), R8
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
+	CMPB       eager+96(FP), $0x00
+	JNE        l804
 	CMPQ       R10, $0x00000004
-	JL         l729
+	JL         l807
 
-l728:
+l806:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VBROADCASTSS (R8), Z12
+	VFMADD231PS  Z8, Z12, Z0
+	VFMADD231PS  Z9, Z12, Z1
+	VFMADD231PS  Z10, Z12, Z2
+	VFMADD231PS  Z11, Z12, Z3
+	VBROADCASTSS (R8)(SI*1), Z12
+	VFMADD231PS  Z8, Z12, Z4
+	VFMADD231PS  Z9, Z12, Z5
+	VFMADD231PS  Z10, Z12, Z6
+	VFMADD231PS  Z11, Z12, Z7
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VBROADCASTSS (R8), Z12
+	VFMADD231PS  Z8, Z12, Z0
+	VFMADD231PS  Z9, Z12, Z1
+	VFMADD231PS  Z10, Z12, Z2
+	VFMADD231PS  Z11, Z12, Z3
+	VBROADCASTSS (R8)(SI*1), Z12
+	VFMADD231PS  Z8, Z12, Z4
+	VFMADD231PS  Z9, Z12, Z5
+	VFMADD231PS  Z10, Z12, Z6
+	VFMADD231PS  Z11, Z12, Z7
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VBROADCASTSS (R8), Z12
+	VFMADD231PS  Z8, Z12, Z0
+	VFMADD231PS  Z9, Z12, Z1
+	VFMADD231PS  Z10, Z12, Z2
+	VFMADD231PS  Z11, Z12, Z3
+	VBROADCASTSS (R8)(SI*1), Z12
+	VFMADD231PS  Z8, Z12, Z4
+	VFMADD231PS  Z9, Z12, Z5
+	VFMADD231PS  Z10, Z12, Z6
+	VFMADD231PS  Z11, Z12, Z7
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VBROADCASTSS (R8), Z12
+	VFMADD231PS  Z8, Z12, Z0
+	VFMADD231PS  Z9, Z12, Z1
+	VFMADD231PS  Z10, Z12, Z2
+	VFMADD231PS  Z11, Z12, Z3
+	VBROADCASTSS (R8)(SI*1), Z12
+	VFMADD231PS  Z8, Z12, Z4
+	VFMADD231PS  Z9, Z12, Z5
+	VFMADD231PS  Z10, Z12, Z6
+	VFMADD231PS  Z11, Z12, Z7
+	ADDQ         AX, R8
+	ADDQ         CX, R9
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R9), Z8
-	VMOVUPS      64(R9), Z9
-	VMOVUPS      128(R9), Z10
-	VMOVUPS      192(R9), Z11
-	VBROADCASTSS (R8), Z12
-	VFMADD231PS  Z8, Z12, Z0
-	VFMADD231PS  Z9, Z12, Z1
-	VFMADD231PS  Z10, Z12, Z2
-	VFMADD231PS  Z11, Z12, Z3
-	VBROADCASTSS (R8)(SI*1), Z12
-	VFMADD231PS  Z8, Z12, Z4
-	VFMADD231PS  Z9, Z12, Z5
-	VFMADD231PS  Z10, Z12, Z6
-	VFMADD231PS  Z11, Z12, Z7
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z8
-	VMOVUPS      64(R9), Z9
-	VMOVUPS      128(R9), Z10
-	VMOVUPS      192(R9), Z11
-	VBROADCASTSS (R8), Z12
-	VFMADD231PS  Z8, Z12, Z0
-	VFMADD231PS  Z9, Z12, Z1
-	VFMADD231PS  Z10, Z12, Z2
-	VFMADD231PS  Z11, Z12, Z3
-	VBROADCASTSS (R8)(SI*1), Z12
-	VFMADD231PS  Z8, Z12, Z4
-	VFMADD231PS  Z9, Z12, Z5
-	VFMADD231PS  Z10, Z12, Z6
-	VFMADD231PS  Z11, Z12, Z7
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z8
-	VMOVUPS      64(R9), Z9
-	VMOVUPS      128(R9), Z10
-	VMOVUPS      192(R9), Z11
-	VBROADCASTSS (R8), Z12
-	VFMADD231PS  Z8, Z12, Z0
-	VFMADD231PS  Z9, Z12, Z1
-	VFMADD231PS  Z10, Z12, Z2
-	VFMADD231PS  Z11, Z12, Z3
-	VBROADCASTSS (R8)(SI*1), Z12
-	VFMADD231PS  Z8, Z12, Z4
-	VFMADD231PS  Z9, Z12, Z5
-	VFMADD231PS  Z10, Z12, Z6
-	VFMADD231PS  Z11, Z12, Z7
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z8
-	VMOVUPS      64(R9), Z9
-	VMOVUPS      128(R9), Z10
-	VMOVUPS      192(R9), Z11
-	VBROADCASTSS (R8), Z12
-	VFMADD231PS  Z8, Z12, Z0
-	VFMADD231PS  Z9, Z12, Z1
-	VFMADD231PS  Z10, Z12, Z2
-	VFMADD231PS  Z11, Z12, Z3
-	VBROADCASTSS (R8)(SI*1), Z12
-	VFMADD231PS  Z8, Z12, Z4
-	VFMADD231PS  Z9, Z12, Z5
-	VFMADD231PS  Z10, Z12, Z6
-	VFMADD231PS  Z11, Z12, Z7
-	ADDQ         AX, R8
-	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l728
+	JGE          l806
 
-l729:
+l807:
+	JMP l805
+
+l804:
+	CMPQ R10, $0x00000004
+	JL   l809
+
+l808:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VBROADCASTSS (R8), Z12
+	VFMADD231PS  Z8, Z12, Z0
+	VFMADD231PS  Z9, Z12, Z1
+	VFMADD231PS  Z10, Z12, Z2
+	VFMADD231PS  Z11, Z12, Z3
+	VBROADCASTSS (R8)(SI*1), Z12
+	VFMADD231PS  Z8, Z12, Z4
+	VFMADD231PS  Z9, Z12, Z5
+	VFMADD231PS  Z10, Z12, Z6
+	VFMADD231PS  Z11, Z12, Z7
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VBROADCASTSS (R8), Z12
+	VFMADD231PS  Z8, Z12, Z0
+	VFMADD231PS  Z9, Z12, Z1
+	VFMADD231PS  Z10, Z12, Z2
+	VFMADD231PS  Z11, Z12, Z3
+	VBROADCASTSS (R8)(SI*1), Z12
+	VFMADD231PS  Z8, Z12, Z4
+	VFMADD231PS  Z9, Z12, Z5
+	VFMADD231PS  Z10, Z12, Z6
+	VFMADD231PS  Z11, Z12, Z7
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VBROADCASTSS (R8), Z12
+	VFMADD231PS  Z8, Z12, Z0
+	VFMADD231PS  Z9, Z12, Z1
+	VFMADD231PS  Z10, Z12, Z2
+	VFMADD231PS  Z11, Z12, Z3
+	VBROADCASTSS (R8)(SI*1), Z12
+	VFMADD231PS  Z8, Z12, Z4
+	VFMADD231PS  Z9, Z12, Z5
+	VFMADD231PS  Z10, Z12, Z6
+	VFMADD231PS  Z11, Z12, Z7
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VBROADCASTSS (R8), Z12
+	VFMADD231PS  Z8, Z12, Z0
+	VFMADD231PS  Z9, Z12, Z1
+	VFMADD231PS  Z10, Z12, Z2
+	VFMADD231PS  Z11, Z12, Z3
+	VBROADCASTSS (R8)(SI*1), Z12
+	VFMADD231PS  Z8, Z12, Z4
+	VFMADD231PS  Z9, Z12, Z5
+	VFMADD231PS  Z10, Z12, Z6
+	VFMADD231PS  Z11, Z12, Z7
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l808
+
+l809:
+l805:
 	CMPQ R10, $0x00000001
-	JL   l731
+	JL   l811
 
-l730:
+l810:
 	VMOVUPS      (R9), Z8
 	VMOVUPS      64(R9), Z9
 	VMOVUPS      128(R9), Z10
@@ -12923,15 +14223,15 @@ l730:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l730
+	JGE          l810
 
-l731:
+l811:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000030, R8
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l732
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l812
 	CMPQ    R8, $0x00000010
-	JNE     l734
+	JNE     l814
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -12942,9 +14242,9 @@ l731:
 	VMOVUPS Z6, 128(BX)
 	VMOVUPS Z7, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l735
+	JMP     l815
 
-l734:
+l814:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -12959,12 +14259,12 @@ l734:
 	VMOVUPS Z7, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l735:
-	JMP l733
+l815:
+	JMP l813
 
-l732:
+l812:
 	CMPQ    R8, $0x00000010
-	JNE     l736
+	JNE     l816
 	VMOVUPS (BX), Z8
 	VADDPS  Z8, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -12991,9 +14291,9 @@ l732:
 	VADDPS  Z0, Z7, Z7
 	VMOVUPS Z7, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l737
+	JMP     l817
 
-l736:
+l816:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -13024,19 +14324,19 @@ l736:
 	VMOVUPS   Z7, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l737:
-l733:
+l817:
+l813:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l727
+	JG     l803
 	VZEROUPPER
 	RET
 
-// func avx512Product3x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512Product3x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·avx512Product3x1(SB), NOSPLIT, $0-97
+TEXT ·avx512Product3x1(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -13049,7 +14349,7 @@ TEXT ·avx512Product3x1(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l738:
+l818:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -13063,57 +14363,113 @@ l738:
 	MOVQ       a+8(FP), R8
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
+	CMPB       eager+96(FP), $0x00
+	JNE        l819
 	CMPQ       R10, $0x00000004
-	JL         l740
+	JL         l822
 
-l739:
+l821:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z3
+	VBROADCASTSS (R8), Z4
+	VFMADD231PS  Z3, Z4, Z0
+	VBROADCASTSS (R8)(SI*1), Z4
+	VFMADD231PS  Z3, Z4, Z1
+	VBROADCASTSS (R8)(SI*2), Z4
+	VFMADD231PS  Z3, Z4, Z2
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z3
+	VBROADCASTSS (R8), Z4
+	VFMADD231PS  Z3, Z4, Z0
+	VBROADCASTSS (R8)(SI*1), Z4
+	VFMADD231PS  Z3, Z4, Z1
+	VBROADCASTSS (R8)(SI*2), Z4
+	VFMADD231PS  Z3, Z4, Z2
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z3
+	VBROADCASTSS (R8), Z4
+	VFMADD231PS  Z3, Z4, Z0
+	VBROADCASTSS (R8)(SI*1), Z4
+	VFMADD231PS  Z3, Z4, Z1
+	VBROADCASTSS (R8)(SI*2), Z4
+	VFMADD231PS  Z3, Z4, Z2
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z3
+	VBROADCASTSS (R8), Z4
+	VFMADD231PS  Z3, Z4, Z0
+	VBROADCASTSS (R8)(SI*1), Z4
+	VFMADD231PS  Z3, Z4, Z1
+	VBROADCASTSS (R8)(SI*2), Z4
+	VFMADD231PS  Z3, Z4, Z2
+	ADDQ         AX, R8
+	ADDQ         CX, R9
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R9), Z3
-	VBROADCASTSS (R8), Z4
-	VFMADD231PS  Z3, Z4, Z0
-	VBROADCASTSS (R8)(SI*1), Z4
-	VFMADD231PS  Z3, Z4, Z1
-	VBROADCASTSS (R8)(SI*2), Z4
-	VFMADD231PS  Z3, Z4, Z2
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z3
-	VBROADCASTSS (R8), Z4
-	VFMADD231PS  Z3, Z4, Z0
-	VBROADCASTSS (R8)(SI*1), Z4
-	VFMADD231PS  Z3, Z4, Z1
-	VBROADCASTSS (R8)(SI*2), Z4
-	VFMADD231PS  Z3, Z4, Z2
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z3
-	VBROADCASTSS (R8), Z4
-	VFMADD231PS  Z3, Z4, Z0
-	VBROADCASTSS (R8)(SI*1), Z4
-	VFMADD231PS  Z3, Z4, Z1
-	VBROADCASTSS (R8)(SI*2), Z4
-	VFMADD231PS  Z3, Z4, Z2
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z3
-	VBROADCASTSS (R8), Z4
-	VFMADD231PS  Z3, Z4, Z0
-	VBROADCASTSS (R8)(SI*1), Z4
-	VFMADD231PS  Z3, Z4, Z1
-	VBROADCASTSS (R8)(SI*2), Z4
-	VFMADD231PS  Z3, Z4, Z2
-	ADDQ         AX, R8
-	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l739
+	JGE          l821
 
-l740:
+l822:
+	JMP l820
+
+l819:
+	CMPQ R10, $0x00000004
+	JL   l824
+
+l823:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z3
+	VBROADCASTSS (R8), Z4
+	VFMADD231PS  Z3, Z4, Z0
+	VBROADCASTSS (R8)(SI*1), Z4
+	VFMADD231PS  Z3, Z4, Z1
+	VBROADCASTSS (R8)(SI*2), Z4
+	VFMADD231PS  Z3, Z4, Z2
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R9), Z3
+	VBROADCASTSS (R8), Z4
+	VFMADD231PS  Z3, Z4, Z0
+	VBROADCASTSS (R8)(SI*1), Z4
+	VFMADD231PS  Z3, Z4, Z1
+	VBROADCASTSS (R8)(SI*2), Z4
+	VFMADD231PS  Z3, Z4, Z2
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R9), Z3
+	VBROADCASTSS (R8), Z4
+	VFMADD231PS  Z3, Z4, Z0
+	VBROADCASTSS (R8)(SI*1), Z4
+	VFMADD231PS  Z3, Z4, Z1
+	VBROADCASTSS (R8)(SI*2), Z4
+	VFMADD231PS  Z3, Z4, Z2
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R9), Z3
+	VBROADCASTSS (R8), Z4
+	VFMADD231PS  Z3, Z4, Z0
+	VBROADCASTSS (R8)(SI*1), Z4
+	VFMADD231PS  Z3, Z4, Z1
+	VBROADCASTSS (R8)(SI*2), Z4
+	VFMADD231PS  Z3, Z4, Z2
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l823
+
+l824:
+l820:
 	CMPQ R10, $0x00000001
-	JL   l742
+	JL   l826
 
-l741:
+l825:
 	VMOVUPS      (R9), Z3
 	VBROADCASTSS (R8), Z4
 	VFMADD231PS  Z3, Z4, Z0
@@ -13125,24 +14481,24 @@ l741:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l741
+	JGE          l825
 
-l742:
+l826:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000000, R8
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l743
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l827
 	CMPQ    R8, $0x00000010
-	JNE     l745
+	JNE     l829
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z2, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l746
+	JMP     l830
 
-l745:
+l829:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -13153,12 +14509,12 @@ l745:
 	VMOVUPS Z2, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l746:
-	JMP l744
+l830:
+	JMP l828
 
-l743:
+l827:
 	CMPQ    R8, $0x00000010
-	JNE     l747
+	JNE     l831
 	VMOVUPS (BX), Z3
 	VADDPS  Z3, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -13171,9 +14527,9 @@ l743:
 	VADDPS  Z0, Z2, Z2
 	VMOVUPS Z2, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l748
+	JMP     l832
 
-l747:
+l831:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -13190,19 +14546,19 @@ l747:
 	VMOVUPS   Z2, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l748:
-l744:
+l832:
+l828:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l738
+	JG     l818
 	VZEROUPPER
 	RET
 
-// func avx512Product3x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512Product3x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·avx512Product3x2(SB), NOSPLIT, $0-97
+TEXT ·avx512Product3x2(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -13215,7 +14571,7 @@ TEXT ·avx512Product3x2(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l749:
+l833:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -13235,73 +14591,145 @@ l749:
 	MOVQ       a+8(FP), R8
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
+	CMPB       eager+96(FP), $0x00
+	JNE        l834
 	CMPQ       R10, $0x00000004
-	JL         l751
+	JL         l837
 
-l750:
+l836:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VBROADCASTSS (R8), Z8
+	VFMADD231PS  Z6, Z8, Z0
+	VFMADD231PS  Z7, Z8, Z1
+	VBROADCASTSS (R8)(SI*1), Z8
+	VFMADD231PS  Z6, Z8, Z2
+	VFMADD231PS  Z7, Z8, Z3
+	VBROADCASTSS (R8)(SI*2), Z8
+	VFMADD231PS  Z6, Z8, Z4
+	VFMADD231PS  Z7, Z8, Z5
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VBROADCASTSS (R8), Z8
+	VFMADD231PS  Z6, Z8, Z0
+	VFMADD231PS  Z7, Z8, Z1
+	VBROADCASTSS (R8)(SI*1), Z8
+	VFMADD231PS  Z6, Z8, Z2
+	VFMADD231PS  Z7, Z8, Z3
+	VBROADCASTSS (R8)(SI*2), Z8
+	VFMADD231PS  Z6, Z8, Z4
+	VFMADD231PS  Z7, Z8, Z5
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VBROADCASTSS (R8), Z8
+	VFMADD231PS  Z6, Z8, Z0
+	VFMADD231PS  Z7, Z8, Z1
+	VBROADCASTSS (R8)(SI*1), Z8
+	VFMADD231PS  Z6, Z8, Z2
+	VFMADD231PS  Z7, Z8, Z3
+	VBROADCASTSS (R8)(SI*2), Z8
+	VFMADD231PS  Z6, Z8, Z4
+	VFMADD231PS  Z7, Z8, Z5
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VBROADCASTSS (R8), Z8
+	VFMADD231PS  Z6, Z8, Z0
+	VFMADD231PS  Z7, Z8, Z1
+	VBROADCASTSS (R8)(SI*1), Z8
+	VFMADD231PS  Z6, Z8, Z2
+	VFMADD231PS  Z7, Z8, Z3
+	VBROADCASTSS (R8)(SI*2), Z8
+	VFMADD231PS  Z6, Z8, Z4
+	VFMADD231PS  Z7, Z8, Z5
+	ADDQ         AX, R8
+	ADDQ         CX, R9
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R9), Z6
-	VMOVUPS      64(R9), Z7
-	VBROADCASTSS (R8), Z8
-	VFMADD231PS  Z6, Z8, Z0
-	VFMADD231PS  Z7, Z8, Z1
-	VBROADCASTSS (R8)(SI*1), Z8
-	VFMADD231PS  Z6, Z8, Z2
-	VFMADD231PS  Z7, Z8, Z3
-	VBROADCASTSS (R8)(SI*2), Z8
-	VFMADD231PS  Z6, Z8, Z4
-	VFMADD231PS  Z7, Z8, Z5
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z6
-	VMOVUPS      64(R9), Z7
-	VBROADCASTSS (R8), Z8
-	VFMADD231PS  Z6, Z8, Z0
-	VFMADD231PS  Z7, Z8, Z1
-	VBROADCASTSS (R8)(SI*1), Z8
-	VFMADD231PS  Z6, Z8, Z2
-	VFMADD231PS  Z7, Z8, Z3
-	VBROADCASTSS (R8)(SI*2), Z8
-	VFMADD231PS  Z6, Z8, Z4
-	VFMADD231PS  Z7, Z8, Z5
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z6
-	VMOVUPS      64(R9), Z7
-	VBROADCASTSS (R8), Z8
-	VFMADD231PS  Z6, Z8, Z0
-	VFMADD231PS  Z7, Z8, Z1
-	VBROADCASTSS (R8)(SI*1), Z8
-	VFMADD231PS  Z6, Z8, Z2
-	VFMADD231PS  Z7, Z8, Z3
-	VBROADCASTSS (R8)(SI*2), Z8
-	VFMADD231PS  Z6, Z8, Z4
-	VFMADD231PS  Z7, Z8, Z5
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z6
-	VMOVUPS      64(R9), Z7
-	VBROADCASTSS (R8), Z8
-	VFMADD231PS  Z6, Z8, Z0
-	VFMADD231PS  Z7, Z8, Z1
-	VBROADCASTSS (R8)(SI*1), Z8
-	VFMADD231PS  Z6, Z8, Z2
-	VFMADD231PS  Z7, Z8, Z3
-	VBROADCASTSS (R8)(SI*2), Z8
-	VFMADD231PS  Z6, Z8, Z4
-	VFMADD231PS  Z7, Z8, Z5
-	ADDQ         AX, R8
-	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l750
+	JGE          l836
 
-l751:
+l837:
+	JMP l835
+
+l834:
+	CMPQ R10, $0x00000004
+	JL   l839
+
+l838:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VBROADCASTSS (R8), Z8
+	VFMADD231PS  Z6, Z8, Z0
+	VFMADD231PS  Z7, Z8, Z1
+	VBROADCASTSS (R8)(SI*1), Z8
+	VFMADD231PS  Z6, Z8, Z2
+	VFMADD231PS  Z7, Z8, Z3
+	VBROADCASTSS (R8)(SI*2), Z8
+	VFMADD231PS  Z6, Z8, Z4
+	VFMADD231PS  Z7, Z8, Z5
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VBROADCASTSS (R8), Z8
+	VFMADD231PS  Z6, Z8, Z0
+	VFMADD231PS  Z7, Z8, Z1
+	VBROADCASTSS (R8)(SI*1), Z8
+	VFMADD231PS  Z6, Z8, Z2
+	VFMADD231PS  Z7, Z8, Z3
+	VBROADCASTSS (R8)(SI*2), Z8
+	VFMADD231PS  Z6, Z8, Z4
+	VFMADD231PS  Z7, Z8, Z5
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VBROADCASTSS (R8), Z8
+	VFMADD231PS  Z6, Z8, Z0
+	VFMADD231PS  Z7, Z8, Z1
+	VBROADCASTSS (R8)(SI*1), Z8
+	VFMADD231PS  Z6, Z8, Z2
+	VFMADD231PS  Z7, Z8, Z3
+	VBROADCASTSS (R8)(SI*2), Z8
+	VFMADD231PS  Z6, Z8, Z4
+	VFMADD231PS  Z7, Z8, Z5
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VBROADCASTSS (R8), Z8
+	VFMADD231PS  Z6, Z8, Z0
+	VFMADD231PS  Z7, Z8, Z1
+	VBROADCASTSS (R8)(SI*1), Z8
+	VFMADD231PS  Z6, Z8, Z2
+	VFMADD231PS  Z7, Z8, Z3
+	VBROADCASTSS (R8)(SI*2), Z8
+	VFMADD231PS  Z6, Z8, Z4
+	VFMADD231PS  Z7, Z8, Z5
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l838
+
+l839:
+l835:
 	CMPQ R10, $0x00000001
-	JL   l753
+	JL   l841
 
-l752:
+l840:
 	VMOVUPS      (R9), Z6
 	VMOVUPS      64(R9), Z7
 	VBROADCASTSS (R8), Z8
@@ -13317,15 +14745,15 @@ l752:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l752
+	JGE          l840
 
-l753:
+l841:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000010, R8
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l754
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l842
 	CMPQ    R8, $0x00000010
-	JNE     l756
+	JNE     l844
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
@@ -13335,9 +14763,9 @@ l753:
 	VMOVUPS Z4, (BX)
 	VMOVUPS Z5, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l757
+	JMP     l845
 
-l756:
+l844:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -13351,12 +14779,12 @@ l756:
 	VMOVUPS Z5, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l757:
-	JMP l755
+l845:
+	JMP l843
 
-l754:
+l842:
 	CMPQ    R8, $0x00000010
-	JNE     l758
+	JNE     l846
 	VMOVUPS (BX), Z6
 	VADDPS  Z6, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -13378,9 +14806,9 @@ l754:
 	VADDPS  Z0, Z5, Z5
 	VMOVUPS Z5, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l759
+	JMP     l847
 
-l758:
+l846:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -13406,19 +14834,19 @@ l758:
 	VMOVUPS   Z5, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l759:
-l755:
+l847:
+l843:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l749
+	JG     l833
 	VZEROUPPER
 	RET
 
-// func avx512Product3x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512Product3x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·avx512Product3x3(SB), NOSPLIT, $0-97
+TEXT ·avx512Product3x3(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -13431,7 +14859,7 @@ TEXT ·avx512Product3x3(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l760:
+l848:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -13457,89 +14885,177 @@ l760:
 	MOVQ       a+8(FP), R8
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
+	CMPB       eager+96(FP), $0x00
+	JNE        l849
 	CMPQ       R10, $0x00000004
-	JL         l762
+	JL         l852
 
-l761:
+l851:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z9
+	VMOVUPS      64(R9), Z10
+	VMOVUPS      128(R9), Z11
+	VBROADCASTSS (R8), Z12
+	VFMADD231PS  Z9, Z12, Z0
+	VFMADD231PS  Z10, Z12, Z1
+	VFMADD231PS  Z11, Z12, Z2
+	VBROADCASTSS (R8)(SI*1), Z12
+	VFMADD231PS  Z9, Z12, Z3
+	VFMADD231PS  Z10, Z12, Z4
+	VFMADD231PS  Z11, Z12, Z5
+	VBROADCASTSS (R8)(SI*2), Z12
+	VFMADD231PS  Z9, Z12, Z6
+	VFMADD231PS  Z10, Z12, Z7
+	VFMADD231PS  Z11, Z12, Z8
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z9
+	VMOVUPS      64(R9), Z10
+	VMOVUPS      128(R9), Z11
+	VBROADCASTSS (R8), Z12
+	VFMADD231PS  Z9, Z12, Z0
+	VFMADD231PS  Z10, Z12, Z1
+	VFMADD231PS  Z11, Z12, Z2
+	VBROADCASTSS (R8)(SI*1), Z12
+	VFMADD231PS  Z9, Z12, Z3
+	VFMADD231PS  Z10, Z12, Z4
+	VFMADD231PS  Z11, Z12, Z5
+	VBROADCASTSS (R8)(SI*2), Z12
+	VFMADD231PS  Z9, Z12, Z6
+	VFMADD231PS  Z10, Z12, Z7
+	VFMADD231PS  Z11, Z12, Z8
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z9
+	VMOVUPS      64(R9), Z10
+	VMOVUPS      128(R9), Z11
+	VBROADCASTSS (R8), Z12
+	VFMADD231PS  Z9, Z12, Z0
+	VFMADD231PS  Z10, Z12, Z1
+	VFMADD231PS  Z11, Z12, Z2
+	VBROADCASTSS (R8)(SI*1), Z12
+	VFMADD231PS  Z9, Z12, Z3
+	VFMADD231PS  Z10, Z12, Z4
+	VFMADD231PS  Z11, Z12, Z5
+	VBROADCASTSS (R8)(SI*2), Z12
+	VFMADD231PS  Z9, Z12, Z6
+	VFMADD231PS  Z10, Z12, Z7
+	VFMADD231PS  Z11, Z12, Z8
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z9
+	VMOVUPS      64(R9), Z10
+	VMOVUPS      128(R9), Z11
+	VBROADCASTSS (R8), Z12
+	VFMADD231PS  Z9, Z12, Z0
+	VFMADD231PS  Z10, Z12, Z1
+	VFMADD231PS  Z11, Z12, Z2
+	VBROADCASTSS (R8)(SI*1), Z12
+	VFMADD231PS  Z9, Z12, Z3
+	VFMADD231PS  Z10, Z12, Z4
+	VFMADD231PS  Z11, Z12, Z5
+	VBROADCASTSS (R8)(SI*2), Z12
+	VFMADD231PS  Z9, Z12, Z6
+	VFMADD231PS  Z10, Z12, Z7
+	VFMADD231PS  Z11, Z12, Z8
+	ADDQ         AX, R8
+	ADDQ         CX, R9
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R9), Z9
-	VMOVUPS      64(R9), Z10
-	VMOVUPS      128(R9), Z11
-	VBROADCASTSS (R8), Z12
-	VFMADD231PS  Z9, Z12, Z0
-	VFMADD231PS  Z10, Z12, Z1
-	VFMADD231PS  Z11, Z12, Z2
-	VBROADCASTSS (R8)(SI*1), Z12
-	VFMADD231PS  Z9, Z12, Z3
-	VFMADD231PS  Z10, Z12, Z4
-	VFMADD231PS  Z11, Z12, Z5
-	VBROADCASTSS (R8)(SI*2), Z12
-	VFMADD231PS  Z9, Z12, Z6
-	VFMADD231PS  Z10, Z12, Z7
-	VFMADD231PS  Z11, Z12, Z8
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z9
-	VMOVUPS      64(R9), Z10
-	VMOVUPS      128(R9), Z11
-	VBROADCASTSS (R8), Z12
-	VFMADD231PS  Z9, Z12, Z0
-	VFMADD231PS  Z10, Z12, Z1
-	VFMADD231PS  Z11, Z12, Z2
-	VBROADCASTSS (R8)(SI*1), Z12
-	VFMADD231PS  Z9, Z12, Z3
-	VFMADD231PS  Z10, Z12, Z4
-	VFMADD231PS  Z11, Z12, Z5
-	VBROADCASTSS (R8)(SI*2), Z12
-	VFMADD231PS  Z9, Z12, Z6
-	VFMADD231PS  Z10, Z12, Z7
-	VFMADD231PS  Z11, Z12, Z8
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z9
-	VMOVUPS      64(R9), Z10
-	VMOVUPS      128(R9), Z11
-	VBROADCASTSS (R8), Z12
-	VFMADD231PS  Z9, Z12, Z0
-	VFMADD231PS  Z10, Z12, Z1
-	VFMADD231PS  Z11, Z12, Z2
-	VBROADCASTSS (R8)(SI*1), Z12
-	VFMADD231PS  Z9, Z12, Z3
-	VFMADD231PS  Z10, Z12, Z4
-	VFMADD231PS  Z11, Z12, Z5
-	VBROADCASTSS (R8)(SI*2), Z12
-	VFMADD231PS  Z9, Z12, Z6
-	VFMADD231PS  Z10, Z12, Z7
-	VFMADD231PS  Z11, Z12, Z8
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z9
-	VMOVUPS      64(R9), Z10
-	VMOVUPS      128(R9), Z11
-	VBROADCASTSS (R8), Z12
-	VFMADD231PS  Z9, Z12, Z0
-	VFMADD231PS  Z10, Z12, Z1
-	VFMADD231PS  Z11, Z12, Z2
-	VBROADCASTSS (R8)(SI*1), Z12
-	VFMADD231PS  Z9, Z12, Z3
-	VFMADD231PS  Z10, Z12, Z4
-	VFMADD231PS  Z11, Z12, Z5
-	VBROADCASTSS (R8)(SI*2), Z12
-	VFMADD231PS  Z9, Z12, Z6
-	VFMADD231PS  Z10, Z12, Z7
-	VFMADD231PS  Z11, Z12, Z8
-	ADDQ         AX, R8
-	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l761
+	JGE          l851
 
-l762:
+l852:
+	JMP l850
+
+l849:
+	CMPQ R10, $0x00000004
+	JL   l854
+
+l853:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z9
+	VMOVUPS      64(R9), Z10
+	VMOVUPS      128(R9), Z11
+	VBROADCASTSS (R8), Z12
+	VFMADD231PS  Z9, Z12, Z0
+	VFMADD231PS  Z10, Z12, Z1
+	VFMADD231PS  Z11, Z12, Z2
+	VBROADCASTSS (R8)(SI*1), Z12
+	VFMADD231PS  Z9, Z12, Z3
+	VFMADD231PS  Z10, Z12, Z4
+	VFMADD231PS  Z11, Z12, Z5
+	VBROADCASTSS (R8)(SI*2), Z12
+	VFMADD231PS  Z9, Z12, Z6
+	VFMADD231PS  Z10, Z12, Z7
+	VFMADD231PS  Z11, Z12, Z8
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R9), Z9
+	VMOVUPS      64(R9), Z10
+	VMOVUPS      128(R9), Z11
+	VBROADCASTSS (R8), Z12
+	VFMADD231PS  Z9, Z12, Z0
+	VFMADD231PS  Z10, Z12, Z1
+	VFMADD231PS  Z11, Z12, Z2
+	VBROADCASTSS (R8)(SI*1), Z12
+	VFMADD231PS  Z9, Z12, Z3
+	VFMADD231PS  Z10, Z12, Z4
+	VFMADD231PS  Z11, Z12, Z5
+	VBROADCASTSS (R8)(SI*2), Z12
+	VFMADD231PS  Z9, Z12, Z6
+	VFMADD231PS  Z10, Z12, Z7
+	VFMADD231PS  Z11, Z12, Z8
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R9), Z9
+	VMOVUPS      64(R9), Z10
+	VMOVUPS      128(R9), Z11
+	VBROADCASTSS (R8), Z12
+	VFMADD231PS  Z9, Z12, Z0
+	VFMADD231PS  Z10, Z12, Z1
+	VFMADD231PS  Z11, Z12, Z2
+	VBROADCASTSS (R8)(SI*1), Z12
+	VFMADD231PS  Z9, Z12, Z3
+	VFMADD231PS  Z10, Z12, Z4
+	VFMADD231PS  Z11, Z12, Z5
+	VBROADCASTSS (R8)(SI*2), Z12
+	VFMADD231PS  Z9, Z12, Z6
+	VFMADD231PS  Z10, Z12, Z7
+	VFMADD231PS  Z11, Z12, Z8
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R9), Z9
+	VMOVUPS      64(R9), Z10
+	VMOVUPS      128(R9), Z11
+	VBROADCASTSS (R8), Z12
+	VFMADD231PS  Z9, Z12, Z0
+	VFMADD231PS  Z10, Z12, Z1
+	VFMADD231PS  Z11, Z12, Z2
+	VBROADCASTSS (R8)(SI*1), Z12
+	VFMADD231PS  Z9, Z12, Z3
+	VFMADD231PS  Z10, Z12, Z4
+	VFMADD231PS  Z11, Z12, Z5
+	VBROADCASTSS (R8)(SI*2), Z12
+	VFMADD231PS  Z9, Z12, Z6
+	VFMADD231PS  Z10, Z12, Z7
+	VFMADD231PS  Z11, Z12, Z8
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l853
+
+l854:
+l850:
 	CMPQ R10, $0x00000001
-	JL   l764
+	JL   l856
 
-l763:
+l855:
 	VMOVUPS      (R9), Z9
 	VMOVUPS      64(R9), Z10
 	VMOVUPS      128(R9), Z11
@@ -13559,15 +15075,15 @@ l763:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l763
+	JGE          l855
 
-l764:
+l856:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000020, R8
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l765
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l857
 	CMPQ    R8, $0x00000010
-	JNE     l767
+	JNE     l859
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -13580,9 +15096,9 @@ l764:
 	VMOVUPS Z7, 64(BX)
 	VMOVUPS Z8, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l768
+	JMP     l860
 
-l767:
+l859:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -13599,12 +15115,12 @@ l767:
 	VMOVUPS Z8, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l768:
-	JMP l766
+l860:
+	JMP l858
 
-l765:
+l857:
 	CMPQ    R8, $0x00000010
-	JNE     l769
+	JNE     l861
 	VMOVUPS (BX), Z9
 	VADDPS  Z9, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -13635,9 +15151,9 @@ l765:
 	VADDPS  Z0, Z8, Z8
 	VMOVUPS Z8, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l770
+	JMP     l862
 
-l769:
+l861:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -13672,19 +15188,19 @@ l769:
 	VMOVUPS   Z8, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l770:
-l766:
+l862:
+l858:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l760
+	JG     l848
 	VZEROUPPER
 	RET
 
-// func avx512Product3x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512Product3x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·avx512Product3x4(SB), NOSPLIT, $0-97
+TEXT ·avx512Product3x4(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -13697,7 +15213,7 @@ TEXT ·avx512Product3x4(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l771:
+l863:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -13729,105 +15245,209 @@ l771:
 	MOVQ       a+8(FP), R8
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
+	CMPB       eager+96(FP), $0x00
+	JNE        l864
 	CMPQ       R10, $0x00000004
-	JL         l773
+	JL         l867
 
-l772:
+l866:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VMOVUPS      128(R9), Z14
+	VMOVUPS      192(R9), Z15
+	VBROADCASTSS (R8), Z16
+	VFMADD231PS  Z12, Z16, Z0
+	VFMADD231PS  Z13, Z16, Z1
+	VFMADD231PS  Z14, Z16, Z2
+	VFMADD231PS  Z15, Z16, Z3
+	VBROADCASTSS (R8)(SI*1), Z16
+	VFMADD231PS  Z12, Z16, Z4
+	VFMADD231PS  Z13, Z16, Z5
+	VFMADD231PS  Z14, Z16, Z6
+	VFMADD231PS  Z15, Z16, Z7
+	VBROADCASTSS (R8)(SI*2), Z16
+	VFMADD231PS  Z12, Z16, Z8
+	VFMADD231PS  Z13, Z16, Z9
+	VFMADD231PS  Z14, Z16, Z10
+	VFMADD231PS  Z15, Z16, Z11
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VMOVUPS      128(R9), Z14
+	VMOVUPS      192(R9), Z15
+	VBROADCASTSS (R8), Z16
+	VFMADD231PS  Z12, Z16, Z0
+	VFMADD231PS  Z13, Z16, Z1
+	VFMADD231PS  Z14, Z16, Z2
+	VFMADD231PS  Z15, Z16, Z3
+	VBROADCASTSS (R8)(SI*1), Z16
+	VFMADD231PS  Z12, Z16, Z4
+	VFMADD231PS  Z13, Z16, Z5
+	VFMADD231PS  Z14, Z16, Z6
+	VFMADD231PS  Z15, Z16, Z7
+	VBROADCASTSS (R8)(SI*2), Z16
+	VFMADD231PS  Z12, Z16, Z8
+	VFMADD231PS  Z13, Z16, Z9
+	VFMADD231PS  Z14, Z16, Z10
+	VFMADD231PS  Z15, Z16, Z11
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VMOVUPS      128(R9), Z14
+	VMOVUPS      192(R9), Z15
+	VBROADCASTSS (R8), Z16
+	VFMADD231PS  Z12, Z16, Z0
+	VFMADD231PS  Z13, Z16, Z1
+	VFMADD231PS  Z14, Z16, Z2
+	VFMADD231PS  Z15, Z16, Z3
+	VBROADCASTSS (R8)(SI*1), Z16
+	VFMADD231PS  Z12, Z16, Z4
+	VFMADD231PS  Z13, Z16, Z5
+	VFMADD231PS  Z14, Z16, Z6
+	VFMADD231PS  Z15, Z16, Z7
+	VBROADCASTSS (R8)(SI*2), Z16
+	VFMADD231PS  Z12, Z16, Z8
+	VFMADD231PS  Z13, Z16, Z9
+	VFMADD231PS  Z14, Z16, Z10
+	VFMADD231PS  Z15, Z16, Z11
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VMOVUPS      128(R9), Z14
+	VMOVUPS      192(R9), Z15
+	VBROADCASTSS (R8), Z16
+	VFMADD231PS  Z12, Z16, Z0
+	VFMADD231PS  Z13, Z16, Z1
+	VFMADD231PS  Z14, Z16, Z2
+	VFMADD231PS  Z15, Z16, Z3
+	VBROADCASTSS (R8)(SI*1), Z16
+	VFMADD231PS  Z12, Z16, Z4
+	VFMADD231PS  Z13, Z16, Z5
+	VFMADD231PS  Z14, Z16, Z6
+	VFMADD231PS  Z15, Z16, Z7
+	VBROADCASTSS (R8)(SI*2), Z16
+	VFMADD231PS  Z12, Z16, Z8
+	VFMADD231PS  Z13, Z16, Z9
+	VFMADD231PS  Z14, Z16, Z10
+	VFMADD231PS  Z15, Z16, Z11
+	ADDQ         AX, R8
+	ADDQ         CX, R9
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R9), Z12
-	VMOVUPS      64(R9), Z13
-	VMOVUPS      128(R9), Z14
-	VMOVUPS      192(R9), Z15
-	VBROADCASTSS (R8), Z16
-	VFMADD231PS  Z12, Z16, Z0
-	VFMADD231PS  Z13, Z16, Z1
-	VFMADD231PS  Z14, Z16, Z2
-	VFMADD231PS  Z15, Z16, Z3
-	VBROADCASTSS (R8)(SI*1), Z16
-	VFMADD231PS  Z12, Z16, Z4
-	VFMADD231PS  Z13, Z16, Z5
-	VFMADD231PS  Z14, Z16, Z6
-	VFMADD231PS  Z15, Z16, Z7
-	VBROADCASTSS (R8)(SI*2), Z16
-	VFMADD231PS  Z12, Z16, Z8
-	VFMADD231PS  Z13, Z16, Z9
-	VFMADD231PS  Z14, Z16, Z10
-	VFMADD231PS  Z15, Z16, Z11
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z12
-	VMOVUPS      64(R9), Z13
-	VMOVUPS      128(R9), Z14
-	VMOVUPS      192(R9), Z15
-	VBROADCASTSS (R8), Z16
-	VFMADD231PS  Z12, Z16, Z0
-	VFMADD231PS  Z13, Z16, Z1
-	VFMADD231PS  Z14, Z16, Z2
-	VFMADD231PS  Z15, Z16, Z3
-	VBROADCASTSS (R8)(SI*1), Z16
-	VFMADD231PS  Z12, Z16, Z4
-	VFMADD231PS  Z13, Z16, Z5
-	VFMADD231PS  Z14, Z16, Z6
-	VFMADD231PS  Z15, Z16, Z7
-	VBROADCASTSS (R8)(SI*2), Z16
-	VFMADD231PS  Z12, Z16, Z8
-	VFMADD231PS  Z13, Z16, Z9
-	VFMADD231PS  Z14, Z16, Z10
-	VFMADD231PS  Z15, Z16, Z11
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z12
-	VMOVUPS      64(R9), Z13
-	VMOVUPS      128(R9), Z14
-	VMOVUPS      192(R9), Z15
-	VBROADCASTSS (R8), Z16
-	VFMADD231PS  Z12, Z16, Z0
-	VFMADD231PS  Z13, Z16, Z1
-	VFMADD231PS  Z14, Z16, Z2
-	VFMADD231PS  Z15, Z16, Z3
-	VBROADCASTSS (R8)(SI*1), Z16
-	VFMADD231PS  Z12, Z16, Z4
-	VFMADD231PS  Z13, Z16, Z5
-	VFMADD231PS  Z14, Z16, Z6
-	VFMADD231PS  Z15, Z16, Z7
-	VBROADCASTSS (R8)(SI*2), Z16
-	VFMADD231PS  Z12, Z16, Z8
-	VFMADD231PS  Z13, Z16, Z9
-	VFMADD231PS  Z14, Z16, Z10
-	VFMADD231PS  Z15, Z16, Z11
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z12
-	VMOVUPS      64(R9), Z13
-	VMOVUPS      128(R9), Z14
-	VMOVUPS      192(R9), Z15
-	VBROADCASTSS (R8), Z16
-	VFMADD231PS  Z12, Z16, Z0
-	VFMADD231PS  Z13, Z16, Z1
-	VFMADD231PS  Z14, Z16, Z2
-	VFMADD231PS  Z15, Z16, Z3
-	VBROADCASTSS (R8)(SI*1), Z16
-	VFMADD231PS  Z12, Z16, Z4
-	VFMADD231PS  Z13, Z16, Z5
-	VFMADD231PS  Z14, Z16, Z6
-	VFMADD231PS  Z15, Z16, Z7
-	VBROADCASTSS (R8)(SI*2), Z16
-	VFMADD231PS  Z12, Z16, Z8
-	VFMADD231PS  Z13, Z16, Z9
-	VFMADD231PS  Z14, Z16, Z10
-	VFMADD231PS  Z15, Z16, Z11
-	ADDQ         AX, R8
-	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l772
+	JGE          l866
 
-l773:
+l867:
+	JMP l865
+
+l864:
+	CMPQ R10, $0x00000004
+	JL   l869
+
+l868:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VMOVUPS      128(R9), Z14
+	VMOVUPS      192(R9), Z15
+	VBROADCASTSS (R8), Z16
+	VFMADD231PS  Z12, Z16, Z0
+	VFMADD231PS  Z13, Z16, Z1
+	VFMADD231PS  Z14, Z16, Z2
+	VFMADD231PS  Z15, Z16, Z3
+	VBROADCASTSS (R8)(SI*1), Z16
+	VFMADD231PS  Z12, Z16, Z4
+	VFMADD231PS  Z13, Z16, Z5
+	VFMADD231PS  Z14, Z16, Z6
+	VFMADD231PS  Z15, Z16, Z7
+	VBROADCASTSS (R8)(SI*2), Z16
+	VFMADD231PS  Z12, Z16, Z8
+	VFMADD231PS  Z13, Z16, Z9
+	VFMADD231PS  Z14, Z16, Z10
+	VFMADD231PS  Z15, Z16, Z11
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VMOVUPS      128(R9), Z14
+	VMOVUPS      192(R9), Z15
+	VBROADCASTSS (R8), Z16
+	VFMADD231PS  Z12, Z16, Z0
+	VFMADD231PS  Z13, Z16, Z1
+	VFMADD231PS  Z14, Z16, Z2
+	VFMADD231PS  Z15, Z16, Z3
+	VBROADCASTSS (R8)(SI*1), Z16
+	VFMADD231PS  Z12, Z16, Z4
+	VFMADD231PS  Z13, Z16, Z5
+	VFMADD231PS  Z14, Z16, Z6
+	VFMADD231PS  Z15, Z16, Z7
+	VBROADCASTSS (R8)(SI*2), Z16
+	VFMADD231PS  Z12, Z16, Z8
+	VFMADD231PS  Z13, Z16, Z9
+	VFMADD231PS  Z14, Z16, Z10
+	VFMADD231PS  Z15, Z16, Z11
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VMOVUPS      128(R9), Z14
+	VMOVUPS      192(R9), Z15
+	VBROADCASTSS (R8), Z16
+	VFMADD231PS  Z12, Z16, Z0
+	VFMADD231PS  Z13, Z16, Z1
+	VFMADD231PS  Z14, Z16, Z2
+	VFMADD231PS  Z15, Z16, Z3
+	VBROADCASTSS (R8)(SI*1), Z16
+	VFMADD231PS  Z12, Z16, Z4
+	VFMADD231PS  Z13, Z16, Z5
+	VFMADD231PS  Z14, Z16, Z6
+	VFMADD231PS  Z15, Z16, Z7
+	VBROADCASTSS (R8)(SI*2), Z16
+	VFMADD231PS  Z12, Z16, Z8
+	VFMADD231PS  Z13, Z16, Z9
+	VFMADD231PS  Z14, Z16, Z10
+	VFMADD231PS  Z15, Z16, Z11
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VMOVUPS      128(R9), Z14
+	VMOVUPS      192(R9), Z15
+	VBROADCASTSS (R8), Z16
+	VFMADD231PS  Z12, Z16, Z0
+	VFMADD231PS  Z13, Z16, Z1
+	VFMADD231PS  Z14, Z16, Z2
+	VFMADD231PS  Z15, Z16, Z3
+	VBROADCASTSS (R8)(SI*1), Z16
+	VFMADD231PS  Z12, Z16, Z4
+	VFMADD231PS  Z13, Z16, Z5
+	VFMADD231PS  Z14, Z16, Z6
+	VFMADD231PS  Z15, Z16, Z7
+	VBROADCASTSS (R8)(SI*2), Z16
+	VFMADD231PS  Z12, Z16, Z8
+	VFMADD231PS  Z13, Z16, Z9
+	VFMADD231PS  Z14, Z16, Z10
+	VFMADD231PS  Z15, Z16, Z11
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l868
+
+l869:
+l865:
 	CMPQ R10, $0x00000001
-	JL   l775
+	JL   l871
 
-l774:
+l870:
 	VMOVUPS      (R9), Z12
 	VMOVUPS      64(R9), Z13
 	VMOVUPS      128(R9), Z14
@@ -13851,15 +15471,15 @@ l774:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l774
+	JGE          l870
 
-l775:
+l871:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000030, R8
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l776
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l872
 	CMPQ    R8, $0x00000010
-	JNE     l778
+	JNE     l874
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -13875,9 +15495,9 @@ l775:
 	VMOVUPS Z10, 128(BX)
 	VMOVUPS Z11, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l779
+	JMP     l875
 
-l778:
+l874:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -13897,12 +15517,12 @@ l778:
 	VMOVUPS Z11, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l779:
-	JMP l777
+l875:
+	JMP l873
 
-l776:
+l872:
 	CMPQ    R8, $0x00000010
-	JNE     l780
+	JNE     l876
 	VMOVUPS (BX), Z12
 	VADDPS  Z12, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -13942,9 +15562,9 @@ l776:
 	VADDPS  Z0, Z11, Z11
 	VMOVUPS Z11, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l781
+	JMP     l877
 
-l780:
+l876:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -13988,19 +15608,19 @@ l780:
 	VMOVUPS   Z11, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l781:
-l777:
+l877:
+l873:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l771
+	JG     l863
 	VZEROUPPER
 	RET
 
-// func avx512Product4x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512Product4x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·avx512Product4x1(SB), NOSPLIT, $0-97
+TEXT ·avx512Product4x1(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -14015,7 +15635,7 @@ TEXT ·avx512Product4x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l782:
+l878:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -14032,65 +15652,129 @@ l782:
 	MOVQ       a+8(FP), R9
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
+	CMPB       eager+96(FP), $0x00
+	JNE        l879
 	CMPQ       R11, $0x00000004
-	JL         l784
+	JL         l882
 
-l783:
+l881:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z4
+	VBROADCASTSS (R9), Z5
+	VFMADD231PS  Z4, Z5, Z0
+	VBROADCASTSS (R9)(SI*1), Z5
+	VFMADD231PS  Z4, Z5, Z1
+	VBROADCASTSS (R9)(SI*2), Z5
+	VFMADD231PS  Z4, Z5, Z2
+	VBROADCASTSS (R9)(DI*1), Z5
+	VFMADD231PS  Z4, Z5, Z3
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z4
+	VBROADCASTSS (R9), Z5
+	VFMADD231PS  Z4, Z5, Z0
+	VBROADCASTSS (R9)(SI*1), Z5
+	VFMADD231PS  Z4, Z5, Z1
+	VBROADCASTSS (R9)(SI*2), Z5
+	VFMADD231PS  Z4, Z5, Z2
+	VBROADCASTSS (R9)(DI*1), Z5
+	VFMADD231PS  Z4, Z5, Z3
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z4
+	VBROADCASTSS (R9), Z5
+	VFMADD231PS  Z4, Z5, Z0
+	VBROADCASTSS (R9)(SI*1), Z5
+	VFMADD231PS  Z4, Z5, Z1
+	VBROADCASTSS (R9)(SI*2), Z5
+	VFMADD231PS  Z4, Z5, Z2
+	VBROADCASTSS (R9)(DI*1), Z5
+	VFMADD231PS  Z4, Z5, Z3
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z4
+	VBROADCASTSS (R9), Z5
+	VFMADD231PS  Z4, Z5, Z0
+	VBROADCASTSS (R9)(SI*1), Z5
+	VFMADD231PS  Z4, Z5, Z1
+	VBROADCASTSS (R9)(SI*2), Z5
+	VFMADD231PS  Z4, Z5, Z2
+	VBROADCASTSS (R9)(DI*1), Z5
+	VFMADD231PS  Z4, Z5, Z3
+	ADDQ         AX, R9
+	ADDQ         CX, R10
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R10), Z4
-	VBROADCASTSS (R9), Z5
-	VFMADD231PS  Z4, Z5, Z0
-	VBROADCASTSS (R9)(SI*1), Z5
-	VFMADD231PS  Z4, Z5, Z1
-	VBROADCASTSS (R9)(SI*2), Z5
-	VFMADD231PS  Z4, Z5, Z2
-	VBROADCASTSS (R9)(DI*1), Z5
-	VFMADD231PS  Z4, Z5, Z3
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z4
-	VBROADCASTSS (R9), Z5
-	VFMADD231PS  Z4, Z5, Z0
-	VBROADCASTSS (R9)(SI*1), Z5
-	VFMADD231PS  Z4, Z5, Z1
-	VBROADCASTSS (R9)(SI*2), Z5
-	VFMADD231PS  Z4, Z5, Z2
-	VBROADCASTSS (R9)(DI*1), Z5
-	VFMADD231PS  Z4, Z5, Z3
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z4
-	VBROADCASTSS (R9), Z5
-	VFMADD231PS  Z4, Z5, Z0
-	VBROADCASTSS (R9)(SI*1), Z5
-	VFMADD231PS  Z4, Z5, Z1
-	VBROADCASTSS (R9)(SI*2), Z5
-	VFMADD231PS  Z4, Z5, Z2
-	VBROADCASTSS (R9)(DI*1), Z5
-	VFMADD231PS  Z4, Z5, Z3
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z4
-	VBROADCASTSS (R9), Z5
-	VFMADD231PS  Z4, Z5, Z0
-	VBROADCASTSS (R9)(SI*1), Z5
-	VFMADD231PS  Z4, Z5, Z1
-	VBROADCASTSS (R9)(SI*2), Z5
-	VFMADD231PS  Z4, Z5, Z2
-	VBROADCASTSS (R9)(DI*1), Z5
-	VFMADD231PS  Z4, Z5, Z3
-	ADDQ         AX, R9
-	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l783
+	JGE          l881
 
-l784:
+l882:
+	JMP l880
+
+l879:
+	CMPQ R11, $0x00000004
+	JL   l884
+
+l883:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z4
+	VBROADCASTSS (R9), Z5
+	VFMADD231PS  Z4, Z5, Z0
+	VBROADCASTSS (R9)(SI*1), Z5
+	VFMADD231PS  Z4, Z5, Z1
+	VBROADCASTSS (R9)(SI*2), Z5
+	VFMADD231PS  Z4, Z5, Z2
+	VBROADCASTSS (R9)(DI*1), Z5
+	VFMADD231PS  Z4, Z5, Z3
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R10), Z4
+	VBROADCASTSS (R9), Z5
+	VFMADD231PS  Z4, Z5, Z0
+	VBROADCASTSS (R9)(SI*1), Z5
+	VFMADD231PS  Z4, Z5, Z1
+	VBROADCASTSS (R9)(SI*2), Z5
+	VFMADD231PS  Z4, Z5, Z2
+	VBROADCASTSS (R9)(DI*1), Z5
+	VFMADD231PS  Z4, Z5, Z3
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R10), Z4
+	VBROADCASTSS (R9), Z5
+	VFMADD231PS  Z4, Z5, Z0
+	VBROADCASTSS (R9)(SI*1), Z5
+	VFMADD231PS  Z4, Z5, Z1
+	VBROADCASTSS (R9)(SI*2), Z5
+	VFMADD231PS  Z4, Z5, Z2
+	VBROADCASTSS (R9)(DI*1), Z5
+	VFMADD231PS  Z4, Z5, Z3
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R10), Z4
+	VBROADCASTSS (R9), Z5
+	VFMADD231PS  Z4, Z5, Z0
+	VBROADCASTSS (R9)(SI*1), Z5
+	VFMADD231PS  Z4, Z5, Z1
+	VBROADCASTSS (R9)(SI*2), Z5
+	VFMADD231PS  Z4, Z5, Z2
+	VBROADCASTSS (R9)(DI*1), Z5
+	VFMADD231PS  Z4, Z5, Z3
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l883
+
+l884:
+l880:
 	CMPQ R11, $0x00000001
-	JL   l786
+	JL   l886
 
-l785:
+l885:
 	VMOVUPS      (R10), Z4
 	VBROADCASTSS (R9), Z5
 	VFMADD231PS  Z4, Z5, Z0
@@ -14104,15 +15788,15 @@ l785:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l785
+	JGE          l885
 
-l786:
+l886:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000000, R9
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l787
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l887
 	CMPQ    R9, $0x00000010
-	JNE     l789
+	JNE     l889
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
@@ -14121,9 +15805,9 @@ l786:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z3, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l790
+	JMP     l890
 
-l789:
+l889:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -14136,12 +15820,12 @@ l789:
 	VMOVUPS Z3, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l790:
-	JMP l788
+l890:
+	JMP l888
 
-l787:
+l887:
 	CMPQ    R9, $0x00000010
-	JNE     l791
+	JNE     l891
 	VMOVUPS (BX), Z4
 	VADDPS  Z4, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -14158,9 +15842,9 @@ l787:
 	VADDPS  Z0, Z3, Z3
 	VMOVUPS Z3, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l792
+	JMP     l892
 
-l791:
+l891:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -14181,19 +15865,19 @@ l791:
 	VMOVUPS   Z3, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l792:
-l788:
+l892:
+l888:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l782
+	JG     l878
 	VZEROUPPER
 	RET
 
-// func avx512Product4x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512Product4x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·avx512Product4x2(SB), NOSPLIT, $0-97
+TEXT ·avx512Product4x2(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -14208,7 +15892,7 @@ TEXT ·avx512Product4x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l793:
+l893:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -14233,85 +15917,169 @@ l793:
 	MOVQ       a+8(FP), R9
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
+	CMPB       eager+96(FP), $0x00
+	JNE        l894
 	CMPQ       R11, $0x00000004
-	JL         l795
+	JL         l897
 
-l794:
+l896:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VBROADCASTSS (R9), Z10
+	VFMADD231PS  Z8, Z10, Z0
+	VFMADD231PS  Z9, Z10, Z1
+	VBROADCASTSS (R9)(SI*1), Z10
+	VFMADD231PS  Z8, Z10, Z2
+	VFMADD231PS  Z9, Z10, Z3
+	VBROADCASTSS (R9)(SI*2), Z10
+	VFMADD231PS  Z8, Z10, Z4
+	VFMADD231PS  Z9, Z10, Z5
+	VBROADCASTSS (R9)(DI*1), Z10
+	VFMADD231PS  Z8, Z10, Z6
+	VFMADD231PS  Z9, Z10, Z7
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VBROADCASTSS (R9), Z10
+	VFMADD231PS  Z8, Z10, Z0
+	VFMADD231PS  Z9, Z10, Z1
+	VBROADCASTSS (R9)(SI*1), Z10
+	VFMADD231PS  Z8, Z10, Z2
+	VFMADD231PS  Z9, Z10, Z3
+	VBROADCASTSS (R9)(SI*2), Z10
+	VFMADD231PS  Z8, Z10, Z4
+	VFMADD231PS  Z9, Z10, Z5
+	VBROADCASTSS (R9)(DI*1), Z10
+	VFMADD231PS  Z8, Z10, Z6
+	VFMADD231PS  Z9, Z10, Z7
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VBROADCASTSS (R9), Z10
+	VFMADD231PS  Z8, Z10, Z0
+	VFMADD231PS  Z9, Z10, Z1
+	VBROADCASTSS (R9)(SI*1), Z10
+	VFMADD231PS  Z8, Z10, Z2
+	VFMADD231PS  Z9, Z10, Z3
+	VBROADCASTSS (R9)(SI*2), Z10
+	VFMADD231PS  Z8, Z10, Z4
+	VFMADD231PS  Z9, Z10, Z5
+	VBROADCASTSS (R9)(DI*1), Z10
+	VFMADD231PS  Z8, Z10, Z6
+	VFMADD231PS  Z9, Z10, Z7
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VBROADCASTSS (R9), Z10
+	VFMADD231PS  Z8, Z10, Z0
+	VFMADD231PS  Z9, Z10, Z1
+	VBROADCASTSS (R9)(SI*1), Z10
+	VFMADD231PS  Z8, Z10, Z2
+	VFMADD231PS  Z9, Z10, Z3
+	VBROADCASTSS (R9)(SI*2), Z10
+	VFMADD231PS  Z8, Z10, Z4
+	VFMADD231PS  Z9, Z10, Z5
+	VBROADCASTSS (R9)(DI*1), Z10
+	VFMADD231PS  Z8, Z10, Z6
+	VFMADD231PS  Z9, Z10, Z7
+	ADDQ         AX, R9
+	ADDQ         CX, R10
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R10), Z8
-	VMOVUPS      64(R10), Z9
-	VBROADCASTSS (R9), Z10
-	VFMADD231PS  Z8, Z10, Z0
-	VFMADD231PS  Z9, Z10, Z1
-	VBROADCASTSS (R9)(SI*1), Z10
-	VFMADD231PS  Z8, Z10, Z2
-	VFMADD231PS  Z9, Z10, Z3
-	VBROADCASTSS (R9)(SI*2), Z10
-	VFMADD231PS  Z8, Z10, Z4
-	VFMADD231PS  Z9, Z10, Z5
-	VBROADCASTSS (R9)(DI*1), Z10
-	VFMADD231PS  Z8, Z10, Z6
-	VFMADD231PS  Z9, Z10, Z7
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z8
-	VMOVUPS      64(R10), Z9
-	VBROADCASTSS (R9), Z10
-	VFMADD231PS  Z8, Z10, Z0
-	VFMADD231PS  Z9, Z10, Z1
-	VBROADCASTSS (R9)(SI*1), Z10
-	VFMADD231PS  Z8, Z10, Z2
-	VFMADD231PS  Z9, Z10, Z3
-	VBROADCASTSS (R9)(SI*2), Z10
-	VFMADD231PS  Z8, Z10, Z4
-	VFMADD231PS  Z9, Z10, Z5
-	VBROADCASTSS (R9)(DI*1), Z10
-	VFMADD231PS  Z8, Z10, Z6
-	VFMADD231PS  Z9, Z10, Z7
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z8
-	VMOVUPS      64(R10), Z9
-	VBROADCASTSS (R9), Z10
-	VFMADD231PS  Z8, Z10, Z0
-	VFMADD231PS  Z9, Z10, Z1
-	VBROADCASTSS (R9)(SI*1), Z10
-	VFMADD231PS  Z8, Z10, Z2
-	VFMADD231PS  Z9, Z10, Z3
-	VBROADCASTSS (R9)(SI*2), Z10
-	VFMADD231PS  Z8, Z10, Z4
-	VFMADD231PS  Z9, Z10, Z5
-	VBROADCASTSS (R9)(DI*1), Z10
-	VFMADD231PS  Z8, Z10, Z6
-	VFMADD231PS  Z9, Z10, Z7
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z8
-	VMOVUPS      64(R10), Z9
-	VBROADCASTSS (R9), Z10
-	VFMADD231PS  Z8, Z10, Z0
-	VFMADD231PS  Z9, Z10, Z1
-	VBROADCASTSS (R9)(SI*1), Z10
-	VFMADD231PS  Z8, Z10, Z2
-	VFMADD231PS  Z9, Z10, Z3
-	VBROADCASTSS (R9)(SI*2), Z10
-	VFMADD231PS  Z8, Z10, Z4
-	VFMADD231PS  Z9, Z10, Z5
-	VBROADCASTSS (R9)(DI*1), Z10
-	VFMADD231PS  Z8, Z10, Z6
-	VFMADD231PS  Z9, Z10, Z7
-	ADDQ         AX, R9
-	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l794
+	JGE          l896
 
-l795:
+l897:
+	JMP l895
+
+l894:
+	CMPQ R11, $0x00000004
+	JL   l899
+
+l898:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VBROADCASTSS (R9), Z10
+	VFMADD231PS  Z8, Z10, Z0
+	VFMADD231PS  Z9, Z10, Z1
+	VBROADCASTSS (R9)(SI*1), Z10
+	VFMADD231PS  Z8, Z10, Z2
+	VFMADD231PS  Z9, Z10, Z3
+	VBROADCASTSS (R9)(SI*2), Z10
+	VFMADD231PS  Z8, Z10, Z4
+	VFMADD231PS  Z9, Z10, Z5
+	VBROADCASTSS (R9)(DI*1), Z10
+	VFMADD231PS  Z8, Z10, Z6
+	VFMADD231PS  Z9, Z10, Z7
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VBROADCASTSS (R9), Z10
+	VFMADD231PS  Z8, Z10, Z0
+	VFMADD231PS  Z9, Z10, Z1
+	VBROADCASTSS (R9)(SI*1), Z10
+	VFMADD231PS  Z8, Z10, Z2
+	VFMADD231PS  Z9, Z10, Z3
+	VBROADCASTSS (R9)(SI*2), Z10
+	VFMADD231PS  Z8, Z10, Z4
+	VFMADD231PS  Z9, Z10, Z5
+	VBROADCASTSS (R9)(DI*1), Z10
+	VFMADD231PS  Z8, Z10, Z6
+	VFMADD231PS  Z9, Z10, Z7
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VBROADCASTSS (R9), Z10
+	VFMADD231PS  Z8, Z10, Z0
+	VFMADD231PS  Z9, Z10, Z1
+	VBROADCASTSS (R9)(SI*1), Z10
+	VFMADD231PS  Z8, Z10, Z2
+	VFMADD231PS  Z9, Z10, Z3
+	VBROADCASTSS (R9)(SI*2), Z10
+	VFMADD231PS  Z8, Z10, Z4
+	VFMADD231PS  Z9, Z10, Z5
+	VBROADCASTSS (R9)(DI*1), Z10
+	VFMADD231PS  Z8, Z10, Z6
+	VFMADD231PS  Z9, Z10, Z7
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VBROADCASTSS (R9), Z10
+	VFMADD231PS  Z8, Z10, Z0
+	VFMADD231PS  Z9, Z10, Z1
+	VBROADCASTSS (R9)(SI*1), Z10
+	VFMADD231PS  Z8, Z10, Z2
+	VFMADD231PS  Z9, Z10, Z3
+	VBROADCASTSS (R9)(SI*2), Z10
+	VFMADD231PS  Z8, Z10, Z4
+	VFMADD231PS  Z9, Z10, Z5
+	VBROADCASTSS (R9)(DI*1), Z10
+	VFMADD231PS  Z8, Z10, Z6
+	VFMADD231PS  Z9, Z10, Z7
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l898
+
+l899:
+l895:
 	CMPQ R11, $0x00000001
-	JL   l797
+	JL   l901
 
-l796:
+l900:
 	VMOVUPS      (R10), Z8
 	VMOVUPS      64(R10), Z9
 	VBROADCASTSS (R9), Z10
@@ -14330,15 +16098,15 @@ l796:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l796
+	JGE          l900
 
-l797:
+l901:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000010, R9
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l798
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l902
 	CMPQ    R9, $0x00000010
-	JNE     l800
+	JNE     l904
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
@@ -14351,9 +16119,9 @@ l797:
 	VMOVUPS Z6, (BX)
 	VMOVUPS Z7, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l801
+	JMP     l905
 
-l800:
+l904:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -14370,12 +16138,12 @@ l800:
 	VMOVUPS Z7, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l801:
-	JMP l799
+l905:
+	JMP l903
 
-l798:
+l902:
 	CMPQ    R9, $0x00000010
-	JNE     l802
+	JNE     l906
 	VMOVUPS (BX), Z8
 	VADDPS  Z8, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -14404,9 +16172,9 @@ l798:
 	VADDPS  Z0, Z7, Z7
 	VMOVUPS Z7, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l803
+	JMP     l907
 
-l802:
+l906:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -14439,19 +16207,19 @@ l802:
 	VMOVUPS   Z7, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l803:
-l799:
+l907:
+l903:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l793
+	JG     l893
 	VZEROUPPER
 	RET
 
-// func avx512Product4x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512Product4x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·avx512Product4x3(SB), NOSPLIT, $0-97
+TEXT ·avx512Product4x3(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -14466,7 +16234,7 @@ TEXT ·avx512Product4x3(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l804:
+l908:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -14499,105 +16267,209 @@ l804:
 	MOVQ       a+8(FP), R9
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
+	CMPB       eager+96(FP), $0x00
+	JNE        l909
 	CMPQ       R11, $0x00000004
-	JL         l806
+	JL         l912
 
-l805:
+l911:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VBROADCASTSS (R9), Z15
+	VFMADD231PS  Z12, Z15, Z0
+	VFMADD231PS  Z13, Z15, Z1
+	VFMADD231PS  Z14, Z15, Z2
+	VBROADCASTSS (R9)(SI*1), Z15
+	VFMADD231PS  Z12, Z15, Z3
+	VFMADD231PS  Z13, Z15, Z4
+	VFMADD231PS  Z14, Z15, Z5
+	VBROADCASTSS (R9)(SI*2), Z15
+	VFMADD231PS  Z12, Z15, Z6
+	VFMADD231PS  Z13, Z15, Z7
+	VFMADD231PS  Z14, Z15, Z8
+	VBROADCASTSS (R9)(DI*1), Z15
+	VFMADD231PS  Z12, Z15, Z9
+	VFMADD231PS  Z13, Z15, Z10
+	VFMADD231PS  Z14, Z15, Z11
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VBROADCASTSS (R9), Z15
+	VFMADD231PS  Z12, Z15, Z0
+	VFMADD231PS  Z13, Z15, Z1
+	VFMADD231PS  Z14, Z15, Z2
+	VBROADCASTSS (R9)(SI*1), Z15
+	VFMADD231PS  Z12, Z15, Z3
+	VFMADD231PS  Z13, Z15, Z4
+	VFMADD231PS  Z14, Z15, Z5
+	VBROADCASTSS (R9)(SI*2), Z15
+	VFMADD231PS  Z12, Z15, Z6
+	VFMADD231PS  Z13, Z15, Z7
+	VFMADD231PS  Z14, Z15, Z8
+	VBROADCASTSS (R9)(DI*1), Z15
+	VFMADD231PS  Z12, Z15, Z9
+	VFMADD231PS  Z13, Z15, Z10
+	VFMADD231PS  Z14, Z15, Z11
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VBROADCASTSS (R9), Z15
+	VFMADD231PS  Z12, Z15, Z0
+	VFMADD231PS  Z13, Z15, Z1
+	VFMADD231PS  Z14, Z15, Z2
+	VBROADCASTSS (R9)(SI*1), Z15
+	VFMADD231PS  Z12, Z15, Z3
+	VFMADD231PS  Z13, Z15, Z4
+	VFMADD231PS  Z14, Z15, Z5
+	VBROADCASTSS (R9)(SI*2), Z15
+	VFMADD231PS  Z12, Z15, Z6
+	VFMADD231PS  Z13, Z15, Z7
+	VFMADD231PS  Z14, Z15, Z8
+	VBROADCASTSS (R9)(DI*1), Z15
+	VFMADD231PS  Z12, Z15, Z9
+	VFMADD231PS  Z13, Z15, Z10
+	VFMADD231PS  Z14, Z15, Z11
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VBROADCASTSS (R9), Z15
+	VFMADD231PS  Z12, Z15, Z0
+	VFMADD231PS  Z13, Z15, Z1
+	VFMADD231PS  Z14, Z15, Z2
+	VBROADCASTSS (R9)(SI*1), Z15
+	VFMADD231PS  Z12, Z15, Z3
+	VFMADD231PS  Z13, Z15, Z4
+	VFMADD231PS  Z14, Z15, Z5
+	VBROADCASTSS (R9)(SI*2), Z15
+	VFMADD231PS  Z12, Z15, Z6
+	VFMADD231PS  Z13, Z15, Z7
+	VFMADD231PS  Z14, Z15, Z8
+	VBROADCASTSS (R9)(DI*1), Z15
+	VFMADD231PS  Z12, Z15, Z9
+	VFMADD231PS  Z13, Z15, Z10
+	VFMADD231PS  Z14, Z15, Z11
+	ADDQ         AX, R9
+	ADDQ         CX, R10
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R10), Z12
-	VMOVUPS      64(R10), Z13
-	VMOVUPS      128(R10), Z14
-	VBROADCASTSS (R9), Z15
-	VFMADD231PS  Z12, Z15, Z0
-	VFMADD231PS  Z13, Z15, Z1
-	VFMADD231PS  Z14, Z15, Z2
-	VBROADCASTSS (R9)(SI*1), Z15
-	VFMADD231PS  Z12, Z15, Z3
-	VFMADD231PS  Z13, Z15, Z4
-	VFMADD231PS  Z14, Z15, Z5
-	VBROADCASTSS (R9)(SI*2), Z15
-	VFMADD231PS  Z12, Z15, Z6
-	VFMADD231PS  Z13, Z15, Z7
-	VFMADD231PS  Z14, Z15, Z8
-	VBROADCASTSS (R9)(DI*1), Z15
-	VFMADD231PS  Z12, Z15, Z9
-	VFMADD231PS  Z13, Z15, Z10
-	VFMADD231PS  Z14, Z15, Z11
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z12
-	VMOVUPS      64(R10), Z13
-	VMOVUPS      128(R10), Z14
-	VBROADCASTSS (R9), Z15
-	VFMADD231PS  Z12, Z15, Z0
-	VFMADD231PS  Z13, Z15, Z1
-	VFMADD231PS  Z14, Z15, Z2
-	VBROADCASTSS (R9)(SI*1), Z15
-	VFMADD231PS  Z12, Z15, Z3
-	VFMADD231PS  Z13, Z15, Z4
-	VFMADD231PS  Z14, Z15, Z5
-	VBROADCASTSS (R9)(SI*2), Z15
-	VFMADD231PS  Z12, Z15, Z6
-	VFMADD231PS  Z13, Z15, Z7
-	VFMADD231PS  Z14, Z15, Z8
-	VBROADCASTSS (R9)(DI*1), Z15
-	VFMADD231PS  Z12, Z15, Z9
-	VFMADD231PS  Z13, Z15, Z10
-	VFMADD231PS  Z14, Z15, Z11
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z12
-	VMOVUPS      64(R10), Z13
-	VMOVUPS      128(R10), Z14
-	VBROADCASTSS (R9), Z15
-	VFMADD231PS  Z12, Z15, Z0
-	VFMADD231PS  Z13, Z15, Z1
-	VFMADD231PS  Z14, Z15, Z2
-	VBROADCASTSS (R9)(SI*1), Z15
-	VFMADD231PS  Z12, Z15, Z3
-	VFMADD231PS  Z13, Z15, Z4
-	VFMADD231PS  Z14, Z15, Z5
-	VBROADCASTSS (R9)(SI*2), Z15
-	VFMADD231PS  Z12, Z15, Z6
-	VFMADD231PS  Z13, Z15, Z7
-	VFMADD231PS  Z14, Z15, Z8
-	VBROADCASTSS (R9)(DI*1), Z15
-	VFMADD231PS  Z12, Z15, Z9
-	VFMADD231PS  Z13, Z15, Z10
-	VFMADD231PS  Z14, Z15, Z11
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z12
-	VMOVUPS      64(R10), Z13
-	VMOVUPS      128(R10), Z14
-	VBROADCASTSS (R9), Z15
-	VFMADD231PS  Z12, Z15, Z0
-	VFMADD231PS  Z13, Z15, Z1
-	VFMADD231PS  Z14, Z15, Z2
-	VBROADCASTSS (R9)(SI*1), Z15
-	VFMADD231PS  Z12, Z15, Z3
-	VFMADD231PS  Z13, Z15, Z4
-	VFMADD231PS  Z14, Z15, Z5
-	VBROADCASTSS (R9)(SI*2), Z15
-	VFMADD231PS  Z12, Z15, Z6
-	VFMADD231PS  Z13, Z15, Z7
-	VFMADD231PS  Z14, Z15, Z8
-	VBROADCASTSS (R9)(DI*1), Z15
-	VFMADD231PS  Z12, Z15, Z9
-	VFMADD231PS  Z13, Z15, Z10
-	VFMADD231PS  Z14, Z15, Z11
-	ADDQ         AX, R9
-	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l805
+	JGE          l911
 
-l806:
+l912:
+	JMP l910
+
+l909:
+	CMPQ R11, $0x00000004
+	JL   l914
+
+l913:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VBROADCASTSS (R9), Z15
+	VFMADD231PS  Z12, Z15, Z0
+	VFMADD231PS  Z13, Z15, Z1
+	VFMADD231PS  Z14, Z15, Z2
+	VBROADCASTSS (R9)(SI*1), Z15
+	VFMADD231PS  Z12, Z15, Z3
+	VFMADD231PS  Z13, Z15, Z4
+	VFMADD231PS  Z14, Z15, Z5
+	VBROADCASTSS (R9)(SI*2), Z15
+	VFMADD231PS  Z12, Z15, Z6
+	VFMADD231PS  Z13, Z15, Z7
+	VFMADD231PS  Z14, Z15, Z8
+	VBROADCASTSS (R9)(DI*1), Z15
+	VFMADD231PS  Z12, Z15, Z9
+	VFMADD231PS  Z13, Z15, Z10
+	VFMADD231PS  Z14, Z15, Z11
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VBROADCASTSS (R9), Z15
+	VFMADD231PS  Z12, Z15, Z0
+	VFMADD231PS  Z13, Z15, Z1
+	VFMADD231PS  Z14, Z15, Z2
+	VBROADCASTSS (R9)(SI*1), Z15
+	VFMADD231PS  Z12, Z15, Z3
+	VFMADD231PS  Z13, Z15, Z4
+	VFMADD231PS  Z14, Z15, Z5
+	VBROADCASTSS (R9)(SI*2), Z15
+	VFMADD231PS  Z12, Z15, Z6
+	VFMADD231PS  Z13, Z15, Z7
+	VFMADD231PS  Z14, Z15, Z8
+	VBROADCASTSS (R9)(DI*1), Z15
+	VFMADD231PS  Z12, Z15, Z9
+	VFMADD231PS  Z13, Z15, Z10
+	VFMADD231PS  Z14, Z15, Z11
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VBROADCASTSS (R9), Z15
+	VFMADD231PS  Z12, Z15, Z0
+	VFMADD231PS  Z13, Z15, Z1
+	VFMADD231PS  Z14, Z15, Z2
+	VBROADCASTSS (R9)(SI*1), Z15
+	VFMADD231PS  Z12, Z15, Z3
+	VFMADD231PS  Z13, Z15, Z4
+	VFMADD231PS  Z14, Z15, Z5
+	VBROADCASTSS (R9)(SI*2), Z15
+	VFMADD231PS  Z12, Z15, Z6
+	VFMADD231PS  Z13, Z15, Z7
+	VFMADD231PS  Z14, Z15, Z8
+	VBROADCASTSS (R9)(DI*1), Z15
+	VFMADD231PS  Z12, Z15, Z9
+	VFMADD231PS  Z13, Z15, Z10
+	VFMADD231PS  Z14, Z15, Z11
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VBROADCASTSS (R9), Z15
+	VFMADD231PS  Z12, Z15, Z0
+	VFMADD231PS  Z13, Z15, Z1
+	VFMADD231PS  Z14, Z15, Z2
+	VBROADCASTSS (R9)(SI*1), Z15
+	VFMADD231PS  Z12, Z15, Z3
+	VFMADD231PS  Z13, Z15, Z4
+	VFMADD231PS  Z14, Z15, Z5
+	VBROADCASTSS (R9)(SI*2), Z15
+	VFMADD231PS  Z12, Z15, Z6
+	VFMADD231PS  Z13, Z15, Z7
+	VFMADD231PS  Z14, Z15, Z8
+	VBROADCASTSS (R9)(DI*1), Z15
+	VFMADD231PS  Z12, Z15, Z9
+	VFMADD231PS  Z13, Z15, Z10
+	VFMADD231PS  Z14, Z15, Z11
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l913
+
+l914:
+l910:
 	CMPQ R11, $0x00000001
-	JL   l808
+	JL   l916
 
-l807:
+l915:
 	VMOVUPS      (R10), Z12
 	VMOVUPS      64(R10), Z13
 	VMOVUPS      128(R10), Z14
@@ -14621,15 +16493,15 @@ l807:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l807
+	JGE          l915
 
-l808:
+l916:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000020, R9
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l809
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l917
 	CMPQ    R9, $0x00000010
-	JNE     l811
+	JNE     l919
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -14646,9 +16518,9 @@ l808:
 	VMOVUPS Z10, 64(BX)
 	VMOVUPS Z11, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l812
+	JMP     l920
 
-l811:
+l919:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -14669,12 +16541,12 @@ l811:
 	VMOVUPS Z11, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l812:
-	JMP l810
+l920:
+	JMP l918
 
-l809:
+l917:
 	CMPQ    R9, $0x00000010
-	JNE     l813
+	JNE     l921
 	VMOVUPS (BX), Z12
 	VADDPS  Z12, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -14715,9 +16587,9 @@ l809:
 	VADDPS  Z0, Z11, Z11
 	VMOVUPS Z11, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l814
+	JMP     l922
 
-l813:
+l921:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -14762,19 +16634,19 @@ l813:
 	VMOVUPS   Z11, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l814:
-l810:
+l922:
+l918:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l804
+	JG     l908
 	VZEROUPPER
 	RET
 
-// func avx512Product4x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512Product4x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·avx512Product4x4(SB), NOSPLIT, $0-97
+TEXT ·avx512Product4x4(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -14789,7 +16661,7 @@ TEXT ·avx512Product4x4(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l815:
+l923:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -14830,125 +16702,249 @@ l815:
 	MOVQ       a+8(FP), R9
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
+	CMPB       eager+96(FP), $0x00
+	JNE        l924
 	CMPQ       R11, $0x00000004
-	JL         l817
+	JL         l927
 
-l816:
+l926:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VMOVUPS      128(R10), Z18
+	VMOVUPS      192(R10), Z19
+	VBROADCASTSS (R9), Z20
+	VFMADD231PS  Z16, Z20, Z0
+	VFMADD231PS  Z17, Z20, Z1
+	VFMADD231PS  Z18, Z20, Z2
+	VFMADD231PS  Z19, Z20, Z3
+	VBROADCASTSS (R9)(SI*1), Z20
+	VFMADD231PS  Z16, Z20, Z4
+	VFMADD231PS  Z17, Z20, Z5
+	VFMADD231PS  Z18, Z20, Z6
+	VFMADD231PS  Z19, Z20, Z7
+	VBROADCASTSS (R9)(SI*2), Z20
+	VFMADD231PS  Z16, Z20, Z8
+	VFMADD231PS  Z17, Z20, Z9
+	VFMADD231PS  Z18, Z20, Z10
+	VFMADD231PS  Z19, Z20, Z11
+	VBROADCASTSS (R9)(DI*1), Z20
+	VFMADD231PS  Z16, Z20, Z12
+	VFMADD231PS  Z17, Z20, Z13
+	VFMADD231PS  Z18, Z20, Z14
+	VFMADD231PS  Z19, Z20, Z15
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VMOVUPS      128(R10), Z18
+	VMOVUPS      192(R10), Z19
+	VBROADCASTSS (R9), Z20
+	VFMADD231PS  Z16, Z20, Z0
+	VFMADD231PS  Z17, Z20, Z1
+	VFMADD231PS  Z18, Z20, Z2
+	VFMADD231PS  Z19, Z20, Z3
+	VBROADCASTSS (R9)(SI*1), Z20
+	VFMADD231PS  Z16, Z20, Z4
+	VFMADD231PS  Z17, Z20, Z5
+	VFMADD231PS  Z18, Z20, Z6
+	VFMADD231PS  Z19, Z20, Z7
+	VBROADCASTSS (R9)(SI*2), Z20
+	VFMADD231PS  Z16, Z20, Z8
+	VFMADD231PS  Z17, Z20, Z9
+	VFMADD231PS  Z18, Z20, Z10
+	VFMADD231PS  Z19, Z20, Z11
+	VBROADCASTSS (R9)(DI*1), Z20
+	VFMADD231PS  Z16, Z20, Z12
+	VFMADD231PS  Z17, Z20, Z13
+	VFMADD231PS  Z18, Z20, Z14
+	VFMADD231PS  Z19, Z20, Z15
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VMOVUPS      128(R10), Z18
+	VMOVUPS      192(R10), Z19
+	VBROADCASTSS (R9), Z20
+	VFMADD231PS  Z16, Z20, Z0
+	VFMADD231PS  Z17, Z20, Z1
+	VFMADD231PS  Z18, Z20, Z2
+	VFMADD231PS  Z19, Z20, Z3
+	VBROADCASTSS (R9)(SI*1), Z20
+	VFMADD231PS  Z16, Z20, Z4
+	VFMADD231PS  Z17, Z20, Z5
+	VFMADD231PS  Z18, Z20, Z6
+	VFMADD231PS  Z19, Z20, Z7
+	VBROADCASTSS (R9)(SI*2), Z20
+	VFMADD231PS  Z16, Z20, Z8
+	VFMADD231PS  Z17, Z20, Z9
+	VFMADD231PS  Z18, Z20, Z10
+	VFMADD231PS  Z19, Z20, Z11
+	VBROADCASTSS (R9)(DI*1), Z20
+	VFMADD231PS  Z16, Z20, Z12
+	VFMADD231PS  Z17, Z20, Z13
+	VFMADD231PS  Z18, Z20, Z14
+	VFMADD231PS  Z19, Z20, Z15
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VMOVUPS      128(R10), Z18
+	VMOVUPS      192(R10), Z19
+	VBROADCASTSS (R9), Z20
+	VFMADD231PS  Z16, Z20, Z0
+	VFMADD231PS  Z17, Z20, Z1
+	VFMADD231PS  Z18, Z20, Z2
+	VFMADD231PS  Z19, Z20, Z3
+	VBROADCASTSS (R9)(SI*1), Z20
+	VFMADD231PS  Z16, Z20, Z4
+	VFMADD231PS  Z17, Z20, Z5
+	VFMADD231PS  Z18, Z20, Z6
+	VFMADD231PS  Z19, Z20, Z7
+	VBROADCASTSS (R9)(SI*2), Z20
+	VFMADD231PS  Z16, Z20, Z8
+	VFMADD231PS  Z17, Z20, Z9
+	VFMADD231PS  Z18, Z20, Z10
+	VFMADD231PS  Z19, Z20, Z11
+	VBROADCASTSS (R9)(DI*1), Z20
+	VFMADD231PS  Z16, Z20, Z12
+	VFMADD231PS  Z17, Z20, Z13
+	VFMADD231PS  Z18, Z20, Z14
+	VFMADD231PS  Z19, Z20, Z15
+	ADDQ         AX, R9
+	ADDQ         CX, R10
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R10), Z16
-	VMOVUPS      64(R10), Z17
-	VMOVUPS      128(R10), Z18
-	VMOVUPS      192(R10), Z19
-	VBROADCASTSS (R9), Z20
-	VFMADD231PS  Z16, Z20, Z0
-	VFMADD231PS  Z17, Z20, Z1
-	VFMADD231PS  Z18, Z20, Z2
-	VFMADD231PS  Z19, Z20, Z3
-	VBROADCASTSS (R9)(SI*1), Z20
-	VFMADD231PS  Z16, Z20, Z4
-	VFMADD231PS  Z17, Z20, Z5
-	VFMADD231PS  Z18, Z20, Z6
-	VFMADD231PS  Z19, Z20, Z7
-	VBROADCASTSS (R9)(SI*2), Z20
-	VFMADD231PS  Z16, Z20, Z8
-	VFMADD231PS  Z17, Z20, Z9
-	VFMADD231PS  Z18, Z20, Z10
-	VFMADD231PS  Z19, Z20, Z11
-	VBROADCASTSS (R9)(DI*1), Z20
-	VFMADD231PS  Z16, Z20, Z12
-	VFMADD231PS  Z17, Z20, Z13
-	VFMADD231PS  Z18, Z20, Z14
-	VFMADD231PS  Z19, Z20, Z15
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z16
-	VMOVUPS      64(R10), Z17
-	VMOVUPS      128(R10), Z18
-	VMOVUPS      192(R10), Z19
-	VBROADCASTSS (R9), Z20
-	VFMADD231PS  Z16, Z20, Z0
-	VFMADD231PS  Z17, Z20, Z1
-	VFMADD231PS  Z18, Z20, Z2
-	VFMADD231PS  Z19, Z20, Z3
-	VBROADCASTSS (R9)(SI*1), Z20
-	VFMADD231PS  Z16, Z20, Z4
-	VFMADD231PS  Z17, Z20, Z5
-	VFMADD231PS  Z18, Z20, Z6
-	VFMADD231PS  Z19, Z20, Z7
-	VBROADCASTSS (R9)(SI*2), Z20
-	VFMADD231PS  Z16, Z20, Z8
-	VFMADD231PS  Z17, Z20, Z9
-	VFMADD231PS  Z18, Z20, Z10
-	VFMADD231PS  Z19, Z20, Z11
-	VBROADCASTSS (R9)(DI*1), Z20
-	VFMADD231PS  Z16, Z20, Z12
-	VFMADD231PS  Z17, Z20, Z13
-	VFMADD231PS  Z18, Z20, Z14
-	VFMADD231PS  Z19, Z20, Z15
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z16
-	VMOVUPS      64(R10), Z17
-	VMOVUPS      128(R10), Z18
-	VMOVUPS      192(R10), Z19
-	VBROADCASTSS (R9), Z20
-	VFMADD231PS  Z16, Z20, Z0
-	VFMADD231PS  Z17, Z20, Z1
-	VFMADD231PS  Z18, Z20, Z2
-	VFMADD231PS  Z19, Z20, Z3
-	VBROADCASTSS (R9)(SI*1), Z20
-	VFMADD231PS  Z16, Z20, Z4
-	VFMADD231PS  Z17, Z20, Z5
-	VFMADD231PS  Z18, Z20, Z6
-	VFMADD231PS  Z19, Z20, Z7
-	VBROADCASTSS (R9)(SI*2), Z20
-	VFMADD231PS  Z16, Z20, Z8
-	VFMADD231PS  Z17, Z20, Z9
-	VFMADD231PS  Z18, Z20, Z10
-	VFMADD231PS  Z19, Z20, Z11
-	VBROADCASTSS (R9)(DI*1), Z20
-	VFMADD231PS  Z16, Z20, Z12
-	VFMADD231PS  Z17, Z20, Z13
-	VFMADD231PS  Z18, Z20, Z14
-	VFMADD231PS  Z19, Z20, Z15
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z16
-	VMOVUPS      64(R10), Z17
-	VMOVUPS      128(R10), Z18
-	VMOVUPS      192(R10), Z19
-	VBROADCASTSS (R9), Z20
-	VFMADD231PS  Z16, Z20, Z0
-	VFMADD231PS  Z17, Z20, Z1
-	VFMADD231PS  Z18, Z20, Z2
-	VFMADD231PS  Z19, Z20, Z3
-	VBROADCASTSS (R9)(SI*1), Z20
-	VFMADD231PS  Z16, Z20, Z4
-	VFMADD231PS  Z17, Z20, Z5
-	VFMADD231PS  Z18, Z20, Z6
-	VFMADD231PS  Z19, Z20, Z7
-	VBROADCASTSS (R9)(SI*2), Z20
-	VFMADD231PS  Z16, Z20, Z8
-	VFMADD231PS  Z17, Z20, Z9
-	VFMADD231PS  Z18, Z20, Z10
-	VFMADD231PS  Z19, Z20, Z11
-	VBROADCASTSS (R9)(DI*1), Z20
-	VFMADD231PS  Z16, Z20, Z12
-	VFMADD231PS  Z17, Z20, Z13
-	VFMADD231PS  Z18, Z20, Z14
-	VFMADD231PS  Z19, Z20, Z15
-	ADDQ         AX, R9
-	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l816
+	JGE          l926
 
-l817:
+l927:
+	JMP l925
+
+l924:
+	CMPQ R11, $0x00000004
+	JL   l929
+
+l928:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VMOVUPS      128(R10), Z18
+	VMOVUPS      192(R10), Z19
+	VBROADCASTSS (R9), Z20
+	VFMADD231PS  Z16, Z20, Z0
+	VFMADD231PS  Z17, Z20, Z1
+	VFMADD231PS  Z18, Z20, Z2
+	VFMADD231PS  Z19, Z20, Z3
+	VBROADCASTSS (R9)(SI*1), Z20
+	VFMADD231PS  Z16, Z20, Z4
+	VFMADD231PS  Z17, Z20, Z5
+	VFMADD231PS  Z18, Z20, Z6
+	VFMADD231PS  Z19, Z20, Z7
+	VBROADCASTSS (R9)(SI*2), Z20
+	VFMADD231PS  Z16, Z20, Z8
+	VFMADD231PS  Z17, Z20, Z9
+	VFMADD231PS  Z18, Z20, Z10
+	VFMADD231PS  Z19, Z20, Z11
+	VBROADCASTSS (R9)(DI*1), Z20
+	VFMADD231PS  Z16, Z20, Z12
+	VFMADD231PS  Z17, Z20, Z13
+	VFMADD231PS  Z18, Z20, Z14
+	VFMADD231PS  Z19, Z20, Z15
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VMOVUPS      128(R10), Z18
+	VMOVUPS      192(R10), Z19
+	VBROADCASTSS (R9), Z20
+	VFMADD231PS  Z16, Z20, Z0
+	VFMADD231PS  Z17, Z20, Z1
+	VFMADD231PS  Z18, Z20, Z2
+	VFMADD231PS  Z19, Z20, Z3
+	VBROADCASTSS (R9)(SI*1), Z20
+	VFMADD231PS  Z16, Z20, Z4
+	VFMADD231PS  Z17, Z20, Z5
+	VFMADD231PS  Z18, Z20, Z6
+	VFMADD231PS  Z19, Z20, Z7
+	VBROADCASTSS (R9)(SI*2), Z20
+	VFMADD231PS  Z16, Z20, Z8
+	VFMADD231PS  Z17, Z20, Z9
+	VFMADD231PS  Z18, Z20, Z10
+	VFMADD231PS  Z19, Z20, Z11
+	VBROADCASTSS (R9)(DI*1), Z20
+	VFMADD231PS  Z16, Z20, Z12
+	VFMADD231PS  Z17, Z20, Z13
+	VFMADD231PS  Z18, Z20, Z14
+	VFMADD231PS  Z19, Z20, Z15
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VMOVUPS      128(R10), Z18
+	VMOVUPS      192(R10), Z19
+	VBROADCASTSS (R9), Z20
+	VFMADD231PS  Z16, Z20, Z0
+	VFMADD231PS  Z17, Z20, Z1
+	VFMADD231PS  Z18, Z20, Z2
+	VFMADD231PS  Z19, Z20, Z3
+	VBROADCASTSS (R9)(SI*1), Z20
+	VFMADD231PS  Z16, Z20, Z4
+	VFMADD231PS  Z17, Z20, Z5
+	VFMADD231PS  Z18, Z20, Z6
+	VFMADD231PS  Z19, Z20, Z7
+	VBROADCASTSS (R9)(SI*2), Z20
+	VFMADD231PS  Z16, Z20, Z8
+	VFMADD231PS  Z17, Z20, Z9
+	VFMADD231PS  Z18, Z20, Z10
+	VFMADD231PS  Z19, Z20, Z11
+	VBROADCASTSS (R9)(DI*1), Z20
+	VFMADD231PS  Z16, Z20, Z12
+	VFMADD231PS  Z17, Z20, Z13
+	VFMADD231PS  Z18, Z20, Z14
+	VFMADD231PS  Z19, Z20, Z15
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VMOVUPS      128(R10), Z18
+	VMOVUPS      192(R10), Z19
+	VBROADCASTSS (R9), Z20
+	VFMADD231PS  Z16, Z20, Z0
+	VFMADD231PS  Z17, Z20, Z1
+	VFMADD231PS  Z18, Z20, Z2
+	VFMADD231PS  Z19, Z20, Z3
+	VBROADCASTSS (R9)(SI*1), Z20
+	VFMADD231PS  Z16, Z20, Z4
+	VFMADD231PS  Z17, Z20, Z5
+	VFMADD231PS  Z18, Z20, Z6
+	VFMADD231PS  Z19, Z20, Z7
+	VBROADCASTSS (R9)(SI*2), Z20
+	VFMADD231PS  Z16, Z20, Z8
+	VFMADD231PS  Z17, Z20, Z9
+	VFMADD231PS  Z18, Z20, Z10
+	VFMADD231PS  Z19, Z20, Z11
+	VBROADCASTSS (R9)(DI*1), Z20
+	VFMADD231PS  Z16, Z20, Z12
+	VFMADD231PS  Z17, Z20, Z13
+	VFMADD231PS  Z18, Z20, Z14
+	VFMADD231PS  Z19, Z20, Z15
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l928
+
+l929:
+l925:
 	CMPQ R11, $0x00000001
-	JL   l819
+	JL   l931
 
-l818:
+l930:
 	VMOVUPS      (R10), Z16
 	VMOVUPS      64(R10), Z17
 	VMOVUPS      128(R10), Z18
@@ -14977,15 +16973,15 @@ l818:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l818
+	JGE          l930
 
-l819:
+l931:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000030, R9
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l820
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l932
 	CMPQ    R9, $0x00000010
-	JNE     l822
+	JNE     l934
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -15006,9 +17002,9 @@ l819:
 	VMOVUPS Z14, 128(BX)
 	VMOVUPS Z15, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l823
+	JMP     l935
 
-l822:
+l934:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -15033,12 +17029,12 @@ l822:
 	VMOVUPS Z15, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l823:
-	JMP l821
+l935:
+	JMP l933
 
-l820:
+l932:
 	CMPQ    R9, $0x00000010
-	JNE     l824
+	JNE     l936
 	VMOVUPS (BX), Z16
 	VADDPS  Z16, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -15091,9 +17087,9 @@ l820:
 	VADDPS  Z0, Z15, Z15
 	VMOVUPS Z15, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l825
+	JMP     l937
 
-l824:
+l936:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -15150,19 +17146,19 @@ l824:
 	VMOVUPS   Z15, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l825:
-l821:
+l937:
+l933:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l815
+	JG     l923
 	VZEROUPPER
 	RET
 
-// func avx512Product5x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512Product5x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·avx512Product5x1(SB), NOSPLIT, $0-97
+TEXT ·avx512Product5x1(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -15177,7 +17173,7 @@ TEXT ·avx512Product5x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l826:
+l938:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -15197,73 +17193,145 @@ l826:
 	MOVQ       a+8(FP), R9
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
+	CMPB       eager+96(FP), $0x00
+	JNE        l939
 	CMPQ       R11, $0x00000004
-	JL         l828
+	JL         l942
 
-l827:
+l941:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z5
+	VBROADCASTSS (R9), Z6
+	VFMADD231PS  Z5, Z6, Z0
+	VBROADCASTSS (R9)(SI*1), Z6
+	VFMADD231PS  Z5, Z6, Z1
+	VBROADCASTSS (R9)(SI*2), Z6
+	VFMADD231PS  Z5, Z6, Z2
+	VBROADCASTSS (R9)(DI*1), Z6
+	VFMADD231PS  Z5, Z6, Z3
+	VBROADCASTSS (R9)(SI*4), Z6
+	VFMADD231PS  Z5, Z6, Z4
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z5
+	VBROADCASTSS (R9), Z6
+	VFMADD231PS  Z5, Z6, Z0
+	VBROADCASTSS (R9)(SI*1), Z6
+	VFMADD231PS  Z5, Z6, Z1
+	VBROADCASTSS (R9)(SI*2), Z6
+	VFMADD231PS  Z5, Z6, Z2
+	VBROADCASTSS (R9)(DI*1), Z6
+	VFMADD231PS  Z5, Z6, Z3
+	VBROADCASTSS (R9)(SI*4), Z6
+	VFMADD231PS  Z5, Z6, Z4
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z5
+	VBROADCASTSS (R9), Z6
+	VFMADD231PS  Z5, Z6, Z0
+	VBROADCASTSS (R9)(SI*1), Z6
+	VFMADD231PS  Z5, Z6, Z1
+	VBROADCASTSS (R9)(SI*2), Z6
+	VFMADD231PS  Z5, Z6, Z2
+	VBROADCASTSS (R9)(DI*1), Z6
+	VFMADD231PS  Z5, Z6, Z3
+	VBROADCASTSS (R9)(SI*4), Z6
+	VFMADD231PS  Z5, Z6, Z4
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z5
+	VBROADCASTSS (R9), Z6
+	VFMADD231PS  Z5, Z6, Z0
+	VBROADCASTSS (R9)(SI*1), Z6
+	VFMADD231PS  Z5, Z6, Z1
+	VBROADCASTSS (R9)(SI*2), Z6
+	VFMADD231PS  Z5, Z6, Z2
+	VBROADCASTSS (R9)(DI*1), Z6
+	VFMADD231PS  Z5, Z6, Z3
+	VBROADCASTSS (R9)(SI*4), Z6
+	VFMADD231PS  Z5, Z6, Z4
+	ADDQ         AX, R9
+	ADDQ         CX, R10
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R10), Z5
-	VBROADCASTSS (R9), Z6
-	VFMADD231PS  Z5, Z6, Z0
-	VBROADCASTSS (R9)(SI*1), Z6
-	VFMADD231PS  Z5, Z6, Z1
-	VBROADCASTSS (R9)(SI*2), Z6
-	VFMADD231PS  Z5, Z6, Z2
-	VBROADCASTSS (R9)(DI*1), Z6
-	VFMADD231PS  Z5, Z6, Z3
-	VBROADCASTSS (R9)(SI*4), Z6
-	VFMADD231PS  Z5, Z6, Z4
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z5
-	VBROADCASTSS (R9), Z6
-	VFMADD231PS  Z5, Z6, Z0
-	VBROADCASTSS (R9)(SI*1), Z6
-	VFMADD231PS  Z5, Z6, Z1
-	VBROADCASTSS (R9)(SI*2), Z6
-	VFMADD231PS  Z5, Z6, Z2
-	VBROADCASTSS (R9)(DI*1), Z6
-	VFMADD231PS  Z5, Z6, Z3
-	VBROADCASTSS (R9)(SI*4), Z6
-	VFMADD231PS  Z5, Z6, Z4
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z5
-	VBROADCASTSS (R9), Z6
-	VFMADD231PS  Z5, Z6, Z0
-	VBROADCASTSS (R9)(SI*1), Z6
-	VFMADD231PS  Z5, Z6, Z1
-	VBROADCASTSS (R9)(SI*2), Z6
-	VFMADD231PS  Z5, Z6, Z2
-	VBROADCASTSS (R9)(DI*1), Z6
-	VFMADD231PS  Z5, Z6, Z3
-	VBROADCASTSS (R9)(SI*4), Z6
-	VFMADD231PS  Z5, Z6, Z4
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z5
-	VBROADCASTSS (R9), Z6
-	VFMADD231PS  Z5, Z6, Z0
-	VBROADCASTSS (R9)(SI*1), Z6
-	VFMADD231PS  Z5, Z6, Z1
-	VBROADCASTSS (R9)(SI*2), Z6
-	VFMADD231PS  Z5, Z6, Z2
-	VBROADCASTSS (R9)(DI*1), Z6
-	VFMADD231PS  Z5, Z6, Z3
-	VBROADCASTSS (R9)(SI*4), Z6
-	VFMADD231PS  Z5, Z6, Z4
-	ADDQ         AX, R9
-	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l827
+	JGE          l941
 
-l828:
+l942:
+	JMP l940
+
+l939:
+	CMPQ R11, $0x00000004
+	JL   l944
+
+l943:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z5
+	VBROADCASTSS (R9), Z6
+	VFMADD231PS  Z5, Z6, Z0
+	VBROADCASTSS (R9)(SI*1), Z6
+	VFMADD231PS  Z5, Z6, Z1
+	VBROADCASTSS (R9)(SI*2), Z6
+	VFMADD231PS  Z5, Z6, Z2
+	VBROADCASTSS (R9)(DI*1), Z6
+	VFMADD231PS  Z5, Z6, Z3
+	VBROADCASTSS (R9)(SI*4), Z6
+	VFMADD231PS  Z5, Z6, Z4
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R10), Z5
+	VBROADCASTSS (R9), Z6
+	VFMADD231PS  Z5, Z6, Z0
+	VBROADCASTSS (R9)(SI*1), Z6
+	VFMADD231PS  Z5, Z6, Z1
+	VBROADCASTSS (R9)(SI*2), Z6
+	VFMADD231PS  Z5, Z6, Z2
+	VBROADCASTSS (R9)(DI*1), Z6
+	VFMADD231PS  Z5, Z6, Z3
+	VBROADCASTSS (R9)(SI*4), Z6
+	VFMADD231PS  Z5, Z6, Z4
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R10), Z5
+	VBROADCASTSS (R9), Z6
+	VFMADD231PS  Z5, Z6, Z0
+	VBROADCASTSS (R9)(SI*1), Z6
+	VFMADD231PS  Z5, Z6, Z1
+	VBROADCASTSS (R9)(SI*2), Z6
+	VFMADD231PS  Z5, Z6, Z2
+	VBROADCASTSS (R9)(DI*1), Z6
+	VFMADD231PS  Z5, Z6, Z3
+	VBROADCASTSS (R9)(SI*4), Z6
+	VFMADD231PS  Z5, Z6, Z4
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R10), Z5
+	VBROADCASTSS (R9), Z6
+	VFMADD231PS  Z5, Z6, Z0
+	VBROADCASTSS (R9)(SI*1), Z6
+	VFMADD231PS  Z5, Z6, Z1
+	VBROADCASTSS (R9)(SI*2), Z6
+	VFMADD231PS  Z5, Z6, Z2
+	VBROADCASTSS (R9)(DI*1), Z6
+	VFMADD231PS  Z5, Z6, Z3
+	VBROADCASTSS (R9)(SI*4), Z6
+	VFMADD231PS  Z5, Z6, Z4
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l943
+
+l944:
+l940:
 	CMPQ R11, $0x00000001
-	JL   l830
+	JL   l946
 
-l829:
+l945:
 	VMOVUPS      (R10), Z5
 	VBROADCASTSS (R9), Z6
 	VFMADD231PS  Z5, Z6, Z0
@@ -15279,15 +17347,15 @@ l829:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l829
+	JGE          l945
 
-l830:
+l946:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000000, R9
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l831
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l947
 	CMPQ    R9, $0x00000010
-	JNE     l833
+	JNE     l949
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
@@ -15298,9 +17366,9 @@ l830:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z4, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l834
+	JMP     l950
 
-l833:
+l949:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -15315,12 +17383,12 @@ l833:
 	VMOVUPS Z4, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l834:
-	JMP l832
+l950:
+	JMP l948
 
-l831:
+l947:
 	CMPQ    R9, $0x00000010
-	JNE     l835
+	JNE     l951
 	VMOVUPS (BX), Z5
 	VADDPS  Z5, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -15341,9 +17409,9 @@ l831:
 	VADDPS  Z0, Z4, Z4
 	VMOVUPS Z4, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l836
+	JMP     l952
 
-l835:
+l951:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -15368,19 +17436,19 @@ l835:
 	VMOVUPS   Z4, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l836:
-l832:
+l952:
+l948:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l826
+	JG     l938
 	VZEROUPPER
 	RET
 
-// func avx512Product5x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512Product5x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·avx512Product5x2(SB), NOSPLIT, $0-97
+TEXT ·avx512Product5x2(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -15395,7 +17463,7 @@ TEXT ·avx512Product5x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l837:
+l953:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -15425,97 +17493,193 @@ l837:
 	MOVQ       a+8(FP), R9
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
+	CMPB       eager+96(FP), $0x00
+	JNE        l954
 	CMPQ       R11, $0x00000004
-	JL         l839
+	JL         l957
 
-l838:
+l956:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VBROADCASTSS (R9), Z12
+	VFMADD231PS  Z10, Z12, Z0
+	VFMADD231PS  Z11, Z12, Z1
+	VBROADCASTSS (R9)(SI*1), Z12
+	VFMADD231PS  Z10, Z12, Z2
+	VFMADD231PS  Z11, Z12, Z3
+	VBROADCASTSS (R9)(SI*2), Z12
+	VFMADD231PS  Z10, Z12, Z4
+	VFMADD231PS  Z11, Z12, Z5
+	VBROADCASTSS (R9)(DI*1), Z12
+	VFMADD231PS  Z10, Z12, Z6
+	VFMADD231PS  Z11, Z12, Z7
+	VBROADCASTSS (R9)(SI*4), Z12
+	VFMADD231PS  Z10, Z12, Z8
+	VFMADD231PS  Z11, Z12, Z9
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VBROADCASTSS (R9), Z12
+	VFMADD231PS  Z10, Z12, Z0
+	VFMADD231PS  Z11, Z12, Z1
+	VBROADCASTSS (R9)(SI*1), Z12
+	VFMADD231PS  Z10, Z12, Z2
+	VFMADD231PS  Z11, Z12, Z3
+	VBROADCASTSS (R9)(SI*2), Z12
+	VFMADD231PS  Z10, Z12, Z4
+	VFMADD231PS  Z11, Z12, Z5
+	VBROADCASTSS (R9)(DI*1), Z12
+	VFMADD231PS  Z10, Z12, Z6
+	VFMADD231PS  Z11, Z12, Z7
+	VBROADCASTSS (R9)(SI*4), Z12
+	VFMADD231PS  Z10, Z12, Z8
+	VFMADD231PS  Z11, Z12, Z9
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VBROADCASTSS (R9), Z12
+	VFMADD231PS  Z10, Z12, Z0
+	VFMADD231PS  Z11, Z12, Z1
+	VBROADCASTSS (R9)(SI*1), Z12
+	VFMADD231PS  Z10, Z12, Z2
+	VFMADD231PS  Z11, Z12, Z3
+	VBROADCASTSS (R9)(SI*2), Z12
+	VFMADD231PS  Z10, Z12, Z4
+	VFMADD231PS  Z11, Z12, Z5
+	VBROADCASTSS (R9)(DI*1), Z12
+	VFMADD231PS  Z10, Z12, Z6
+	VFMADD231PS  Z11, Z12, Z7
+	VBROADCASTSS (R9)(SI*4), Z12
+	VFMADD231PS  Z10, Z12, Z8
+	VFMADD231PS  Z11, Z12, Z9
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VBROADCASTSS (R9), Z12
+	VFMADD231PS  Z10, Z12, Z0
+	VFMADD231PS  Z11, Z12, Z1
+	VBROADCASTSS (R9)(SI*1), Z12
+	VFMADD231PS  Z10, Z12, Z2
+	VFMADD231PS  Z11, Z12, Z3
+	VBROADCASTSS (R9)(SI*2), Z12
+	VFMADD231PS  Z10, Z12, Z4
+	VFMADD231PS  Z11, Z12, Z5
+	VBROADCASTSS (R9)(DI*1), Z12
+	VFMADD231PS  Z10, Z12, Z6
+	VFMADD231PS  Z11, Z12, Z7
+	VBROADCASTSS (R9)(SI*4), Z12
+	VFMADD231PS  Z10, Z12, Z8
+	VFMADD231PS  Z11, Z12, Z9
+	ADDQ         AX, R9
+	ADDQ         CX, R10
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R10), Z10
-	VMOVUPS      64(R10), Z11
-	VBROADCASTSS (R9), Z12
-	VFMADD231PS  Z10, Z12, Z0
-	VFMADD231PS  Z11, Z12, Z1
-	VBROADCASTSS (R9)(SI*1), Z12
-	VFMADD231PS  Z10, Z12, Z2
-	VFMADD231PS  Z11, Z12, Z3
-	VBROADCASTSS (R9)(SI*2), Z12
-	VFMADD231PS  Z10, Z12, Z4
-	VFMADD231PS  Z11, Z12, Z5
-	VBROADCASTSS (R9)(DI*1), Z12
-	VFMADD231PS  Z10, Z12, Z6
-	VFMADD231PS  Z11, Z12, Z7
-	VBROADCASTSS (R9)(SI*4), Z12
-	VFMADD231PS  Z10, Z12, Z8
-	VFMADD231PS  Z11, Z12, Z9
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z10
-	VMOVUPS      64(R10), Z11
-	VBROADCASTSS (R9), Z12
-	VFMADD231PS  Z10, Z12, Z0
-	VFMADD231PS  Z11, Z12, Z1
-	VBROADCASTSS (R9)(SI*1), Z12
-	VFMADD231PS  Z10, Z12, Z2
-	VFMADD231PS  Z11, Z12, Z3
-	VBROADCASTSS (R9)(SI*2), Z12
-	VFMADD231PS  Z10, Z12, Z4
-	VFMADD231PS  Z11, Z12, Z5
-	VBROADCASTSS (R9)(DI*1), Z12
-	VFMADD231PS  Z10, Z12, Z6
-	VFMADD231PS  Z11, Z12, Z7
-	VBROADCASTSS (R9)(SI*4), Z12
-	VFMADD231PS  Z10, Z12, Z8
-	VFMADD231PS  Z11, Z12, Z9
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z10
-	VMOVUPS      64(R10), Z11
-	VBROADCASTSS (R9), Z12
-	VFMADD231PS  Z10, Z12, Z0
-	VFMADD231PS  Z11, Z12, Z1
-	VBROADCASTSS (R9)(SI*1), Z12
-	VFMADD231PS  Z10, Z12, Z2
-	VFMADD231PS  Z11, Z12, Z3
-	VBROADCASTSS (R9)(SI*2), Z12
-	VFMADD231PS  Z10, Z12, Z4
-	VFMADD231PS  Z11, Z12, Z5
-	VBROADCASTSS (R9)(DI*1), Z12
-	VFMADD231PS  Z10, Z12, Z6
-	VFMADD231PS  Z11, Z12, Z7
-	VBROADCASTSS (R9)(SI*4), Z12
-	VFMADD231PS  Z10, Z12, Z8
-	VFMADD231PS  Z11, Z12, Z9
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z10
-	VMOVUPS      64(R10), Z11
-	VBROADCASTSS (R9), Z12
-	VFMADD231PS  Z10, Z12, Z0
-	VFMADD231PS  Z11, Z12, Z1
-	VBROADCASTSS (R9)(SI*1), Z12
-	VFMADD231PS  Z10, Z12, Z2
-	VFMADD231PS  Z11, Z12, Z3
-	VBROADCASTSS (R9)(SI*2), Z12
-	VFMADD231PS  Z10, Z12, Z4
-	VFMADD231PS  Z11, Z12, Z5
-	VBROADCASTSS (R9)(DI*1), Z12
-	VFMADD231PS  Z10, Z12, Z6
-	VFMADD231PS  Z11, Z12, Z7
-	VBROADCASTSS (R9)(SI*4), Z12
-	VFMADD231PS  Z10, Z12, Z8
-	VFMADD231PS  Z11, Z12, Z9
-	ADDQ         AX, R9
-	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l838
+	JGE          l956
 
-l839:
+l957:
+	JMP l955
+
+l954:
+	CMPQ R11, $0x00000004
+	JL   l959
+
+l958:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VBROADCASTSS (R9), Z12
+	VFMADD231PS  Z10, Z12, Z0
+	VFMADD231PS  Z11, Z12, Z1
+	VBROADCASTSS (R9)(SI*1), Z12
+	VFMADD231PS  Z10, Z12, Z2
+	VFMADD231PS  Z11, Z12, Z3
+	VBROADCASTSS (R9)(SI*2), Z12
+	VFMADD231PS  Z10, Z12, Z4
+	VFMADD231PS  Z11, Z12, Z5
+	VBROADCASTSS (R9)(DI*1), Z12
+	VFMADD231PS  Z10, Z12, Z6
+	VFMADD231PS  Z11, Z12, Z7
+	VBROADCASTSS (R9)(SI*4), Z12
+	VFMADD231PS  Z10, Z12, Z8
+	VFMADD231PS  Z11, Z12, Z9
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VBROADCASTSS (R9), Z12
+	VFMADD231PS  Z10, Z12, Z0
+	VFMADD231PS  Z11, Z12, Z1
+	VBROADCASTSS (R9)(SI*1), Z12
+	VFMADD231PS  Z10, Z12, Z2
+	VFMADD231PS  Z11, Z12, Z3
+	VBROADCASTSS (R9)(SI*2), Z12
+	VFMADD231PS  Z10, Z12, Z4
+	VFMADD231PS  Z11, Z12, Z5
+	VBROADCASTSS (R9)(DI*1), Z12
+	VFMADD231PS  Z10, Z12, Z6
+	VFMADD231PS  Z11, Z12, Z7
+	VBROADCASTSS (R9)(SI*4), Z12
+	VFMADD231PS  Z10, Z12, Z8
+	VFMADD231PS  Z11, Z12, Z9
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VBROADCASTSS (R9), Z12
+	VFMADD231PS  Z10, Z12, Z0
+	VFMADD231PS  Z11, Z12, Z1
+	VBROADCASTSS (R9)(SI*1), Z12
+	VFMADD231PS  Z10, Z12, Z2
+	VFMADD231PS  Z11, Z12, Z3
+	VBROADCASTSS (R9)(SI*2), Z12
+	VFMADD231PS  Z10, Z12, Z4
+	VFMADD231PS  Z11, Z12, Z5
+	VBROADCASTSS (R9)(DI*1), Z12
+	VFMADD231PS  Z10, Z12, Z6
+	VFMADD231PS  Z11, Z12, Z7
+	VBROADCASTSS (R9)(SI*4), Z12
+	VFMADD231PS  Z10, Z12, Z8
+	VFMADD231PS  Z11, Z12, Z9
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VBROADCASTSS (R9), Z12
+	VFMADD231PS  Z10, Z12, Z0
+	VFMADD231PS  Z11, Z12, Z1
+	VBROADCASTSS (R9)(SI*1), Z12
+	VFMADD231PS  Z10, Z12, Z2
+	VFMADD231PS  Z11, Z12, Z3
+	VBROADCASTSS (R9)(SI*2), Z12
+	VFMADD231PS  Z10, Z12, Z4
+	VFMADD231PS  Z11, Z12, Z5
+	VBROADCASTSS (R9)(DI*1), Z12
+	VFMADD231PS  Z10, Z12, Z6
+	VFMADD231PS  Z11, Z12, Z7
+	VBROADCASTSS (R9)(SI*4), Z12
+	VFMADD231PS  Z10, Z12, Z8
+	VFMADD231PS  Z11, Z12, Z9
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l958
+
+l959:
+l955:
 	CMPQ R11, $0x00000001
-	JL   l841
+	JL   l961
 
-l840:
+l960:
 	VMOVUPS      (R10), Z10
 	VMOVUPS      64(R10), Z11
 	VBROADCASTSS (R9), Z12
@@ -15537,15 +17701,15 @@ l840:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l840
+	JGE          l960
 
-l841:
+l961:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000010, R9
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l842
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l962
 	CMPQ    R9, $0x00000010
-	JNE     l844
+	JNE     l964
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
@@ -15561,9 +17725,9 @@ l841:
 	VMOVUPS Z8, (BX)
 	VMOVUPS Z9, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l845
+	JMP     l965
 
-l844:
+l964:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -15583,12 +17747,12 @@ l844:
 	VMOVUPS Z9, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l845:
-	JMP l843
+l965:
+	JMP l963
 
-l842:
+l962:
 	CMPQ    R9, $0x00000010
-	JNE     l846
+	JNE     l966
 	VMOVUPS (BX), Z10
 	VADDPS  Z10, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -15624,9 +17788,9 @@ l842:
 	VADDPS  Z0, Z9, Z9
 	VMOVUPS Z9, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l847
+	JMP     l967
 
-l846:
+l966:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -15666,19 +17830,19 @@ l846:
 	VMOVUPS   Z9, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l847:
-l843:
+l967:
+l963:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l837
+	JG     l953
 	VZEROUPPER
 	RET
 
-// func avx512Product5x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512Product5x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·avx512Product5x3(SB), NOSPLIT, $0-97
+TEXT ·avx512Product5x3(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -15693,7 +17857,7 @@ TEXT ·avx512Product5x3(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l848:
+l968:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -15733,121 +17897,241 @@ l848:
 	MOVQ       a+8(FP), R9
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
+	CMPB       eager+96(FP), $0x00
+	JNE        l969
 	CMPQ       R11, $0x00000004
-	JL         l850
+	JL         l972
 
-l849:
+l971:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z15
+	VMOVUPS      64(R10), Z16
+	VMOVUPS      128(R10), Z17
+	VBROADCASTSS (R9), Z18
+	VFMADD231PS  Z15, Z18, Z0
+	VFMADD231PS  Z16, Z18, Z1
+	VFMADD231PS  Z17, Z18, Z2
+	VBROADCASTSS (R9)(SI*1), Z18
+	VFMADD231PS  Z15, Z18, Z3
+	VFMADD231PS  Z16, Z18, Z4
+	VFMADD231PS  Z17, Z18, Z5
+	VBROADCASTSS (R9)(SI*2), Z18
+	VFMADD231PS  Z15, Z18, Z6
+	VFMADD231PS  Z16, Z18, Z7
+	VFMADD231PS  Z17, Z18, Z8
+	VBROADCASTSS (R9)(DI*1), Z18
+	VFMADD231PS  Z15, Z18, Z9
+	VFMADD231PS  Z16, Z18, Z10
+	VFMADD231PS  Z17, Z18, Z11
+	VBROADCASTSS (R9)(SI*4), Z18
+	VFMADD231PS  Z15, Z18, Z12
+	VFMADD231PS  Z16, Z18, Z13
+	VFMADD231PS  Z17, Z18, Z14
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z15
+	VMOVUPS      64(R10), Z16
+	VMOVUPS      128(R10), Z17
+	VBROADCASTSS (R9), Z18
+	VFMADD231PS  Z15, Z18, Z0
+	VFMADD231PS  Z16, Z18, Z1
+	VFMADD231PS  Z17, Z18, Z2
+	VBROADCASTSS (R9)(SI*1), Z18
+	VFMADD231PS  Z15, Z18, Z3
+	VFMADD231PS  Z16, Z18, Z4
+	VFMADD231PS  Z17, Z18, Z5
+	VBROADCASTSS (R9)(SI*2), Z18
+	VFMADD231PS  Z15, Z18, Z6
+	VFMADD231PS  Z16, Z18, Z7
+	VFMADD231PS  Z17, Z18, Z8
+	VBROADCASTSS (R9)(DI*1), Z18
+	VFMADD231PS  Z15, Z18, Z9
+	VFMADD231PS  Z16, Z18, Z10
+	VFMADD231PS  Z17, Z18, Z11
+	VBROADCASTSS (R9)(SI*4), Z18
+	VFMADD231PS  Z15, Z18, Z12
+	VFMADD231PS  Z16, Z18, Z13
+	VFMADD231PS  Z17, Z18, Z14
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z15
+	VMOVUPS      64(R10), Z16
+	VMOVUPS      128(R10), Z17
+	VBROADCASTSS (R9), Z18
+	VFMADD231PS  Z15, Z18, Z0
+	VFMADD231PS  Z16, Z18, Z1
+	VFMADD231PS  Z17, Z18, Z2
+	VBROADCASTSS (R9)(SI*1), Z18
+	VFMADD231PS  Z15, Z18, Z3
+	VFMADD231PS  Z16, Z18, Z4
+	VFMADD231PS  Z17, Z18, Z5
+	VBROADCASTSS (R9)(SI*2), Z18
+	VFMADD231PS  Z15, Z18, Z6
+	VFMADD231PS  Z16, Z18, Z7
+	VFMADD231PS  Z17, Z18, Z8
+	VBROADCASTSS (R9)(DI*1), Z18
+	VFMADD231PS  Z15, Z18, Z9
+	VFMADD231PS  Z16, Z18, Z10
+	VFMADD231PS  Z17, Z18, Z11
+	VBROADCASTSS (R9)(SI*4), Z18
+	VFMADD231PS  Z15, Z18, Z12
+	VFMADD231PS  Z16, Z18, Z13
+	VFMADD231PS  Z17, Z18, Z14
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z15
+	VMOVUPS      64(R10), Z16
+	VMOVUPS      128(R10), Z17
+	VBROADCASTSS (R9), Z18
+	VFMADD231PS  Z15, Z18, Z0
+	VFMADD231PS  Z16, Z18, Z1
+	VFMADD231PS  Z17, Z18, Z2
+	VBROADCASTSS (R9)(SI*1), Z18
+	VFMADD231PS  Z15, Z18, Z3
+	VFMADD231PS  Z16, Z18, Z4
+	VFMADD231PS  Z17, Z18, Z5
+	VBROADCASTSS (R9)(SI*2), Z18
+	VFMADD231PS  Z15, Z18, Z6
+	VFMADD231PS  Z16, Z18, Z7
+	VFMADD231PS  Z17, Z18, Z8
+	VBROADCASTSS (R9)(DI*1), Z18
+	VFMADD231PS  Z15, Z18, Z9
+	VFMADD231PS  Z16, Z18, Z10
+	VFMADD231PS  Z17, Z18, Z11
+	VBROADCASTSS (R9)(SI*4), Z18
+	VFMADD231PS  Z15, Z18, Z12
+	VFMADD231PS  Z16, Z18, Z13
+	VFMADD231PS  Z17, Z18, Z14
+	ADDQ         AX, R9
+	ADDQ         CX, R10
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R10), Z15
-	VMOVUPS      64(R10), Z16
-	VMOVUPS      128(R10), Z17
-	VBROADCASTSS (R9), Z18
-	VFMADD231PS  Z15, Z18, Z0
-	VFMADD231PS  Z16, Z18, Z1
-	VFMADD231PS  Z17, Z18, Z2
-	VBROADCASTSS (R9)(SI*1), Z18
-	VFMADD231PS  Z15, Z18, Z3
-	VFMADD231PS  Z16, Z18, Z4
-	VFMADD231PS  Z17, Z18, Z5
-	VBROADCASTSS (R9)(SI*2), Z18
-	VFMADD231PS  Z15, Z18, Z6
-	VFMADD231PS  Z16, Z18, Z7
-	VFMADD231PS  Z17, Z18, Z8
-	VBROADCASTSS (R9)(DI*1), Z18
-	VFMADD231PS  Z15, Z18, Z9
-	VFMADD231PS  Z16, Z18, Z10
-	VFMADD231PS  Z17, Z18, Z11
-	VBROADCASTSS (R9)(SI*4), Z18
-	VFMADD231PS  Z15, Z18, Z12
-	VFMADD231PS  Z16, Z18, Z13
-	VFMADD231PS  Z17, Z18, Z14
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z15
-	VMOVUPS      64(R10), Z16
-	VMOVUPS      128(R10), Z17
-	VBROADCASTSS (R9), Z18
-	VFMADD231PS  Z15, Z18, Z0
-	VFMADD231PS  Z16, Z18, Z1
-	VFMADD231PS  Z17, Z18, Z2
-	VBROADCASTSS (R9)(SI*1), Z18
-	VFMADD231PS  Z15, Z18, Z3
-	VFMADD231PS  Z16, Z18, Z4
-	VFMADD231PS  Z17, Z18, Z5
-	VBROADCASTSS (R9)(SI*2), Z18
-	VFMADD231PS  Z15, Z18, Z6
-	VFMADD231PS  Z16, Z18, Z7
-	VFMADD231PS  Z17, Z18, Z8
-	VBROADCASTSS (R9)(DI*1), Z18
-	VFMADD231PS  Z15, Z18, Z9
-	VFMADD231PS  Z16, Z18, Z10
-	VFMADD231PS  Z17, Z18, Z11
-	VBROADCASTSS (R9)(SI*4), Z18
-	VFMADD231PS  Z15, Z18, Z12
-	VFMADD231PS  Z16, Z18, Z13
-	VFMADD231PS  Z17, Z18, Z14
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z15
-	VMOVUPS      64(R10), Z16
-	VMOVUPS      128(R10), Z17
-	VBROADCASTSS (R9), Z18
-	VFMADD231PS  Z15, Z18, Z0
-	VFMADD231PS  Z16, Z18, Z1
-	VFMADD231PS  Z17, Z18, Z2
-	VBROADCASTSS (R9)(SI*1), Z18
-	VFMADD231PS  Z15, Z18, Z3
-	VFMADD231PS  Z16, Z18, Z4
-	VFMADD231PS  Z17, Z18, Z5
-	VBROADCASTSS (R9)(SI*2), Z18
-	VFMADD231PS  Z15, Z18, Z6
-	VFMADD231PS  Z16, Z18, Z7
-	VFMADD231PS  Z17, Z18, Z8
-	VBROADCASTSS (R9)(DI*1), Z18
-	VFMADD231PS  Z15, Z18, Z9
-	VFMADD231PS  Z16, Z18, Z10
-	VFMADD231PS  Z17, Z18, Z11
-	VBROADCASTSS (R9)(SI*4), Z18
-	VFMADD231PS  Z15, Z18, Z12
-	VFMADD231PS  Z16, Z18, Z13
-	VFMADD231PS  Z17, Z18, Z14
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z15
-	VMOVUPS      64(R10), Z16
-	VMOVUPS      128(R10), Z17
-	VBROADCASTSS (R9), Z18
-	VFMADD231PS  Z15, Z18, Z0
-	VFMADD231PS  Z16, Z18, Z1
-	VFMADD231PS  Z17, Z18, Z2
-	VBROADCASTSS (R9)(SI*1), Z18
-	VFMADD231PS  Z15, Z18, Z3
-	VFMADD231PS  Z16, Z18, Z4
-	VFMADD231PS  Z17, Z18, Z5
-	VBROADCASTSS (R9)(SI*2), Z18
-	VFMADD231PS  Z15, Z18, Z6
-	VFMADD231PS  Z16, Z18, Z7
-	VFMADD231PS  Z17, Z18, Z8
-	VBROADCASTSS (R9)(DI*1), Z18
-	VFMADD231PS  Z15, Z18, Z9
-	VFMADD231PS  Z16, Z18, Z10
-	VFMADD231PS  Z17, Z18, Z11
-	VBROADCASTSS (R9)(SI*4), Z18
-	VFMADD231PS  Z15, Z18, Z12
-	VFMADD231PS  Z16, Z18, Z13
-	VFMADD231PS  Z17, Z18, Z14
-	ADDQ         AX, R9
-	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l849
+	JGE          l971
 
-l850:
+l972:
+	JMP l970
+
+l969:
+	CMPQ R11, $0x00000004
+	JL   l974
+
+l973:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z15
+	VMOVUPS      64(R10), Z16
+	VMOVUPS      128(R10), Z17
+	VBROADCASTSS (R9), Z18
+	VFMADD231PS  Z15, Z18, Z0
+	VFMADD231PS  Z16, Z18, Z1
+	VFMADD231PS  Z17, Z18, Z2
+	VBROADCASTSS (R9)(SI*1), Z18
+	VFMADD231PS  Z15, Z18, Z3
+	VFMADD231PS  Z16, Z18, Z4
+	VFMADD231PS  Z17, Z18, Z5
+	VBROADCASTSS (R9)(SI*2), Z18
+	VFMADD231PS  Z15, Z18, Z6
+	VFMADD231PS  Z16, Z18, Z7
+	VFMADD231PS  Z17, Z18, Z8
+	VBROADCASTSS (R9)(DI*1), Z18
+	VFMADD231PS  Z15, Z18, Z9
+	VFMADD231PS  Z16, Z18, Z10
+	VFMADD231PS  Z17, Z18, Z11
+	VBROADCASTSS (R9)(SI*4), Z18
+	VFMADD231PS  Z15, Z18, Z12
+	VFMADD231PS  Z16, Z18, Z13
+	VFMADD231PS  Z17, Z18, Z14
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R10), Z15
+	VMOVUPS      64(R10), Z16
+	VMOVUPS      128(R10), Z17
+	VBROADCASTSS (R9), Z18
+	VFMADD231PS  Z15, Z18, Z0
+	VFMADD231PS  Z16, Z18, Z1
+	VFMADD231PS  Z17, Z18, Z2
+	VBROADCASTSS (R9)(SI*1), Z18
+	VFMADD231PS  Z15, Z18, Z3
+	VFMADD231PS  Z16, Z18, Z4
+	VFMADD231PS  Z17, Z18, Z5
+	VBROADCASTSS (R9)(SI*2), Z18
+	VFMADD231PS  Z15, Z18, Z6
+	VFMADD231PS  Z16, Z18, Z7
+	VFMADD231PS  Z17, Z18, Z8
+	VBROADCASTSS (R9)(DI*1), Z18
+	VFMADD231PS  Z15, Z18, Z9
+	VFMADD231PS  Z16, Z18, Z10
+	VFMADD231PS  Z17, Z18, Z11
+	VBROADCASTSS (R9)(SI*4), Z18
+	VFMADD231PS  Z15, Z18, Z12
+	VFMADD231PS  Z16, Z18, Z13
+	VFMADD231PS  Z17, Z18, Z14
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R10), Z15
+	VMOVUPS      64(R10), Z16
+	VMOVUPS      128(R10), Z17
+	VBROADCASTSS (R9), Z18
+	VFMADD231PS  Z15, Z18, Z0
+	VFMADD231PS  Z16, Z18, Z1
+	VFMADD231PS  Z17, Z18, Z2
+	VBROADCASTSS (R9)(SI*1), Z18
+	VFMADD231PS  Z15, Z18, Z3
+	VFMADD231PS  Z16, Z18, Z4
+	VFMADD231PS  Z17, Z18, Z5
+	VBROADCASTSS (R9)(SI*2), Z18
+	VFMADD231PS  Z15, Z18, Z6
+	VFMADD231PS  Z16, Z18, Z7
+	VFMADD231PS  Z17, Z18, Z8
+	VBROADCASTSS (R9)(DI*1), Z18
+	VFMADD231PS  Z15, Z18, Z9
+	VFMADD231PS  Z16, Z18, Z10
+	VFMADD231PS  Z17, Z18, Z11
+	VBROADCASTSS (R9)(SI*4), Z18
+	VFMADD231PS  Z15, Z18, Z12
+	VFMADD231PS  Z16, Z18, Z13
+	VFMADD231PS  Z17, Z18, Z14
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R10), Z15
+	VMOVUPS      64(R10), Z16
+	VMOVUPS      128(R10), Z17
+	VBROADCASTSS (R9), Z18
+	VFMADD231PS  Z15, Z18, Z0
+	VFMADD231PS  Z16, Z18, Z1
+	VFMADD231PS  Z17, Z18, Z2
+	VBROADCASTSS (R9)(SI*1), Z18
+	VFMADD231PS  Z15, Z18, Z3
+	VFMADD231PS  Z16, Z18, Z4
+	VFMADD231PS  Z17, Z18, Z5
+	VBROADCASTSS (R9)(SI*2), Z18
+	VFMADD231PS  Z15, Z18, Z6
+	VFMADD231PS  Z16, Z18, Z7
+	VFMADD231PS  Z17, Z18, Z8
+	VBROADCASTSS (R9)(DI*1), Z18
+	VFMADD231PS  Z15, Z18, Z9
+	VFMADD231PS  Z16, Z18, Z10
+	VFMADD231PS  Z17, Z18, Z11
+	VBROADCASTSS (R9)(SI*4), Z18
+	VFMADD231PS  Z15, Z18, Z12
+	VFMADD231PS  Z16, Z18, Z13
+	VFMADD231PS  Z17, Z18, Z14
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l973
+
+l974:
+l970:
 	CMPQ R11, $0x00000001
-	JL   l852
+	JL   l976
 
-l851:
+l975:
 	VMOVUPS      (R10), Z15
 	VMOVUPS      64(R10), Z16
 	VMOVUPS      128(R10), Z17
@@ -15875,15 +18159,15 @@ l851:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l851
+	JGE          l975
 
-l852:
+l976:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000020, R9
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l853
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l977
 	CMPQ    R9, $0x00000010
-	JNE     l855
+	JNE     l979
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -15904,9 +18188,9 @@ l852:
 	VMOVUPS Z13, 64(BX)
 	VMOVUPS Z14, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l856
+	JMP     l980
 
-l855:
+l979:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -15931,12 +18215,12 @@ l855:
 	VMOVUPS Z14, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l856:
-	JMP l854
+l980:
+	JMP l978
 
-l853:
+l977:
 	CMPQ    R9, $0x00000010
-	JNE     l857
+	JNE     l981
 	VMOVUPS (BX), Z15
 	VADDPS  Z15, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -15987,9 +18271,9 @@ l853:
 	VADDPS  Z0, Z14, Z14
 	VMOVUPS Z14, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l858
+	JMP     l982
 
-l857:
+l981:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -16044,19 +18328,19 @@ l857:
 	VMOVUPS   Z14, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l858:
-l854:
+l982:
+l978:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l848
+	JG     l968
 	VZEROUPPER
 	RET
 
-// func avx512Product5x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512Product5x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·avx512Product5x4(SB), NOSPLIT, $0-97
+TEXT ·avx512Product5x4(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -16071,7 +18355,7 @@ TEXT ·avx512Product5x4(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l859:
+l983:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -16121,145 +18405,289 @@ l859:
 	MOVQ       a+8(FP), R9
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
+	CMPB       eager+96(FP), $0x00
+	JNE        l984
 	CMPQ       R11, $0x00000004
-	JL         l861
+	JL         l987
 
-l860:
+l986:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z20
+	VMOVUPS      64(R10), Z21
+	VMOVUPS      128(R10), Z22
+	VMOVUPS      192(R10), Z23
+	VBROADCASTSS (R9), Z24
+	VFMADD231PS  Z20, Z24, Z0
+	VFMADD231PS  Z21, Z24, Z1
+	VFMADD231PS  Z22, Z24, Z2
+	VFMADD231PS  Z23, Z24, Z3
+	VBROADCASTSS (R9)(SI*1), Z24
+	VFMADD231PS  Z20, Z24, Z4
+	VFMADD231PS  Z21, Z24, Z5
+	VFMADD231PS  Z22, Z24, Z6
+	VFMADD231PS  Z23, Z24, Z7
+	VBROADCASTSS (R9)(SI*2), Z24
+	VFMADD231PS  Z20, Z24, Z8
+	VFMADD231PS  Z21, Z24, Z9
+	VFMADD231PS  Z22, Z24, Z10
+	VFMADD231PS  Z23, Z24, Z11
+	VBROADCASTSS (R9)(DI*1), Z24
+	VFMADD231PS  Z20, Z24, Z12
+	VFMADD231PS  Z21, Z24, Z13
+	VFMADD231PS  Z22, Z24, Z14
+	VFMADD231PS  Z23, Z24, Z15
+	VBROADCASTSS (R9)(SI*4), Z24
+	VFMADD231PS  Z20, Z24, Z16
+	VFMADD231PS  Z21, Z24, Z17
+	VFMADD231PS  Z22, Z24, Z18
+	VFMADD231PS  Z23, Z24, Z19
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z20
+	VMOVUPS      64(R10), Z21
+	VMOVUPS      128(R10), Z22
+	VMOVUPS      192(R10), Z23
+	VBROADCASTSS (R9), Z24
+	VFMADD231PS  Z20, Z24, Z0
+	VFMADD231PS  Z21, Z24, Z1
+	VFMADD231PS  Z22, Z24, Z2
+	VFMADD231PS  Z23, Z24, Z3
+	VBROADCASTSS (R9)(SI*1), Z24
+	VFMADD231PS  Z20, Z24, Z4
+	VFMADD231PS  Z21, Z24, Z5
+	VFMADD231PS  Z22, Z24, Z6
+	VFMADD231PS  Z23, Z24, Z7
+	VBROADCASTSS (R9)(SI*2), Z24
+	VFMADD231PS  Z20, Z24, Z8
+	VFMADD231PS  Z21, Z24, Z9
+	VFMADD231PS  Z22, Z24, Z10
+	VFMADD231PS  Z23, Z24, Z11
+	VBROADCASTSS (R9)(DI*1), Z24
+	VFMADD231PS  Z20, Z24, Z12
+	VFMADD231PS  Z21, Z24, Z13
+	VFMADD231PS  Z22, Z24, Z14
+	VFMADD231PS  Z23, Z24, Z15
+	VBROADCASTSS (R9)(SI*4), Z24
+	VFMADD231PS  Z20, Z24, Z16
+	VFMADD231PS  Z21, Z24, Z17
+	VFMADD231PS  Z22, Z24, Z18
+	VFMADD231PS  Z23, Z24, Z19
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z20
+	VMOVUPS      64(R10), Z21
+	VMOVUPS      128(R10), Z22
+	VMOVUPS      192(R10), Z23
+	VBROADCASTSS (R9), Z24
+	VFMADD231PS  Z20, Z24, Z0
+	VFMADD231PS  Z21, Z24, Z1
+	VFMADD231PS  Z22, Z24, Z2
+	VFMADD231PS  Z23, Z24, Z3
+	VBROADCASTSS (R9)(SI*1), Z24
+	VFMADD231PS  Z20, Z24, Z4
+	VFMADD231PS  Z21, Z24, Z5
+	VFMADD231PS  Z22, Z24, Z6
+	VFMADD231PS  Z23, Z24, Z7
+	VBROADCASTSS (R9)(SI*2), Z24
+	VFMADD231PS  Z20, Z24, Z8
+	VFMADD231PS  Z21, Z24, Z9
+	VFMADD231PS  Z22, Z24, Z10
+	VFMADD231PS  Z23, Z24, Z11
+	VBROADCASTSS (R9)(DI*1), Z24
+	VFMADD231PS  Z20, Z24, Z12
+	VFMADD231PS  Z21, Z24, Z13
+	VFMADD231PS  Z22, Z24, Z14
+	VFMADD231PS  Z23, Z24, Z15
+	VBROADCASTSS (R9)(SI*4), Z24
+	VFMADD231PS  Z20, Z24, Z16
+	VFMADD231PS  Z21, Z24, Z17
+	VFMADD231PS  Z22, Z24, Z18
+	VFMADD231PS  Z23, Z24, Z19
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z20
+	VMOVUPS      64(R10), Z21
+	VMOVUPS      128(R10), Z22
+	VMOVUPS      192(R10), Z23
+	VBROADCASTSS (R9), Z24
+	VFMADD231PS  Z20, Z24, Z0
+	VFMADD231PS  Z21, Z24, Z1
+	VFMADD231PS  Z22, Z24, Z2
+	VFMADD231PS  Z23, Z24, Z3
+	VBROADCASTSS (R9)(SI*1), Z24
+	VFMADD231PS  Z20, Z24, Z4
+	VFMADD231PS  Z21, Z24, Z5
+	VFMADD231PS  Z22, Z24, Z6
+	VFMADD231PS  Z23, Z24, Z7
+	VBROADCASTSS (R9)(SI*2), Z24
+	VFMADD231PS  Z20, Z24, Z8
+	VFMADD231PS  Z21, Z24, Z9
+	VFMADD231PS  Z22, Z24, Z10
+	VFMADD231PS  Z23, Z24, Z11
+	VBROADCASTSS (R9)(DI*1), Z24
+	VFMADD231PS  Z20, Z24, Z12
+	VFMADD231PS  Z21, Z24, Z13
+	VFMADD231PS  Z22, Z24, Z14
+	VFMADD231PS  Z23, Z24, Z15
+	VBROADCASTSS (R9)(SI*4), Z24
+	VFMADD231PS  Z20, Z24, Z16
+	VFMADD231PS  Z21, Z24, Z17
+	VFMADD231PS  Z22, Z24, Z18
+	VFMADD231PS  Z23, Z24, Z19
+	ADDQ         AX, R9
+	ADDQ         CX, R10
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R10), Z20
-	VMOVUPS      64(R10), Z21
-	VMOVUPS      128(R10), Z22
-	VMOVUPS      192(R10), Z23
-	VBROADCASTSS (R9), Z24
-	VFMADD231PS  Z20, Z24, Z0
-	VFMADD231PS  Z21, Z24, Z1
-	VFMADD231PS  Z22, Z24, Z2
-	VFMADD231PS  Z23, Z24, Z3
-	VBROADCASTSS (R9)(SI*1), Z24
-	VFMADD231PS  Z20, Z24, Z4
-	VFMADD231PS  Z21, Z24, Z5
-	VFMADD231PS  Z22, Z24, Z6
-	VFMADD231PS  Z23, Z24, Z7
-	VBROADCASTSS (R9)(SI*2), Z24
-	VFMADD231PS  Z20, Z24, Z8
-	VFMADD231PS  Z21, Z24, Z9
-	VFMADD231PS  Z22, Z24, Z10
-	VFMADD231PS  Z23, Z24, Z11
-	VBROADCASTSS (R9)(DI*1), Z24
-	VFMADD231PS  Z20, Z24, Z12
-	VFMADD231PS  Z21, Z24, Z13
-	VFMADD231PS  Z22, Z24, Z14
-	VFMADD231PS  Z23, Z24, Z15
-	VBROADCASTSS (R9)(SI*4), Z24
-	VFMADD231PS  Z20, Z24, Z16
-	VFMADD231PS  Z21, Z24, Z17
-	VFMADD231PS  Z22, Z24, Z18
-	VFMADD231PS  Z23, Z24, Z19
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z20
-	VMOVUPS      64(R10), Z21
-	VMOVUPS      128(R10), Z22
-	VMOVUPS      192(R10), Z23
-	VBROADCASTSS (R9), Z24
-	VFMADD231PS  Z20, Z24, Z0
-	VFMADD231PS  Z21, Z24, Z1
-	VFMADD231PS  Z22, Z24, Z2
-	VFMADD231PS  Z23, Z24, Z3
-	VBROADCASTSS (R9)(SI*1), Z24
-	VFMADD231PS  Z20, Z24, Z4
-	VFMADD231PS  Z21, Z24, Z5
-	VFMADD231PS  Z22, Z24, Z6
-	VFMADD231PS  Z23, Z24, Z7
-	VBROADCASTSS (R9)(SI*2), Z24
-	VFMADD231PS  Z20, Z24, Z8
-	VFMADD231PS  Z21, Z24, Z9
-	VFMADD231PS  Z22, Z24, Z10
-	VFMADD231PS  Z23, Z24, Z11
-	VBROADCASTSS (R9)(DI*1), Z24
-	VFMADD231PS  Z20, Z24, Z12
-	VFMADD231PS  Z21, Z24, Z13
-	VFMADD231PS  Z22, Z24, Z14
-	VFMADD231PS  Z23, Z24, Z15
-	VBROADCASTSS (R9)(SI*4), Z24
-	VFMADD231PS  Z20, Z24, Z16
-	VFMADD231PS  Z21, Z24, Z17
-	VFMADD231PS  Z22, Z24, Z18
-	VFMADD231PS  Z23, Z24, Z19
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z20
-	VMOVUPS      64(R10), Z21
-	VMOVUPS      128(R10), Z22
-	VMOVUPS      192(R10), Z23
-	VBROADCASTSS (R9), Z24
-	VFMADD231PS  Z20, Z24, Z0
-	VFMADD231PS  Z21, Z24, Z1
-	VFMADD231PS  Z22, Z24, Z2
-	VFMADD231PS  Z23, Z24, Z3
-	VBROADCASTSS (R9)(SI*1), Z24
-	VFMADD231PS  Z20, Z24, Z4
-	VFMADD231PS  Z21, Z24, Z5
-	VFMADD231PS  Z22, Z24, Z6
-	VFMADD231PS  Z23, Z24, Z7
-	VBROADCASTSS (R9)(SI*2), Z24
-	VFMADD231PS  Z20, Z24, Z8
-	VFMADD231PS  Z21, Z24, Z9
-	VFMADD231PS  Z22, Z24, Z10
-	VFMADD231PS  Z23, Z24, Z11
-	VBROADCASTSS (R9)(DI*1), Z24
-	VFMADD231PS  Z20, Z24, Z12
-	VFMADD231PS  Z21, Z24, Z13
-	VFMADD231PS  Z22, Z24, Z14
-	VFMADD231PS  Z23, Z24, Z15
-	VBROADCASTSS (R9)(SI*4), Z24
-	VFMADD231PS  Z20, Z24, Z16
-	VFMADD231PS  Z21, Z24, Z17
-	VFMADD231PS  Z22, Z24, Z18
-	VFMADD231PS  Z23, Z24, Z19
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z20
-	VMOVUPS      64(R10), Z21
-	VMOVUPS      128(R10), Z22
-	VMOVUPS      192(R10), Z23
-	VBROADCASTSS (R9), Z24
-	VFMADD231PS  Z20, Z24, Z0
-	VFMADD231PS  Z21, Z24, Z1
-	VFMADD231PS  Z22, Z24, Z2
-	VFMADD231PS  Z23, Z24, Z3
-	VBROADCASTSS (R9)(SI*1), Z24
-	VFMADD231PS  Z20, Z24, Z4
-	VFMADD231PS  Z21, Z24, Z5
-	VFMADD231PS  Z22, Z24, Z6
-	VFMADD231PS  Z23, Z24, Z7
-	VBROADCASTSS (R9)(SI*2), Z24
-	VFMADD231PS  Z20, Z24, Z8
-	VFMADD231PS  Z21, Z24, Z9
-	VFMADD231PS  Z22, Z24, Z10
-	VFMADD231PS  Z23, Z24, Z11
-	VBROADCASTSS (R9)(DI*1), Z24
-	VFMADD231PS  Z20, Z24, Z12
-	VFMADD231PS  Z21, Z24, Z13
-	VFMADD231PS  Z22, Z24, Z14
-	VFMADD231PS  Z23, Z24, Z15
-	VBROADCASTSS (R9)(SI*4), Z24
-	VFMADD231PS  Z20, Z24, Z16
-	VFMADD231PS  Z21, Z24, Z17
-	VFMADD231PS  Z22, Z24, Z18
-	VFMADD231PS  Z23, Z24, Z19
-	ADDQ         AX, R9
-	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l860
+	JGE          l986
 
-l861:
+l987:
+	JMP l985
+
+l984:
+	CMPQ R11, $0x00000004
+	JL   l989
+
+l988:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z20
+	VMOVUPS      64(R10), Z21
+	VMOVUPS      128(R10), Z22
+	VMOVUPS      192(R10), Z23
+	VBROADCASTSS (R9), Z24
+	VFMADD231PS  Z20, Z24, Z0
+	VFMADD231PS  Z21, Z24, Z1
+	VFMADD231PS  Z22, Z24, Z2
+	VFMADD231PS  Z23, Z24, Z3
+	VBROADCASTSS (R9)(SI*1), Z24
+	VFMADD231PS  Z20, Z24, Z4
+	VFMADD231PS  Z21, Z24, Z5
+	VFMADD231PS  Z22, Z24, Z6
+	VFMADD231PS  Z23, Z24, Z7
+	VBROADCASTSS (R9)(SI*2), Z24
+	VFMADD231PS  Z20, Z24, Z8
+	VFMADD231PS  Z21, Z24, Z9
+	VFMADD231PS  Z22, Z24, Z10
+	VFMADD231PS  Z23, Z24, Z11
+	VBROADCASTSS (R9)(DI*1), Z24
+	VFMADD231PS  Z20, Z24, Z12
+	VFMADD231PS  Z21, Z24, Z13
+	VFMADD231PS  Z22, Z24, Z14
+	VFMADD231PS  Z23, Z24, Z15
+	VBROADCASTSS (R9)(SI*4), Z24
+	VFMADD231PS  Z20, Z24, Z16
+	VFMADD231PS  Z21, Z24, Z17
+	VFMADD231PS  Z22, Z24, Z18
+	VFMADD231PS  Z23, Z24, Z19
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R10), Z20
+	VMOVUPS      64(R10), Z21
+	VMOVUPS      128(R10), Z22
+	VMOVUPS      192(R10), Z23
+	VBROADCASTSS (R9), Z24
+	VFMADD231PS  Z20, Z24, Z0
+	VFMADD231PS  Z21, Z24, Z1
+	VFMADD231PS  Z22, Z24, Z2
+	VFMADD231PS  Z23, Z24, Z3
+	VBROADCASTSS (R9)(SI*1), Z24
+	VFMADD231PS  Z20, Z24, Z4
+	VFMADD231PS  Z21, Z24, Z5
+	VFMADD231PS  Z22, Z24, Z6
+	VFMADD231PS  Z23, Z24, Z7
+	VBROADCASTSS (R9)(SI*2), Z24
+	VFMADD231PS  Z20, Z24, Z8
+	VFMADD231PS  Z21, Z24, Z9
+	VFMADD231PS  Z22, Z24, Z10
+	VFMADD231PS  Z23, Z24, Z11
+	VBROADCASTSS (R9)(DI*1), Z24
+	VFMADD231PS  Z20, Z24, Z12
+	VFMADD231PS  Z21, Z24, Z13
+	VFMADD231PS  Z22, Z24, Z14
+	VFMADD231PS  Z23, Z24, Z15
+	VBROADCASTSS (R9)(SI*4), Z24
+	VFMADD231PS  Z20, Z24, Z16
+	VFMADD231PS  Z21, Z24, Z17
+	VFMADD231PS  Z22, Z24, Z18
+	VFMADD231PS  Z23, Z24, Z19
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R10), Z20
+	VMOVUPS      64(R10), Z21
+	VMOVUPS      128(R10), Z22
+	VMOVUPS      192(R10), Z23
+	VBROADCASTSS (R9), Z24
+	VFMADD231PS  Z20, Z24, Z0
+	VFMADD231PS  Z21, Z24, Z1
+	VFMADD231PS  Z22, Z24, Z2
+	VFMADD231PS  Z23, Z24, Z3
+	VBROADCASTSS (R9)(SI*1), Z24
+	VFMADD231PS  Z20, Z24, Z4
+	VFMADD231PS  Z21, Z24, Z5
+	VFMADD231PS  Z22, Z24, Z6
+	VFMADD231PS  Z23, Z24, Z7
+	VBROADCASTSS (R9)(SI*2), Z24
+	VFMADD231PS  Z20, Z24, Z8
+	VFMADD231PS  Z21, Z24, Z9
+	VFMADD231PS  Z22, Z24, Z10
+	VFMADD231PS  Z23, Z24, Z11
+	VBROADCASTSS (R9)(DI*1), Z24
+	VFMADD231PS  Z20, Z24, Z12
+	VFMADD231PS  Z21, Z24, Z13
+	VFMADD231PS  Z22, Z24, Z14
+	VFMADD231PS  Z23, Z24, Z15
+	VBROADCASTSS (R9)(SI*4), Z24
+	VFMADD231PS  Z20, Z24, Z16
+	VFMADD231PS  Z21, Z24, Z17
+	VFMADD231PS  Z22, Z24, Z18
+	VFMADD231PS  Z23, Z24, Z19
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R10), Z20
+	VMOVUPS      64(R10), Z21
+	VMOVUPS      128(R10), Z22
+	VMOVUPS      192(R10), Z23
+	VBROADCASTSS (R9), Z24
+	VFMADD231PS  Z20, Z24, Z0
+	VFMADD231PS  Z21, Z24, Z1
+	VFMADD231PS  Z22, Z24, Z2
+	VFMADD231PS  Z23, Z24, Z3
+	VBROADCASTSS (R9)(SI*1), Z24
+	VFMADD231PS  Z20, Z24, Z4
+	VFMADD231PS  Z21, Z24, Z5
+	VFMADD231PS  Z22, Z24, Z6
+	VFMADD231PS  Z23, Z24, Z7
+	VBROADCASTSS (R9)(SI*2), Z24
+	VFMADD231PS  Z20, Z24, Z8
+	VFMADD231PS  Z21, Z24, Z9
+	VFMADD231PS  Z22, Z24, Z10
+	VFMADD231PS  Z23, Z24, Z11
+	VBROADCASTSS (R9)(DI*1), Z24
+	VFMADD231PS  Z20, Z24, Z12
+	VFMADD231PS  Z21, Z24, Z13
+	VFMADD231PS  Z22, Z24, Z14
+	VFMADD231PS  Z23, Z24, Z15
+	VBROADCASTSS (R9)(SI*4), Z24
+	VFMADD231PS  Z20, Z24, Z16
+	VFMADD231PS  Z21, Z24, Z17
+	VFMADD231PS  Z22, Z24, Z18
+	VFMADD231PS  Z23, Z24, Z19
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l988
+
+l989:
+l985:
 	CMPQ R11, $0x00000001
-	JL   l863
+	JL   l991
 
-l862:
+l990:
 	VMOVUPS      (R10), Z20
 	VMOVUPS      64(R10), Z21
 	VMOVUPS      128(R10), Z22
@@ -16293,15 +18721,15 @@ l862:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l862
+	JGE          l990
 
-l863:
+l991:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000030, R9
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l864
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l992
 	CMPQ    R9, $0x00000010
-	JNE     l866
+	JNE     l994
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -16327,9 +18755,9 @@ l863:
 	VMOVUPS Z18, 128(BX)
 	VMOVUPS Z19, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l867
+	JMP     l995
 
-l866:
+l994:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -16359,12 +18787,12 @@ l866:
 	VMOVUPS Z19, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l867:
-	JMP l865
+l995:
+	JMP l993
 
-l864:
+l992:
 	CMPQ    R9, $0x00000010
-	JNE     l868
+	JNE     l996
 	VMOVUPS (BX), Z20
 	VADDPS  Z20, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -16430,9 +18858,9 @@ l864:
 	VADDPS  Z0, Z19, Z19
 	VMOVUPS Z19, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l869
+	JMP     l997
 
-l868:
+l996:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -16502,19 +18930,19 @@ l868:
 	VMOVUPS   Z19, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l869:
-l865:
+l997:
+l993:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l859
+	JG     l983
 	VZEROUPPER
 	RET
 
-// func avx512Product6x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512Product6x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·avx512Product6x1(SB), NOSPLIT, $0-97
+TEXT ·avx512Product6x1(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -16531,7 +18959,7 @@ TEXT ·avx512Product6x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l870:
+l998:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	ADDQ       cRow+56(FP), R10
@@ -16554,81 +18982,161 @@ l870:
 	MOVQ       a+8(FP), R10
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
+	CMPB       eager+96(FP), $0x00
+	JNE        l999
 	CMPQ       R12, $0x00000004
-	JL         l872
+	JL         l1002
 
-l871:
+l1001:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R11), Z6
+	VBROADCASTSS (R10), Z7
+	VFMADD231PS  Z6, Z7, Z0
+	VBROADCASTSS (R10)(SI*1), Z7
+	VFMADD231PS  Z6, Z7, Z1
+	VBROADCASTSS (R10)(SI*2), Z7
+	VFMADD231PS  Z6, Z7, Z2
+	VBROADCASTSS (R10)(DI*1), Z7
+	VFMADD231PS  Z6, Z7, Z3
+	VBROADCASTSS (R10)(SI*4), Z7
+	VFMADD231PS  Z6, Z7, Z4
+	VBROADCASTSS (R10)(R8*1), Z7
+	VFMADD231PS  Z6, Z7, Z5
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z6
+	VBROADCASTSS (R10), Z7
+	VFMADD231PS  Z6, Z7, Z0
+	VBROADCASTSS (R10)(SI*1), Z7
+	VFMADD231PS  Z6, Z7, Z1
+	VBROADCASTSS (R10)(SI*2), Z7
+	VFMADD231PS  Z6, Z7, Z2
+	VBROADCASTSS (R10)(DI*1), Z7
+	VFMADD231PS  Z6, Z7, Z3
+	VBROADCASTSS (R10)(SI*4), Z7
+	VFMADD231PS  Z6, Z7, Z4
+	VBROADCASTSS (R10)(R8*1), Z7
+	VFMADD231PS  Z6, Z7, Z5
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z6
+	VBROADCASTSS (R10), Z7
+	VFMADD231PS  Z6, Z7, Z0
+	VBROADCASTSS (R10)(SI*1), Z7
+	VFMADD231PS  Z6, Z7, Z1
+	VBROADCASTSS (R10)(SI*2), Z7
+	VFMADD231PS  Z6, Z7, Z2
+	VBROADCASTSS (R10)(DI*1), Z7
+	VFMADD231PS  Z6, Z7, Z3
+	VBROADCASTSS (R10)(SI*4), Z7
+	VFMADD231PS  Z6, Z7, Z4
+	VBROADCASTSS (R10)(R8*1), Z7
+	VFMADD231PS  Z6, Z7, Z5
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z6
+	VBROADCASTSS (R10), Z7
+	VFMADD231PS  Z6, Z7, Z0
+	VBROADCASTSS (R10)(SI*1), Z7
+	VFMADD231PS  Z6, Z7, Z1
+	VBROADCASTSS (R10)(SI*2), Z7
+	VFMADD231PS  Z6, Z7, Z2
+	VBROADCASTSS (R10)(DI*1), Z7
+	VFMADD231PS  Z6, Z7, Z3
+	VBROADCASTSS (R10)(SI*4), Z7
+	VFMADD231PS  Z6, Z7, Z4
+	VBROADCASTSS (R10)(R8*1), Z7
+	VFMADD231PS  Z6, Z7, Z5
+	ADDQ         AX, R10
+	ADDQ         CX, R11
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R11), Z6
-	VBROADCASTSS (R10), Z7
-	VFMADD231PS  Z6, Z7, Z0
-	VBROADCASTSS (R10)(SI*1), Z7
-	VFMADD231PS  Z6, Z7, Z1
-	VBROADCASTSS (R10)(SI*2), Z7
-	VFMADD231PS  Z6, Z7, Z2
-	VBROADCASTSS (R10)(DI*1), Z7
-	VFMADD231PS  Z6, Z7, Z3
-	VBROADCASTSS (R10)(SI*4), Z7
-	VFMADD231PS  Z6, Z7, Z4
-	VBROADCASTSS (R10)(R8*1), Z7
-	VFMADD231PS  Z6, Z7, Z5
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Z6
-	VBROADCASTSS (R10), Z7
-	VFMADD231PS  Z6, Z7, Z0
-	VBROADCASTSS (R10)(SI*1), Z7
-	VFMADD231PS  Z6, Z7, Z1
-	VBROADCASTSS (R10)(SI*2), Z7
-	VFMADD231PS  Z6, Z7, Z2
-	VBROADCASTSS (R10)(DI*1), Z7
-	VFMADD231PS  Z6, Z7, Z3
-	VBROADCASTSS (R10)(SI*4), Z7
-	VFMADD231PS  Z6, Z7, Z4
-	VBROADCASTSS (R10)(R8*1), Z7
-	VFMADD231PS  Z6, Z7, Z5
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Z6
-	VBROADCASTSS (R10), Z7
-	VFMADD231PS  Z6, Z7, Z0
-	VBROADCASTSS (R10)(SI*1), Z7
-	VFMADD231PS  Z6, Z7, Z1
-	VBROADCASTSS (R10)(SI*2), Z7
-	VFMADD231PS  Z6, Z7, Z2
-	VBROADCASTSS (R10)(DI*1), Z7
-	VFMADD231PS  Z6, Z7, Z3
-	VBROADCASTSS (R10)(SI*4), Z7
-	VFMADD231PS  Z6, Z7, Z4
-	VBROADCASTSS (R10)(R8*1), Z7
-	VFMADD231PS  Z6, Z7, Z5
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Z6
-	VBROADCASTSS (R10), Z7
-	VFMADD231PS  Z6, Z7, Z0
-	VBROADCASTSS (R10)(SI*1), Z7
-	VFMADD231PS  Z6, Z7, Z1
-	VBROADCASTSS (R10)(SI*2), Z7
-	VFMADD231PS  Z6, Z7, Z2
-	VBROADCASTSS (R10)(DI*1), Z7
-	VFMADD231PS  Z6, Z7, Z3
-	VBROADCASTSS (R10)(SI*4), Z7
-	VFMADD231PS  Z6, Z7, Z4
-	VBROADCASTSS (R10)(R8*1), Z7
-	VFMADD231PS  Z6, Z7, Z5
-	ADDQ         AX, R10
-	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l871
+	JGE          l1001
 
-l872:
+l1002:
+	JMP l1000
+
+l999:
+	CMPQ R12, $0x00000004
+	JL   l1004
+
+l1003:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R11), Z6
+	VBROADCASTSS (R10), Z7
+	VFMADD231PS  Z6, Z7, Z0
+	VBROADCASTSS (R10)(SI*1), Z7
+	VFMADD231PS  Z6, Z7, Z1
+	VBROADCASTSS (R10)(SI*2), Z7
+	VFMADD231PS  Z6, Z7, Z2
+	VBROADCASTSS (R10)(DI*1), Z7
+	VFMADD231PS  Z6, Z7, Z3
+	VBROADCASTSS (R10)(SI*4), Z7
+	VFMADD231PS  Z6, Z7, Z4
+	VBROADCASTSS (R10)(R8*1), Z7
+	VFMADD231PS  Z6, Z7, Z5
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R11), Z6
+	VBROADCASTSS (R10), Z7
+	VFMADD231PS  Z6, Z7, Z0
+	VBROADCASTSS (R10)(SI*1), Z7
+	VFMADD231PS  Z6, Z7, Z1
+	VBROADCASTSS (R10)(SI*2), Z7
+	VFMADD231PS  Z6, Z7, Z2
+	VBROADCASTSS (R10)(DI*1), Z7
+	VFMADD231PS  Z6, Z7, Z3
+	VBROADCASTSS (R10)(SI*4), Z7
+	VFMADD231PS  Z6, Z7, Z4
+	VBROADCASTSS (R10)(R8*1), Z7
+	VFMADD231PS  Z6, Z7, Z5
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R11), Z6
+	VBROADCASTSS (R10), Z7
+	VFMADD231PS  Z6, Z7, Z0
+	VBROADCASTSS (R10)(SI*1), Z7
+	VFMADD231PS  Z6, Z7, Z1
+	VBROADCASTSS (R10)(SI*2), Z7
+	VFMADD231PS  Z6, Z7, Z2
+	VBROADCASTSS (R10)(DI*1), Z7
+	VFMADD231PS  Z6, Z7, Z3
+	VBROADCASTSS (R10)(SI*4), Z7
+	VFMADD231PS  Z6, Z7, Z4
+	VBROADCASTSS (R10)(R8*1), Z7
+	VFMADD231PS  Z6, Z7, Z5
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R11), Z6
+	VBROADCASTSS (R10), Z7
+	VFMADD231PS  Z6, Z7, Z0
+	VBROADCASTSS (R10)(SI*1), Z7
+	VFMADD231PS  Z6, Z7, Z1
+	VBROADCASTSS (R10)(SI*2), Z7
+	VFMADD231PS  Z6, Z7, Z2
+	VBROADCASTSS (R10)(DI*1), Z7
+	VFMADD231PS  Z6, Z7, Z3
+	VBROADCASTSS (R10)(SI*4), Z7
+	VFMADD231PS  Z6, Z7, Z4
+	VBROADCASTSS (R10)(R8*1), Z7
+	VFMADD231PS  Z6, Z7, Z5
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R12
+	CMPQ         R12, $0x00000004
+	JGE          l1003
+
+l1004:
+l1000:
 	CMPQ R12, $0x00000001
-	JL   l874
+	JL   l1006
 
-l873:
+l1005:
 	VMOVUPS      (R11), Z6
 	VBROADCASTSS (R10), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -16646,15 +19154,15 @@ l873:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l873
+	JGE          l1005
 
-l874:
+l1006:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000000, R10
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l875
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1007
 	CMPQ    R10, $0x00000010
-	JNE     l877
+	JNE     l1009
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
@@ -16667,9 +19175,9 @@ l874:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z5, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l878
+	JMP     l1010
 
-l877:
+l1009:
 	MOVQ    $-1, R11
 	BZHIQ   R10, R11, R11
 	KMOVW   R11, K1
@@ -16686,12 +19194,12 @@ l877:
 	VMOVUPS Z5, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l878:
-	JMP l876
+l1010:
+	JMP l1008
 
-l875:
+l1007:
 	CMPQ    R10, $0x00000010
-	JNE     l879
+	JNE     l1011
 	VMOVUPS (BX), Z6
 	VADDPS  Z6, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -16716,9 +19224,9 @@ l875:
 	VADDPS  Z0, Z5, Z5
 	VMOVUPS Z5, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l880
+	JMP     l1012
 
-l879:
+l1011:
 	MOVQ      $-1, R11
 	BZHIQ     R10, R11, R11
 	KMOVW     R11, K1
@@ -16747,19 +19255,19 @@ l879:
 	VMOVUPS   Z5, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l880:
-l876:
+l1012:
+l1008:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l870
+	JG     l998
 	VZEROUPPER
 	RET
 
-// func avx512Product6x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512Product6x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·avx512Product6x2(SB), NOSPLIT, $0-97
+TEXT ·avx512Product6x2(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -16776,7 +19284,7 @@ TEXT ·avx512Product6x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l881:
+l1013:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	PREFETCHT0 64(R10)
@@ -16811,109 +19319,217 @@ l881:
 	MOVQ       a+8(FP), R10
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
+	CMPB       eager+96(FP), $0x00
+	JNE        l1014
 	CMPQ       R12, $0x00000004
-	JL         l883
+	JL         l1017
 
-l882:
+l1016:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R11), Z12
+	VMOVUPS      64(R11), Z13
+	VBROADCASTSS (R10), Z14
+	VFMADD231PS  Z12, Z14, Z0
+	VFMADD231PS  Z13, Z14, Z1
+	VBROADCASTSS (R10)(SI*1), Z14
+	VFMADD231PS  Z12, Z14, Z2
+	VFMADD231PS  Z13, Z14, Z3
+	VBROADCASTSS (R10)(SI*2), Z14
+	VFMADD231PS  Z12, Z14, Z4
+	VFMADD231PS  Z13, Z14, Z5
+	VBROADCASTSS (R10)(DI*1), Z14
+	VFMADD231PS  Z12, Z14, Z6
+	VFMADD231PS  Z13, Z14, Z7
+	VBROADCASTSS (R10)(SI*4), Z14
+	VFMADD231PS  Z12, Z14, Z8
+	VFMADD231PS  Z13, Z14, Z9
+	VBROADCASTSS (R10)(R8*1), Z14
+	VFMADD231PS  Z12, Z14, Z10
+	VFMADD231PS  Z13, Z14, Z11
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z12
+	VMOVUPS      64(R11), Z13
+	VBROADCASTSS (R10), Z14
+	VFMADD231PS  Z12, Z14, Z0
+	VFMADD231PS  Z13, Z14, Z1
+	VBROADCASTSS (R10)(SI*1), Z14
+	VFMADD231PS  Z12, Z14, Z2
+	VFMADD231PS  Z13, Z14, Z3
+	VBROADCASTSS (R10)(SI*2), Z14
+	VFMADD231PS  Z12, Z14, Z4
+	VFMADD231PS  Z13, Z14, Z5
+	VBROADCASTSS (R10)(DI*1), Z14
+	VFMADD231PS  Z12, Z14, Z6
+	VFMADD231PS  Z13, Z14, Z7
+	VBROADCASTSS (R10)(SI*4), Z14
+	VFMADD231PS  Z12, Z14, Z8
+	VFMADD231PS  Z13, Z14, Z9
+	VBROADCASTSS (R10)(R8*1), Z14
+	VFMADD231PS  Z12, Z14, Z10
+	VFMADD231PS  Z13, Z14, Z11
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z12
+	VMOVUPS      64(R11), Z13
+	VBROADCASTSS (R10), Z14
+	VFMADD231PS  Z12, Z14, Z0
+	VFMADD231PS  Z13, Z14, Z1
+	VBROADCASTSS (R10)(SI*1), Z14
+	VFMADD231PS  Z12, Z14, Z2
+	VFMADD231PS  Z13, Z14, Z3
+	VBROADCASTSS (R10)(SI*2), Z14
+	VFMADD231PS  Z12, Z14, Z4
+	VFMADD231PS  Z13, Z14, Z5
+	VBROADCASTSS (R10)(DI*1), Z14
+	VFMADD231PS  Z12, Z14, Z6
+	VFMADD231PS  Z13, Z14, Z7
+	VBROADCASTSS (R10)(SI*4), Z14
+	VFMADD231PS  Z12, Z14, Z8
+	VFMADD231PS  Z13, Z14, Z9
+	VBROADCASTSS (R10)(R8*1), Z14
+	VFMADD231PS  Z12, Z14, Z10
+	VFMADD231PS  Z13, Z14, Z11
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z12
+	VMOVUPS      64(R11), Z13
+	VBROADCASTSS (R10), Z14
+	VFMADD231PS  Z12, Z14, Z0
+	VFMADD231PS  Z13, Z14, Z1
+	VBROADCASTSS (R10)(SI*1), Z14
+	VFMADD231PS  Z12, Z14, Z2
+	VFMADD231PS  Z13, Z14, Z3
+	VBROADCASTSS (R10)(SI*2), Z14
+	VFMADD231PS  Z12, Z14, Z4
+	VFMADD231PS  Z13, Z14, Z5
+	VBROADCASTSS (R10)(DI*1), Z14
+	VFMADD231PS  Z12, Z14, Z6
+	VFMADD231PS  Z13, Z14, Z7
+	VBROADCASTSS (R10)(SI*4), Z14
+	VFMADD231PS  Z12, Z14, Z8
+	VFMADD231PS  Z13, Z14, Z9
+	VBROADCASTSS (R10)(R8*1), Z14
+	VFMADD231PS  Z12, Z14, Z10
+	VFMADD231PS  Z13, Z14, Z11
+	ADDQ         AX, R10
+	ADDQ         CX, R11
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R11), Z12
-	VMOVUPS      64(R11), Z13
-	VBROADCASTSS (R10), Z14
-	VFMADD231PS  Z12, Z14, Z0
-	VFMADD231PS  Z13, Z14, Z1
-	VBROADCASTSS (R10)(SI*1), Z14
-	VFMADD231PS  Z12, Z14, Z2
-	VFMADD231PS  Z13, Z14, Z3
-	VBROADCASTSS (R10)(SI*2), Z14
-	VFMADD231PS  Z12, Z14, Z4
-	VFMADD231PS  Z13, Z14, Z5
-	VBROADCASTSS (R10)(DI*1), Z14
-	VFMADD231PS  Z12, Z14, Z6
-	VFMADD231PS  Z13, Z14, Z7
-	VBROADCASTSS (R10)(SI*4), Z14
-	VFMADD231PS  Z12, Z14, Z8
-	VFMADD231PS  Z13, Z14, Z9
-	VBROADCASTSS (R10)(R8*1), Z14
-	VFMADD231PS  Z12, Z14, Z10
-	VFMADD231PS  Z13, Z14, Z11
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Z12
-	VMOVUPS      64(R11), Z13
-	VBROADCASTSS (R10), Z14
-	VFMADD231PS  Z12, Z14, Z0
-	VFMADD231PS  Z13, Z14, Z1
-	VBROADCASTSS (R10)(SI*1), Z14
-	VFMADD231PS  Z12, Z14, Z2
-	VFMADD231PS  Z13, Z14, Z3
-	VBROADCASTSS (R10)(SI*2), Z14
-	VFMADD231PS  Z12, Z14, Z4
-	VFMADD231PS  Z13, Z14, Z5
-	VBROADCASTSS (R10)(DI*1), Z14
-	VFMADD231PS  Z12, Z14, Z6
-	VFMADD231PS  Z13, Z14, Z7
-	VBROADCASTSS (R10)(SI*4), Z14
-	VFMADD231PS  Z12, Z14, Z8
-	VFMADD231PS  Z13, Z14, Z9
-	VBROADCASTSS (R10)(R8*1), Z14
-	VFMADD231PS  Z12, Z14, Z10
-	VFMADD231PS  Z13, Z14, Z11
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Z12
-	VMOVUPS      64(R11), Z13
-	VBROADCASTSS (R10), Z14
-	VFMADD231PS  Z12, Z14, Z0
-	VFMADD231PS  Z13, Z14, Z1
-	VBROADCASTSS (R10)(SI*1), Z14
-	VFMADD231PS  Z12, Z14, Z2
-	VFMADD231PS  Z13, Z14, Z3
-	VBROADCASTSS (R10)(SI*2), Z14
-	VFMADD231PS  Z12, Z14, Z4
-	VFMADD231PS  Z13, Z14, Z5
-	VBROADCASTSS (R10)(DI*1), Z14
-	VFMADD231PS  Z12, Z14, Z6
-	VFMADD231PS  Z13, Z14, Z7
-	VBROADCASTSS (R10)(SI*4), Z14
-	VFMADD231PS  Z12, Z14, Z8
-	VFMADD231PS  Z13, Z14, Z9
-	VBROADCASTSS (R10)(R8*1), Z14
-	VFMADD231PS  Z12, Z14, Z10
-	VFMADD231PS  Z13, Z14, Z11
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Z12
-	VMOVUPS      64(R11), Z13
-	VBROADCASTSS (R10), Z14
-	VFMADD231PS  Z12, Z14, Z0
-	VFMADD231PS  Z13, Z14, Z1
-	VBROADCASTSS (R10)(SI*1), Z14
-	VFMADD231PS  Z12, Z14, Z2
-	VFMADD231PS  Z13, Z14, Z3
-	VBROADCASTSS (R10)(SI*2), Z14
-	VFMADD231PS  Z12, Z14, Z4
-	VFMADD231PS  Z13, Z14, Z5
-	VBROADCASTSS (R10)(DI*1), Z14
-	VFMADD231PS  Z12, Z14, Z6
-	VFMADD231PS  Z13, Z14, Z7
-	VBROADCASTSS (R10)(SI*4), Z14
-	VFMADD231PS  Z12, Z14, Z8
-	VFMADD231PS  Z13, Z14, Z9
-	VBROADCASTSS (R10)(R8*1), Z14
-	VFMADD231PS  Z12, Z14, Z10
-	VFMADD231PS  Z13, Z14, Z11
-	ADDQ         AX, R10
-	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l882
+	JGE          l1016
 
-l883:
+l1017:
+	JMP l1015
+
+l1014:
+	CMPQ R12, $0x00000004
+	JL   l1019
+
+l1018:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R11), Z12
+	VMOVUPS      64(R11), Z13
+	VBROADCASTSS (R10), Z14
+	VFMADD231PS  Z12, Z14, Z0
+	VFMADD231PS  Z13, Z14, Z1
+	VBROADCASTSS (R10)(SI*1), Z14
+	VFMADD231PS  Z12, Z14, Z2
+	VFMADD231PS  Z13, Z14, Z3
+	VBROADCASTSS (R10)(SI*2), Z14
+	VFMADD231PS  Z12, Z14, Z4
+	VFMADD231PS  Z13, Z14, Z5
+	VBROADCASTSS (R10)(DI*1), Z14
+	VFMADD231PS  Z12, Z14, Z6
+	VFMADD231PS  Z13, Z14, Z7
+	VBROADCASTSS (R10)(SI*4), Z14
+	VFMADD231PS  Z12, Z14, Z8
+	VFMADD231PS  Z13, Z14, Z9
+	VBROADCASTSS (R10)(R8*1), Z14
+	VFMADD231PS  Z12, Z14, Z10
+	VFMADD231PS  Z13, Z14, Z11
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R11), Z12
+	VMOVUPS      64(R11), Z13
+	VBROADCASTSS (R10), Z14
+	VFMADD231PS  Z12, Z14, Z0
+	VFMADD231PS  Z13, Z14, Z1
+	VBROADCASTSS (R10)(SI*1), Z14
+	VFMADD231PS  Z12, Z14, Z2
+	VFMADD231PS  Z13, Z14, Z3
+	VBROADCASTSS (R10)(SI*2), Z14
+	VFMADD231PS  Z12, Z14, Z4
+	VFMADD231PS  Z13, Z14, Z5
+	VBROADCASTSS (R10)(DI*1), Z14
+	VFMADD231PS  Z12, Z14, Z6
+	VFMADD231PS  Z13, Z14, Z7
+	VBROADCASTSS (R10)(SI*4), Z14
+	VFMADD231PS  Z12, Z14, Z8
+	VFMADD231PS  Z13, Z14, Z9
+	VBROADCASTSS (R10)(R8*1), Z14
+	VFMADD231PS  Z12, Z14, Z10
+	VFMADD231PS  Z13, Z14, Z11
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R11), Z12
+	VMOVUPS      64(R11), Z13
+	VBROADCASTSS (R10), Z14
+	VFMADD231PS  Z12, Z14, Z0
+	VFMADD231PS  Z13, Z14, Z1
+	VBROADCASTSS (R10)(SI*1), Z14
+	VFMADD231PS  Z12, Z14, Z2
+	VFMADD231PS  Z13, Z14, Z3
+	VBROADCASTSS (R10)(SI*2), Z14
+	VFMADD231PS  Z12, Z14, Z4
+	VFMADD231PS  Z13, Z14, Z5
+	VBROADCASTSS (R10)(DI*1), Z14
+	VFMADD231PS  Z12, Z14, Z6
+	VFMADD231PS  Z13, Z14, Z7
+	VBROADCASTSS (R10)(SI*4), Z14
+	VFMADD231PS  Z12, Z14, Z8
+	VFMADD231PS  Z13, Z14, Z9
+	VBROADCASTSS (R10)(R8*1), Z14
+	VFMADD231PS  Z12, Z14, Z10
+	VFMADD231PS  Z13, Z14, Z11
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R11), Z12
+	VMOVUPS      64(R11), Z13
+	VBROADCASTSS (R10), Z14
+	VFMADD231PS  Z12, Z14, Z0
+	VFMADD231PS  Z13, Z14, Z1
+	VBROADCASTSS (R10)(SI*1), Z14
+	VFMADD231PS  Z12, Z14, Z2
+	VFMADD231PS  Z13, Z14, Z3
+	VBROADCASTSS (R10)(SI*2), Z14
+	VFMADD231PS  Z12, Z14, Z4
+	VFMADD231PS  Z13, Z14, Z5
+	VBROADCASTSS (R10)(DI*1), Z14
+	VFMADD231PS  Z12, Z14, Z6
+	VFMADD231PS  Z13, Z14, Z7
+	VBROADCASTSS (R10)(SI*4), Z14
+	VFMADD231PS  Z12, Z14, Z8
+	VFMADD231PS  Z13, Z14, Z9
+	VBROADCASTSS (R10)(R8*1), Z14
+	VFMADD231PS  Z12, Z14, Z10
+	VFMADD231PS  Z13, Z14, Z11
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R12
+	CMPQ         R12, $0x00000004
+	JGE          l1018
+
+l1019:
+l1015:
 	CMPQ R12, $0x00000001
-	JL   l885
+	JL   l1021
 
-l884:
+l1020:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      64(R11), Z13
 	VBROADCASTSS (R10), Z14
@@ -16938,15 +19554,15 @@ l884:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l884
+	JGE          l1020
 
-l885:
+l1021:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000010, R10
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l886
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1022
 	CMPQ    R10, $0x00000010
-	JNE     l888
+	JNE     l1024
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
@@ -16965,9 +19581,9 @@ l885:
 	VMOVUPS Z10, (BX)
 	VMOVUPS Z11, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l889
+	JMP     l1025
 
-l888:
+l1024:
 	MOVQ    $-1, R11
 	BZHIQ   R10, R11, R11
 	KMOVW   R11, K1
@@ -16990,12 +19606,12 @@ l888:
 	VMOVUPS Z11, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l889:
-	JMP l887
+l1025:
+	JMP l1023
 
-l886:
+l1022:
 	CMPQ    R10, $0x00000010
-	JNE     l890
+	JNE     l1026
 	VMOVUPS (BX), Z12
 	VADDPS  Z12, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -17038,9 +19654,9 @@ l886:
 	VADDPS  Z0, Z11, Z11
 	VMOVUPS Z11, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l891
+	JMP     l1027
 
-l890:
+l1026:
 	MOVQ      $-1, R11
 	BZHIQ     R10, R11, R11
 	KMOVW     R11, K1
@@ -17087,19 +19703,19 @@ l890:
 	VMOVUPS   Z11, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l891:
-l887:
+l1027:
+l1023:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l881
+	JG     l1013
 	VZEROUPPER
 	RET
 
-// func avx512Product6x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512Product6x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·avx512Product6x3(SB), NOSPLIT, $0-97
+TEXT ·avx512Product6x3(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -17116,7 +19732,7 @@ TEXT ·avx512Product6x3(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l892:
+l1028:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	PREFETCHT0 64(R10)
@@ -17163,137 +19779,273 @@ l892:
 	MOVQ       a+8(FP), R10
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
+	CMPB       eager+96(FP), $0x00
+	JNE        l1029
 	CMPQ       R12, $0x00000004
-	JL         l894
+	JL         l1032
 
-l893:
+l1031:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R11), Z18
+	VMOVUPS      64(R11), Z19
+	VMOVUPS      128(R11), Z20
+	VBROADCASTSS (R10), Z21
+	VFMADD231PS  Z18, Z21, Z0
+	VFMADD231PS  Z19, Z21, Z1
+	VFMADD231PS  Z20, Z21, Z2
+	VBROADCASTSS (R10)(SI*1), Z21
+	VFMADD231PS  Z18, Z21, Z3
+	VFMADD231PS  Z19, Z21, Z4
+	VFMADD231PS  Z20, Z21, Z5
+	VBROADCASTSS (R10)(SI*2), Z21
+	VFMADD231PS  Z18, Z21, Z6
+	VFMADD231PS  Z19, Z21, Z7
+	VFMADD231PS  Z20, Z21, Z8
+	VBROADCASTSS (R10)(DI*1), Z21
+	VFMADD231PS  Z18, Z21, Z9
+	VFMADD231PS  Z19, Z21, Z10
+	VFMADD231PS  Z20, Z21, Z11
+	VBROADCASTSS (R10)(SI*4), Z21
+	VFMADD231PS  Z18, Z21, Z12
+	VFMADD231PS  Z19, Z21, Z13
+	VFMADD231PS  Z20, Z21, Z14
+	VBROADCASTSS (R10)(R8*1), Z21
+	VFMADD231PS  Z18, Z21, Z15
+	VFMADD231PS  Z19, Z21, Z16
+	VFMADD231PS  Z20, Z21, Z17
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z18
+	VMOVUPS      64(R11), Z19
+	VMOVUPS      128(R11), Z20
+	VBROADCASTSS (R10), Z21
+	VFMADD231PS  Z18, Z21, Z0
+	VFMADD231PS  Z19, Z21, Z1
+	VFMADD231PS  Z20, Z21, Z2
+	VBROADCASTSS (R10)(SI*1), Z21
+	VFMADD231PS  Z18, Z21, Z3
+	VFMADD231PS  Z19, Z21, Z4
+	VFMADD231PS  Z20, Z21, Z5
+	VBROADCASTSS (R10)(SI*2), Z21
+	VFMADD231PS  Z18, Z21, Z6
+	VFMADD231PS  Z19, Z21, Z7
+	VFMADD231PS  Z20, Z21, Z8
+	VBROADCASTSS (R10)(DI*1), Z21
+	VFMADD231PS  Z18, Z21, Z9
+	VFMADD231PS  Z19, Z21, Z10
+	VFMADD231PS  Z20, Z21, Z11
+	VBROADCASTSS (R10)(SI*4), Z21
+	VFMADD231PS  Z18, Z21, Z12
+	VFMADD231PS  Z19, Z21, Z13
+	VFMADD231PS  Z20, Z21, Z14
+	VBROADCASTSS (R10)(R8*1), Z21
+	VFMADD231PS  Z18, Z21, Z15
+	VFMADD231PS  Z19, Z21, Z16
+	VFMADD231PS  Z20, Z21, Z17
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z18
+	VMOVUPS      64(R11), Z19
+	VMOVUPS      128(R11), Z20
+	VBROADCASTSS (R10), Z21
+	VFMADD231PS  Z18, Z21, Z0
+	VFMADD231PS  Z19, Z21, Z1
+	VFMADD231PS  Z20, Z21, Z2
+	VBROADCASTSS (R10)(SI*1), Z21
+	VFMADD231PS  Z18, Z21, Z3
+	VFMADD231PS  Z19, Z21, Z4
+	VFMADD231PS  Z20, Z21, Z5
+	VBROADCASTSS (R10)(SI*2), Z21
+	VFMADD231PS  Z18, Z21, Z6
+	VFMADD231PS  Z19, Z21, Z7
+	VFMADD231PS  Z20, Z21, Z8
+	VBROADCASTSS (R10)(DI*1), Z21
+	VFMADD231PS  Z18, Z21, Z9
+	VFMADD231PS  Z19, Z21, Z10
+	VFMADD231PS  Z20, Z21, Z11
+	VBROADCASTSS (R10)(SI*4), Z21
+	VFMADD231PS  Z18, Z21, Z12
+	VFMADD231PS  Z19, Z21, Z13
+	VFMADD231PS  Z20, Z21, Z14
+	VBROADCASTSS (R10)(R8*1), Z21
+	VFMADD231PS  Z18, Z21, Z15
+	VFMADD231PS  Z19, Z21, Z16
+	VFMADD231PS  Z20, Z21, Z17
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z18
+	VMOVUPS      64(R11), Z19
+	VMOVUPS      128(R11), Z20
+	VBROADCASTSS (R10), Z21
+	VFMADD231PS  Z18, Z21, Z0
+	VFMADD231PS  Z19, Z21, Z1
+	VFMADD231PS  Z20, Z21, Z2
+	VBROADCASTSS (R10)(SI*1), Z21
+	VFMADD231PS  Z18, Z21, Z3
+	VFMADD231PS  Z19, Z21, Z4
+	VFMADD231PS  Z20, Z21, Z5
+	VBROADCASTSS (R10)(SI*2), Z21
+	VFMADD231PS  Z18, Z21, Z6
+	VFMADD231PS  Z19, Z21, Z7
+	VFMADD231PS  Z20, Z21, Z8
+	VBROADCASTSS (R10)(DI*1), Z21
+	VFMADD231PS  Z18, Z21, Z9
+	VFMADD231PS  Z19, Z21, Z10
+	VFMADD231PS  Z20, Z21, Z11
+	VBROADCASTSS (R10)(SI*4), Z21
+	VFMADD231PS  Z18, Z21, Z12
+	VFMADD231PS  Z19, Z21, Z13
+	VFMADD231PS  Z20, Z21, Z14
+	VBROADCASTSS (R10)(R8*1), Z21
+	VFMADD231PS  Z18, Z21, Z15
+	VFMADD231PS  Z19, Z21, Z16
+	VFMADD231PS  Z20, Z21, Z17
+	ADDQ         AX, R10
+	ADDQ         CX, R11
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R11), Z18
-	VMOVUPS      64(R11), Z19
-	VMOVUPS      128(R11), Z20
-	VBROADCASTSS (R10), Z21
-	VFMADD231PS  Z18, Z21, Z0
-	VFMADD231PS  Z19, Z21, Z1
-	VFMADD231PS  Z20, Z21, Z2
-	VBROADCASTSS (R10)(SI*1), Z21
-	VFMADD231PS  Z18, Z21, Z3
-	VFMADD231PS  Z19, Z21, Z4
-	VFMADD231PS  Z20, Z21, Z5
-	VBROADCASTSS (R10)(SI*2), Z21
-	VFMADD231PS  Z18, Z21, Z6
-	VFMADD231PS  Z19, Z21, Z7
-	VFMADD231PS  Z20, Z21, Z8
-	VBROADCASTSS (R10)(DI*1), Z21
-	VFMADD231PS  Z18, Z21, Z9
-	VFMADD231PS  Z19, Z21, Z10
-	VFMADD231PS  Z20, Z21, Z11
-	VBROADCASTSS (R10)(SI*4), Z21
-	VFMADD231PS  Z18, Z21, Z12
-	VFMADD231PS  Z19, Z21, Z13
-	VFMADD231PS  Z20, Z21, Z14
-	VBROADCASTSS (R10)(R8*1), Z21
-	VFMADD231PS  Z18, Z21, Z15
-	VFMADD231PS  Z19, Z21, Z16
-	VFMADD231PS  Z20, Z21, Z17
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Z18
-	VMOVUPS      64(R11), Z19
-	VMOVUPS      128(R11), Z20
-	VBROADCASTSS (R10), Z21
-	VFMADD231PS  Z18, Z21, Z0
-	VFMADD231PS  Z19, Z21, Z1
-	VFMADD231PS  Z20, Z21, Z2
-	VBROADCASTSS (R10)(SI*1), Z21
-	VFMADD231PS  Z18, Z21, Z3
-	VFMADD231PS  Z19, Z21, Z4
-	VFMADD231PS  Z20, Z21, Z5
-	VBROADCASTSS (R10)(SI*2), Z21
-	VFMADD231PS  Z18, Z21, Z6
-	VFMADD231PS  Z19, Z21, Z7
-	VFMADD231PS  Z20, Z21, Z8
-	VBROADCASTSS (R10)(DI*1), Z21
-	VFMADD231PS  Z18, Z21, Z9
-	VFMADD231PS  Z19, Z21, Z10
-	VFMADD231PS  Z20, Z21, Z11
-	VBROADCASTSS (R10)(SI*4), Z21
-	VFMADD231PS  Z18, Z21, Z12
-	VFMADD231PS  Z19, Z21, Z13
-	VFMADD231PS  Z20, Z21, Z14
-	VBROADCASTSS (R10)(R8*1), Z21
-	VFMADD231PS  Z18, Z21, Z15
-	VFMADD231PS  Z19, Z21, Z16
-	VFMADD231PS  Z20, Z21, Z17
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Z18
-	VMOVUPS      64(R11), Z19
-	VMOVUPS      128(R11), Z20
-	VBROADCASTSS (R10), Z21
-	VFMADD231PS  Z18, Z21, Z0
-	VFMADD231PS  Z19, Z21, Z1
-	VFMADD231PS  Z20, Z21, Z2
-	VBROADCASTSS (R10)(SI*1), Z21
-	VFMADD231PS  Z18, Z21, Z3
-	VFMADD231PS  Z19, Z21, Z4
-	VFMADD231PS  Z20, Z21, Z5
-	VBROADCASTSS (R10)(SI*2), Z21
-	VFMADD231PS  Z18, Z21, Z6
-	VFMADD231PS  Z19, Z21, Z7
-	VFMADD231PS  Z20, Z21, Z8
-	VBROADCASTSS (R10)(DI*1), Z21
-	VFMADD231PS  Z18, Z21, Z9
-	VFMADD231PS  Z19, Z21, Z10
-	VFMADD231PS  Z20, Z21, Z11
-	VBROADCASTSS (R10)(SI*4), Z21
-	VFMADD231PS  Z18, Z21, Z12
-	VFMADD231PS  Z19, Z21, Z13
-	VFMADD231PS  Z20, Z21, Z14
-	VBROADCASTSS (R10)(R8*1), Z21
-	VFMADD231PS  Z18, Z21, Z15
-	VFMADD231PS  Z19, Z21, Z16
-	VFMADD231PS  Z20, Z21, Z17
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Z18
-	VMOVUPS      64(R11), Z19
-	VMOVUPS      128(R11), Z20
-	VBROADCASTSS (R10), Z21
-	VFMADD231PS  Z18, Z21, Z0
-	VFMADD231PS  Z19, Z21, Z1
-	VFMADD231PS  Z20, Z21, Z2
-	VBROADCASTSS (R10)(SI*1), Z21
-	VFMADD231PS  Z18, Z21, Z3
-	VFMADD231PS  Z19, Z21, Z4
-	VFMADD231PS  Z20, Z21, Z5
-	VBROADCASTSS (R10)(SI*2), Z21
-	VFMADD231PS  Z18, Z21, Z6
-	VFMADD231PS  Z19, Z21, Z7
-	VFMADD231PS  Z20, Z21, Z8
-	VBROADCASTSS (R10)(DI*1), Z21
-	VFMADD231PS  Z18, Z21, Z9
-	VFMADD231PS  Z19, Z21, Z10
-	VFMADD231PS  Z20, Z21, Z11
-	VBROADCASTSS (R10)(SI*4), Z21
-	VFMADD231PS  Z18, Z21, Z12
-	VFMADD231PS  Z19, Z21, Z13
-	VFMADD231PS  Z20, Z21, Z14
-	VBROADCASTSS (R10)(R8*1), Z21
-	VFMADD231PS  Z18, Z21, Z15
-	VFMADD231PS  Z19, Z21, Z16
-	VFMADD231PS  Z20, Z21, Z17
-	ADDQ         AX, R10
-	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l893
+	JGE          l1031
 
-l894:
+l1032:
+	JMP l1030
+
+l1029:
+	CMPQ R12, $0x00000004
+	JL   l1034
+
+l1033:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R11), Z18
+	VMOVUPS      64(R11), Z19
+	VMOVUPS      128(R11), Z20
+	VBROADCASTSS (R10), Z21
+	VFMADD231PS  Z18, Z21, Z0
+	VFMADD231PS  Z19, Z21, Z1
+	VFMADD231PS  Z20, Z21, Z2
+	VBROADCASTSS (R10)(SI*1), Z21
+	VFMADD231PS  Z18, Z21, Z3
+	VFMADD231PS  Z19, Z21, Z4
+	VFMADD231PS  Z20, Z21, Z5
+	VBROADCASTSS (R10)(SI*2), Z21
+	VFMADD231PS  Z18, Z21, Z6
+	VFMADD231PS  Z19, Z21, Z7
+	VFMADD231PS  Z20, Z21, Z8
+	VBROADCASTSS (R10)(DI*1), Z21
+	VFMADD231PS  Z18, Z21, Z9
+	VFMADD231PS  Z19, Z21, Z10
+	VFMADD231PS  Z20, Z21, Z11
+	VBROADCASTSS (R10)(SI*4), Z21
+	VFMADD231PS  Z18, Z21, Z12
+	VFMADD231PS  Z19, Z21, Z13
+	VFMADD231PS  Z20, Z21, Z14
+	VBROADCASTSS (R10)(R8*1), Z21
+	VFMADD231PS  Z18, Z21, Z15
+	VFMADD231PS  Z19, Z21, Z16
+	VFMADD231PS  Z20, Z21, Z17
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R11), Z18
+	VMOVUPS      64(R11), Z19
+	VMOVUPS      128(R11), Z20
+	VBROADCASTSS (R10), Z21
+	VFMADD231PS  Z18, Z21, Z0
+	VFMADD231PS  Z19, Z21, Z1
+	VFMADD231PS  Z20, Z21, Z2
+	VBROADCASTSS (R10)(SI*1), Z21
+	VFMADD231PS  Z18, Z21, Z3
+	VFMADD231PS  Z19, Z21, Z4
+	VFMADD231PS  Z20, Z21, Z5
+	VBROADCASTSS (R10)(SI*2), Z21
+	VFMADD231PS  Z18, Z21, Z6
+	VFMADD231PS  Z19, Z21, Z7
+	VFMADD231PS  Z20, Z21, Z8
+	VBROADCASTSS (R10)(DI*1), Z21
+	VFMADD231PS  Z18, Z21, Z9
+	VFMADD231PS  Z19, Z21, Z10
+	VFMADD231PS  Z20, Z21, Z11
+	VBROADCASTSS (R10)(SI*4), Z21
+	VFMADD231PS  Z18, Z21, Z12
+	VFMADD231PS  Z19, Z21, Z13
+	VFMADD231PS  Z20, Z21, Z14
+	VBROADCASTSS (R10)(R8*1), Z21
+	VFMADD231PS  Z18, Z21, Z15
+	VFMADD231PS  Z19, Z21, Z16
+	VFMADD231PS  Z20, Z21, Z17
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R11), Z18
+	VMOVUPS      64(R11), Z19
+	VMOVUPS      128(R11), Z20
+	VBROADCASTSS (R10), Z21
+	VFMADD231PS  Z18, Z21, Z0
+	VFMADD231PS  Z19, Z21, Z1
+	VFMADD231PS  Z20, Z21, Z2
+	VBROADCASTSS (R10)(SI*1), Z21
+	VFMADD231PS  Z18, Z21, Z3
+	VFMADD231PS  Z19, Z21, Z4
+	VFMADD231PS  Z20, Z21, Z5
+	VBROADCASTSS (R10)(SI*2), Z21
+	VFMADD231PS  Z18, Z21, Z6
+	VFMADD231PS  Z19, Z21, Z7
+	VFMADD231PS  Z20, Z21, Z8
+	VBROADCASTSS (R10)(DI*1), Z21
+	VFMADD231PS  Z18, Z21, Z9
+	VFMADD231PS  Z19, Z21, Z10
+	VFMADD231PS  Z20, Z21, Z11
+	VBROADCASTSS (R10)(SI*4), Z21
+	VFMADD231PS  Z18, Z21, Z12
+	VFMADD231PS  Z19, Z21, Z13
+	VFMADD231PS  Z20, Z21, Z14
+	VBROADCASTSS (R10)(R8*1), Z21
+	VFMADD231PS  Z18, Z21, Z15
+	VFMADD231PS  Z19, Z21, Z16
+	VFMADD231PS  Z20, Z21, Z17
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R11), Z18
+	VMOVUPS      64(R11), Z19
+	VMOVUPS      128(R11), Z20
+	VBROADCASTSS (R10), Z21
+	VFMADD231PS  Z18, Z21, Z0
+	VFMADD231PS  Z19, Z21, Z1
+	VFMADD231PS  Z20, Z21, Z2
+	VBROADCASTSS (R10)(SI*1), Z21
+	VFMADD231PS  Z18, Z21, Z3
+	VFMADD231PS  Z19, Z21, Z4
+	VFMADD231PS  Z20, Z21, Z5
+	VBROADCASTSS (R10)(SI*2), Z21
+	VFMADD231PS  Z18, Z21, Z6
+	VFMADD231PS  Z19, Z21, Z7
+	VFMADD231PS  Z20, Z21, Z8
+	VBROADCASTSS (R10)(DI*1), Z21
+	VFMADD231PS  Z18, Z21, Z9
+	VFMADD231PS  Z19, Z21, Z10
+	VFMADD231PS  Z20, Z21, Z11
+	VBROADCASTSS (R10)(SI*4), Z21
+	VFMADD231PS  Z18, Z21, Z12
+	VFMADD231PS  Z19, Z21, Z13
+	VFMADD231PS  Z20, Z21, Z14
+	VBROADCASTSS (R10)(R8*1), Z21
+	VFMADD231PS  Z18, Z21, Z15
+	VFMADD231PS  Z19, Z21, Z16
+	VFMADD231PS  Z20, Z21, Z17
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R12
+	CMPQ         R12, $0x00000004
+	JGE          l1033
+
+l1034:
+l1030:
 	CMPQ R12, $0x00000001
-	JL   l896
+	JL   l1036
 
-l895:
+l1035:
 	VMOVUPS      (R11), Z18
 	VMOVUPS      64(R11), Z19
 	VMOVUPS      128(R11), Z20
@@ -17325,15 +20077,15 @@ l895:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l895
+	JGE          l1035
 
-l896:
+l1036:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000020, R10
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l897
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1037
 	CMPQ    R10, $0x00000010
-	JNE     l899
+	JNE     l1039
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -17358,9 +20110,9 @@ l896:
 	VMOVUPS Z16, 64(BX)
 	VMOVUPS Z17, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l900
+	JMP     l1040
 
-l899:
+l1039:
 	MOVQ    $-1, R11
 	BZHIQ   R10, R11, R11
 	KMOVW   R11, K1
@@ -17389,12 +20141,12 @@ l899:
 	VMOVUPS Z17, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l900:
-	JMP l898
+l1040:
+	JMP l1038
 
-l897:
+l1037:
 	CMPQ    R10, $0x00000010
-	JNE     l901
+	JNE     l1041
 	VMOVUPS (BX), Z18
 	VADDPS  Z18, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -17455,9 +20207,9 @@ l897:
 	VADDPS  Z0, Z17, Z17
 	VMOVUPS Z17, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l902
+	JMP     l1042
 
-l901:
+l1041:
 	MOVQ      $-1, R11
 	BZHIQ     R10, R11, R11
 	KMOVW     R11, K1
@@ -17522,19 +20274,19 @@ l901:
 	VMOVUPS   Z17, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l902:
-l898:
+l1042:
+l1038:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l892
+	JG     l1028
 	VZEROUPPER
 	RET
 
-// func avx512Product6x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512Product6x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·avx512Product6x4(SB), NOSPLIT, $0-97
+TEXT ·avx512Product6x4(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -17551,7 +20303,7 @@ TEXT ·avx512Product6x4(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l903:
+l1043:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	PREFETCHT0 64(R10)
@@ -17610,165 +20362,329 @@ l903:
 	MOVQ       a+8(FP), R10
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
+	CMPB       eager+96(FP), $0x00
+	JNE        l1044
 	CMPQ       R12, $0x00000004
-	JL         l905
+	JL         l1047
 
-l904:
+l1046:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	VFMADD231PS  Z24, Z28, Z0
+	VFMADD231PS  Z25, Z28, Z1
+	VFMADD231PS  Z26, Z28, Z2
+	VFMADD231PS  Z27, Z28, Z3
+	VBROADCASTSS (R10)(SI*1), Z28
+	VFMADD231PS  Z24, Z28, Z4
+	VFMADD231PS  Z25, Z28, Z5
+	VFMADD231PS  Z26, Z28, Z6
+	VFMADD231PS  Z27, Z28, Z7
+	VBROADCASTSS (R10)(SI*2), Z28
+	VFMADD231PS  Z24, Z28, Z8
+	VFMADD231PS  Z25, Z28, Z9
+	VFMADD231PS  Z26, Z28, Z10
+	VFMADD231PS  Z27, Z28, Z11
+	VBROADCASTSS (R10)(DI*1), Z28
+	VFMADD231PS  Z24, Z28, Z12
+	VFMADD231PS  Z25, Z28, Z13
+	VFMADD231PS  Z26, Z28, Z14
+	VFMADD231PS  Z27, Z28, Z15
+	VBROADCASTSS (R10)(SI*4), Z28
+	VFMADD231PS  Z24, Z28, Z16
+	VFMADD231PS  Z25, Z28, Z17
+	VFMADD231PS  Z26, Z28, Z18
+	VFMADD231PS  Z27, Z28, Z19
+	VBROADCASTSS (R10)(R8*1), Z28
+	VFMADD231PS  Z24, Z28, Z20
+	VFMADD231PS  Z25, Z28, Z21
+	VFMADD231PS  Z26, Z28, Z22
+	VFMADD231PS  Z27, Z28, Z23
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	VFMADD231PS  Z24, Z28, Z0
+	VFMADD231PS  Z25, Z28, Z1
+	VFMADD231PS  Z26, Z28, Z2
+	VFMADD231PS  Z27, Z28, Z3
+	VBROADCASTSS (R10)(SI*1), Z28
+	VFMADD231PS  Z24, Z28, Z4
+	VFMADD231PS  Z25, Z28, Z5
+	VFMADD231PS  Z26, Z28, Z6
+	VFMADD231PS  Z27, Z28, Z7
+	VBROADCASTSS (R10)(SI*2), Z28
+	VFMADD231PS  Z24, Z28, Z8
+	VFMADD231PS  Z25, Z28, Z9
+	VFMADD231PS  Z26, Z28, Z10
+	VFMADD231PS  Z27, Z28, Z11
+	VBROADCASTSS (R10)(DI*1), Z28
+	VFMADD231PS  Z24, Z28, Z12
+	VFMADD231PS  Z25, Z28, Z13
+	VFMADD231PS  Z26, Z28, Z14
+	VFMADD231PS  Z27, Z28, Z15
+	VBROADCASTSS (R10)(SI*4), Z28
+	VFMADD231PS  Z24, Z28, Z16
+	VFMADD231PS  Z25, Z28, Z17
+	VFMADD231PS  Z26, Z28, Z18
+	VFMADD231PS  Z27, Z28, Z19
+	VBROADCASTSS (R10)(R8*1), Z28
+	VFMADD231PS  Z24, Z28, Z20
+	VFMADD231PS  Z25, Z28, Z21
+	VFMADD231PS  Z26, Z28, Z22
+	VFMADD231PS  Z27, Z28, Z23
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	VFMADD231PS  Z24, Z28, Z0
+	VFMADD231PS  Z25, Z28, Z1
+	VFMADD231PS  Z26, Z28, Z2
+	VFMADD231PS  Z27, Z28, Z3
+	VBROADCASTSS (R10)(SI*1), Z28
+	VFMADD231PS  Z24, Z28, Z4
+	VFMADD231PS  Z25, Z28, Z5
+	VFMADD231PS  Z26, Z28, Z6
+	VFMADD231PS  Z27, Z28, Z7
+	VBROADCASTSS (R10)(SI*2), Z28
+	VFMADD231PS  Z24, Z28, Z8
+	VFMADD231PS  Z25, Z28, Z9
+	VFMADD231PS  Z26, Z28, Z10
+	VFMADD231PS  Z27, Z28, Z11
+	VBROADCASTSS (R10)(DI*1), Z28
+	VFMADD231PS  Z24, Z28, Z12
+	VFMADD231PS  Z25, Z28, Z13
+	VFMADD231PS  Z26, Z28, Z14
+	VFMADD231PS  Z27, Z28, Z15
+	VBROADCASTSS (R10)(SI*4), Z28
+	VFMADD231PS  Z24, Z28, Z16
+	VFMADD231PS  Z25, Z28, Z17
+	VFMADD231PS  Z26, Z28, Z18
+	VFMADD231PS  Z27, Z28, Z19
+	VBROADCASTSS (R10)(R8*1), Z28
+	VFMADD231PS  Z24, Z28, Z20
+	VFMADD231PS  Z25, Z28, Z21
+	VFMADD231PS  Z26, Z28, Z22
+	VFMADD231PS  Z27, Z28, Z23
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	VFMADD231PS  Z24, Z28, Z0
+	VFMADD231PS  Z25, Z28, Z1
+	VFMADD231PS  Z26, Z28, Z2
+	VFMADD231PS  Z27, Z28, Z3
+	VBROADCASTSS (R10)(SI*1), Z28
+	VFMADD231PS  Z24, Z28, Z4
+	VFMADD231PS  Z25, Z28, Z5
+	VFMADD231PS  Z26, Z28, Z6
+	VFMADD231PS  Z27, Z28, Z7
+	VBROADCASTSS (R10)(SI*2), Z28
+	VFMADD231PS  Z24, Z28, Z8
+	VFMADD231PS  Z25, Z28, Z9
+	VFMADD231PS  Z26, Z28, Z10
+	VFMADD231PS  Z27, Z28, Z11
+	VBROADCASTSS (R10)(DI*1), Z28
+	VFMADD231PS  Z24, Z28, Z12
+	VFMADD231PS  Z25, Z28, Z13
+	VFMADD231PS  Z26, Z28, Z14
+	VFMADD231PS  Z27, Z28, Z15
+	VBROADCASTSS (R10)(SI*4), Z28
+	VFMADD231PS  Z24, Z28, Z16
+	VFMADD231PS  Z25, Z28, Z17
+	VFMADD231PS  Z26, Z28, Z18
+	VFMADD231PS  Z27, Z28, Z19
+	VBROADCASTSS (R10)(R8*1), Z28
+	VFMADD231PS  Z24, Z28, Z20
+	VFMADD231PS  Z25, Z28, Z21
+	VFMADD231PS  Z26, Z28, Z22
+	VFMADD231PS  Z27, Z28, Z23
+	ADDQ         AX, R10
+	ADDQ         CX, R11
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R11), Z24
-	VMOVUPS      64(R11), Z25
-	VMOVUPS      128(R11), Z26
-	VMOVUPS      192(R11), Z27
-	VBROADCASTSS (R10), Z28
-	VFMADD231PS  Z24, Z28, Z0
-	VFMADD231PS  Z25, Z28, Z1
-	VFMADD231PS  Z26, Z28, Z2
-	VFMADD231PS  Z27, Z28, Z3
-	VBROADCASTSS (R10)(SI*1), Z28
-	VFMADD231PS  Z24, Z28, Z4
-	VFMADD231PS  Z25, Z28, Z5
-	VFMADD231PS  Z26, Z28, Z6
-	VFMADD231PS  Z27, Z28, Z7
-	VBROADCASTSS (R10)(SI*2), Z28
-	VFMADD231PS  Z24, Z28, Z8
-	VFMADD231PS  Z25, Z28, Z9
-	VFMADD231PS  Z26, Z28, Z10
-	VFMADD231PS  Z27, Z28, Z11
-	VBROADCASTSS (R10)(DI*1), Z28
-	VFMADD231PS  Z24, Z28, Z12
-	VFMADD231PS  Z25, Z28, Z13
-	VFMADD231PS  Z26, Z28, Z14
-	VFMADD231PS  Z27, Z28, Z15
-	VBROADCASTSS (R10)(SI*4), Z28
-	VFMADD231PS  Z24, Z28, Z16
-	VFMADD231PS  Z25, Z28, Z17
-	VFMADD231PS  Z26, Z28, Z18
-	VFMADD231PS  Z27, Z28, Z19
-	VBROADCASTSS (R10)(R8*1), Z28
-	VFMADD231PS  Z24, Z28, Z20
-	VFMADD231PS  Z25, Z28, Z21
-	VFMADD231PS  Z26, Z28, Z22
-	VFMADD231PS  Z27, Z28, Z23
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Z24
-	VMOVUPS      64(R11), Z25
-	VMOVUPS      128(R11), Z26
-	VMOVUPS      192(R11), Z27
-	VBROADCASTSS (R10), Z28
-	VFMADD231PS  Z24, Z28, Z0
-	VFMADD231PS  Z25, Z28, Z1
-	VFMADD231PS  Z26, Z28, Z2
-	VFMADD231PS  Z27, Z28, Z3
-	VBROADCASTSS (R10)(SI*1), Z28
-	VFMADD231PS  Z24, Z28, Z4
-	VFMADD231PS  Z25, Z28, Z5
-	VFMADD231PS  Z26, Z28, Z6
-	VFMADD231PS  Z27, Z28, Z7
-	VBROADCASTSS (R10)(SI*2), Z28
-	VFMADD231PS  Z24, Z28, Z8
-	VFMADD231PS  Z25, Z28, Z9
-	VFMADD231PS  Z26, Z28, Z10
-	VFMADD231PS  Z27, Z28, Z11
-	VBROADCASTSS (R10)(DI*1), Z28
-	VFMADD231PS  Z24, Z28, Z12
-	VFMADD231PS  Z25, Z28, Z13
-	VFMADD231PS  Z26, Z28, Z14
-	VFMADD231PS  Z27, Z28, Z15
-	VBROADCASTSS (R10)(SI*4), Z28
-	VFMADD231PS  Z24, Z28, Z16
-	VFMADD231PS  Z25, Z28, Z17
-	VFMADD231PS  Z26, Z28, Z18
-	VFMADD231PS  Z27, Z28, Z19
-	VBROADCASTSS (R10)(R8*1), Z28
-	VFMADD231PS  Z24, Z28, Z20
-	VFMADD231PS  Z25, Z28, Z21
-	VFMADD231PS  Z26, Z28, Z22
-	VFMADD231PS  Z27, Z28, Z23
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Z24
-	VMOVUPS      64(R11), Z25
-	VMOVUPS      128(R11), Z26
-	VMOVUPS      192(R11), Z27
-	VBROADCASTSS (R10), Z28
-	VFMADD231PS  Z24, Z28, Z0
-	VFMADD231PS  Z25, Z28, Z1
-	VFMADD231PS  Z26, Z28, Z2
-	VFMADD231PS  Z27, Z28, Z3
-	VBROADCASTSS (R10)(SI*1), Z28
-	VFMADD231PS  Z24, Z28, Z4
-	VFMADD231PS  Z25, Z28, Z5
-	VFMADD231PS  Z26, Z28, Z6
-	VFMADD231PS  Z27, Z28, Z7
-	VBROADCASTSS (R10)(SI*2), Z28
-	VFMADD231PS  Z24, Z28, Z8
-	VFMADD231PS  Z25, Z28, Z9
-	VFMADD231PS  Z26, Z28, Z10
-	VFMADD231PS  Z27, Z28, Z11
-	VBROADCASTSS (R10)(DI*1), Z28
-	VFMADD231PS  Z24, Z28, Z12
-	VFMADD231PS  Z25, Z28, Z13
-	VFMADD231PS  Z26, Z28, Z14
-	VFMADD231PS  Z27, Z28, Z15
-	VBROADCASTSS (R10)(SI*4), Z28
-	VFMADD231PS  Z24, Z28, Z16
-	VFMADD231PS  Z25, Z28, Z17
-	VFMADD231PS  Z26, Z28, Z18
-	VFMADD231PS  Z27, Z28, Z19
-	VBROADCASTSS (R10)(R8*1), Z28
-	VFMADD231PS  Z24, Z28, Z20
-	VFMADD231PS  Z25, Z28, Z21
-	VFMADD231PS  Z26, Z28, Z22
-	VFMADD231PS  Z27, Z28, Z23
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Z24
-	VMOVUPS      64(R11), Z25
-	VMOVUPS      128(R11), Z26
-	VMOVUPS      192(R11), Z27
-	VBROADCASTSS (R10), Z28
-	VFMADD231PS  Z24, Z28, Z0
-	VFMADD231PS  Z25, Z28, Z1
-	VFMADD231PS  Z26, Z28, Z2
-	VFMADD231PS  Z27, Z28, Z3
-	VBROADCASTSS (R10)(SI*1), Z28
-	VFMADD231PS  Z24, Z28, Z4
-	VFMADD231PS  Z25, Z28, Z5
-	VFMADD231PS  Z26, Z28, Z6
-	VFMADD231PS  Z27, Z28, Z7
-	VBROADCASTSS (R10)(SI*2), Z28
-	VFMADD231PS  Z24, Z28, Z8
-	VFMADD231PS  Z25, Z28, Z9
-	VFMADD231PS  Z26, Z28, Z10
-	VFMADD231PS  Z27, Z28, Z11
-	VBROADCASTSS (R10)(DI*1), Z28
-	VFMADD231PS  Z24, Z28, Z12
-	VFMADD231PS  Z25, Z28, Z13
-	VFMADD231PS  Z26, Z28, Z14
-	VFMADD231PS  Z27, Z28, Z15
-	VBROADCASTSS (R10)(SI*4), Z28
-	VFMADD231PS  Z24, Z28, Z16
-	VFMADD231PS  Z25, Z28, Z17
-	VFMADD231PS  Z26, Z28, Z18
-	VFMADD231PS  Z27, Z28, Z19
-	VBROADCASTSS (R10)(R8*1), Z28
-	VFMADD231PS  Z24, Z28, Z20
-	VFMADD231PS  Z25, Z28, Z21
-	VFMADD231PS  Z26, Z28, Z22
-	VFMADD231PS  Z27, Z28, Z23
-	ADDQ         AX, R10
-	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l904
+	JGE          l1046
 
-l905:
+l1047:
+	JMP l1045
+
+l1044:
+	CMPQ R12, $0x00000004
+	JL   l1049
+
+l1048:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	VFMADD231PS  Z24, Z28, Z0
+	VFMADD231PS  Z25, Z28, Z1
+	VFMADD231PS  Z26, Z28, Z2
+	VFMADD231PS  Z27, Z28, Z3
+	VBROADCASTSS (R10)(SI*1), Z28
+	VFMADD231PS  Z24, Z28, Z4
+	VFMADD231PS  Z25, Z28, Z5
+	VFMADD231PS  Z26, Z28, Z6
+	VFMADD231PS  Z27, Z28, Z7
+	VBROADCASTSS (R10)(SI*2), Z28
+	VFMADD231PS  Z24, Z28, Z8
+	VFMADD231PS  Z25, Z28, Z9
+	VFMADD231PS  Z26, Z28, Z10
+	VFMADD231PS  Z27, Z28, Z11
+	VBROADCASTSS (R10)(DI*1), Z28
+	VFMADD231PS  Z24, Z28, Z12
+	VFMADD231PS  Z25, Z28, Z13
+	VFMADD231PS  Z26, Z28, Z14
+	VFMADD231PS  Z27, Z28, Z15
+	VBROADCASTSS (R10)(SI*4), Z28
+	VFMADD231PS  Z24, Z28, Z16
+	VFMADD231PS  Z25, Z28, Z17
+	VFMADD231PS  Z26, Z28, Z18
+	VFMADD231PS  Z27, Z28, Z19
+	VBROADCASTSS (R10)(R8*1), Z28
+	VFMADD231PS  Z24, Z28, Z20
+	VFMADD231PS  Z25, Z28, Z21
+	VFMADD231PS  Z26, Z28, Z22
+	VFMADD231PS  Z27, Z28, Z23
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	VFMADD231PS  Z24, Z28, Z0
+	VFMADD231PS  Z25, Z28, Z1
+	VFMADD231PS  Z26, Z28, Z2
+	VFMADD231PS  Z27, Z28, Z3
+	VBROADCASTSS (R10)(SI*1), Z28
+	VFMADD231PS  Z24, Z28, Z4
+	VFMADD231PS  Z25, Z28, Z5
+	VFMADD231PS  Z26, Z28, Z6
+	VFMADD231PS  Z27, Z28, Z7
+	VBROADCASTSS (R10)(SI*2), Z28
+	VFMADD231PS  Z24, Z28, Z8
+	VFMADD231PS  Z25, Z28, Z9
+	VFMADD231PS  Z26, Z28, Z10
+	VFMADD231PS  Z27, Z28, Z11
+	VBROADCASTSS (R10)(DI*1), Z28
+	VFMADD231PS  Z24, Z28, Z12
+	VFMADD231PS  Z25, Z28, Z13
+	VFMADD231PS  Z26, Z28, Z14
+	VFMADD231PS  Z27, Z28, Z15
+	VBROADCASTSS (R10)(SI*4), Z28
+	VFMADD231PS  Z24, Z28, Z16
+	VFMADD231PS  Z25, Z28, Z17
+	VFMADD231PS  Z26, Z28, Z18
+	VFMADD231PS  Z27, Z28, Z19
+	VBROADCASTSS (R10)(R8*1), Z28
+	VFMADD231PS  Z24, Z28, Z20
+	VFMADD231PS  Z25, Z28, Z21
+	VFMADD231PS  Z26, Z28, Z22
+	VFMADD231PS  Z27, Z28, Z23
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	VFMADD231PS  Z24, Z28, Z0
+	VFMADD231PS  Z25, Z28, Z1
+	VFMADD231PS  Z26, Z28, Z2
+	VFMADD231PS  Z27, Z28, Z3
+	VBROADCASTSS (R10)(SI*1), Z28
+	VFMADD231PS  Z24, Z28, Z4
+	VFMADD231PS  Z25, Z28, Z5
+	VFMADD231PS  Z26, Z28, Z6
+	VFMADD231PS  Z27, Z28, Z7
+	VBROADCASTSS (R10)(SI*2), Z28
+	VFMADD231PS  Z24, Z28, Z8
+	VFMADD231PS  Z25, Z28, Z9
+	VFMADD231PS  Z26, Z28, Z10
+	VFMADD231PS  Z27, Z28, Z11
+	VBROADCASTSS (R10)(DI*1), Z28
+	VFMADD231PS  Z24, Z28, Z12
+	VFMADD231PS  Z25, Z28, Z13
+	VFMADD231PS  Z26, Z28, Z14
+	VFMADD231PS  Z27, Z28, Z15
+	VBROADCASTSS (R10)(SI*4), Z28
+	VFMADD231PS  Z24, Z28, Z16
+	VFMADD231PS  Z25, Z28, Z17
+	VFMADD231PS  Z26, Z28, Z18
+	VFMADD231PS  Z27, Z28, Z19
+	VBROADCASTSS (R10)(R8*1), Z28
+	VFMADD231PS  Z24, Z28, Z20
+	VFMADD231PS  Z25, Z28, Z21
+	VFMADD231PS  Z26, Z28, Z22
+	VFMADD231PS  Z27, Z28, Z23
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	VFMADD231PS  Z24, Z28, Z0
+	VFMADD231PS  Z25, Z28, Z1
+	VFMADD231PS  Z26, Z28, Z2
+	VFMADD231PS  Z27, Z28, Z3
+	VBROADCASTSS (R10)(SI*1), Z28
+	VFMADD231PS  Z24, Z28, Z4
+	VFMADD231PS  Z25, Z28, Z5
+	VFMADD231PS  Z26, Z28, Z6
+	VFMADD231PS  Z27, Z28, Z7
+	VBROADCASTSS (R10)(SI*2), Z28
+	VFMADD231PS  Z24, Z28, Z8
+	VFMADD231PS  Z25, Z28, Z9
+	VFMADD231PS  Z26, Z28, Z10
+	VFMADD231PS  Z27, Z28, Z11
+	VBROADCASTSS (R10)(DI*1), Z28
+	VFMADD231PS  Z24, Z28, Z12
+	VFMADD231PS  Z25, Z28, Z13
+	VFMADD231PS  Z26, Z28, Z14
+	VFMADD231PS  Z27, Z28, Z15
+	VBROADCASTSS (R10)(SI*4), Z28
+	VFMADD231PS  Z24, Z28, Z16
+	VFMADD231PS  Z25, Z28, Z17
+	VFMADD231PS  Z26, Z28, Z18
+	VFMADD231PS  Z27, Z28, Z19
+	VBROADCASTSS (R10)(R8*1), Z28
+	VFMADD231PS  Z24, Z28, Z20
+	VFMADD231PS  Z25, Z28, Z21
+	VFMADD231PS  Z26, Z28, Z22
+	VFMADD231PS  Z27, Z28, Z23
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R12
+	CMPQ         R12, $0x00000004
+	JGE          l1048
+
+l1049:
+l1045:
 	CMPQ R12, $0x00000001
-	JL   l907
+	JL   l1051
 
-l906:
+l1050:
 	VMOVUPS      (R11), Z24
 	VMOVUPS      64(R11), Z25
 	VMOVUPS      128(R11), Z26
@@ -17807,15 +20723,15 @@ l906:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l906
+	JGE          l1050
 
-l907:
+l1051:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000030, R10
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l908
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1052
 	CMPQ    R10, $0x00000010
-	JNE     l910
+	JNE     l1054
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -17846,9 +20762,9 @@ l907:
 	VMOVUPS Z22, 128(BX)
 	VMOVUPS Z23, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l911
+	JMP     l1055
 
-l910:
+l1054:
 	MOVQ    $-1, R11
 	BZHIQ   R10, R11, R11
 	KMOVW   R11, K1
@@ -17883,12 +20799,12 @@ l910:
 	VMOVUPS Z23, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l911:
-	JMP l909
+l1055:
+	JMP l1053
 
-l908:
+l1052:
 	CMPQ    R10, $0x00000010
-	JNE     l912
+	JNE     l1056
 	VMOVUPS (BX), Z24
 	VADDPS  Z24, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -17967,9 +20883,9 @@ l908:
 	VADDPS  Z0, Z23, Z23
 	VMOVUPS Z23, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l913
+	JMP     l1057
 
-l912:
+l1056:
 	MOVQ      $-1, R11
 	BZHIQ     R10, R11, R11
 	KMOVW     R11, K1
@@ -18052,13 +20968,13 @@ l912:
 	VMOVUPS   Z23, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l913:
-l909:
+l1057:
+l1053:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l903
+	JG     l1043
 	VZEROUPPER
 	RET
 
@@ -18076,50 +20992,50 @@ TEXT ·avx512Stencil1(SB), NOSPLIT, $0-97
 	MOVQ dst+0(FP), DX
 	MOVQ tiles+24(FP), BX
 
-l914:
+l1058:
 	VXORPS Z0, Z0, Z0
 	MOVQ   u+8(FP), SI
 	MOVQ   x+16(FP), DI
 	MOVQ   outer+32(FP), R8
 	CMPQ   R8, $0x00000001
-	JL     l916
+	JL     l1060
 
-l915:
+l1059:
 	MOVQ SI, R9
 	MOVQ DI, R10
 	MOVQ inner+40(FP), R11
 
-l917:
+l1061:
 	VMOVUPS     (R9), Z1
 	VFMADD231PS (R10), Z1, Z0
 	ADDQ        AX, R9
 	ADDQ        CX, R10
 	DECQ        R11
-	JG          l917
+	JG          l1061
 	ADDQ        uOuter+64(FP), SI
 	ADDQ        xOuter+80(FP), DI
 	SUBQ        $0x00000001, R8
 	CMPQ        R8, $0x00000001
-	JGE         l915
+	JGE         l1059
 
-l916:
+l1060:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l918
+	JNE     l1062
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l919
+	JMP     l1063
 
-l918:
+l1062:
 	VMOVUPS (DX), Z1
 	VADDPS  Z1, Z0, Z0
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l919:
+l1063:
 	MOVQ xStride+56(FP), SI
 	ADDQ SI, x+16(FP)
 	DECQ BX
-	JG   l914
+	JG   l1058
 	VZEROUPPER
 	RET
 
@@ -18138,44 +21054,44 @@ TEXT ·avx512Stencil2(SB), NOSPLIT, $0-97
 	MOVQ xStride+56(FP), BX
 	MOVQ tiles+24(FP), SI
 
-l920:
+l1064:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	MOVQ   u+8(FP), DI
 	MOVQ   x+16(FP), R8
 	MOVQ   outer+32(FP), R9
 	CMPQ   R9, $0x00000001
-	JL     l922
+	JL     l1066
 
-l921:
+l1065:
 	MOVQ DI, R10
 	MOVQ R8, R11
 	MOVQ inner+40(FP), R12
 
-l923:
+l1067:
 	VMOVUPS     (R10), Z2
 	VFMADD231PS (R11), Z2, Z0
 	VFMADD231PS (R11)(BX*1), Z2, Z1
 	ADDQ        AX, R10
 	ADDQ        CX, R11
 	DECQ        R12
-	JG          l923
+	JG          l1067
 	ADDQ        uOuter+64(FP), DI
 	ADDQ        xOuter+80(FP), R8
 	SUBQ        $0x00000001, R9
 	CMPQ        R9, $0x00000001
-	JGE         l921
+	JGE         l1065
 
-l922:
+l1066:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l924
+	JNE     l1068
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z1, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l925
+	JMP     l1069
 
-l924:
+l1068:
 	VMOVUPS (DX), Z2
 	VADDPS  Z2, Z0, Z0
 	VMOVUPS Z0, (DX)
@@ -18185,12 +21101,12 @@ l924:
 	VMOVUPS Z1, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l925:
+l1069:
 	MOVQ   xStride+56(FP), DI
 	IMUL3Q $0x00000002, DI, DI
 	ADDQ   DI, x+16(FP)
 	DECQ   SI
-	JG     l920
+	JG     l1064
 	VZEROUPPER
 	RET
 
@@ -18209,7 +21125,7 @@ TEXT ·avx512Stencil3(SB), NOSPLIT, $0-97
 	MOVQ xStride+56(FP), BX
 	MOVQ tiles+24(FP), SI
 
-l926:
+l1070:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -18217,14 +21133,14 @@ l926:
 	MOVQ   x+16(FP), R8
 	MOVQ   outer+32(FP), R9
 	CMPQ   R9, $0x00000001
-	JL     l928
+	JL     l1072
 
-l927:
+l1071:
 	MOVQ DI, R10
 	MOVQ R8, R11
 	MOVQ inner+40(FP), R12
 
-l929:
+l1073:
 	VMOVUPS     (R10), Z3
 	VFMADD231PS (R11), Z3, Z0
 	VFMADD231PS (R11)(BX*1), Z3, Z1
@@ -18232,25 +21148,25 @@ l929:
 	ADDQ        AX, R10
 	ADDQ        CX, R11
 	DECQ        R12
-	JG          l929
+	JG          l1073
 	ADDQ        uOuter+64(FP), DI
 	ADDQ        xOuter+80(FP), R8
 	SUBQ        $0x00000001, R9
 	CMPQ        R9, $0x00000001
-	JGE         l927
+	JGE         l1071
 
-l928:
+l1072:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l930
+	JNE     l1074
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z1, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z2, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l931
+	JMP     l1075
 
-l930:
+l1074:
 	VMOVUPS (DX), Z3
 	VADDPS  Z3, Z0, Z0
 	VMOVUPS Z0, (DX)
@@ -18264,12 +21180,12 @@ l930:
 	VMOVUPS Z2, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l931:
+l1075:
 	MOVQ   xStride+56(FP), DI
 	IMUL3Q $0x00000003, DI, DI
 	ADDQ   DI, x+16(FP)
 	DECQ   SI
-	JG     l926
+	JG     l1070
 	VZEROUPPER
 	RET
 
@@ -18290,7 +21206,7 @@ TEXT ·avx512Stencil4(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, SI, SI
 	MOVQ   tiles+24(FP), DI
 
-l932:
+l1076:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -18299,14 +21215,14 @@ l932:
 	MOVQ   x+16(FP), R9
 	MOVQ   outer+32(FP), R10
 	CMPQ   R10, $0x00000001
-	JL     l934
+	JL     l1078
 
-l933:
+l1077:
 	MOVQ R8, R11
 	MOVQ R9, R12
 	MOVQ inner+40(FP), R13
 
-l935:
+l1079:
 	VMOVUPS     (R11), Z4
 	VFMADD231PS (R12), Z4, Z0
 	VFMADD231PS (R12)(BX*1), Z4, Z1
@@ -18315,16 +21231,16 @@ l935:
 	ADDQ        AX, R11
 	ADDQ        CX, R12
 	DECQ        R13
-	JG          l935
+	JG          l1079
 	ADDQ        uOuter+64(FP), R8
 	ADDQ        xOuter+80(FP), R9
 	SUBQ        $0x00000001, R10
 	CMPQ        R10, $0x00000001
-	JGE         l933
+	JGE         l1077
 
-l934:
+l1078:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l936
+	JNE     l1080
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z1, (DX)
@@ -18333,9 +21249,9 @@ l934:
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z3, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l937
+	JMP     l1081
 
-l936:
+l1080:
 	VMOVUPS (DX), Z4
 	VADDPS  Z4, Z0, Z0
 	VMOVUPS Z0, (DX)
@@ -18353,12 +21269,12 @@ l936:
 	VMOVUPS Z3, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l937:
+l1081:
 	MOVQ   xStride+56(FP), R8
 	IMUL3Q $0x00000004, R8, R8
 	ADDQ   R8, x+16(FP)
 	DECQ   DI
-	JG     l932
+	JG     l1076
 	VZEROUPPER
 	RET
 
@@ -18379,7 +21295,7 @@ TEXT ·avx512Stencil5(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, SI, SI
 	MOVQ   tiles+24(FP), DI
 
-l938:
+l1082:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -18389,14 +21305,14 @@ l938:
 	MOVQ   x+16(FP), R9
 	MOVQ   outer+32(FP), R10
 	CMPQ   R10, $0x00000001
-	JL     l940
+	JL     l1084
 
-l939:
+l1083:
 	MOVQ R8, R11
 	MOVQ R9, R12
 	MOVQ inner+40(FP), R13
 
-l941:
+l1085:
 	VMOVUPS     (R11), Z5
 	VFMADD231PS (R12), Z5, Z0
 	VFMADD231PS (R12)(BX*1), Z5, Z1
@@ -18406,16 +21322,16 @@ l941:
 	ADDQ        AX, R11
 	ADDQ        CX, R12
 	DECQ        R13
-	JG          l941
+	JG          l1085
 	ADDQ        uOuter+64(FP), R8
 	ADDQ        xOuter+80(FP), R9
 	SUBQ        $0x00000001, R10
 	CMPQ        R10, $0x00000001
-	JGE         l939
+	JGE         l1083
 
-l940:
+l1084:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l942
+	JNE     l1086
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z1, (DX)
@@ -18426,9 +21342,9 @@ l940:
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z4, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l943
+	JMP     l1087
 
-l942:
+l1086:
 	VMOVUPS (DX), Z5
 	VADDPS  Z5, Z0, Z0
 	VMOVUPS Z0, (DX)
@@ -18450,12 +21366,12 @@ l942:
 	VMOVUPS Z4, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l943:
+l1087:
 	MOVQ   xStride+56(FP), R8
 	IMUL3Q $0x00000005, R8, R8
 	ADDQ   R8, x+16(FP)
 	DECQ   DI
-	JG     l938
+	JG     l1082
 	VZEROUPPER
 	RET
 
@@ -18478,7 +21394,7 @@ TEXT ·avx512Stencil6(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, DI, DI
 	MOVQ   tiles+24(FP), R8
 
-l944:
+l1088:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -18489,14 +21405,14 @@ l944:
 	MOVQ   x+16(FP), R10
 	MOVQ   outer+32(FP), R11
 	CMPQ   R11, $0x00000001
-	JL     l946
+	JL     l1090
 
-l945:
+l1089:
 	MOVQ R9, R12
 	MOVQ R10, R13
 	MOVQ inner+40(FP), R14
 
-l947:
+l1091:
 	VMOVUPS     (R12), Z6
 	VFMADD231PS (R13), Z6, Z0
 	VFMADD231PS (R13)(BX*1), Z6, Z1
@@ -18507,16 +21423,16 @@ l947:
 	ADDQ        AX, R12
 	ADDQ        CX, R13
 	DECQ        R14
-	JG          l947
+	JG          l1091
 	ADDQ        uOuter+64(FP), R9
 	ADDQ        xOuter+80(FP), R10
 	SUBQ        $0x00000001, R11
 	CMPQ        R11, $0x00000001
-	JGE         l945
+	JGE         l1089
 
-l946:
+l1090:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l948
+	JNE     l1092
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z1, (DX)
@@ -18529,9 +21445,9 @@ l946:
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z5, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l949
+	JMP     l1093
 
-l948:
+l1092:
 	VMOVUPS (DX), Z6
 	VADDPS  Z6, Z0, Z0
 	VMOVUPS Z0, (DX)
@@ -18557,12 +21473,12 @@ l948:
 	VMOVUPS Z5, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l949:
+l1093:
 	MOVQ   xStride+56(FP), R9
 	IMUL3Q $0x00000006, R9, R9
 	ADDQ   R9, x+16(FP)
 	DECQ   R8
-	JG     l944
+	JG     l1088
 	VZEROUPPER
 	RET
 
@@ -18585,7 +21501,7 @@ TEXT ·avx512Stencil7(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, DI, DI
 	MOVQ   tiles+24(FP), R8
 
-l950:
+l1094:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -18597,14 +21513,14 @@ l950:
 	MOVQ   x+16(FP), R10
 	MOVQ   outer+32(FP), R11
 	CMPQ   R11, $0x00000001
-	JL     l952
+	JL     l1096
 
-l951:
+l1095:
 	MOVQ R9, R12
 	MOVQ R10, R13
 	MOVQ inner+40(FP), R14
 
-l953:
+l1097:
 	VMOVUPS     (R12), Z7
 	VFMADD231PS (R13), Z7, Z0
 	VFMADD231PS (R13)(BX*1), Z7, Z1
@@ -18616,16 +21532,16 @@ l953:
 	ADDQ        AX, R12
 	ADDQ        CX, R13
 	DECQ        R14
-	JG          l953
+	JG          l1097
 	ADDQ        uOuter+64(FP), R9
 	ADDQ        xOuter+80(FP), R10
 	SUBQ        $0x00000001, R11
 	CMPQ        R11, $0x00000001
-	JGE         l951
+	JGE         l1095
 
-l952:
+l1096:
 	CMPB    accumulate+96(FP), $0x00
-	JNE     l954
+	JNE     l1098
 	VMOVUPS Z0, (DX)
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z1, (DX)
@@ -18640,9 +21556,9 @@ l952:
 	ADDQ    dstStride+48(FP), DX
 	VMOVUPS Z6, (DX)
 	ADDQ    dstStride+48(FP), DX
-	JMP     l955
+	JMP     l1099
 
-l954:
+l1098:
 	VMOVUPS (DX), Z7
 	VADDPS  Z7, Z0, Z0
 	VMOVUPS Z0, (DX)
@@ -18672,12 +21588,12 @@ l954:
 	VMOVUPS Z6, (DX)
 	ADDQ    dstStride+48(FP), DX
 
-l955:
+l1099:
 	MOVQ   xStride+56(FP), R9
 	IMUL3Q $0x00000007, R9, R9
 	ADDQ   R9, x+16(FP)
 	DECQ   R8
-	JG     l950
+	JG     l1094
 	VZEROUPPER
 	RET
 
@@ -18693,16 +21609,16 @@ TEXT ·avx512Mix1(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l956
+	JNE  l1100
 	MOVQ repeats+40(FP), SI
 
-l958:
+l1102:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l961
+	JL   l1105
 
-l960:
+l1104:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18710,21 +21626,21 @@ l960:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l962:
+l1106:
 	VMULPS  (R11), Z0, Z1
 	VMOVUPS Z1, (R10)
 	ADDQ    DX, R10
 	ADDQ    $0x00000200, R11
 	DECQ    R9
-	JG      l962
+	JG      l1106
 	ADDQ    $0x00000040, R8
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     l960
+	JGE     l1104
 
-l961:
+l1105:
 	TESTQ     DI, DI
-	JZ        l959
+	JZ        l1103
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18735,31 +21651,31 @@ l961:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l963:
+l1107:
 	VMULPS  (R9), Z0, Z1
 	VMOVUPS Z1, K1, (R8)
 	ADDQ    DX, R8
 	ADDQ    $0x00000200, R9
 	DECQ    DI
-	JG      l963
+	JG      l1107
 
-l959:
+l1103:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l958
-	JMP  l957
+	JG   l1102
+	JMP  l1101
 
-l956:
+l1100:
 	MOVQ repeats+40(FP), SI
 
-l964:
+l1108:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l967
+	JL   l1111
 
-l966:
+l1110:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18767,7 +21683,7 @@ l966:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l968:
+l1112:
 	VMULPS  (R11), Z0, Z1
 	VMOVUPS (R10), Z2
 	VADDPS  Z2, Z1, Z1
@@ -18775,15 +21691,15 @@ l968:
 	ADDQ    DX, R10
 	ADDQ    $0x00000200, R11
 	DECQ    R9
-	JG      l968
+	JG      l1112
 	ADDQ    $0x00000040, R8
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     l966
+	JGE     l1110
 
-l967:
+l1111:
 	TESTQ     DI, DI
-	JZ        l965
+	JZ        l1109
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18794,7 +21710,7 @@ l967:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l969:
+l1113:
 	VMULPS    (R9), Z0, Z1
 	VMOVUPS.Z (R8), K1, Z2
 	VADDPS    Z2, Z1, Z1
@@ -18802,15 +21718,15 @@ l969:
 	ADDQ      DX, R8
 	ADDQ      $0x00000200, R9
 	DECQ      DI
-	JG        l969
+	JG        l1113
 
-l965:
+l1109:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l964
+	JG   l1108
 
-l957:
+l1101:
 	VZEROUPPER
 	RET
 
@@ -18826,16 +21742,16 @@ TEXT ·avx512Mix2(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l970
+	JNE  l1114
 	MOVQ repeats+40(FP), SI
 
-l972:
+l1116:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l975
+	JL   l1119
 
-l974:
+l1118:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18845,22 +21761,22 @@ l974:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l976:
+l1120:
 	VMULPS      (R11), Z0, Z2
 	VFMADD231PS 64(R11), Z1, Z2
 	VMOVUPS     Z2, (R10)
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l976
+	JG          l1120
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l974
+	JGE         l1118
 
-l975:
+l1119:
 	TESTQ     DI, DI
-	JZ        l973
+	JZ        l1117
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18873,32 +21789,32 @@ l975:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l977:
+l1121:
 	VMULPS      (R9), Z0, Z2
 	VFMADD231PS 64(R9), Z1, Z2
 	VMOVUPS     Z2, K1, (R8)
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l977
+	JG          l1121
 
-l973:
+l1117:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l972
-	JMP  l971
+	JG   l1116
+	JMP  l1115
 
-l970:
+l1114:
 	MOVQ repeats+40(FP), SI
 
-l978:
+l1122:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l981
+	JL   l1125
 
-l980:
+l1124:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18908,7 +21824,7 @@ l980:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l982:
+l1126:
 	VMULPS      (R11), Z0, Z2
 	VFMADD231PS 64(R11), Z1, Z2
 	VMOVUPS     (R10), Z3
@@ -18917,15 +21833,15 @@ l982:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l982
+	JG          l1126
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l980
+	JGE         l1124
 
-l981:
+l1125:
 	TESTQ     DI, DI
-	JZ        l979
+	JZ        l1123
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -18938,7 +21854,7 @@ l981:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l983:
+l1127:
 	VMULPS      (R9), Z0, Z2
 	VFMADD231PS 64(R9), Z1, Z2
 	VMOVUPS.Z   (R8), K1, Z3
@@ -18947,15 +21863,15 @@ l983:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l983
+	JG          l1127
 
-l979:
+l1123:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l978
+	JG   l1122
 
-l971:
+l1115:
 	VZEROUPPER
 	RET
 
@@ -18971,16 +21887,16 @@ TEXT ·avx512Mix3(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l984
+	JNE  l1128
 	MOVQ repeats+40(FP), SI
 
-l986:
+l1130:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l989
+	JL   l1133
 
-l988:
+l1132:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -18992,7 +21908,7 @@ l988:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l990:
+l1134:
 	VMULPS      (R11), Z0, Z3
 	VFMADD231PS 64(R11), Z1, Z3
 	VFMADD231PS 128(R11), Z2, Z3
@@ -19000,15 +21916,15 @@ l990:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l990
+	JG          l1134
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l988
+	JGE         l1132
 
-l989:
+l1133:
 	TESTQ     DI, DI
-	JZ        l987
+	JZ        l1131
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19023,7 +21939,7 @@ l989:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l991:
+l1135:
 	VMULPS      (R9), Z0, Z3
 	VFMADD231PS 64(R9), Z1, Z3
 	VFMADD231PS 128(R9), Z2, Z3
@@ -19031,25 +21947,25 @@ l991:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l991
+	JG          l1135
 
-l987:
+l1131:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l986
-	JMP  l985
+	JG   l1130
+	JMP  l1129
 
-l984:
+l1128:
 	MOVQ repeats+40(FP), SI
 
-l992:
+l1136:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l995
+	JL   l1139
 
-l994:
+l1138:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19061,7 +21977,7 @@ l994:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l996:
+l1140:
 	VMULPS      (R11), Z0, Z3
 	VFMADD231PS 64(R11), Z1, Z3
 	VFMADD231PS 128(R11), Z2, Z3
@@ -19071,15 +21987,15 @@ l996:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l996
+	JG          l1140
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l994
+	JGE         l1138
 
-l995:
+l1139:
 	TESTQ     DI, DI
-	JZ        l993
+	JZ        l1137
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19094,7 +22010,7 @@ l995:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l997:
+l1141:
 	VMULPS      (R9), Z0, Z3
 	VFMADD231PS 64(R9), Z1, Z3
 	VFMADD231PS 128(R9), Z2, Z3
@@ -19104,15 +22020,15 @@ l997:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l997
+	JG          l1141
 
-l993:
+l1137:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l992
+	JG   l1136
 
-l985:
+l1129:
 	VZEROUPPER
 	RET
 
@@ -19128,16 +22044,16 @@ TEXT ·avx512Mix4(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l998
+	JNE  l1142
 	MOVQ repeats+40(FP), SI
 
-l1000:
+l1144:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1003
+	JL   l1147
 
-l1002:
+l1146:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19151,7 +22067,7 @@ l1002:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1004:
+l1148:
 	VMULPS      (R11), Z0, Z4
 	VFMADD231PS 64(R11), Z1, Z4
 	VFMADD231PS 128(R11), Z2, Z4
@@ -19160,15 +22076,15 @@ l1004:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1004
+	JG          l1148
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1002
+	JGE         l1146
 
-l1003:
+l1147:
 	TESTQ     DI, DI
-	JZ        l1001
+	JZ        l1145
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19185,7 +22101,7 @@ l1003:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1005:
+l1149:
 	VMULPS      (R9), Z0, Z4
 	VFMADD231PS 64(R9), Z1, Z4
 	VFMADD231PS 128(R9), Z2, Z4
@@ -19194,25 +22110,25 @@ l1005:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1005
+	JG          l1149
 
-l1001:
+l1145:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1000
-	JMP  l999
+	JG   l1144
+	JMP  l1143
 
-l998:
+l1142:
 	MOVQ repeats+40(FP), SI
 
-l1006:
+l1150:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1009
+	JL   l1153
 
-l1008:
+l1152:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19226,7 +22142,7 @@ l1008:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1010:
+l1154:
 	VMULPS      (R11), Z0, Z4
 	VFMADD231PS 64(R11), Z1, Z4
 	VFMADD231PS 128(R11), Z2, Z4
@@ -19237,15 +22153,15 @@ l1010:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1010
+	JG          l1154
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1008
+	JGE         l1152
 
-l1009:
+l1153:
 	TESTQ     DI, DI
-	JZ        l1007
+	JZ        l1151
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19262,7 +22178,7 @@ l1009:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1011:
+l1155:
 	VMULPS      (R9), Z0, Z4
 	VFMADD231PS 64(R9), Z1, Z4
 	VFMADD231PS 128(R9), Z2, Z4
@@ -19273,15 +22189,15 @@ l1011:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1011
+	JG          l1155
 
-l1007:
+l1151:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1006
+	JG   l1150
 
-l999:
+l1143:
 	VZEROUPPER
 	RET
 
@@ -19297,16 +22213,16 @@ TEXT ·avx512Mix5(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l1012
+	JNE  l1156
 	MOVQ repeats+40(FP), SI
 
-l1014:
+l1158:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1017
+	JL   l1161
 
-l1016:
+l1160:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19322,7 +22238,7 @@ l1016:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1018:
+l1162:
 	VMULPS      (R11), Z0, Z5
 	VFMADD231PS 64(R11), Z1, Z5
 	VFMADD231PS 128(R11), Z2, Z5
@@ -19332,15 +22248,15 @@ l1018:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1018
+	JG          l1162
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1016
+	JGE         l1160
 
-l1017:
+l1161:
 	TESTQ     DI, DI
-	JZ        l1015
+	JZ        l1159
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19359,7 +22275,7 @@ l1017:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1019:
+l1163:
 	VMULPS      (R9), Z0, Z5
 	VFMADD231PS 64(R9), Z1, Z5
 	VFMADD231PS 128(R9), Z2, Z5
@@ -19369,25 +22285,25 @@ l1019:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1019
+	JG          l1163
 
-l1015:
+l1159:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1014
-	JMP  l1013
+	JG   l1158
+	JMP  l1157
 
-l1012:
+l1156:
 	MOVQ repeats+40(FP), SI
 
-l1020:
+l1164:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1023
+	JL   l1167
 
-l1022:
+l1166:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19403,7 +22319,7 @@ l1022:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1024:
+l1168:
 	VMULPS      (R11), Z0, Z5
 	VFMADD231PS 64(R11), Z1, Z5
 	VFMADD231PS 128(R11), Z2, Z5
@@ -19415,15 +22331,15 @@ l1024:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1024
+	JG          l1168
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1022
+	JGE         l1166
 
-l1023:
+l1167:
 	TESTQ     DI, DI
-	JZ        l1021
+	JZ        l1165
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19442,7 +22358,7 @@ l1023:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1025:
+l1169:
 	VMULPS      (R9), Z0, Z5
 	VFMADD231PS 64(R9), Z1, Z5
 	VFMADD231PS 128(R9), Z2, Z5
@@ -19454,15 +22370,15 @@ l1025:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1025
+	JG          l1169
 
-l1021:
+l1165:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1020
+	JG   l1164
 
-l1013:
+l1157:
 	VZEROUPPER
 	RET
 
@@ -19478,16 +22394,16 @@ TEXT ·avx512Mix6(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l1026
+	JNE  l1170
 	MOVQ repeats+40(FP), SI
 
-l1028:
+l1172:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1031
+	JL   l1175
 
-l1030:
+l1174:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19505,7 +22421,7 @@ l1030:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1032:
+l1176:
 	VMULPS      (R11), Z0, Z6
 	VFMADD231PS 64(R11), Z1, Z6
 	VFMADD231PS 128(R11), Z2, Z6
@@ -19516,15 +22432,15 @@ l1032:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1032
+	JG          l1176
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1030
+	JGE         l1174
 
-l1031:
+l1175:
 	TESTQ     DI, DI
-	JZ        l1029
+	JZ        l1173
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19545,7 +22461,7 @@ l1031:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1033:
+l1177:
 	VMULPS      (R9), Z0, Z6
 	VFMADD231PS 64(R9), Z1, Z6
 	VFMADD231PS 128(R9), Z2, Z6
@@ -19556,25 +22472,25 @@ l1033:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1033
+	JG          l1177
 
-l1029:
+l1173:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1028
-	JMP  l1027
+	JG   l1172
+	JMP  l1171
 
-l1026:
+l1170:
 	MOVQ repeats+40(FP), SI
 
-l1034:
+l1178:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1037
+	JL   l1181
 
-l1036:
+l1180:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19592,7 +22508,7 @@ l1036:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1038:
+l1182:
 	VMULPS      (R11), Z0, Z6
 	VFMADD231PS 64(R11), Z1, Z6
 	VFMADD231PS 128(R11), Z2, Z6
@@ -19605,15 +22521,15 @@ l1038:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1038
+	JG          l1182
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1036
+	JGE         l1180
 
-l1037:
+l1181:
 	TESTQ     DI, DI
-	JZ        l1035
+	JZ        l1179
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19634,7 +22550,7 @@ l1037:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1039:
+l1183:
 	VMULPS      (R9), Z0, Z6
 	VFMADD231PS 64(R9), Z1, Z6
 	VFMADD231PS 128(R9), Z2, Z6
@@ -19647,15 +22563,15 @@ l1039:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1039
+	JG          l1183
 
-l1035:
+l1179:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1034
+	JG   l1178
 
-l1027:
+l1171:
 	VZEROUPPER
 	RET
 
@@ -19671,16 +22587,16 @@ TEXT ·avx512Mix7(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l1040
+	JNE  l1184
 	MOVQ repeats+40(FP), SI
 
-l1042:
+l1186:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1045
+	JL   l1189
 
-l1044:
+l1188:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19700,7 +22616,7 @@ l1044:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1046:
+l1190:
 	VMULPS      (R11), Z0, Z7
 	VFMADD231PS 64(R11), Z1, Z7
 	VFMADD231PS 128(R11), Z2, Z7
@@ -19712,15 +22628,15 @@ l1046:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1046
+	JG          l1190
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1044
+	JGE         l1188
 
-l1045:
+l1189:
 	TESTQ     DI, DI
-	JZ        l1043
+	JZ        l1187
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19743,7 +22659,7 @@ l1045:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1047:
+l1191:
 	VMULPS      (R9), Z0, Z7
 	VFMADD231PS 64(R9), Z1, Z7
 	VFMADD231PS 128(R9), Z2, Z7
@@ -19755,25 +22671,25 @@ l1047:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1047
+	JG          l1191
 
-l1043:
+l1187:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1042
-	JMP  l1041
+	JG   l1186
+	JMP  l1185
 
-l1040:
+l1184:
 	MOVQ repeats+40(FP), SI
 
-l1048:
+l1192:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1051
+	JL   l1195
 
-l1050:
+l1194:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19793,7 +22709,7 @@ l1050:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1052:
+l1196:
 	VMULPS      (R11), Z0, Z7
 	VFMADD231PS 64(R11), Z1, Z7
 	VFMADD231PS 128(R11), Z2, Z7
@@ -19807,15 +22723,15 @@ l1052:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1052
+	JG          l1196
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1050
+	JGE         l1194
 
-l1051:
+l1195:
 	TESTQ     DI, DI
-	JZ        l1049
+	JZ        l1193
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19838,7 +22754,7 @@ l1051:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1053:
+l1197:
 	VMULPS      (R9), Z0, Z7
 	VFMADD231PS 64(R9), Z1, Z7
 	VFMADD231PS 128(R9), Z2, Z7
@@ -19852,15 +22768,15 @@ l1053:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1053
+	JG          l1197
 
-l1049:
+l1193:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1048
+	JG   l1192
 
-l1041:
+l1185:
 	VZEROUPPER
 	RET
 
@@ -19876,16 +22792,16 @@ TEXT ·avx512Mix8(SB), NOSPLIT, $0-81
 	MOVQ dstStride+48(FP), DX
 	MOVQ srcStride+56(FP), BX
 	CMPB accumulate+80(FP), $0x00
-	JNE  l1054
+	JNE  l1198
 	MOVQ repeats+40(FP), SI
 
-l1056:
+l1200:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1059
+	JL   l1203
 
-l1058:
+l1202:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -19907,7 +22823,7 @@ l1058:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1060:
+l1204:
 	VMULPS      (R11), Z0, Z8
 	VFMADD231PS 64(R11), Z1, Z8
 	VFMADD231PS 128(R11), Z2, Z8
@@ -19920,15 +22836,15 @@ l1060:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1060
+	JG          l1204
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1058
+	JGE         l1202
 
-l1059:
+l1203:
 	TESTQ     DI, DI
-	JZ        l1057
+	JZ        l1201
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -19953,7 +22869,7 @@ l1059:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1061:
+l1205:
 	VMULPS      (R9), Z0, Z8
 	VFMADD231PS 64(R9), Z1, Z8
 	VFMADD231PS 128(R9), Z2, Z8
@@ -19966,25 +22882,25 @@ l1061:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1061
+	JG          l1205
 
-l1057:
+l1201:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1056
-	JMP  l1055
+	JG   l1200
+	JMP  l1199
 
-l1054:
+l1198:
 	MOVQ repeats+40(FP), SI
 
-l1062:
+l1206:
 	MOVQ n+32(FP), DI
 	XORQ R8, R8
 	CMPQ DI, $0x00000010
-	JL   l1065
+	JL   l1209
 
-l1064:
+l1208:
 	MOVQ    weights+16(FP), R11
 	LEAQ    (CX)(R8*1), R9
 	LEAQ    (AX)(R8*1), R10
@@ -20006,7 +22922,7 @@ l1064:
 	ADDQ    BX, R9
 	MOVQ    outputs+24(FP), R9
 
-l1066:
+l1210:
 	VMULPS      (R11), Z0, Z8
 	VFMADD231PS 64(R11), Z1, Z8
 	VFMADD231PS 128(R11), Z2, Z8
@@ -20021,15 +22937,15 @@ l1066:
 	ADDQ        DX, R10
 	ADDQ        $0x00000200, R11
 	DECQ        R9
-	JG          l1066
+	JG          l1210
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         l1064
+	JGE         l1208
 
-l1065:
+l1209:
 	TESTQ     DI, DI
-	JZ        l1063
+	JZ        l1207
 	MOVQ      $-1, R9
 	BZHIQ     DI, R9, R9
 	KMOVW     R9, K1
@@ -20054,7 +22970,7 @@ l1065:
 	ADDQ      BX, DI
 	MOVQ      outputs+24(FP), DI
 
-l1067:
+l1211:
 	VMULPS      (R9), Z0, Z8
 	VFMADD231PS 64(R9), Z1, Z8
 	VFMADD231PS 128(R9), Z2, Z8
@@ -20069,15 +22985,15 @@ l1067:
 	ADDQ        DX, R8
 	ADDQ        $0x00000200, R9
 	DECQ        DI
-	JG          l1067
+	JG          l1211
 
-l1063:
+l1207:
 	ADDQ dstStep+64(FP), AX
 	ADDQ srcStep+72(FP), CX
 	DECQ SI
-	JG   l1062
+	JG   l1206
 
-l1055:
+l1199:
 	VZEROUPPER
 	RET
 
@@ -20095,9 +23011,9 @@ TEXT ·avx512Noise(SB), NOSPLIT, $0-24
 	MOVQ         n+8(FP), CX
 	XORQ         DX, DX
 	CMPQ         CX, $0x00000040
-	JL           l1070
+	JL           l1214
 
-l1069:
+l1213:
 	VBROADCASTSS bits00000010<>+0(SB), Z2
 	VMOVAPS      Z0, Z3
 	VPADDD       Z2, Z0, Z0
@@ -20199,15 +23115,15 @@ l1069:
 	ADDQ         $0x00000100, DX
 	SUBQ         $0x00000040, CX
 	CMPQ         CX, $0x00000040
-	JGE          l1069
+	JGE          l1213
 
-l1070:
+l1214:
 	TESTQ CX, CX
-	JZ    l1068
+	JZ    l1212
 	CMPQ  CX, $0x00000010
-	JL    l1072
+	JL    l1216
 
-l1071:
+l1215:
 	VBROADCASTSS bits00000010<>+0(SB), Z2
 	VMOVAPS      Z0, Z3
 	VPADDD       Z2, Z0, Z0
@@ -20240,11 +23156,11 @@ l1071:
 	ADDQ         $0x00000040, DX
 	SUBQ         $0x00000010, CX
 	CMPQ         CX, $0x00000010
-	JGE          l1071
+	JGE          l1215
 
-l1072:
+l1216:
 	TESTQ        CX, CX
-	JZ           l1068
+	JZ           l1212
 	MOVQ         $-1, BX
 	BZHIQ        CX, BX, BX
 	KMOVW        BX, K1
@@ -20278,7 +23194,7 @@ l1072:
 	VMULPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)(DX*1)
 
-l1068:
+l1212:
 	VZEROUPPER
 	RET
 
@@ -20313,9 +23229,9 @@ TEXT ·avx512Pair(SB), NOSPLIT, $0-32
 	MOVQ    n+24(FP), BX
 	XORQ    SI, SI
 	CMPQ    BX, $0x00000040
-	JL      l1075
+	JL      l1219
 
-l1074:
+l1218:
 	VMOVUPS (CX)(SI*1), Z1
 	VMOVUPS (DX)(SI*1), Z2
 	LONG    $0x486ff262
@@ -20343,15 +23259,15 @@ l1074:
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x00000040, BX
 	CMPQ    BX, $0x00000040
-	JGE     l1074
+	JGE     l1218
 
-l1075:
+l1219:
 	TESTQ BX, BX
-	JZ    l1073
+	JZ    l1217
 	CMPQ  BX, $0x00000010
-	JL    l1077
+	JL    l1221
 
-l1076:
+l1220:
 	VMOVUPS (CX)(SI*1), Z1
 	VMOVUPS (DX)(SI*1), Z2
 	LONG    $0x486ff262
@@ -20361,11 +23277,11 @@ l1076:
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     l1076
+	JGE     l1220
 
-l1077:
+l1221:
 	TESTQ     BX, BX
-	JZ        l1073
+	JZ        l1217
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -20376,13 +23292,13 @@ l1077:
 	VPERMW    Z1, Z0, Z1
 	VMOVUPS   Z1, K1, (AX)(SI*1)
 
-l1073:
+l1217:
 	VZEROUPPER
 	RET
 
-// func avx512PairedProduct1x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512PairedProduct1x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
-TEXT ·avx512PairedProduct1x1(SB), NOSPLIT, $0-97
+TEXT ·avx512PairedProduct1x1(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -20394,7 +23310,7 @@ TEXT ·avx512PairedProduct1x1(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l1078:
+l1222:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	ADDQ       cRow+56(FP), DI
@@ -20402,45 +23318,89 @@ l1078:
 	MOVQ       a+8(FP), DI
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
+	CMPB       eager+96(FP), $0x00
+	JNE        l1223
 	CMPQ       R9, $0x00000004
-	JL         l1080
+	JL         l1226
 
-l1079:
+l1225:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R8), Z1
+	VBROADCASTSS (DI), Z2
+	LONG         $0x486ef262
+	WORD         $0xc152
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z1
+	VBROADCASTSS (DI), Z2
+	LONG         $0x486ef262
+	WORD         $0xc152
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z1
+	VBROADCASTSS (DI), Z2
+	LONG         $0x486ef262
+	WORD         $0xc152
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z1
+	VBROADCASTSS (DI), Z2
+	LONG         $0x486ef262
+	WORD         $0xc152
+	ADDQ         AX, DI
+	ADDQ         CX, R8
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R8), Z1
-	VBROADCASTSS (DI), Z2
-	LONG         $0x486ef262
-	WORD         $0xc152
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Z1
-	VBROADCASTSS (DI), Z2
-	LONG         $0x486ef262
-	WORD         $0xc152
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Z1
-	VBROADCASTSS (DI), Z2
-	LONG         $0x486ef262
-	WORD         $0xc152
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Z1
-	VBROADCASTSS (DI), Z2
-	LONG         $0x486ef262
-	WORD         $0xc152
-	ADDQ         AX, DI
-	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l1079
+	JGE          l1225
 
-l1080:
+l1226:
+	JMP l1224
+
+l1223:
+	CMPQ R9, $0x00000004
+	JL   l1228
+
+l1227:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R8), Z1
+	VBROADCASTSS (DI), Z2
+	LONG         $0x486ef262
+	WORD         $0xc152
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R8), Z1
+	VBROADCASTSS (DI), Z2
+	LONG         $0x486ef262
+	WORD         $0xc152
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R8), Z1
+	VBROADCASTSS (DI), Z2
+	LONG         $0x486ef262
+	WORD         $0xc152
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R8), Z1
+	VBROADCASTSS (DI), Z2
+	LONG         $0x486ef262
+	WORD         $0xc152
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R9
+	CMPQ         R9, $0x00000004
+	JGE          l1227
+
+l1228:
+l1224:
 	CMPQ R9, $0x00000001
-	JL   l1082
+	JL   l1230
 
-l1081:
+l1229:
 	VMOVUPS      (R8), Z1
 	VBROADCASTSS (DI), Z2
 	LONG         $0x486ef262
@@ -20449,39 +23409,39 @@ l1081:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l1081
+	JGE          l1229
 
-l1082:
+l1230:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000000, DI
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l1083
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1231
 	CMPQ    DI, $0x00000010
-	JNE     l1085
+	JNE     l1233
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1086
+	JMP     l1234
 
-l1085:
+l1233:
 	MOVQ    $-1, R8
 	BZHIQ   DI, R8, R8
 	KMOVW   R8, K1
 	VMOVUPS Z0, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l1086:
-	JMP l1084
+l1234:
+	JMP l1232
 
-l1083:
+l1231:
 	CMPQ    DI, $0x00000010
-	JNE     l1087
+	JNE     l1235
 	VMOVUPS (BX), Z1
 	VADDPS  Z1, Z0, Z0
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1088
+	JMP     l1236
 
-l1087:
+l1235:
 	MOVQ      $-1, R8
 	BZHIQ     DI, R8, R8
 	KMOVW     R8, K1
@@ -20490,18 +23450,18 @@ l1087:
 	VMOVUPS   Z0, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l1088:
-l1084:
+l1236:
+l1232:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l1078
+	JG   l1222
 	VZEROUPPER
 	RET
 
-// func avx512PairedProduct1x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512PairedProduct1x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
-TEXT ·avx512PairedProduct1x2(SB), NOSPLIT, $0-97
+TEXT ·avx512PairedProduct1x2(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -20513,7 +23473,7 @@ TEXT ·avx512PairedProduct1x2(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l1089:
+l1237:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	PREFETCHT0 64(DI)
@@ -20523,57 +23483,113 @@ l1089:
 	MOVQ       a+8(FP), DI
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
+	CMPB       eager+96(FP), $0x00
+	JNE        l1238
 	CMPQ       R9, $0x00000004
-	JL         l1091
+	JL         l1241
 
-l1090:
+l1240:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R8), Z2
+	VMOVUPS      64(R8), Z3
+	VBROADCASTSS (DI), Z4
+	LONG         $0x485ef262
+	WORD         $0xc252
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z2
+	VMOVUPS      64(R8), Z3
+	VBROADCASTSS (DI), Z4
+	LONG         $0x485ef262
+	WORD         $0xc252
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z2
+	VMOVUPS      64(R8), Z3
+	VBROADCASTSS (DI), Z4
+	LONG         $0x485ef262
+	WORD         $0xc252
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z2
+	VMOVUPS      64(R8), Z3
+	VBROADCASTSS (DI), Z4
+	LONG         $0x485ef262
+	WORD         $0xc252
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R8), Z2
-	VMOVUPS      64(R8), Z3
-	VBROADCASTSS (DI), Z4
-	LONG         $0x485ef262
-	WORD         $0xc252
-	LONG         $0x485ef262
-	WORD         $0xcb52
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Z2
-	VMOVUPS      64(R8), Z3
-	VBROADCASTSS (DI), Z4
-	LONG         $0x485ef262
-	WORD         $0xc252
-	LONG         $0x485ef262
-	WORD         $0xcb52
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Z2
-	VMOVUPS      64(R8), Z3
-	VBROADCASTSS (DI), Z4
-	LONG         $0x485ef262
-	WORD         $0xc252
-	LONG         $0x485ef262
-	WORD         $0xcb52
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Z2
-	VMOVUPS      64(R8), Z3
-	VBROADCASTSS (DI), Z4
-	LONG         $0x485ef262
-	WORD         $0xc252
-	LONG         $0x485ef262
-	WORD         $0xcb52
-	ADDQ         AX, DI
-	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l1090
+	JGE          l1240
 
-l1091:
+l1241:
+	JMP l1239
+
+l1238:
+	CMPQ R9, $0x00000004
+	JL   l1243
+
+l1242:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R8), Z2
+	VMOVUPS      64(R8), Z3
+	VBROADCASTSS (DI), Z4
+	LONG         $0x485ef262
+	WORD         $0xc252
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R8), Z2
+	VMOVUPS      64(R8), Z3
+	VBROADCASTSS (DI), Z4
+	LONG         $0x485ef262
+	WORD         $0xc252
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R8), Z2
+	VMOVUPS      64(R8), Z3
+	VBROADCASTSS (DI), Z4
+	LONG         $0x485ef262
+	WORD         $0xc252
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R8), Z2
+	VMOVUPS      64(R8), Z3
+	VBROADCASTSS (DI), Z4
+	LONG         $0x485ef262
+	WORD         $0xc252
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R9
+	CMPQ         R9, $0x00000004
+	JGE          l1242
+
+l1243:
+l1239:
 	CMPQ R9, $0x00000001
-	JL   l1093
+	JL   l1245
 
-l1092:
+l1244:
 	VMOVUPS      (R8), Z2
 	VMOVUPS      64(R8), Z3
 	VBROADCASTSS (DI), Z4
@@ -20585,21 +23601,21 @@ l1092:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l1092
+	JGE          l1244
 
-l1093:
+l1245:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000010, DI
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l1094
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1246
 	CMPQ    DI, $0x00000010
-	JNE     l1096
+	JNE     l1248
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1097
+	JMP     l1249
 
-l1096:
+l1248:
 	MOVQ    $-1, R8
 	BZHIQ   DI, R8, R8
 	KMOVW   R8, K1
@@ -20607,12 +23623,12 @@ l1096:
 	VMOVUPS Z1, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l1097:
-	JMP l1095
+l1249:
+	JMP l1247
 
-l1094:
+l1246:
 	CMPQ    DI, $0x00000010
-	JNE     l1098
+	JNE     l1250
 	VMOVUPS (BX), Z2
 	VADDPS  Z2, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -20620,9 +23636,9 @@ l1094:
 	VADDPS  Z0, Z1, Z1
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1099
+	JMP     l1251
 
-l1098:
+l1250:
 	MOVQ      $-1, R8
 	BZHIQ     DI, R8, R8
 	KMOVW     R8, K1
@@ -20634,18 +23650,18 @@ l1098:
 	VMOVUPS   Z1, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l1099:
-l1095:
+l1251:
+l1247:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l1089
+	JG   l1237
 	VZEROUPPER
 	RET
 
-// func avx512PairedProduct1x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512PairedProduct1x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
-TEXT ·avx512PairedProduct1x3(SB), NOSPLIT, $0-97
+TEXT ·avx512PairedProduct1x3(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -20657,7 +23673,7 @@ TEXT ·avx512PairedProduct1x3(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l1100:
+l1252:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	PREFETCHT0 64(DI)
@@ -20669,69 +23685,137 @@ l1100:
 	MOVQ       a+8(FP), DI
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
+	CMPB       eager+96(FP), $0x00
+	JNE        l1253
 	CMPQ       R9, $0x00000004
-	JL         l1102
+	JL         l1256
 
-l1101:
+l1255:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VBROADCASTSS (DI), Z6
+	LONG         $0x484ef262
+	WORD         $0xc352
+	LONG         $0x484ef262
+	WORD         $0xcc52
+	LONG         $0x484ef262
+	WORD         $0xd552
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VBROADCASTSS (DI), Z6
+	LONG         $0x484ef262
+	WORD         $0xc352
+	LONG         $0x484ef262
+	WORD         $0xcc52
+	LONG         $0x484ef262
+	WORD         $0xd552
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VBROADCASTSS (DI), Z6
+	LONG         $0x484ef262
+	WORD         $0xc352
+	LONG         $0x484ef262
+	WORD         $0xcc52
+	LONG         $0x484ef262
+	WORD         $0xd552
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VBROADCASTSS (DI), Z6
+	LONG         $0x484ef262
+	WORD         $0xc352
+	LONG         $0x484ef262
+	WORD         $0xcc52
+	LONG         $0x484ef262
+	WORD         $0xd552
+	ADDQ         AX, DI
+	ADDQ         CX, R8
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R8), Z3
-	VMOVUPS      64(R8), Z4
-	VMOVUPS      128(R8), Z5
-	VBROADCASTSS (DI), Z6
-	LONG         $0x484ef262
-	WORD         $0xc352
-	LONG         $0x484ef262
-	WORD         $0xcc52
-	LONG         $0x484ef262
-	WORD         $0xd552
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Z3
-	VMOVUPS      64(R8), Z4
-	VMOVUPS      128(R8), Z5
-	VBROADCASTSS (DI), Z6
-	LONG         $0x484ef262
-	WORD         $0xc352
-	LONG         $0x484ef262
-	WORD         $0xcc52
-	LONG         $0x484ef262
-	WORD         $0xd552
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Z3
-	VMOVUPS      64(R8), Z4
-	VMOVUPS      128(R8), Z5
-	VBROADCASTSS (DI), Z6
-	LONG         $0x484ef262
-	WORD         $0xc352
-	LONG         $0x484ef262
-	WORD         $0xcc52
-	LONG         $0x484ef262
-	WORD         $0xd552
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Z3
-	VMOVUPS      64(R8), Z4
-	VMOVUPS      128(R8), Z5
-	VBROADCASTSS (DI), Z6
-	LONG         $0x484ef262
-	WORD         $0xc352
-	LONG         $0x484ef262
-	WORD         $0xcc52
-	LONG         $0x484ef262
-	WORD         $0xd552
-	ADDQ         AX, DI
-	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l1101
+	JGE          l1255
 
-l1102:
+l1256:
+	JMP l1254
+
+l1253:
+	CMPQ R9, $0x00000004
+	JL   l1258
+
+l1257:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VBROADCASTSS (DI), Z6
+	LONG         $0x484ef262
+	WORD         $0xc352
+	LONG         $0x484ef262
+	WORD         $0xcc52
+	LONG         $0x484ef262
+	WORD         $0xd552
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VBROADCASTSS (DI), Z6
+	LONG         $0x484ef262
+	WORD         $0xc352
+	LONG         $0x484ef262
+	WORD         $0xcc52
+	LONG         $0x484ef262
+	WORD         $0xd552
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VBROADCASTSS (DI), Z6
+	LONG         $0x484ef262
+	WORD         $0xc352
+	LONG         $0x484ef262
+	WORD         $0xcc52
+	LONG         $0x484ef262
+	WORD         $0xd552
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VBROADCASTSS (DI), Z6
+	LONG         $0x484ef262
+	WORD         $0xc352
+	LONG         $0x484ef262
+	WORD         $0xcc52
+	LONG         $0x484ef262
+	WORD         $0xd552
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R9
+	CMPQ         R9, $0x00000004
+	JGE          l1257
+
+l1258:
+l1254:
 	CMPQ R9, $0x00000001
-	JL   l1104
+	JL   l1260
 
-l1103:
+l1259:
 	VMOVUPS      (R8), Z3
 	VMOVUPS      64(R8), Z4
 	VMOVUPS      128(R8), Z5
@@ -20746,22 +23830,22 @@ l1103:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l1103
+	JGE          l1259
 
-l1104:
+l1260:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000020, DI
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l1105
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1261
 	CMPQ    DI, $0x00000010
-	JNE     l1107
+	JNE     l1263
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1108
+	JMP     l1264
 
-l1107:
+l1263:
 	MOVQ    $-1, R8
 	BZHIQ   DI, R8, R8
 	KMOVW   R8, K1
@@ -20770,12 +23854,12 @@ l1107:
 	VMOVUPS Z2, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l1108:
-	JMP l1106
+l1264:
+	JMP l1262
 
-l1105:
+l1261:
 	CMPQ    DI, $0x00000010
-	JNE     l1109
+	JNE     l1265
 	VMOVUPS (BX), Z3
 	VADDPS  Z3, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -20786,9 +23870,9 @@ l1105:
 	VADDPS  Z0, Z2, Z2
 	VMOVUPS Z2, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1110
+	JMP     l1266
 
-l1109:
+l1265:
 	MOVQ      $-1, R8
 	BZHIQ     DI, R8, R8
 	KMOVW     R8, K1
@@ -20803,18 +23887,18 @@ l1109:
 	VMOVUPS   Z2, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l1110:
-l1106:
+l1266:
+l1262:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l1100
+	JG   l1252
 	VZEROUPPER
 	RET
 
-// func avx512PairedProduct1x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512PairedProduct1x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
-TEXT ·avx512PairedProduct1x4(SB), NOSPLIT, $0-97
+TEXT ·avx512PairedProduct1x4(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -20826,7 +23910,7 @@ TEXT ·avx512PairedProduct1x4(SB), NOSPLIT, $0-97
 	MOVQ c+0(FP), BX
 	MOVQ tiles+32(FP), SI
 
-l1111:
+l1267:
 	MOVQ       BX, DI
 	PREFETCHT0 (DI)
 	PREFETCHT0 64(DI)
@@ -20840,81 +23924,161 @@ l1111:
 	MOVQ       a+8(FP), DI
 	MOVQ       b+16(FP), R8
 	MOVQ       depth+40(FP), R9
+	CMPB       eager+96(FP), $0x00
+	JNE        l1268
 	CMPQ       R9, $0x00000004
-	JL         l1113
+	JL         l1271
 
-l1112:
+l1270:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R8), Z4
+	VMOVUPS      64(R8), Z5
+	VMOVUPS      128(R8), Z6
+	VMOVUPS      192(R8), Z7
+	VBROADCASTSS (DI), Z8
+	LONG         $0x483ef262
+	WORD         $0xc452
+	LONG         $0x483ef262
+	WORD         $0xcd52
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z4
+	VMOVUPS      64(R8), Z5
+	VMOVUPS      128(R8), Z6
+	VMOVUPS      192(R8), Z7
+	VBROADCASTSS (DI), Z8
+	LONG         $0x483ef262
+	WORD         $0xc452
+	LONG         $0x483ef262
+	WORD         $0xcd52
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z4
+	VMOVUPS      64(R8), Z5
+	VMOVUPS      128(R8), Z6
+	VMOVUPS      192(R8), Z7
+	VBROADCASTSS (DI), Z8
+	LONG         $0x483ef262
+	WORD         $0xc452
+	LONG         $0x483ef262
+	WORD         $0xcd52
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Z4
+	VMOVUPS      64(R8), Z5
+	VMOVUPS      128(R8), Z6
+	VMOVUPS      192(R8), Z7
+	VBROADCASTSS (DI), Z8
+	LONG         $0x483ef262
+	WORD         $0xc452
+	LONG         $0x483ef262
+	WORD         $0xcd52
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R8), Z4
-	VMOVUPS      64(R8), Z5
-	VMOVUPS      128(R8), Z6
-	VMOVUPS      192(R8), Z7
-	VBROADCASTSS (DI), Z8
-	LONG         $0x483ef262
-	WORD         $0xc452
-	LONG         $0x483ef262
-	WORD         $0xcd52
-	LONG         $0x483ef262
-	WORD         $0xd652
-	LONG         $0x483ef262
-	WORD         $0xdf52
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Z4
-	VMOVUPS      64(R8), Z5
-	VMOVUPS      128(R8), Z6
-	VMOVUPS      192(R8), Z7
-	VBROADCASTSS (DI), Z8
-	LONG         $0x483ef262
-	WORD         $0xc452
-	LONG         $0x483ef262
-	WORD         $0xcd52
-	LONG         $0x483ef262
-	WORD         $0xd652
-	LONG         $0x483ef262
-	WORD         $0xdf52
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Z4
-	VMOVUPS      64(R8), Z5
-	VMOVUPS      128(R8), Z6
-	VMOVUPS      192(R8), Z7
-	VBROADCASTSS (DI), Z8
-	LONG         $0x483ef262
-	WORD         $0xc452
-	LONG         $0x483ef262
-	WORD         $0xcd52
-	LONG         $0x483ef262
-	WORD         $0xd652
-	LONG         $0x483ef262
-	WORD         $0xdf52
-	ADDQ         AX, DI
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Z4
-	VMOVUPS      64(R8), Z5
-	VMOVUPS      128(R8), Z6
-	VMOVUPS      192(R8), Z7
-	VBROADCASTSS (DI), Z8
-	LONG         $0x483ef262
-	WORD         $0xc452
-	LONG         $0x483ef262
-	WORD         $0xcd52
-	LONG         $0x483ef262
-	WORD         $0xd652
-	LONG         $0x483ef262
-	WORD         $0xdf52
-	ADDQ         AX, DI
-	ADDQ         CX, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          l1112
+	JGE          l1270
 
-l1113:
+l1271:
+	JMP l1269
+
+l1268:
+	CMPQ R9, $0x00000004
+	JL   l1273
+
+l1272:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R8), Z4
+	VMOVUPS      64(R8), Z5
+	VMOVUPS      128(R8), Z6
+	VMOVUPS      192(R8), Z7
+	VBROADCASTSS (DI), Z8
+	LONG         $0x483ef262
+	WORD         $0xc452
+	LONG         $0x483ef262
+	WORD         $0xcd52
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R8), Z4
+	VMOVUPS      64(R8), Z5
+	VMOVUPS      128(R8), Z6
+	VMOVUPS      192(R8), Z7
+	VBROADCASTSS (DI), Z8
+	LONG         $0x483ef262
+	WORD         $0xc452
+	LONG         $0x483ef262
+	WORD         $0xcd52
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R8), Z4
+	VMOVUPS      64(R8), Z5
+	VMOVUPS      128(R8), Z6
+	VMOVUPS      192(R8), Z7
+	VBROADCASTSS (DI), Z8
+	LONG         $0x483ef262
+	WORD         $0xc452
+	LONG         $0x483ef262
+	WORD         $0xcd52
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R8), Z4
+	VMOVUPS      64(R8), Z5
+	VMOVUPS      128(R8), Z6
+	VMOVUPS      192(R8), Z7
+	VBROADCASTSS (DI), Z8
+	LONG         $0x483ef262
+	WORD         $0xc452
+	LONG         $0x483ef262
+	WORD         $0xcd52
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	ADDQ         AX, DI
+	ADDQ         CX, R8
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R9
+	CMPQ         R9, $0x00000004
+	JGE          l1272
+
+l1273:
+l1269:
 	CMPQ R9, $0x00000001
-	JL   l1115
+	JL   l1275
 
-l1114:
+l1274:
 	VMOVUPS      (R8), Z4
 	VMOVUPS      64(R8), Z5
 	VMOVUPS      128(R8), Z6
@@ -20932,23 +24096,23 @@ l1114:
 	ADDQ         CX, R8
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          l1114
+	JGE          l1274
 
-l1115:
+l1275:
 	MOVQ    width+48(FP), DI
 	SUBQ    $0x00000030, DI
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l1116
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1276
 	CMPQ    DI, $0x00000010
-	JNE     l1118
+	JNE     l1278
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
 	VMOVUPS Z3, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1119
+	JMP     l1279
 
-l1118:
+l1278:
 	MOVQ    $-1, R8
 	BZHIQ   DI, R8, R8
 	KMOVW   R8, K1
@@ -20958,12 +24122,12 @@ l1118:
 	VMOVUPS Z3, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l1119:
-	JMP l1117
+l1279:
+	JMP l1277
 
-l1116:
+l1276:
 	CMPQ    DI, $0x00000010
-	JNE     l1120
+	JNE     l1280
 	VMOVUPS (BX), Z4
 	VADDPS  Z4, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -20977,9 +24141,9 @@ l1116:
 	VADDPS  Z0, Z3, Z3
 	VMOVUPS Z3, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1121
+	JMP     l1281
 
-l1120:
+l1280:
 	MOVQ      $-1, R8
 	BZHIQ     DI, R8, R8
 	KMOVW     R8, K1
@@ -20997,18 +24161,18 @@ l1120:
 	VMOVUPS   Z3, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l1121:
-l1117:
+l1281:
+l1277:
 	MOVQ aRow+64(FP), DI
 	ADDQ DI, a+8(FP)
 	DECQ SI
-	JG   l1111
+	JG   l1267
 	VZEROUPPER
 	RET
 
-// func avx512PairedProduct2x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512PairedProduct2x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
-TEXT ·avx512PairedProduct2x1(SB), NOSPLIT, $0-97
+TEXT ·avx512PairedProduct2x1(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -21021,7 +24185,7 @@ TEXT ·avx512PairedProduct2x1(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l1122:
+l1282:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -21032,57 +24196,113 @@ l1122:
 	MOVQ       a+8(FP), R8
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
+	CMPB       eager+96(FP), $0x00
+	JNE        l1283
 	CMPQ       R10, $0x00000004
-	JL         l1124
+	JL         l1286
 
-l1123:
+l1285:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z2
+	VBROADCASTSS (R8), Z3
+	LONG         $0x4866f262
+	WORD         $0xc252
+	VBROADCASTSS (R8)(SI*1), Z3
+	LONG         $0x4866f262
+	WORD         $0xca52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z2
+	VBROADCASTSS (R8), Z3
+	LONG         $0x4866f262
+	WORD         $0xc252
+	VBROADCASTSS (R8)(SI*1), Z3
+	LONG         $0x4866f262
+	WORD         $0xca52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z2
+	VBROADCASTSS (R8), Z3
+	LONG         $0x4866f262
+	WORD         $0xc252
+	VBROADCASTSS (R8)(SI*1), Z3
+	LONG         $0x4866f262
+	WORD         $0xca52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z2
+	VBROADCASTSS (R8), Z3
+	LONG         $0x4866f262
+	WORD         $0xc252
+	VBROADCASTSS (R8)(SI*1), Z3
+	LONG         $0x4866f262
+	WORD         $0xca52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R9), Z2
-	VBROADCASTSS (R8), Z3
-	LONG         $0x4866f262
-	WORD         $0xc252
-	VBROADCASTSS (R8)(SI*1), Z3
-	LONG         $0x4866f262
-	WORD         $0xca52
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z2
-	VBROADCASTSS (R8), Z3
-	LONG         $0x4866f262
-	WORD         $0xc252
-	VBROADCASTSS (R8)(SI*1), Z3
-	LONG         $0x4866f262
-	WORD         $0xca52
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z2
-	VBROADCASTSS (R8), Z3
-	LONG         $0x4866f262
-	WORD         $0xc252
-	VBROADCASTSS (R8)(SI*1), Z3
-	LONG         $0x4866f262
-	WORD         $0xca52
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z2
-	VBROADCASTSS (R8), Z3
-	LONG         $0x4866f262
-	WORD         $0xc252
-	VBROADCASTSS (R8)(SI*1), Z3
-	LONG         $0x4866f262
-	WORD         $0xca52
-	ADDQ         AX, R8
-	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l1123
+	JGE          l1285
 
-l1124:
+l1286:
+	JMP l1284
+
+l1283:
+	CMPQ R10, $0x00000004
+	JL   l1288
+
+l1287:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z2
+	VBROADCASTSS (R8), Z3
+	LONG         $0x4866f262
+	WORD         $0xc252
+	VBROADCASTSS (R8)(SI*1), Z3
+	LONG         $0x4866f262
+	WORD         $0xca52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R9), Z2
+	VBROADCASTSS (R8), Z3
+	LONG         $0x4866f262
+	WORD         $0xc252
+	VBROADCASTSS (R8)(SI*1), Z3
+	LONG         $0x4866f262
+	WORD         $0xca52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R9), Z2
+	VBROADCASTSS (R8), Z3
+	LONG         $0x4866f262
+	WORD         $0xc252
+	VBROADCASTSS (R8)(SI*1), Z3
+	LONG         $0x4866f262
+	WORD         $0xca52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R9), Z2
+	VBROADCASTSS (R8), Z3
+	LONG         $0x4866f262
+	WORD         $0xc252
+	VBROADCASTSS (R8)(SI*1), Z3
+	LONG         $0x4866f262
+	WORD         $0xca52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l1287
+
+l1288:
+l1284:
 	CMPQ R10, $0x00000001
-	JL   l1126
+	JL   l1290
 
-l1125:
+l1289:
 	VMOVUPS      (R9), Z2
 	VBROADCASTSS (R8), Z3
 	LONG         $0x4866f262
@@ -21094,22 +24314,22 @@ l1125:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l1125
+	JGE          l1289
 
-l1126:
+l1290:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000000, R8
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l1127
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1291
 	CMPQ    R8, $0x00000010
-	JNE     l1129
+	JNE     l1293
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1130
+	JMP     l1294
 
-l1129:
+l1293:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -21118,12 +24338,12 @@ l1129:
 	VMOVUPS Z1, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l1130:
-	JMP l1128
+l1294:
+	JMP l1292
 
-l1127:
+l1291:
 	CMPQ    R8, $0x00000010
-	JNE     l1131
+	JNE     l1295
 	VMOVUPS (BX), Z2
 	VADDPS  Z2, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -21132,9 +24352,9 @@ l1127:
 	VADDPS  Z0, Z1, Z1
 	VMOVUPS Z1, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1132
+	JMP     l1296
 
-l1131:
+l1295:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -21147,19 +24367,19 @@ l1131:
 	VMOVUPS   Z1, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l1132:
-l1128:
+l1296:
+l1292:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l1122
+	JG     l1282
 	VZEROUPPER
 	RET
 
-// func avx512PairedProduct2x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512PairedProduct2x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
-TEXT ·avx512PairedProduct2x2(SB), NOSPLIT, $0-97
+TEXT ·avx512PairedProduct2x2(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -21172,7 +24392,7 @@ TEXT ·avx512PairedProduct2x2(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l1133:
+l1297:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -21187,77 +24407,153 @@ l1133:
 	MOVQ       a+8(FP), R8
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
+	CMPB       eager+96(FP), $0x00
+	JNE        l1298
 	CMPQ       R10, $0x00000004
-	JL         l1135
+	JL         l1301
 
-l1134:
+l1300:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VBROADCASTSS (R8), Z6
+	LONG         $0x484ef262
+	WORD         $0xc452
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R8)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xd452
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VBROADCASTSS (R8), Z6
+	LONG         $0x484ef262
+	WORD         $0xc452
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R8)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xd452
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VBROADCASTSS (R8), Z6
+	LONG         $0x484ef262
+	WORD         $0xc452
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R8)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xd452
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VBROADCASTSS (R8), Z6
+	LONG         $0x484ef262
+	WORD         $0xc452
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R8)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xd452
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R9), Z4
-	VMOVUPS      64(R9), Z5
-	VBROADCASTSS (R8), Z6
-	LONG         $0x484ef262
-	WORD         $0xc452
-	LONG         $0x484ef262
-	WORD         $0xcd52
-	VBROADCASTSS (R8)(SI*1), Z6
-	LONG         $0x484ef262
-	WORD         $0xd452
-	LONG         $0x484ef262
-	WORD         $0xdd52
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z4
-	VMOVUPS      64(R9), Z5
-	VBROADCASTSS (R8), Z6
-	LONG         $0x484ef262
-	WORD         $0xc452
-	LONG         $0x484ef262
-	WORD         $0xcd52
-	VBROADCASTSS (R8)(SI*1), Z6
-	LONG         $0x484ef262
-	WORD         $0xd452
-	LONG         $0x484ef262
-	WORD         $0xdd52
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z4
-	VMOVUPS      64(R9), Z5
-	VBROADCASTSS (R8), Z6
-	LONG         $0x484ef262
-	WORD         $0xc452
-	LONG         $0x484ef262
-	WORD         $0xcd52
-	VBROADCASTSS (R8)(SI*1), Z6
-	LONG         $0x484ef262
-	WORD         $0xd452
-	LONG         $0x484ef262
-	WORD         $0xdd52
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z4
-	VMOVUPS      64(R9), Z5
-	VBROADCASTSS (R8), Z6
-	LONG         $0x484ef262
-	WORD         $0xc452
-	LONG         $0x484ef262
-	WORD         $0xcd52
-	VBROADCASTSS (R8)(SI*1), Z6
-	LONG         $0x484ef262
-	WORD         $0xd452
-	LONG         $0x484ef262
-	WORD         $0xdd52
-	ADDQ         AX, R8
-	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l1134
+	JGE          l1300
 
-l1135:
+l1301:
+	JMP l1299
+
+l1298:
+	CMPQ R10, $0x00000004
+	JL   l1303
+
+l1302:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VBROADCASTSS (R8), Z6
+	LONG         $0x484ef262
+	WORD         $0xc452
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R8)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xd452
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VBROADCASTSS (R8), Z6
+	LONG         $0x484ef262
+	WORD         $0xc452
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R8)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xd452
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VBROADCASTSS (R8), Z6
+	LONG         $0x484ef262
+	WORD         $0xc452
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R8)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xd452
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VBROADCASTSS (R8), Z6
+	LONG         $0x484ef262
+	WORD         $0xc452
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R8)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xd452
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l1302
+
+l1303:
+l1299:
 	CMPQ R10, $0x00000001
-	JL   l1137
+	JL   l1305
 
-l1136:
+l1304:
 	VMOVUPS      (R9), Z4
 	VMOVUPS      64(R9), Z5
 	VBROADCASTSS (R8), Z6
@@ -21274,24 +24570,24 @@ l1136:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l1136
+	JGE          l1304
 
-l1137:
+l1305:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000010, R8
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l1138
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1306
 	CMPQ    R8, $0x00000010
-	JNE     l1140
+	JNE     l1308
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z2, (BX)
 	VMOVUPS Z3, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1141
+	JMP     l1309
 
-l1140:
+l1308:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -21302,12 +24598,12 @@ l1140:
 	VMOVUPS Z3, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l1141:
-	JMP l1139
+l1309:
+	JMP l1307
 
-l1138:
+l1306:
 	CMPQ    R8, $0x00000010
-	JNE     l1142
+	JNE     l1310
 	VMOVUPS (BX), Z4
 	VADDPS  Z4, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -21322,9 +24618,9 @@ l1138:
 	VADDPS  Z0, Z3, Z3
 	VMOVUPS Z3, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1143
+	JMP     l1311
 
-l1142:
+l1310:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -21343,19 +24639,19 @@ l1142:
 	VMOVUPS   Z3, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l1143:
-l1139:
+l1311:
+l1307:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l1133
+	JG     l1297
 	VZEROUPPER
 	RET
 
-// func avx512PairedProduct2x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512PairedProduct2x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
-TEXT ·avx512PairedProduct2x3(SB), NOSPLIT, $0-97
+TEXT ·avx512PairedProduct2x3(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -21368,7 +24664,7 @@ TEXT ·avx512PairedProduct2x3(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l1144:
+l1312:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -21387,97 +24683,193 @@ l1144:
 	MOVQ       a+8(FP), R8
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
+	CMPB       eager+96(FP), $0x00
+	JNE        l1313
 	CMPQ       R10, $0x00000004
-	JL         l1146
+	JL         l1316
 
-l1145:
+l1315:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VMOVUPS      128(R9), Z8
+	VBROADCASTSS (R8), Z9
+	LONG         $0x4836f262
+	WORD         $0xc652
+	LONG         $0x4836f262
+	WORD         $0xcf52
+	LONG         $0x4836d262
+	WORD         $0xd052
+	VBROADCASTSS (R8)(SI*1), Z9
+	LONG         $0x4836f262
+	WORD         $0xde52
+	LONG         $0x4836f262
+	WORD         $0xe752
+	LONG         $0x4836d262
+	WORD         $0xe852
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VMOVUPS      128(R9), Z8
+	VBROADCASTSS (R8), Z9
+	LONG         $0x4836f262
+	WORD         $0xc652
+	LONG         $0x4836f262
+	WORD         $0xcf52
+	LONG         $0x4836d262
+	WORD         $0xd052
+	VBROADCASTSS (R8)(SI*1), Z9
+	LONG         $0x4836f262
+	WORD         $0xde52
+	LONG         $0x4836f262
+	WORD         $0xe752
+	LONG         $0x4836d262
+	WORD         $0xe852
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VMOVUPS      128(R9), Z8
+	VBROADCASTSS (R8), Z9
+	LONG         $0x4836f262
+	WORD         $0xc652
+	LONG         $0x4836f262
+	WORD         $0xcf52
+	LONG         $0x4836d262
+	WORD         $0xd052
+	VBROADCASTSS (R8)(SI*1), Z9
+	LONG         $0x4836f262
+	WORD         $0xde52
+	LONG         $0x4836f262
+	WORD         $0xe752
+	LONG         $0x4836d262
+	WORD         $0xe852
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VMOVUPS      128(R9), Z8
+	VBROADCASTSS (R8), Z9
+	LONG         $0x4836f262
+	WORD         $0xc652
+	LONG         $0x4836f262
+	WORD         $0xcf52
+	LONG         $0x4836d262
+	WORD         $0xd052
+	VBROADCASTSS (R8)(SI*1), Z9
+	LONG         $0x4836f262
+	WORD         $0xde52
+	LONG         $0x4836f262
+	WORD         $0xe752
+	LONG         $0x4836d262
+	WORD         $0xe852
+	ADDQ         AX, R8
+	ADDQ         CX, R9
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R9), Z6
-	VMOVUPS      64(R9), Z7
-	VMOVUPS      128(R9), Z8
-	VBROADCASTSS (R8), Z9
-	LONG         $0x4836f262
-	WORD         $0xc652
-	LONG         $0x4836f262
-	WORD         $0xcf52
-	LONG         $0x4836d262
-	WORD         $0xd052
-	VBROADCASTSS (R8)(SI*1), Z9
-	LONG         $0x4836f262
-	WORD         $0xde52
-	LONG         $0x4836f262
-	WORD         $0xe752
-	LONG         $0x4836d262
-	WORD         $0xe852
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z6
-	VMOVUPS      64(R9), Z7
-	VMOVUPS      128(R9), Z8
-	VBROADCASTSS (R8), Z9
-	LONG         $0x4836f262
-	WORD         $0xc652
-	LONG         $0x4836f262
-	WORD         $0xcf52
-	LONG         $0x4836d262
-	WORD         $0xd052
-	VBROADCASTSS (R8)(SI*1), Z9
-	LONG         $0x4836f262
-	WORD         $0xde52
-	LONG         $0x4836f262
-	WORD         $0xe752
-	LONG         $0x4836d262
-	WORD         $0xe852
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z6
-	VMOVUPS      64(R9), Z7
-	VMOVUPS      128(R9), Z8
-	VBROADCASTSS (R8), Z9
-	LONG         $0x4836f262
-	WORD         $0xc652
-	LONG         $0x4836f262
-	WORD         $0xcf52
-	LONG         $0x4836d262
-	WORD         $0xd052
-	VBROADCASTSS (R8)(SI*1), Z9
-	LONG         $0x4836f262
-	WORD         $0xde52
-	LONG         $0x4836f262
-	WORD         $0xe752
-	LONG         $0x4836d262
-	WORD         $0xe852
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z6
-	VMOVUPS      64(R9), Z7
-	VMOVUPS      128(R9), Z8
-	VBROADCASTSS (R8), Z9
-	LONG         $0x4836f262
-	WORD         $0xc652
-	LONG         $0x4836f262
-	WORD         $0xcf52
-	LONG         $0x4836d262
-	WORD         $0xd052
-	VBROADCASTSS (R8)(SI*1), Z9
-	LONG         $0x4836f262
-	WORD         $0xde52
-	LONG         $0x4836f262
-	WORD         $0xe752
-	LONG         $0x4836d262
-	WORD         $0xe852
-	ADDQ         AX, R8
-	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l1145
+	JGE          l1315
 
-l1146:
+l1316:
+	JMP l1314
+
+l1313:
+	CMPQ R10, $0x00000004
+	JL   l1318
+
+l1317:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VMOVUPS      128(R9), Z8
+	VBROADCASTSS (R8), Z9
+	LONG         $0x4836f262
+	WORD         $0xc652
+	LONG         $0x4836f262
+	WORD         $0xcf52
+	LONG         $0x4836d262
+	WORD         $0xd052
+	VBROADCASTSS (R8)(SI*1), Z9
+	LONG         $0x4836f262
+	WORD         $0xde52
+	LONG         $0x4836f262
+	WORD         $0xe752
+	LONG         $0x4836d262
+	WORD         $0xe852
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VMOVUPS      128(R9), Z8
+	VBROADCASTSS (R8), Z9
+	LONG         $0x4836f262
+	WORD         $0xc652
+	LONG         $0x4836f262
+	WORD         $0xcf52
+	LONG         $0x4836d262
+	WORD         $0xd052
+	VBROADCASTSS (R8)(SI*1), Z9
+	LONG         $0x4836f262
+	WORD         $0xde52
+	LONG         $0x4836f262
+	WORD         $0xe752
+	LONG         $0x4836d262
+	WORD         $0xe852
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VMOVUPS      128(R9), Z8
+	VBROADCASTSS (R8), Z9
+	LONG         $0x4836f262
+	WORD         $0xc652
+	LONG         $0x4836f262
+	WORD         $0xcf52
+	LONG         $0x4836d262
+	WORD         $0xd052
+	VBROADCASTSS (R8)(SI*1), Z9
+	LONG         $0x4836f262
+	WORD         $0xde52
+	LONG         $0x4836f262
+	WORD         $0xe752
+	LONG         $0x4836d262
+	WORD         $0xe852
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VMOVUPS      128(R9), Z8
+	VBROADCASTSS (R8), Z9
+	LONG         $0x4836f262
+	WORD         $0xc652
+	LONG         $0x4836f262
+	WORD         $0xcf52
+	LONG         $0x4836d262
+	WORD         $0xd052
+	VBROADCASTSS (R8)(SI*1), Z9
+	LONG         $0x4836f262
+	WORD         $0xde52
+	LONG         $0x4836f262
+	WORD         $0xe752
+	LONG         $0x4836d262
+	WORD         $0xe852
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l1317
+
+l1318:
+l1314:
 	CMPQ R10, $0x00000001
-	JL   l1148
+	JL   l1320
 
-l1147:
+l1319:
 	VMOVUPS      (R9), Z6
 	VMOVUPS      64(R9), Z7
 	VMOVUPS      128(R9), Z8
@@ -21499,15 +24891,15 @@ l1147:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l1147
+	JGE          l1319
 
-l1148:
+l1320:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000020, R8
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l1149
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1321
 	CMPQ    R8, $0x00000010
-	JNE     l1151
+	JNE     l1323
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -21516,9 +24908,9 @@ l1148:
 	VMOVUPS Z4, 64(BX)
 	VMOVUPS Z5, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1152
+	JMP     l1324
 
-l1151:
+l1323:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -21531,12 +24923,12 @@ l1151:
 	VMOVUPS Z5, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l1152:
-	JMP l1150
+l1324:
+	JMP l1322
 
-l1149:
+l1321:
 	CMPQ    R8, $0x00000010
-	JNE     l1153
+	JNE     l1325
 	VMOVUPS (BX), Z6
 	VADDPS  Z6, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -21557,9 +24949,9 @@ l1149:
 	VADDPS  Z0, Z5, Z5
 	VMOVUPS Z5, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1154
+	JMP     l1326
 
-l1153:
+l1325:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -21584,19 +24976,19 @@ l1153:
 	VMOVUPS   Z5, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l1154:
-l1150:
+l1326:
+l1322:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l1144
+	JG     l1312
 	VZEROUPPER
 	RET
 
-// func avx512PairedProduct2x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512PairedProduct2x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
-TEXT ·avx512PairedProduct2x4(SB), NOSPLIT, $0-97
+TEXT ·avx512PairedProduct2x4(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -21609,7 +25001,7 @@ TEXT ·avx512PairedProduct2x4(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l1155:
+l1327:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -21632,117 +25024,233 @@ l1155:
 	MOVQ       a+8(FP), R8
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
+	CMPB       eager+96(FP), $0x00
+	JNE        l1328
 	CMPQ       R10, $0x00000004
-	JL         l1157
+	JL         l1331
 
-l1156:
+l1330:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc052
+	LONG         $0x481ed262
+	WORD         $0xc952
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xe052
+	LONG         $0x481ed262
+	WORD         $0xe952
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc052
+	LONG         $0x481ed262
+	WORD         $0xc952
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xe052
+	LONG         $0x481ed262
+	WORD         $0xe952
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc052
+	LONG         $0x481ed262
+	WORD         $0xc952
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xe052
+	LONG         $0x481ed262
+	WORD         $0xe952
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc052
+	LONG         $0x481ed262
+	WORD         $0xc952
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xe052
+	LONG         $0x481ed262
+	WORD         $0xe952
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R9), Z8
-	VMOVUPS      64(R9), Z9
-	VMOVUPS      128(R9), Z10
-	VMOVUPS      192(R9), Z11
-	VBROADCASTSS (R8), Z12
-	LONG         $0x481ed262
-	WORD         $0xc052
-	LONG         $0x481ed262
-	WORD         $0xc952
-	LONG         $0x481ed262
-	WORD         $0xd252
-	LONG         $0x481ed262
-	WORD         $0xdb52
-	VBROADCASTSS (R8)(SI*1), Z12
-	LONG         $0x481ed262
-	WORD         $0xe052
-	LONG         $0x481ed262
-	WORD         $0xe952
-	LONG         $0x481ed262
-	WORD         $0xf252
-	LONG         $0x481ed262
-	WORD         $0xfb52
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z8
-	VMOVUPS      64(R9), Z9
-	VMOVUPS      128(R9), Z10
-	VMOVUPS      192(R9), Z11
-	VBROADCASTSS (R8), Z12
-	LONG         $0x481ed262
-	WORD         $0xc052
-	LONG         $0x481ed262
-	WORD         $0xc952
-	LONG         $0x481ed262
-	WORD         $0xd252
-	LONG         $0x481ed262
-	WORD         $0xdb52
-	VBROADCASTSS (R8)(SI*1), Z12
-	LONG         $0x481ed262
-	WORD         $0xe052
-	LONG         $0x481ed262
-	WORD         $0xe952
-	LONG         $0x481ed262
-	WORD         $0xf252
-	LONG         $0x481ed262
-	WORD         $0xfb52
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z8
-	VMOVUPS      64(R9), Z9
-	VMOVUPS      128(R9), Z10
-	VMOVUPS      192(R9), Z11
-	VBROADCASTSS (R8), Z12
-	LONG         $0x481ed262
-	WORD         $0xc052
-	LONG         $0x481ed262
-	WORD         $0xc952
-	LONG         $0x481ed262
-	WORD         $0xd252
-	LONG         $0x481ed262
-	WORD         $0xdb52
-	VBROADCASTSS (R8)(SI*1), Z12
-	LONG         $0x481ed262
-	WORD         $0xe052
-	LONG         $0x481ed262
-	WORD         $0xe952
-	LONG         $0x481ed262
-	WORD         $0xf252
-	LONG         $0x481ed262
-	WORD         $0xfb52
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z8
-	VMOVUPS      64(R9), Z9
-	VMOVUPS      128(R9), Z10
-	VMOVUPS      192(R9), Z11
-	VBROADCASTSS (R8), Z12
-	LONG         $0x481ed262
-	WORD         $0xc052
-	LONG         $0x481ed262
-	WORD         $0xc952
-	LONG         $0x481ed262
-	WORD         $0xd252
-	LONG         $0x481ed262
-	WORD         $0xdb52
-	VBROADCASTSS (R8)(SI*1), Z12
-	LONG         $0x481ed262
-	WORD         $0xe052
-	LONG         $0x481ed262
-	WORD         $0xe952
-	LONG         $0x481ed262
-	WORD         $0xf252
-	LONG         $0x481ed262
-	WORD         $0xfb52
-	ADDQ         AX, R8
-	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l1156
+	JGE          l1330
 
-l1157:
+l1331:
+	JMP l1329
+
+l1328:
+	CMPQ R10, $0x00000004
+	JL   l1333
+
+l1332:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc052
+	LONG         $0x481ed262
+	WORD         $0xc952
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xe052
+	LONG         $0x481ed262
+	WORD         $0xe952
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc052
+	LONG         $0x481ed262
+	WORD         $0xc952
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xe052
+	LONG         $0x481ed262
+	WORD         $0xe952
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc052
+	LONG         $0x481ed262
+	WORD         $0xc952
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xe052
+	LONG         $0x481ed262
+	WORD         $0xe952
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VMOVUPS      128(R9), Z10
+	VMOVUPS      192(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc052
+	LONG         $0x481ed262
+	WORD         $0xc952
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xe052
+	LONG         $0x481ed262
+	WORD         $0xe952
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l1332
+
+l1333:
+l1329:
 	CMPQ R10, $0x00000001
-	JL   l1159
+	JL   l1335
 
-l1158:
+l1334:
 	VMOVUPS      (R9), Z8
 	VMOVUPS      64(R9), Z9
 	VMOVUPS      128(R9), Z10
@@ -21769,15 +25277,15 @@ l1158:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l1158
+	JGE          l1334
 
-l1159:
+l1335:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000030, R8
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l1160
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1336
 	CMPQ    R8, $0x00000010
-	JNE     l1162
+	JNE     l1338
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -21788,9 +25296,9 @@ l1159:
 	VMOVUPS Z6, 128(BX)
 	VMOVUPS Z7, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1163
+	JMP     l1339
 
-l1162:
+l1338:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -21805,12 +25313,12 @@ l1162:
 	VMOVUPS Z7, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l1163:
-	JMP l1161
+l1339:
+	JMP l1337
 
-l1160:
+l1336:
 	CMPQ    R8, $0x00000010
-	JNE     l1164
+	JNE     l1340
 	VMOVUPS (BX), Z8
 	VADDPS  Z8, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -21837,9 +25345,9 @@ l1160:
 	VADDPS  Z0, Z7, Z7
 	VMOVUPS Z7, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1165
+	JMP     l1341
 
-l1164:
+l1340:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -21870,19 +25378,19 @@ l1164:
 	VMOVUPS   Z7, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l1165:
-l1161:
+l1341:
+l1337:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000002, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l1155
+	JG     l1327
 	VZEROUPPER
 	RET
 
-// func avx512PairedProduct3x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512PairedProduct3x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
-TEXT ·avx512PairedProduct3x1(SB), NOSPLIT, $0-97
+TEXT ·avx512PairedProduct3x1(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -21895,7 +25403,7 @@ TEXT ·avx512PairedProduct3x1(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l1166:
+l1342:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	ADDQ       cRow+56(FP), R8
@@ -21909,69 +25417,137 @@ l1166:
 	MOVQ       a+8(FP), R8
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
+	CMPB       eager+96(FP), $0x00
+	JNE        l1343
 	CMPQ       R10, $0x00000004
-	JL         l1168
+	JL         l1346
 
-l1167:
+l1345:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z3
+	VBROADCASTSS (R8), Z4
+	LONG         $0x485ef262
+	WORD         $0xc352
+	VBROADCASTSS (R8)(SI*1), Z4
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	VBROADCASTSS (R8)(SI*2), Z4
+	LONG         $0x485ef262
+	WORD         $0xd352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z3
+	VBROADCASTSS (R8), Z4
+	LONG         $0x485ef262
+	WORD         $0xc352
+	VBROADCASTSS (R8)(SI*1), Z4
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	VBROADCASTSS (R8)(SI*2), Z4
+	LONG         $0x485ef262
+	WORD         $0xd352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z3
+	VBROADCASTSS (R8), Z4
+	LONG         $0x485ef262
+	WORD         $0xc352
+	VBROADCASTSS (R8)(SI*1), Z4
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	VBROADCASTSS (R8)(SI*2), Z4
+	LONG         $0x485ef262
+	WORD         $0xd352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z3
+	VBROADCASTSS (R8), Z4
+	LONG         $0x485ef262
+	WORD         $0xc352
+	VBROADCASTSS (R8)(SI*1), Z4
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	VBROADCASTSS (R8)(SI*2), Z4
+	LONG         $0x485ef262
+	WORD         $0xd352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R9), Z3
-	VBROADCASTSS (R8), Z4
-	LONG         $0x485ef262
-	WORD         $0xc352
-	VBROADCASTSS (R8)(SI*1), Z4
-	LONG         $0x485ef262
-	WORD         $0xcb52
-	VBROADCASTSS (R8)(SI*2), Z4
-	LONG         $0x485ef262
-	WORD         $0xd352
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z3
-	VBROADCASTSS (R8), Z4
-	LONG         $0x485ef262
-	WORD         $0xc352
-	VBROADCASTSS (R8)(SI*1), Z4
-	LONG         $0x485ef262
-	WORD         $0xcb52
-	VBROADCASTSS (R8)(SI*2), Z4
-	LONG         $0x485ef262
-	WORD         $0xd352
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z3
-	VBROADCASTSS (R8), Z4
-	LONG         $0x485ef262
-	WORD         $0xc352
-	VBROADCASTSS (R8)(SI*1), Z4
-	LONG         $0x485ef262
-	WORD         $0xcb52
-	VBROADCASTSS (R8)(SI*2), Z4
-	LONG         $0x485ef262
-	WORD         $0xd352
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z3
-	VBROADCASTSS (R8), Z4
-	LONG         $0x485ef262
-	WORD         $0xc352
-	VBROADCASTSS (R8)(SI*1), Z4
-	LONG         $0x485ef262
-	WORD         $0xcb52
-	VBROADCASTSS (R8)(SI*2), Z4
-	LONG         $0x485ef262
-	WORD         $0xd352
-	ADDQ         AX, R8
-	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l1167
+	JGE          l1345
 
-l1168:
+l1346:
+	JMP l1344
+
+l1343:
+	CMPQ R10, $0x00000004
+	JL   l1348
+
+l1347:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z3
+	VBROADCASTSS (R8), Z4
+	LONG         $0x485ef262
+	WORD         $0xc352
+	VBROADCASTSS (R8)(SI*1), Z4
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	VBROADCASTSS (R8)(SI*2), Z4
+	LONG         $0x485ef262
+	WORD         $0xd352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R9), Z3
+	VBROADCASTSS (R8), Z4
+	LONG         $0x485ef262
+	WORD         $0xc352
+	VBROADCASTSS (R8)(SI*1), Z4
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	VBROADCASTSS (R8)(SI*2), Z4
+	LONG         $0x485ef262
+	WORD         $0xd352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R9), Z3
+	VBROADCASTSS (R8), Z4
+	LONG         $0x485ef262
+	WORD         $0xc352
+	VBROADCASTSS (R8)(SI*1), Z4
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	VBROADCASTSS (R8)(SI*2), Z4
+	LONG         $0x485ef262
+	WORD         $0xd352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R9), Z3
+	VBROADCASTSS (R8), Z4
+	LONG         $0x485ef262
+	WORD         $0xc352
+	VBROADCASTSS (R8)(SI*1), Z4
+	LONG         $0x485ef262
+	WORD         $0xcb52
+	VBROADCASTSS (R8)(SI*2), Z4
+	LONG         $0x485ef262
+	WORD         $0xd352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l1347
+
+l1348:
+l1344:
 	CMPQ R10, $0x00000001
-	JL   l1170
+	JL   l1350
 
-l1169:
+l1349:
 	VMOVUPS      (R9), Z3
 	VBROADCASTSS (R8), Z4
 	LONG         $0x485ef262
@@ -21986,24 +25562,24 @@ l1169:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l1169
+	JGE          l1349
 
-l1170:
+l1350:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000000, R8
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l1171
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1351
 	CMPQ    R8, $0x00000010
-	JNE     l1173
+	JNE     l1353
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z2, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1174
+	JMP     l1354
 
-l1173:
+l1353:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -22014,12 +25590,12 @@ l1173:
 	VMOVUPS Z2, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l1174:
-	JMP l1172
+l1354:
+	JMP l1352
 
-l1171:
+l1351:
 	CMPQ    R8, $0x00000010
-	JNE     l1175
+	JNE     l1355
 	VMOVUPS (BX), Z3
 	VADDPS  Z3, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -22032,9 +25608,9 @@ l1171:
 	VADDPS  Z0, Z2, Z2
 	VMOVUPS Z2, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1176
+	JMP     l1356
 
-l1175:
+l1355:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -22051,19 +25627,19 @@ l1175:
 	VMOVUPS   Z2, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l1176:
-l1172:
+l1356:
+l1352:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l1166
+	JG     l1342
 	VZEROUPPER
 	RET
 
-// func avx512PairedProduct3x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512PairedProduct3x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
-TEXT ·avx512PairedProduct3x2(SB), NOSPLIT, $0-97
+TEXT ·avx512PairedProduct3x2(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -22076,7 +25652,7 @@ TEXT ·avx512PairedProduct3x2(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l1177:
+l1357:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -22096,97 +25672,193 @@ l1177:
 	MOVQ       a+8(FP), R8
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
+	CMPB       eager+96(FP), $0x00
+	JNE        l1358
 	CMPQ       R10, $0x00000004
-	JL         l1179
+	JL         l1361
 
-l1178:
+l1360:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VBROADCASTSS (R8), Z8
+	LONG         $0x483ef262
+	WORD         $0xc652
+	LONG         $0x483ef262
+	WORD         $0xcf52
+	VBROADCASTSS (R8)(SI*1), Z8
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*2), Z8
+	LONG         $0x483ef262
+	WORD         $0xe652
+	LONG         $0x483ef262
+	WORD         $0xef52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VBROADCASTSS (R8), Z8
+	LONG         $0x483ef262
+	WORD         $0xc652
+	LONG         $0x483ef262
+	WORD         $0xcf52
+	VBROADCASTSS (R8)(SI*1), Z8
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*2), Z8
+	LONG         $0x483ef262
+	WORD         $0xe652
+	LONG         $0x483ef262
+	WORD         $0xef52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VBROADCASTSS (R8), Z8
+	LONG         $0x483ef262
+	WORD         $0xc652
+	LONG         $0x483ef262
+	WORD         $0xcf52
+	VBROADCASTSS (R8)(SI*1), Z8
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*2), Z8
+	LONG         $0x483ef262
+	WORD         $0xe652
+	LONG         $0x483ef262
+	WORD         $0xef52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VBROADCASTSS (R8), Z8
+	LONG         $0x483ef262
+	WORD         $0xc652
+	LONG         $0x483ef262
+	WORD         $0xcf52
+	VBROADCASTSS (R8)(SI*1), Z8
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*2), Z8
+	LONG         $0x483ef262
+	WORD         $0xe652
+	LONG         $0x483ef262
+	WORD         $0xef52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R9), Z6
-	VMOVUPS      64(R9), Z7
-	VBROADCASTSS (R8), Z8
-	LONG         $0x483ef262
-	WORD         $0xc652
-	LONG         $0x483ef262
-	WORD         $0xcf52
-	VBROADCASTSS (R8)(SI*1), Z8
-	LONG         $0x483ef262
-	WORD         $0xd652
-	LONG         $0x483ef262
-	WORD         $0xdf52
-	VBROADCASTSS (R8)(SI*2), Z8
-	LONG         $0x483ef262
-	WORD         $0xe652
-	LONG         $0x483ef262
-	WORD         $0xef52
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z6
-	VMOVUPS      64(R9), Z7
-	VBROADCASTSS (R8), Z8
-	LONG         $0x483ef262
-	WORD         $0xc652
-	LONG         $0x483ef262
-	WORD         $0xcf52
-	VBROADCASTSS (R8)(SI*1), Z8
-	LONG         $0x483ef262
-	WORD         $0xd652
-	LONG         $0x483ef262
-	WORD         $0xdf52
-	VBROADCASTSS (R8)(SI*2), Z8
-	LONG         $0x483ef262
-	WORD         $0xe652
-	LONG         $0x483ef262
-	WORD         $0xef52
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z6
-	VMOVUPS      64(R9), Z7
-	VBROADCASTSS (R8), Z8
-	LONG         $0x483ef262
-	WORD         $0xc652
-	LONG         $0x483ef262
-	WORD         $0xcf52
-	VBROADCASTSS (R8)(SI*1), Z8
-	LONG         $0x483ef262
-	WORD         $0xd652
-	LONG         $0x483ef262
-	WORD         $0xdf52
-	VBROADCASTSS (R8)(SI*2), Z8
-	LONG         $0x483ef262
-	WORD         $0xe652
-	LONG         $0x483ef262
-	WORD         $0xef52
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z6
-	VMOVUPS      64(R9), Z7
-	VBROADCASTSS (R8), Z8
-	LONG         $0x483ef262
-	WORD         $0xc652
-	LONG         $0x483ef262
-	WORD         $0xcf52
-	VBROADCASTSS (R8)(SI*1), Z8
-	LONG         $0x483ef262
-	WORD         $0xd652
-	LONG         $0x483ef262
-	WORD         $0xdf52
-	VBROADCASTSS (R8)(SI*2), Z8
-	LONG         $0x483ef262
-	WORD         $0xe652
-	LONG         $0x483ef262
-	WORD         $0xef52
-	ADDQ         AX, R8
-	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l1178
+	JGE          l1360
 
-l1179:
+l1361:
+	JMP l1359
+
+l1358:
+	CMPQ R10, $0x00000004
+	JL   l1363
+
+l1362:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VBROADCASTSS (R8), Z8
+	LONG         $0x483ef262
+	WORD         $0xc652
+	LONG         $0x483ef262
+	WORD         $0xcf52
+	VBROADCASTSS (R8)(SI*1), Z8
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*2), Z8
+	LONG         $0x483ef262
+	WORD         $0xe652
+	LONG         $0x483ef262
+	WORD         $0xef52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VBROADCASTSS (R8), Z8
+	LONG         $0x483ef262
+	WORD         $0xc652
+	LONG         $0x483ef262
+	WORD         $0xcf52
+	VBROADCASTSS (R8)(SI*1), Z8
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*2), Z8
+	LONG         $0x483ef262
+	WORD         $0xe652
+	LONG         $0x483ef262
+	WORD         $0xef52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VBROADCASTSS (R8), Z8
+	LONG         $0x483ef262
+	WORD         $0xc652
+	LONG         $0x483ef262
+	WORD         $0xcf52
+	VBROADCASTSS (R8)(SI*1), Z8
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*2), Z8
+	LONG         $0x483ef262
+	WORD         $0xe652
+	LONG         $0x483ef262
+	WORD         $0xef52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VBROADCASTSS (R8), Z8
+	LONG         $0x483ef262
+	WORD         $0xc652
+	LONG         $0x483ef262
+	WORD         $0xcf52
+	VBROADCASTSS (R8)(SI*1), Z8
+	LONG         $0x483ef262
+	WORD         $0xd652
+	LONG         $0x483ef262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*2), Z8
+	LONG         $0x483ef262
+	WORD         $0xe652
+	LONG         $0x483ef262
+	WORD         $0xef52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l1362
+
+l1363:
+l1359:
 	CMPQ R10, $0x00000001
-	JL   l1181
+	JL   l1365
 
-l1180:
+l1364:
 	VMOVUPS      (R9), Z6
 	VMOVUPS      64(R9), Z7
 	VBROADCASTSS (R8), Z8
@@ -22208,15 +25880,15 @@ l1180:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l1180
+	JGE          l1364
 
-l1181:
+l1365:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000010, R8
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l1182
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1366
 	CMPQ    R8, $0x00000010
-	JNE     l1184
+	JNE     l1368
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
@@ -22226,9 +25898,9 @@ l1181:
 	VMOVUPS Z4, (BX)
 	VMOVUPS Z5, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1185
+	JMP     l1369
 
-l1184:
+l1368:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -22242,12 +25914,12 @@ l1184:
 	VMOVUPS Z5, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l1185:
-	JMP l1183
+l1369:
+	JMP l1367
 
-l1182:
+l1366:
 	CMPQ    R8, $0x00000010
-	JNE     l1186
+	JNE     l1370
 	VMOVUPS (BX), Z6
 	VADDPS  Z6, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -22269,9 +25941,9 @@ l1182:
 	VADDPS  Z0, Z5, Z5
 	VMOVUPS Z5, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1187
+	JMP     l1371
 
-l1186:
+l1370:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -22297,19 +25969,19 @@ l1186:
 	VMOVUPS   Z5, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l1187:
-l1183:
+l1371:
+l1367:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l1177
+	JG     l1357
 	VZEROUPPER
 	RET
 
-// func avx512PairedProduct3x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512PairedProduct3x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
-TEXT ·avx512PairedProduct3x3(SB), NOSPLIT, $0-97
+TEXT ·avx512PairedProduct3x3(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -22322,7 +25994,7 @@ TEXT ·avx512PairedProduct3x3(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l1188:
+l1372:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -22348,125 +26020,249 @@ l1188:
 	MOVQ       a+8(FP), R8
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
+	CMPB       eager+96(FP), $0x00
+	JNE        l1373
 	CMPQ       R10, $0x00000004
-	JL         l1190
+	JL         l1376
 
-l1189:
+l1375:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z9
+	VMOVUPS      64(R9), Z10
+	VMOVUPS      128(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc152
+	LONG         $0x481ed262
+	WORD         $0xca52
+	LONG         $0x481ed262
+	WORD         $0xd352
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd952
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R8)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xf152
+	LONG         $0x481ed262
+	WORD         $0xfa52
+	LONG         $0x481e5262
+	WORD         $0xc352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z9
+	VMOVUPS      64(R9), Z10
+	VMOVUPS      128(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc152
+	LONG         $0x481ed262
+	WORD         $0xca52
+	LONG         $0x481ed262
+	WORD         $0xd352
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd952
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R8)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xf152
+	LONG         $0x481ed262
+	WORD         $0xfa52
+	LONG         $0x481e5262
+	WORD         $0xc352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z9
+	VMOVUPS      64(R9), Z10
+	VMOVUPS      128(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc152
+	LONG         $0x481ed262
+	WORD         $0xca52
+	LONG         $0x481ed262
+	WORD         $0xd352
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd952
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R8)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xf152
+	LONG         $0x481ed262
+	WORD         $0xfa52
+	LONG         $0x481e5262
+	WORD         $0xc352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z9
+	VMOVUPS      64(R9), Z10
+	VMOVUPS      128(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc152
+	LONG         $0x481ed262
+	WORD         $0xca52
+	LONG         $0x481ed262
+	WORD         $0xd352
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd952
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R8)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xf152
+	LONG         $0x481ed262
+	WORD         $0xfa52
+	LONG         $0x481e5262
+	WORD         $0xc352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R9), Z9
-	VMOVUPS      64(R9), Z10
-	VMOVUPS      128(R9), Z11
-	VBROADCASTSS (R8), Z12
-	LONG         $0x481ed262
-	WORD         $0xc152
-	LONG         $0x481ed262
-	WORD         $0xca52
-	LONG         $0x481ed262
-	WORD         $0xd352
-	VBROADCASTSS (R8)(SI*1), Z12
-	LONG         $0x481ed262
-	WORD         $0xd952
-	LONG         $0x481ed262
-	WORD         $0xe252
-	LONG         $0x481ed262
-	WORD         $0xeb52
-	VBROADCASTSS (R8)(SI*2), Z12
-	LONG         $0x481ed262
-	WORD         $0xf152
-	LONG         $0x481ed262
-	WORD         $0xfa52
-	LONG         $0x481e5262
-	WORD         $0xc352
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z9
-	VMOVUPS      64(R9), Z10
-	VMOVUPS      128(R9), Z11
-	VBROADCASTSS (R8), Z12
-	LONG         $0x481ed262
-	WORD         $0xc152
-	LONG         $0x481ed262
-	WORD         $0xca52
-	LONG         $0x481ed262
-	WORD         $0xd352
-	VBROADCASTSS (R8)(SI*1), Z12
-	LONG         $0x481ed262
-	WORD         $0xd952
-	LONG         $0x481ed262
-	WORD         $0xe252
-	LONG         $0x481ed262
-	WORD         $0xeb52
-	VBROADCASTSS (R8)(SI*2), Z12
-	LONG         $0x481ed262
-	WORD         $0xf152
-	LONG         $0x481ed262
-	WORD         $0xfa52
-	LONG         $0x481e5262
-	WORD         $0xc352
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z9
-	VMOVUPS      64(R9), Z10
-	VMOVUPS      128(R9), Z11
-	VBROADCASTSS (R8), Z12
-	LONG         $0x481ed262
-	WORD         $0xc152
-	LONG         $0x481ed262
-	WORD         $0xca52
-	LONG         $0x481ed262
-	WORD         $0xd352
-	VBROADCASTSS (R8)(SI*1), Z12
-	LONG         $0x481ed262
-	WORD         $0xd952
-	LONG         $0x481ed262
-	WORD         $0xe252
-	LONG         $0x481ed262
-	WORD         $0xeb52
-	VBROADCASTSS (R8)(SI*2), Z12
-	LONG         $0x481ed262
-	WORD         $0xf152
-	LONG         $0x481ed262
-	WORD         $0xfa52
-	LONG         $0x481e5262
-	WORD         $0xc352
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z9
-	VMOVUPS      64(R9), Z10
-	VMOVUPS      128(R9), Z11
-	VBROADCASTSS (R8), Z12
-	LONG         $0x481ed262
-	WORD         $0xc152
-	LONG         $0x481ed262
-	WORD         $0xca52
-	LONG         $0x481ed262
-	WORD         $0xd352
-	VBROADCASTSS (R8)(SI*1), Z12
-	LONG         $0x481ed262
-	WORD         $0xd952
-	LONG         $0x481ed262
-	WORD         $0xe252
-	LONG         $0x481ed262
-	WORD         $0xeb52
-	VBROADCASTSS (R8)(SI*2), Z12
-	LONG         $0x481ed262
-	WORD         $0xf152
-	LONG         $0x481ed262
-	WORD         $0xfa52
-	LONG         $0x481e5262
-	WORD         $0xc352
-	ADDQ         AX, R8
-	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l1189
+	JGE          l1375
 
-l1190:
+l1376:
+	JMP l1374
+
+l1373:
+	CMPQ R10, $0x00000004
+	JL   l1378
+
+l1377:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z9
+	VMOVUPS      64(R9), Z10
+	VMOVUPS      128(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc152
+	LONG         $0x481ed262
+	WORD         $0xca52
+	LONG         $0x481ed262
+	WORD         $0xd352
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd952
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R8)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xf152
+	LONG         $0x481ed262
+	WORD         $0xfa52
+	LONG         $0x481e5262
+	WORD         $0xc352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R9), Z9
+	VMOVUPS      64(R9), Z10
+	VMOVUPS      128(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc152
+	LONG         $0x481ed262
+	WORD         $0xca52
+	LONG         $0x481ed262
+	WORD         $0xd352
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd952
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R8)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xf152
+	LONG         $0x481ed262
+	WORD         $0xfa52
+	LONG         $0x481e5262
+	WORD         $0xc352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R9), Z9
+	VMOVUPS      64(R9), Z10
+	VMOVUPS      128(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc152
+	LONG         $0x481ed262
+	WORD         $0xca52
+	LONG         $0x481ed262
+	WORD         $0xd352
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd952
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R8)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xf152
+	LONG         $0x481ed262
+	WORD         $0xfa52
+	LONG         $0x481e5262
+	WORD         $0xc352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R9), Z9
+	VMOVUPS      64(R9), Z10
+	VMOVUPS      128(R9), Z11
+	VBROADCASTSS (R8), Z12
+	LONG         $0x481ed262
+	WORD         $0xc152
+	LONG         $0x481ed262
+	WORD         $0xca52
+	LONG         $0x481ed262
+	WORD         $0xd352
+	VBROADCASTSS (R8)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd952
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R8)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xf152
+	LONG         $0x481ed262
+	WORD         $0xfa52
+	LONG         $0x481e5262
+	WORD         $0xc352
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l1377
+
+l1378:
+l1374:
 	CMPQ R10, $0x00000001
-	JL   l1192
+	JL   l1380
 
-l1191:
+l1379:
 	VMOVUPS      (R9), Z9
 	VMOVUPS      64(R9), Z10
 	VMOVUPS      128(R9), Z11
@@ -22495,15 +26291,15 @@ l1191:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l1191
+	JGE          l1379
 
-l1192:
+l1380:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000020, R8
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l1193
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1381
 	CMPQ    R8, $0x00000010
-	JNE     l1195
+	JNE     l1383
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -22516,9 +26312,9 @@ l1192:
 	VMOVUPS Z7, 64(BX)
 	VMOVUPS Z8, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1196
+	JMP     l1384
 
-l1195:
+l1383:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -22535,12 +26331,12 @@ l1195:
 	VMOVUPS Z8, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l1196:
-	JMP l1194
+l1384:
+	JMP l1382
 
-l1193:
+l1381:
 	CMPQ    R8, $0x00000010
-	JNE     l1197
+	JNE     l1385
 	VMOVUPS (BX), Z9
 	VADDPS  Z9, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -22571,9 +26367,9 @@ l1193:
 	VADDPS  Z0, Z8, Z8
 	VMOVUPS Z8, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1198
+	JMP     l1386
 
-l1197:
+l1385:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -22608,19 +26404,19 @@ l1197:
 	VMOVUPS   Z8, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l1198:
-l1194:
+l1386:
+l1382:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l1188
+	JG     l1372
 	VZEROUPPER
 	RET
 
-// func avx512PairedProduct3x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512PairedProduct3x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
-TEXT ·avx512PairedProduct3x4(SB), NOSPLIT, $0-97
+TEXT ·avx512PairedProduct3x4(SB), NOSPLIT, $0-98
 	SHLQ $0x02, cRow+56(FP)
 	SHLQ $0x02, aRow+64(FP)
 	SHLQ $0x02, aStep+72(FP)
@@ -22633,7 +26429,7 @@ TEXT ·avx512PairedProduct3x4(SB), NOSPLIT, $0-97
 	MOVQ aRow+64(FP), SI
 	MOVQ tiles+32(FP), DI
 
-l1199:
+l1387:
 	MOVQ       BX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 64(R8)
@@ -22665,153 +26461,305 @@ l1199:
 	MOVQ       a+8(FP), R8
 	MOVQ       b+16(FP), R9
 	MOVQ       depth+40(FP), R10
+	CMPB       eager+96(FP), $0x00
+	JNE        l1388
 	CMPQ       R10, $0x00000004
-	JL         l1201
+	JL         l1391
 
-l1200:
+l1390:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VMOVUPS      128(R9), Z14
+	VMOVUPS      192(R9), Z15
+	VBROADCASTSS (R8), Z16
+	LONG         $0x407ed262
+	WORD         $0xc452
+	LONG         $0x407ed262
+	WORD         $0xcd52
+	LONG         $0x407ed262
+	WORD         $0xd652
+	LONG         $0x407ed262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*1), Z16
+	LONG         $0x407ed262
+	WORD         $0xe452
+	LONG         $0x407ed262
+	WORD         $0xed52
+	LONG         $0x407ed262
+	WORD         $0xf652
+	LONG         $0x407ed262
+	WORD         $0xff52
+	VBROADCASTSS (R8)(SI*2), Z16
+	LONG         $0x407e5262
+	WORD         $0xc452
+	LONG         $0x407e5262
+	WORD         $0xcd52
+	LONG         $0x407e5262
+	WORD         $0xd652
+	LONG         $0x407e5262
+	WORD         $0xdf52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VMOVUPS      128(R9), Z14
+	VMOVUPS      192(R9), Z15
+	VBROADCASTSS (R8), Z16
+	LONG         $0x407ed262
+	WORD         $0xc452
+	LONG         $0x407ed262
+	WORD         $0xcd52
+	LONG         $0x407ed262
+	WORD         $0xd652
+	LONG         $0x407ed262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*1), Z16
+	LONG         $0x407ed262
+	WORD         $0xe452
+	LONG         $0x407ed262
+	WORD         $0xed52
+	LONG         $0x407ed262
+	WORD         $0xf652
+	LONG         $0x407ed262
+	WORD         $0xff52
+	VBROADCASTSS (R8)(SI*2), Z16
+	LONG         $0x407e5262
+	WORD         $0xc452
+	LONG         $0x407e5262
+	WORD         $0xcd52
+	LONG         $0x407e5262
+	WORD         $0xd652
+	LONG         $0x407e5262
+	WORD         $0xdf52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VMOVUPS      128(R9), Z14
+	VMOVUPS      192(R9), Z15
+	VBROADCASTSS (R8), Z16
+	LONG         $0x407ed262
+	WORD         $0xc452
+	LONG         $0x407ed262
+	WORD         $0xcd52
+	LONG         $0x407ed262
+	WORD         $0xd652
+	LONG         $0x407ed262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*1), Z16
+	LONG         $0x407ed262
+	WORD         $0xe452
+	LONG         $0x407ed262
+	WORD         $0xed52
+	LONG         $0x407ed262
+	WORD         $0xf652
+	LONG         $0x407ed262
+	WORD         $0xff52
+	VBROADCASTSS (R8)(SI*2), Z16
+	LONG         $0x407e5262
+	WORD         $0xc452
+	LONG         $0x407e5262
+	WORD         $0xcd52
+	LONG         $0x407e5262
+	WORD         $0xd652
+	LONG         $0x407e5262
+	WORD         $0xdf52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VMOVUPS      128(R9), Z14
+	VMOVUPS      192(R9), Z15
+	VBROADCASTSS (R8), Z16
+	LONG         $0x407ed262
+	WORD         $0xc452
+	LONG         $0x407ed262
+	WORD         $0xcd52
+	LONG         $0x407ed262
+	WORD         $0xd652
+	LONG         $0x407ed262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*1), Z16
+	LONG         $0x407ed262
+	WORD         $0xe452
+	LONG         $0x407ed262
+	WORD         $0xed52
+	LONG         $0x407ed262
+	WORD         $0xf652
+	LONG         $0x407ed262
+	WORD         $0xff52
+	VBROADCASTSS (R8)(SI*2), Z16
+	LONG         $0x407e5262
+	WORD         $0xc452
+	LONG         $0x407e5262
+	WORD         $0xcd52
+	LONG         $0x407e5262
+	WORD         $0xd652
+	LONG         $0x407e5262
+	WORD         $0xdf52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R9), Z12
-	VMOVUPS      64(R9), Z13
-	VMOVUPS      128(R9), Z14
-	VMOVUPS      192(R9), Z15
-	VBROADCASTSS (R8), Z16
-	LONG         $0x407ed262
-	WORD         $0xc452
-	LONG         $0x407ed262
-	WORD         $0xcd52
-	LONG         $0x407ed262
-	WORD         $0xd652
-	LONG         $0x407ed262
-	WORD         $0xdf52
-	VBROADCASTSS (R8)(SI*1), Z16
-	LONG         $0x407ed262
-	WORD         $0xe452
-	LONG         $0x407ed262
-	WORD         $0xed52
-	LONG         $0x407ed262
-	WORD         $0xf652
-	LONG         $0x407ed262
-	WORD         $0xff52
-	VBROADCASTSS (R8)(SI*2), Z16
-	LONG         $0x407e5262
-	WORD         $0xc452
-	LONG         $0x407e5262
-	WORD         $0xcd52
-	LONG         $0x407e5262
-	WORD         $0xd652
-	LONG         $0x407e5262
-	WORD         $0xdf52
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z12
-	VMOVUPS      64(R9), Z13
-	VMOVUPS      128(R9), Z14
-	VMOVUPS      192(R9), Z15
-	VBROADCASTSS (R8), Z16
-	LONG         $0x407ed262
-	WORD         $0xc452
-	LONG         $0x407ed262
-	WORD         $0xcd52
-	LONG         $0x407ed262
-	WORD         $0xd652
-	LONG         $0x407ed262
-	WORD         $0xdf52
-	VBROADCASTSS (R8)(SI*1), Z16
-	LONG         $0x407ed262
-	WORD         $0xe452
-	LONG         $0x407ed262
-	WORD         $0xed52
-	LONG         $0x407ed262
-	WORD         $0xf652
-	LONG         $0x407ed262
-	WORD         $0xff52
-	VBROADCASTSS (R8)(SI*2), Z16
-	LONG         $0x407e5262
-	WORD         $0xc452
-	LONG         $0x407e5262
-	WORD         $0xcd52
-	LONG         $0x407e5262
-	WORD         $0xd652
-	LONG         $0x407e5262
-	WORD         $0xdf52
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z12
-	VMOVUPS      64(R9), Z13
-	VMOVUPS      128(R9), Z14
-	VMOVUPS      192(R9), Z15
-	VBROADCASTSS (R8), Z16
-	LONG         $0x407ed262
-	WORD         $0xc452
-	LONG         $0x407ed262
-	WORD         $0xcd52
-	LONG         $0x407ed262
-	WORD         $0xd652
-	LONG         $0x407ed262
-	WORD         $0xdf52
-	VBROADCASTSS (R8)(SI*1), Z16
-	LONG         $0x407ed262
-	WORD         $0xe452
-	LONG         $0x407ed262
-	WORD         $0xed52
-	LONG         $0x407ed262
-	WORD         $0xf652
-	LONG         $0x407ed262
-	WORD         $0xff52
-	VBROADCASTSS (R8)(SI*2), Z16
-	LONG         $0x407e5262
-	WORD         $0xc452
-	LONG         $0x407e5262
-	WORD         $0xcd52
-	LONG         $0x407e5262
-	WORD         $0xd652
-	LONG         $0x407e5262
-	WORD         $0xdf52
-	ADDQ         AX, R8
-	ADDQ         CX, R9
-	VMOVUPS      (R9), Z12
-	VMOVUPS      64(R9), Z13
-	VMOVUPS      128(R9), Z14
-	VMOVUPS      192(R9), Z15
-	VBROADCASTSS (R8), Z16
-	LONG         $0x407ed262
-	WORD         $0xc452
-	LONG         $0x407ed262
-	WORD         $0xcd52
-	LONG         $0x407ed262
-	WORD         $0xd652
-	LONG         $0x407ed262
-	WORD         $0xdf52
-	VBROADCASTSS (R8)(SI*1), Z16
-	LONG         $0x407ed262
-	WORD         $0xe452
-	LONG         $0x407ed262
-	WORD         $0xed52
-	LONG         $0x407ed262
-	WORD         $0xf652
-	LONG         $0x407ed262
-	WORD         $0xff52
-	VBROADCASTSS (R8)(SI*2), Z16
-	LONG         $0x407e5262
-	WORD         $0xc452
-	LONG         $0x407e5262
-	WORD         $0xcd52
-	LONG         $0x407e5262
-	WORD         $0xd652
-	LONG         $0x407e5262
-	WORD         $0xdf52
-	ADDQ         AX, R8
-	ADDQ         CX, R9
 	SUBQ         $0x00000004, R10
 	CMPQ         R10, $0x00000004
-	JGE          l1200
+	JGE          l1390
 
-l1201:
+l1391:
+	JMP l1389
+
+l1388:
+	CMPQ R10, $0x00000004
+	JL   l1393
+
+l1392:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VMOVUPS      128(R9), Z14
+	VMOVUPS      192(R9), Z15
+	VBROADCASTSS (R8), Z16
+	LONG         $0x407ed262
+	WORD         $0xc452
+	LONG         $0x407ed262
+	WORD         $0xcd52
+	LONG         $0x407ed262
+	WORD         $0xd652
+	LONG         $0x407ed262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*1), Z16
+	LONG         $0x407ed262
+	WORD         $0xe452
+	LONG         $0x407ed262
+	WORD         $0xed52
+	LONG         $0x407ed262
+	WORD         $0xf652
+	LONG         $0x407ed262
+	WORD         $0xff52
+	VBROADCASTSS (R8)(SI*2), Z16
+	LONG         $0x407e5262
+	WORD         $0xc452
+	LONG         $0x407e5262
+	WORD         $0xcd52
+	LONG         $0x407e5262
+	WORD         $0xd652
+	LONG         $0x407e5262
+	WORD         $0xdf52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VMOVUPS      128(R9), Z14
+	VMOVUPS      192(R9), Z15
+	VBROADCASTSS (R8), Z16
+	LONG         $0x407ed262
+	WORD         $0xc452
+	LONG         $0x407ed262
+	WORD         $0xcd52
+	LONG         $0x407ed262
+	WORD         $0xd652
+	LONG         $0x407ed262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*1), Z16
+	LONG         $0x407ed262
+	WORD         $0xe452
+	LONG         $0x407ed262
+	WORD         $0xed52
+	LONG         $0x407ed262
+	WORD         $0xf652
+	LONG         $0x407ed262
+	WORD         $0xff52
+	VBROADCASTSS (R8)(SI*2), Z16
+	LONG         $0x407e5262
+	WORD         $0xc452
+	LONG         $0x407e5262
+	WORD         $0xcd52
+	LONG         $0x407e5262
+	WORD         $0xd652
+	LONG         $0x407e5262
+	WORD         $0xdf52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VMOVUPS      128(R9), Z14
+	VMOVUPS      192(R9), Z15
+	VBROADCASTSS (R8), Z16
+	LONG         $0x407ed262
+	WORD         $0xc452
+	LONG         $0x407ed262
+	WORD         $0xcd52
+	LONG         $0x407ed262
+	WORD         $0xd652
+	LONG         $0x407ed262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*1), Z16
+	LONG         $0x407ed262
+	WORD         $0xe452
+	LONG         $0x407ed262
+	WORD         $0xed52
+	LONG         $0x407ed262
+	WORD         $0xf652
+	LONG         $0x407ed262
+	WORD         $0xff52
+	VBROADCASTSS (R8)(SI*2), Z16
+	LONG         $0x407e5262
+	WORD         $0xc452
+	LONG         $0x407e5262
+	WORD         $0xcd52
+	LONG         $0x407e5262
+	WORD         $0xd652
+	LONG         $0x407e5262
+	WORD         $0xdf52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VMOVUPS      128(R9), Z14
+	VMOVUPS      192(R9), Z15
+	VBROADCASTSS (R8), Z16
+	LONG         $0x407ed262
+	WORD         $0xc452
+	LONG         $0x407ed262
+	WORD         $0xcd52
+	LONG         $0x407ed262
+	WORD         $0xd652
+	LONG         $0x407ed262
+	WORD         $0xdf52
+	VBROADCASTSS (R8)(SI*1), Z16
+	LONG         $0x407ed262
+	WORD         $0xe452
+	LONG         $0x407ed262
+	WORD         $0xed52
+	LONG         $0x407ed262
+	WORD         $0xf652
+	LONG         $0x407ed262
+	WORD         $0xff52
+	VBROADCASTSS (R8)(SI*2), Z16
+	LONG         $0x407e5262
+	WORD         $0xc452
+	LONG         $0x407e5262
+	WORD         $0xcd52
+	LONG         $0x407e5262
+	WORD         $0xd652
+	LONG         $0x407e5262
+	WORD         $0xdf52
+	ADDQ         AX, R8
+	ADDQ         CX, R9
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R10
+	CMPQ         R10, $0x00000004
+	JGE          l1392
+
+l1393:
+l1389:
 	CMPQ R10, $0x00000001
-	JL   l1203
+	JL   l1395
 
-l1202:
+l1394:
 	VMOVUPS      (R9), Z12
 	VMOVUPS      64(R9), Z13
 	VMOVUPS      128(R9), Z14
@@ -22847,15 +26795,15 @@ l1202:
 	ADDQ         CX, R9
 	SUBQ         $0x00000001, R10
 	CMPQ         R10, $0x00000001
-	JGE          l1202
+	JGE          l1394
 
-l1203:
+l1395:
 	MOVQ    width+48(FP), R8
 	SUBQ    $0x00000030, R8
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l1204
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1396
 	CMPQ    R8, $0x00000010
-	JNE     l1206
+	JNE     l1398
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -22871,9 +26819,9 @@ l1203:
 	VMOVUPS Z10, 128(BX)
 	VMOVUPS Z11, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1207
+	JMP     l1399
 
-l1206:
+l1398:
 	MOVQ    $-1, R9
 	BZHIQ   R8, R9, R9
 	KMOVW   R9, K1
@@ -22893,12 +26841,12 @@ l1206:
 	VMOVUPS Z11, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l1207:
-	JMP l1205
+l1399:
+	JMP l1397
 
-l1204:
+l1396:
 	CMPQ    R8, $0x00000010
-	JNE     l1208
+	JNE     l1400
 	VMOVUPS (BX), Z12
 	VADDPS  Z12, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -22938,9 +26886,9 @@ l1204:
 	VADDPS  Z0, Z11, Z11
 	VMOVUPS Z11, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1209
+	JMP     l1401
 
-l1208:
+l1400:
 	MOVQ      $-1, R9
 	BZHIQ     R8, R9, R9
 	KMOVW     R9, K1
@@ -22984,19 +26932,19 @@ l1208:
 	VMOVUPS   Z11, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l1209:
-l1205:
+l1401:
+l1397:
 	MOVQ   aRow+64(FP), R8
 	IMUL3Q $0x00000003, R8, R8
 	ADDQ   R8, a+8(FP)
 	DECQ   DI
-	JG     l1199
+	JG     l1387
 	VZEROUPPER
 	RET
 
-// func avx512PairedProduct4x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512PairedProduct4x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
-TEXT ·avx512PairedProduct4x1(SB), NOSPLIT, $0-97
+TEXT ·avx512PairedProduct4x1(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -23011,7 +26959,7 @@ TEXT ·avx512PairedProduct4x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l1210:
+l1402:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -23028,81 +26976,161 @@ l1210:
 	MOVQ       a+8(FP), R9
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
+	CMPB       eager+96(FP), $0x00
+	JNE        l1403
 	CMPQ       R11, $0x00000004
-	JL         l1212
+	JL         l1406
 
-l1211:
+l1405:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z4
+	VBROADCASTSS (R9), Z5
+	LONG         $0x4856f262
+	WORD         $0xc452
+	VBROADCASTSS (R9)(SI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xcc52
+	VBROADCASTSS (R9)(SI*2), Z5
+	LONG         $0x4856f262
+	WORD         $0xd452
+	VBROADCASTSS (R9)(DI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xdc52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z4
+	VBROADCASTSS (R9), Z5
+	LONG         $0x4856f262
+	WORD         $0xc452
+	VBROADCASTSS (R9)(SI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xcc52
+	VBROADCASTSS (R9)(SI*2), Z5
+	LONG         $0x4856f262
+	WORD         $0xd452
+	VBROADCASTSS (R9)(DI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xdc52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z4
+	VBROADCASTSS (R9), Z5
+	LONG         $0x4856f262
+	WORD         $0xc452
+	VBROADCASTSS (R9)(SI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xcc52
+	VBROADCASTSS (R9)(SI*2), Z5
+	LONG         $0x4856f262
+	WORD         $0xd452
+	VBROADCASTSS (R9)(DI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xdc52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z4
+	VBROADCASTSS (R9), Z5
+	LONG         $0x4856f262
+	WORD         $0xc452
+	VBROADCASTSS (R9)(SI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xcc52
+	VBROADCASTSS (R9)(SI*2), Z5
+	LONG         $0x4856f262
+	WORD         $0xd452
+	VBROADCASTSS (R9)(DI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xdc52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R10), Z4
-	VBROADCASTSS (R9), Z5
-	LONG         $0x4856f262
-	WORD         $0xc452
-	VBROADCASTSS (R9)(SI*1), Z5
-	LONG         $0x4856f262
-	WORD         $0xcc52
-	VBROADCASTSS (R9)(SI*2), Z5
-	LONG         $0x4856f262
-	WORD         $0xd452
-	VBROADCASTSS (R9)(DI*1), Z5
-	LONG         $0x4856f262
-	WORD         $0xdc52
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z4
-	VBROADCASTSS (R9), Z5
-	LONG         $0x4856f262
-	WORD         $0xc452
-	VBROADCASTSS (R9)(SI*1), Z5
-	LONG         $0x4856f262
-	WORD         $0xcc52
-	VBROADCASTSS (R9)(SI*2), Z5
-	LONG         $0x4856f262
-	WORD         $0xd452
-	VBROADCASTSS (R9)(DI*1), Z5
-	LONG         $0x4856f262
-	WORD         $0xdc52
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z4
-	VBROADCASTSS (R9), Z5
-	LONG         $0x4856f262
-	WORD         $0xc452
-	VBROADCASTSS (R9)(SI*1), Z5
-	LONG         $0x4856f262
-	WORD         $0xcc52
-	VBROADCASTSS (R9)(SI*2), Z5
-	LONG         $0x4856f262
-	WORD         $0xd452
-	VBROADCASTSS (R9)(DI*1), Z5
-	LONG         $0x4856f262
-	WORD         $0xdc52
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z4
-	VBROADCASTSS (R9), Z5
-	LONG         $0x4856f262
-	WORD         $0xc452
-	VBROADCASTSS (R9)(SI*1), Z5
-	LONG         $0x4856f262
-	WORD         $0xcc52
-	VBROADCASTSS (R9)(SI*2), Z5
-	LONG         $0x4856f262
-	WORD         $0xd452
-	VBROADCASTSS (R9)(DI*1), Z5
-	LONG         $0x4856f262
-	WORD         $0xdc52
-	ADDQ         AX, R9
-	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l1211
+	JGE          l1405
 
-l1212:
+l1406:
+	JMP l1404
+
+l1403:
+	CMPQ R11, $0x00000004
+	JL   l1408
+
+l1407:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z4
+	VBROADCASTSS (R9), Z5
+	LONG         $0x4856f262
+	WORD         $0xc452
+	VBROADCASTSS (R9)(SI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xcc52
+	VBROADCASTSS (R9)(SI*2), Z5
+	LONG         $0x4856f262
+	WORD         $0xd452
+	VBROADCASTSS (R9)(DI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xdc52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R10), Z4
+	VBROADCASTSS (R9), Z5
+	LONG         $0x4856f262
+	WORD         $0xc452
+	VBROADCASTSS (R9)(SI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xcc52
+	VBROADCASTSS (R9)(SI*2), Z5
+	LONG         $0x4856f262
+	WORD         $0xd452
+	VBROADCASTSS (R9)(DI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xdc52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R10), Z4
+	VBROADCASTSS (R9), Z5
+	LONG         $0x4856f262
+	WORD         $0xc452
+	VBROADCASTSS (R9)(SI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xcc52
+	VBROADCASTSS (R9)(SI*2), Z5
+	LONG         $0x4856f262
+	WORD         $0xd452
+	VBROADCASTSS (R9)(DI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xdc52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R10), Z4
+	VBROADCASTSS (R9), Z5
+	LONG         $0x4856f262
+	WORD         $0xc452
+	VBROADCASTSS (R9)(SI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xcc52
+	VBROADCASTSS (R9)(SI*2), Z5
+	LONG         $0x4856f262
+	WORD         $0xd452
+	VBROADCASTSS (R9)(DI*1), Z5
+	LONG         $0x4856f262
+	WORD         $0xdc52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l1407
+
+l1408:
+l1404:
 	CMPQ R11, $0x00000001
-	JL   l1214
+	JL   l1410
 
-l1213:
+l1409:
 	VMOVUPS      (R10), Z4
 	VBROADCASTSS (R9), Z5
 	LONG         $0x4856f262
@@ -23120,15 +27148,15 @@ l1213:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l1213
+	JGE          l1409
 
-l1214:
+l1410:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000000, R9
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l1215
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1411
 	CMPQ    R9, $0x00000010
-	JNE     l1217
+	JNE     l1413
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
@@ -23137,9 +27165,9 @@ l1214:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z3, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1218
+	JMP     l1414
 
-l1217:
+l1413:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -23152,12 +27180,12 @@ l1217:
 	VMOVUPS Z3, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l1218:
-	JMP l1216
+l1414:
+	JMP l1412
 
-l1215:
+l1411:
 	CMPQ    R9, $0x00000010
-	JNE     l1219
+	JNE     l1415
 	VMOVUPS (BX), Z4
 	VADDPS  Z4, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -23174,9 +27202,9 @@ l1215:
 	VADDPS  Z0, Z3, Z3
 	VMOVUPS Z3, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1220
+	JMP     l1416
 
-l1219:
+l1415:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -23197,19 +27225,19 @@ l1219:
 	VMOVUPS   Z3, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l1220:
-l1216:
+l1416:
+l1412:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l1210
+	JG     l1402
 	VZEROUPPER
 	RET
 
-// func avx512PairedProduct4x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512PairedProduct4x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
-TEXT ·avx512PairedProduct4x2(SB), NOSPLIT, $0-97
+TEXT ·avx512PairedProduct4x2(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -23224,7 +27252,7 @@ TEXT ·avx512PairedProduct4x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l1221:
+l1417:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -23249,117 +27277,233 @@ l1221:
 	MOVQ       a+8(FP), R9
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
+	CMPB       eager+96(FP), $0x00
+	JNE        l1418
 	CMPQ       R11, $0x00000004
-	JL         l1223
+	JL         l1421
 
-l1222:
+l1420:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VBROADCASTSS (R9), Z10
+	LONG         $0x482ed262
+	WORD         $0xc052
+	LONG         $0x482ed262
+	WORD         $0xc952
+	VBROADCASTSS (R9)(SI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xd052
+	LONG         $0x482ed262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*2), Z10
+	LONG         $0x482ed262
+	WORD         $0xe052
+	LONG         $0x482ed262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(DI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xf052
+	LONG         $0x482ed262
+	WORD         $0xf952
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VBROADCASTSS (R9), Z10
+	LONG         $0x482ed262
+	WORD         $0xc052
+	LONG         $0x482ed262
+	WORD         $0xc952
+	VBROADCASTSS (R9)(SI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xd052
+	LONG         $0x482ed262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*2), Z10
+	LONG         $0x482ed262
+	WORD         $0xe052
+	LONG         $0x482ed262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(DI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xf052
+	LONG         $0x482ed262
+	WORD         $0xf952
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VBROADCASTSS (R9), Z10
+	LONG         $0x482ed262
+	WORD         $0xc052
+	LONG         $0x482ed262
+	WORD         $0xc952
+	VBROADCASTSS (R9)(SI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xd052
+	LONG         $0x482ed262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*2), Z10
+	LONG         $0x482ed262
+	WORD         $0xe052
+	LONG         $0x482ed262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(DI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xf052
+	LONG         $0x482ed262
+	WORD         $0xf952
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VBROADCASTSS (R9), Z10
+	LONG         $0x482ed262
+	WORD         $0xc052
+	LONG         $0x482ed262
+	WORD         $0xc952
+	VBROADCASTSS (R9)(SI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xd052
+	LONG         $0x482ed262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*2), Z10
+	LONG         $0x482ed262
+	WORD         $0xe052
+	LONG         $0x482ed262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(DI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xf052
+	LONG         $0x482ed262
+	WORD         $0xf952
+	ADDQ         AX, R9
+	ADDQ         CX, R10
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R10), Z8
-	VMOVUPS      64(R10), Z9
-	VBROADCASTSS (R9), Z10
-	LONG         $0x482ed262
-	WORD         $0xc052
-	LONG         $0x482ed262
-	WORD         $0xc952
-	VBROADCASTSS (R9)(SI*1), Z10
-	LONG         $0x482ed262
-	WORD         $0xd052
-	LONG         $0x482ed262
-	WORD         $0xd952
-	VBROADCASTSS (R9)(SI*2), Z10
-	LONG         $0x482ed262
-	WORD         $0xe052
-	LONG         $0x482ed262
-	WORD         $0xe952
-	VBROADCASTSS (R9)(DI*1), Z10
-	LONG         $0x482ed262
-	WORD         $0xf052
-	LONG         $0x482ed262
-	WORD         $0xf952
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z8
-	VMOVUPS      64(R10), Z9
-	VBROADCASTSS (R9), Z10
-	LONG         $0x482ed262
-	WORD         $0xc052
-	LONG         $0x482ed262
-	WORD         $0xc952
-	VBROADCASTSS (R9)(SI*1), Z10
-	LONG         $0x482ed262
-	WORD         $0xd052
-	LONG         $0x482ed262
-	WORD         $0xd952
-	VBROADCASTSS (R9)(SI*2), Z10
-	LONG         $0x482ed262
-	WORD         $0xe052
-	LONG         $0x482ed262
-	WORD         $0xe952
-	VBROADCASTSS (R9)(DI*1), Z10
-	LONG         $0x482ed262
-	WORD         $0xf052
-	LONG         $0x482ed262
-	WORD         $0xf952
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z8
-	VMOVUPS      64(R10), Z9
-	VBROADCASTSS (R9), Z10
-	LONG         $0x482ed262
-	WORD         $0xc052
-	LONG         $0x482ed262
-	WORD         $0xc952
-	VBROADCASTSS (R9)(SI*1), Z10
-	LONG         $0x482ed262
-	WORD         $0xd052
-	LONG         $0x482ed262
-	WORD         $0xd952
-	VBROADCASTSS (R9)(SI*2), Z10
-	LONG         $0x482ed262
-	WORD         $0xe052
-	LONG         $0x482ed262
-	WORD         $0xe952
-	VBROADCASTSS (R9)(DI*1), Z10
-	LONG         $0x482ed262
-	WORD         $0xf052
-	LONG         $0x482ed262
-	WORD         $0xf952
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z8
-	VMOVUPS      64(R10), Z9
-	VBROADCASTSS (R9), Z10
-	LONG         $0x482ed262
-	WORD         $0xc052
-	LONG         $0x482ed262
-	WORD         $0xc952
-	VBROADCASTSS (R9)(SI*1), Z10
-	LONG         $0x482ed262
-	WORD         $0xd052
-	LONG         $0x482ed262
-	WORD         $0xd952
-	VBROADCASTSS (R9)(SI*2), Z10
-	LONG         $0x482ed262
-	WORD         $0xe052
-	LONG         $0x482ed262
-	WORD         $0xe952
-	VBROADCASTSS (R9)(DI*1), Z10
-	LONG         $0x482ed262
-	WORD         $0xf052
-	LONG         $0x482ed262
-	WORD         $0xf952
-	ADDQ         AX, R9
-	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l1222
+	JGE          l1420
 
-l1223:
+l1421:
+	JMP l1419
+
+l1418:
+	CMPQ R11, $0x00000004
+	JL   l1423
+
+l1422:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VBROADCASTSS (R9), Z10
+	LONG         $0x482ed262
+	WORD         $0xc052
+	LONG         $0x482ed262
+	WORD         $0xc952
+	VBROADCASTSS (R9)(SI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xd052
+	LONG         $0x482ed262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*2), Z10
+	LONG         $0x482ed262
+	WORD         $0xe052
+	LONG         $0x482ed262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(DI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xf052
+	LONG         $0x482ed262
+	WORD         $0xf952
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VBROADCASTSS (R9), Z10
+	LONG         $0x482ed262
+	WORD         $0xc052
+	LONG         $0x482ed262
+	WORD         $0xc952
+	VBROADCASTSS (R9)(SI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xd052
+	LONG         $0x482ed262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*2), Z10
+	LONG         $0x482ed262
+	WORD         $0xe052
+	LONG         $0x482ed262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(DI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xf052
+	LONG         $0x482ed262
+	WORD         $0xf952
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VBROADCASTSS (R9), Z10
+	LONG         $0x482ed262
+	WORD         $0xc052
+	LONG         $0x482ed262
+	WORD         $0xc952
+	VBROADCASTSS (R9)(SI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xd052
+	LONG         $0x482ed262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*2), Z10
+	LONG         $0x482ed262
+	WORD         $0xe052
+	LONG         $0x482ed262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(DI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xf052
+	LONG         $0x482ed262
+	WORD         $0xf952
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VBROADCASTSS (R9), Z10
+	LONG         $0x482ed262
+	WORD         $0xc052
+	LONG         $0x482ed262
+	WORD         $0xc952
+	VBROADCASTSS (R9)(SI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xd052
+	LONG         $0x482ed262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*2), Z10
+	LONG         $0x482ed262
+	WORD         $0xe052
+	LONG         $0x482ed262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(DI*1), Z10
+	LONG         $0x482ed262
+	WORD         $0xf052
+	LONG         $0x482ed262
+	WORD         $0xf952
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l1422
+
+l1423:
+l1419:
 	CMPQ R11, $0x00000001
-	JL   l1225
+	JL   l1425
 
-l1224:
+l1424:
 	VMOVUPS      (R10), Z8
 	VMOVUPS      64(R10), Z9
 	VBROADCASTSS (R9), Z10
@@ -23386,15 +27530,15 @@ l1224:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l1224
+	JGE          l1424
 
-l1225:
+l1425:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000010, R9
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l1226
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1426
 	CMPQ    R9, $0x00000010
-	JNE     l1228
+	JNE     l1428
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
@@ -23407,9 +27551,9 @@ l1225:
 	VMOVUPS Z6, (BX)
 	VMOVUPS Z7, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1229
+	JMP     l1429
 
-l1228:
+l1428:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -23426,12 +27570,12 @@ l1228:
 	VMOVUPS Z7, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l1229:
-	JMP l1227
+l1429:
+	JMP l1427
 
-l1226:
+l1426:
 	CMPQ    R9, $0x00000010
-	JNE     l1230
+	JNE     l1430
 	VMOVUPS (BX), Z8
 	VADDPS  Z8, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -23460,9 +27604,9 @@ l1226:
 	VADDPS  Z0, Z7, Z7
 	VMOVUPS Z7, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1231
+	JMP     l1431
 
-l1230:
+l1430:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -23495,19 +27639,19 @@ l1230:
 	VMOVUPS   Z7, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l1231:
-l1227:
+l1431:
+l1427:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l1221
+	JG     l1417
 	VZEROUPPER
 	RET
 
-// func avx512PairedProduct4x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512PairedProduct4x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
-TEXT ·avx512PairedProduct4x3(SB), NOSPLIT, $0-97
+TEXT ·avx512PairedProduct4x3(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -23522,7 +27666,7 @@ TEXT ·avx512PairedProduct4x3(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l1232:
+l1432:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -23555,153 +27699,305 @@ l1232:
 	MOVQ       a+8(FP), R9
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
+	CMPB       eager+96(FP), $0x00
+	JNE        l1433
 	CMPQ       R11, $0x00000004
-	JL         l1234
+	JL         l1436
 
-l1233:
+l1435:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VBROADCASTSS (R9), Z15
+	LONG         $0x4806d262
+	WORD         $0xc452
+	LONG         $0x4806d262
+	WORD         $0xcd52
+	LONG         $0x4806d262
+	WORD         $0xd652
+	VBROADCASTSS (R9)(SI*1), Z15
+	LONG         $0x4806d262
+	WORD         $0xdc52
+	LONG         $0x4806d262
+	WORD         $0xe552
+	LONG         $0x4806d262
+	WORD         $0xee52
+	VBROADCASTSS (R9)(SI*2), Z15
+	LONG         $0x4806d262
+	WORD         $0xf452
+	LONG         $0x4806d262
+	WORD         $0xfd52
+	LONG         $0x48065262
+	WORD         $0xc652
+	VBROADCASTSS (R9)(DI*1), Z15
+	LONG         $0x48065262
+	WORD         $0xcc52
+	LONG         $0x48065262
+	WORD         $0xd552
+	LONG         $0x48065262
+	WORD         $0xde52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VBROADCASTSS (R9), Z15
+	LONG         $0x4806d262
+	WORD         $0xc452
+	LONG         $0x4806d262
+	WORD         $0xcd52
+	LONG         $0x4806d262
+	WORD         $0xd652
+	VBROADCASTSS (R9)(SI*1), Z15
+	LONG         $0x4806d262
+	WORD         $0xdc52
+	LONG         $0x4806d262
+	WORD         $0xe552
+	LONG         $0x4806d262
+	WORD         $0xee52
+	VBROADCASTSS (R9)(SI*2), Z15
+	LONG         $0x4806d262
+	WORD         $0xf452
+	LONG         $0x4806d262
+	WORD         $0xfd52
+	LONG         $0x48065262
+	WORD         $0xc652
+	VBROADCASTSS (R9)(DI*1), Z15
+	LONG         $0x48065262
+	WORD         $0xcc52
+	LONG         $0x48065262
+	WORD         $0xd552
+	LONG         $0x48065262
+	WORD         $0xde52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VBROADCASTSS (R9), Z15
+	LONG         $0x4806d262
+	WORD         $0xc452
+	LONG         $0x4806d262
+	WORD         $0xcd52
+	LONG         $0x4806d262
+	WORD         $0xd652
+	VBROADCASTSS (R9)(SI*1), Z15
+	LONG         $0x4806d262
+	WORD         $0xdc52
+	LONG         $0x4806d262
+	WORD         $0xe552
+	LONG         $0x4806d262
+	WORD         $0xee52
+	VBROADCASTSS (R9)(SI*2), Z15
+	LONG         $0x4806d262
+	WORD         $0xf452
+	LONG         $0x4806d262
+	WORD         $0xfd52
+	LONG         $0x48065262
+	WORD         $0xc652
+	VBROADCASTSS (R9)(DI*1), Z15
+	LONG         $0x48065262
+	WORD         $0xcc52
+	LONG         $0x48065262
+	WORD         $0xd552
+	LONG         $0x48065262
+	WORD         $0xde52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VBROADCASTSS (R9), Z15
+	LONG         $0x4806d262
+	WORD         $0xc452
+	LONG         $0x4806d262
+	WORD         $0xcd52
+	LONG         $0x4806d262
+	WORD         $0xd652
+	VBROADCASTSS (R9)(SI*1), Z15
+	LONG         $0x4806d262
+	WORD         $0xdc52
+	LONG         $0x4806d262
+	WORD         $0xe552
+	LONG         $0x4806d262
+	WORD         $0xee52
+	VBROADCASTSS (R9)(SI*2), Z15
+	LONG         $0x4806d262
+	WORD         $0xf452
+	LONG         $0x4806d262
+	WORD         $0xfd52
+	LONG         $0x48065262
+	WORD         $0xc652
+	VBROADCASTSS (R9)(DI*1), Z15
+	LONG         $0x48065262
+	WORD         $0xcc52
+	LONG         $0x48065262
+	WORD         $0xd552
+	LONG         $0x48065262
+	WORD         $0xde52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R10), Z12
-	VMOVUPS      64(R10), Z13
-	VMOVUPS      128(R10), Z14
-	VBROADCASTSS (R9), Z15
-	LONG         $0x4806d262
-	WORD         $0xc452
-	LONG         $0x4806d262
-	WORD         $0xcd52
-	LONG         $0x4806d262
-	WORD         $0xd652
-	VBROADCASTSS (R9)(SI*1), Z15
-	LONG         $0x4806d262
-	WORD         $0xdc52
-	LONG         $0x4806d262
-	WORD         $0xe552
-	LONG         $0x4806d262
-	WORD         $0xee52
-	VBROADCASTSS (R9)(SI*2), Z15
-	LONG         $0x4806d262
-	WORD         $0xf452
-	LONG         $0x4806d262
-	WORD         $0xfd52
-	LONG         $0x48065262
-	WORD         $0xc652
-	VBROADCASTSS (R9)(DI*1), Z15
-	LONG         $0x48065262
-	WORD         $0xcc52
-	LONG         $0x48065262
-	WORD         $0xd552
-	LONG         $0x48065262
-	WORD         $0xde52
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z12
-	VMOVUPS      64(R10), Z13
-	VMOVUPS      128(R10), Z14
-	VBROADCASTSS (R9), Z15
-	LONG         $0x4806d262
-	WORD         $0xc452
-	LONG         $0x4806d262
-	WORD         $0xcd52
-	LONG         $0x4806d262
-	WORD         $0xd652
-	VBROADCASTSS (R9)(SI*1), Z15
-	LONG         $0x4806d262
-	WORD         $0xdc52
-	LONG         $0x4806d262
-	WORD         $0xe552
-	LONG         $0x4806d262
-	WORD         $0xee52
-	VBROADCASTSS (R9)(SI*2), Z15
-	LONG         $0x4806d262
-	WORD         $0xf452
-	LONG         $0x4806d262
-	WORD         $0xfd52
-	LONG         $0x48065262
-	WORD         $0xc652
-	VBROADCASTSS (R9)(DI*1), Z15
-	LONG         $0x48065262
-	WORD         $0xcc52
-	LONG         $0x48065262
-	WORD         $0xd552
-	LONG         $0x48065262
-	WORD         $0xde52
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z12
-	VMOVUPS      64(R10), Z13
-	VMOVUPS      128(R10), Z14
-	VBROADCASTSS (R9), Z15
-	LONG         $0x4806d262
-	WORD         $0xc452
-	LONG         $0x4806d262
-	WORD         $0xcd52
-	LONG         $0x4806d262
-	WORD         $0xd652
-	VBROADCASTSS (R9)(SI*1), Z15
-	LONG         $0x4806d262
-	WORD         $0xdc52
-	LONG         $0x4806d262
-	WORD         $0xe552
-	LONG         $0x4806d262
-	WORD         $0xee52
-	VBROADCASTSS (R9)(SI*2), Z15
-	LONG         $0x4806d262
-	WORD         $0xf452
-	LONG         $0x4806d262
-	WORD         $0xfd52
-	LONG         $0x48065262
-	WORD         $0xc652
-	VBROADCASTSS (R9)(DI*1), Z15
-	LONG         $0x48065262
-	WORD         $0xcc52
-	LONG         $0x48065262
-	WORD         $0xd552
-	LONG         $0x48065262
-	WORD         $0xde52
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z12
-	VMOVUPS      64(R10), Z13
-	VMOVUPS      128(R10), Z14
-	VBROADCASTSS (R9), Z15
-	LONG         $0x4806d262
-	WORD         $0xc452
-	LONG         $0x4806d262
-	WORD         $0xcd52
-	LONG         $0x4806d262
-	WORD         $0xd652
-	VBROADCASTSS (R9)(SI*1), Z15
-	LONG         $0x4806d262
-	WORD         $0xdc52
-	LONG         $0x4806d262
-	WORD         $0xe552
-	LONG         $0x4806d262
-	WORD         $0xee52
-	VBROADCASTSS (R9)(SI*2), Z15
-	LONG         $0x4806d262
-	WORD         $0xf452
-	LONG         $0x4806d262
-	WORD         $0xfd52
-	LONG         $0x48065262
-	WORD         $0xc652
-	VBROADCASTSS (R9)(DI*1), Z15
-	LONG         $0x48065262
-	WORD         $0xcc52
-	LONG         $0x48065262
-	WORD         $0xd552
-	LONG         $0x48065262
-	WORD         $0xde52
-	ADDQ         AX, R9
-	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l1233
+	JGE          l1435
 
-l1234:
+l1436:
+	JMP l1434
+
+l1433:
+	CMPQ R11, $0x00000004
+	JL   l1438
+
+l1437:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VBROADCASTSS (R9), Z15
+	LONG         $0x4806d262
+	WORD         $0xc452
+	LONG         $0x4806d262
+	WORD         $0xcd52
+	LONG         $0x4806d262
+	WORD         $0xd652
+	VBROADCASTSS (R9)(SI*1), Z15
+	LONG         $0x4806d262
+	WORD         $0xdc52
+	LONG         $0x4806d262
+	WORD         $0xe552
+	LONG         $0x4806d262
+	WORD         $0xee52
+	VBROADCASTSS (R9)(SI*2), Z15
+	LONG         $0x4806d262
+	WORD         $0xf452
+	LONG         $0x4806d262
+	WORD         $0xfd52
+	LONG         $0x48065262
+	WORD         $0xc652
+	VBROADCASTSS (R9)(DI*1), Z15
+	LONG         $0x48065262
+	WORD         $0xcc52
+	LONG         $0x48065262
+	WORD         $0xd552
+	LONG         $0x48065262
+	WORD         $0xde52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VBROADCASTSS (R9), Z15
+	LONG         $0x4806d262
+	WORD         $0xc452
+	LONG         $0x4806d262
+	WORD         $0xcd52
+	LONG         $0x4806d262
+	WORD         $0xd652
+	VBROADCASTSS (R9)(SI*1), Z15
+	LONG         $0x4806d262
+	WORD         $0xdc52
+	LONG         $0x4806d262
+	WORD         $0xe552
+	LONG         $0x4806d262
+	WORD         $0xee52
+	VBROADCASTSS (R9)(SI*2), Z15
+	LONG         $0x4806d262
+	WORD         $0xf452
+	LONG         $0x4806d262
+	WORD         $0xfd52
+	LONG         $0x48065262
+	WORD         $0xc652
+	VBROADCASTSS (R9)(DI*1), Z15
+	LONG         $0x48065262
+	WORD         $0xcc52
+	LONG         $0x48065262
+	WORD         $0xd552
+	LONG         $0x48065262
+	WORD         $0xde52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VBROADCASTSS (R9), Z15
+	LONG         $0x4806d262
+	WORD         $0xc452
+	LONG         $0x4806d262
+	WORD         $0xcd52
+	LONG         $0x4806d262
+	WORD         $0xd652
+	VBROADCASTSS (R9)(SI*1), Z15
+	LONG         $0x4806d262
+	WORD         $0xdc52
+	LONG         $0x4806d262
+	WORD         $0xe552
+	LONG         $0x4806d262
+	WORD         $0xee52
+	VBROADCASTSS (R9)(SI*2), Z15
+	LONG         $0x4806d262
+	WORD         $0xf452
+	LONG         $0x4806d262
+	WORD         $0xfd52
+	LONG         $0x48065262
+	WORD         $0xc652
+	VBROADCASTSS (R9)(DI*1), Z15
+	LONG         $0x48065262
+	WORD         $0xcc52
+	LONG         $0x48065262
+	WORD         $0xd552
+	LONG         $0x48065262
+	WORD         $0xde52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VBROADCASTSS (R9), Z15
+	LONG         $0x4806d262
+	WORD         $0xc452
+	LONG         $0x4806d262
+	WORD         $0xcd52
+	LONG         $0x4806d262
+	WORD         $0xd652
+	VBROADCASTSS (R9)(SI*1), Z15
+	LONG         $0x4806d262
+	WORD         $0xdc52
+	LONG         $0x4806d262
+	WORD         $0xe552
+	LONG         $0x4806d262
+	WORD         $0xee52
+	VBROADCASTSS (R9)(SI*2), Z15
+	LONG         $0x4806d262
+	WORD         $0xf452
+	LONG         $0x4806d262
+	WORD         $0xfd52
+	LONG         $0x48065262
+	WORD         $0xc652
+	VBROADCASTSS (R9)(DI*1), Z15
+	LONG         $0x48065262
+	WORD         $0xcc52
+	LONG         $0x48065262
+	WORD         $0xd552
+	LONG         $0x48065262
+	WORD         $0xde52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l1437
+
+l1438:
+l1434:
 	CMPQ R11, $0x00000001
-	JL   l1236
+	JL   l1440
 
-l1235:
+l1439:
 	VMOVUPS      (R10), Z12
 	VMOVUPS      64(R10), Z13
 	VMOVUPS      128(R10), Z14
@@ -23737,15 +28033,15 @@ l1235:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l1235
+	JGE          l1439
 
-l1236:
+l1440:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000020, R9
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l1237
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1441
 	CMPQ    R9, $0x00000010
-	JNE     l1239
+	JNE     l1443
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -23762,9 +28058,9 @@ l1236:
 	VMOVUPS Z10, 64(BX)
 	VMOVUPS Z11, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1240
+	JMP     l1444
 
-l1239:
+l1443:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -23785,12 +28081,12 @@ l1239:
 	VMOVUPS Z11, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l1240:
-	JMP l1238
+l1444:
+	JMP l1442
 
-l1237:
+l1441:
 	CMPQ    R9, $0x00000010
-	JNE     l1241
+	JNE     l1445
 	VMOVUPS (BX), Z12
 	VADDPS  Z12, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -23831,9 +28127,9 @@ l1237:
 	VADDPS  Z0, Z11, Z11
 	VMOVUPS Z11, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1242
+	JMP     l1446
 
-l1241:
+l1445:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -23878,19 +28174,19 @@ l1241:
 	VMOVUPS   Z11, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l1242:
-l1238:
+l1446:
+l1442:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l1232
+	JG     l1432
 	VZEROUPPER
 	RET
 
-// func avx512PairedProduct4x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512PairedProduct4x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
-TEXT ·avx512PairedProduct4x4(SB), NOSPLIT, $0-97
+TEXT ·avx512PairedProduct4x4(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -23905,7 +28201,7 @@ TEXT ·avx512PairedProduct4x4(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l1243:
+l1447:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -23946,189 +28242,377 @@ l1243:
 	MOVQ       a+8(FP), R9
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
+	CMPB       eager+96(FP), $0x00
+	JNE        l1448
 	CMPQ       R11, $0x00000004
-	JL         l1245
+	JL         l1451
 
-l1244:
+l1450:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VMOVUPS      128(R10), Z18
+	VMOVUPS      192(R10), Z19
+	VBROADCASTSS (R9), Z20
+	LONG         $0x405eb262
+	WORD         $0xc052
+	LONG         $0x405eb262
+	WORD         $0xc952
+	LONG         $0x405eb262
+	WORD         $0xd252
+	LONG         $0x405eb262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*1), Z20
+	LONG         $0x405eb262
+	WORD         $0xe052
+	LONG         $0x405eb262
+	WORD         $0xe952
+	LONG         $0x405eb262
+	WORD         $0xf252
+	LONG         $0x405eb262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*2), Z20
+	LONG         $0x405e3262
+	WORD         $0xc052
+	LONG         $0x405e3262
+	WORD         $0xc952
+	LONG         $0x405e3262
+	WORD         $0xd252
+	LONG         $0x405e3262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(DI*1), Z20
+	LONG         $0x405e3262
+	WORD         $0xe052
+	LONG         $0x405e3262
+	WORD         $0xe952
+	LONG         $0x405e3262
+	WORD         $0xf252
+	LONG         $0x405e3262
+	WORD         $0xfb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VMOVUPS      128(R10), Z18
+	VMOVUPS      192(R10), Z19
+	VBROADCASTSS (R9), Z20
+	LONG         $0x405eb262
+	WORD         $0xc052
+	LONG         $0x405eb262
+	WORD         $0xc952
+	LONG         $0x405eb262
+	WORD         $0xd252
+	LONG         $0x405eb262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*1), Z20
+	LONG         $0x405eb262
+	WORD         $0xe052
+	LONG         $0x405eb262
+	WORD         $0xe952
+	LONG         $0x405eb262
+	WORD         $0xf252
+	LONG         $0x405eb262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*2), Z20
+	LONG         $0x405e3262
+	WORD         $0xc052
+	LONG         $0x405e3262
+	WORD         $0xc952
+	LONG         $0x405e3262
+	WORD         $0xd252
+	LONG         $0x405e3262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(DI*1), Z20
+	LONG         $0x405e3262
+	WORD         $0xe052
+	LONG         $0x405e3262
+	WORD         $0xe952
+	LONG         $0x405e3262
+	WORD         $0xf252
+	LONG         $0x405e3262
+	WORD         $0xfb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VMOVUPS      128(R10), Z18
+	VMOVUPS      192(R10), Z19
+	VBROADCASTSS (R9), Z20
+	LONG         $0x405eb262
+	WORD         $0xc052
+	LONG         $0x405eb262
+	WORD         $0xc952
+	LONG         $0x405eb262
+	WORD         $0xd252
+	LONG         $0x405eb262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*1), Z20
+	LONG         $0x405eb262
+	WORD         $0xe052
+	LONG         $0x405eb262
+	WORD         $0xe952
+	LONG         $0x405eb262
+	WORD         $0xf252
+	LONG         $0x405eb262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*2), Z20
+	LONG         $0x405e3262
+	WORD         $0xc052
+	LONG         $0x405e3262
+	WORD         $0xc952
+	LONG         $0x405e3262
+	WORD         $0xd252
+	LONG         $0x405e3262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(DI*1), Z20
+	LONG         $0x405e3262
+	WORD         $0xe052
+	LONG         $0x405e3262
+	WORD         $0xe952
+	LONG         $0x405e3262
+	WORD         $0xf252
+	LONG         $0x405e3262
+	WORD         $0xfb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VMOVUPS      128(R10), Z18
+	VMOVUPS      192(R10), Z19
+	VBROADCASTSS (R9), Z20
+	LONG         $0x405eb262
+	WORD         $0xc052
+	LONG         $0x405eb262
+	WORD         $0xc952
+	LONG         $0x405eb262
+	WORD         $0xd252
+	LONG         $0x405eb262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*1), Z20
+	LONG         $0x405eb262
+	WORD         $0xe052
+	LONG         $0x405eb262
+	WORD         $0xe952
+	LONG         $0x405eb262
+	WORD         $0xf252
+	LONG         $0x405eb262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*2), Z20
+	LONG         $0x405e3262
+	WORD         $0xc052
+	LONG         $0x405e3262
+	WORD         $0xc952
+	LONG         $0x405e3262
+	WORD         $0xd252
+	LONG         $0x405e3262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(DI*1), Z20
+	LONG         $0x405e3262
+	WORD         $0xe052
+	LONG         $0x405e3262
+	WORD         $0xe952
+	LONG         $0x405e3262
+	WORD         $0xf252
+	LONG         $0x405e3262
+	WORD         $0xfb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R10), Z16
-	VMOVUPS      64(R10), Z17
-	VMOVUPS      128(R10), Z18
-	VMOVUPS      192(R10), Z19
-	VBROADCASTSS (R9), Z20
-	LONG         $0x405eb262
-	WORD         $0xc052
-	LONG         $0x405eb262
-	WORD         $0xc952
-	LONG         $0x405eb262
-	WORD         $0xd252
-	LONG         $0x405eb262
-	WORD         $0xdb52
-	VBROADCASTSS (R9)(SI*1), Z20
-	LONG         $0x405eb262
-	WORD         $0xe052
-	LONG         $0x405eb262
-	WORD         $0xe952
-	LONG         $0x405eb262
-	WORD         $0xf252
-	LONG         $0x405eb262
-	WORD         $0xfb52
-	VBROADCASTSS (R9)(SI*2), Z20
-	LONG         $0x405e3262
-	WORD         $0xc052
-	LONG         $0x405e3262
-	WORD         $0xc952
-	LONG         $0x405e3262
-	WORD         $0xd252
-	LONG         $0x405e3262
-	WORD         $0xdb52
-	VBROADCASTSS (R9)(DI*1), Z20
-	LONG         $0x405e3262
-	WORD         $0xe052
-	LONG         $0x405e3262
-	WORD         $0xe952
-	LONG         $0x405e3262
-	WORD         $0xf252
-	LONG         $0x405e3262
-	WORD         $0xfb52
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z16
-	VMOVUPS      64(R10), Z17
-	VMOVUPS      128(R10), Z18
-	VMOVUPS      192(R10), Z19
-	VBROADCASTSS (R9), Z20
-	LONG         $0x405eb262
-	WORD         $0xc052
-	LONG         $0x405eb262
-	WORD         $0xc952
-	LONG         $0x405eb262
-	WORD         $0xd252
-	LONG         $0x405eb262
-	WORD         $0xdb52
-	VBROADCASTSS (R9)(SI*1), Z20
-	LONG         $0x405eb262
-	WORD         $0xe052
-	LONG         $0x405eb262
-	WORD         $0xe952
-	LONG         $0x405eb262
-	WORD         $0xf252
-	LONG         $0x405eb262
-	WORD         $0xfb52
-	VBROADCASTSS (R9)(SI*2), Z20
-	LONG         $0x405e3262
-	WORD         $0xc052
-	LONG         $0x405e3262
-	WORD         $0xc952
-	LONG         $0x405e3262
-	WORD         $0xd252
-	LONG         $0x405e3262
-	WORD         $0xdb52
-	VBROADCASTSS (R9)(DI*1), Z20
-	LONG         $0x405e3262
-	WORD         $0xe052
-	LONG         $0x405e3262
-	WORD         $0xe952
-	LONG         $0x405e3262
-	WORD         $0xf252
-	LONG         $0x405e3262
-	WORD         $0xfb52
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z16
-	VMOVUPS      64(R10), Z17
-	VMOVUPS      128(R10), Z18
-	VMOVUPS      192(R10), Z19
-	VBROADCASTSS (R9), Z20
-	LONG         $0x405eb262
-	WORD         $0xc052
-	LONG         $0x405eb262
-	WORD         $0xc952
-	LONG         $0x405eb262
-	WORD         $0xd252
-	LONG         $0x405eb262
-	WORD         $0xdb52
-	VBROADCASTSS (R9)(SI*1), Z20
-	LONG         $0x405eb262
-	WORD         $0xe052
-	LONG         $0x405eb262
-	WORD         $0xe952
-	LONG         $0x405eb262
-	WORD         $0xf252
-	LONG         $0x405eb262
-	WORD         $0xfb52
-	VBROADCASTSS (R9)(SI*2), Z20
-	LONG         $0x405e3262
-	WORD         $0xc052
-	LONG         $0x405e3262
-	WORD         $0xc952
-	LONG         $0x405e3262
-	WORD         $0xd252
-	LONG         $0x405e3262
-	WORD         $0xdb52
-	VBROADCASTSS (R9)(DI*1), Z20
-	LONG         $0x405e3262
-	WORD         $0xe052
-	LONG         $0x405e3262
-	WORD         $0xe952
-	LONG         $0x405e3262
-	WORD         $0xf252
-	LONG         $0x405e3262
-	WORD         $0xfb52
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z16
-	VMOVUPS      64(R10), Z17
-	VMOVUPS      128(R10), Z18
-	VMOVUPS      192(R10), Z19
-	VBROADCASTSS (R9), Z20
-	LONG         $0x405eb262
-	WORD         $0xc052
-	LONG         $0x405eb262
-	WORD         $0xc952
-	LONG         $0x405eb262
-	WORD         $0xd252
-	LONG         $0x405eb262
-	WORD         $0xdb52
-	VBROADCASTSS (R9)(SI*1), Z20
-	LONG         $0x405eb262
-	WORD         $0xe052
-	LONG         $0x405eb262
-	WORD         $0xe952
-	LONG         $0x405eb262
-	WORD         $0xf252
-	LONG         $0x405eb262
-	WORD         $0xfb52
-	VBROADCASTSS (R9)(SI*2), Z20
-	LONG         $0x405e3262
-	WORD         $0xc052
-	LONG         $0x405e3262
-	WORD         $0xc952
-	LONG         $0x405e3262
-	WORD         $0xd252
-	LONG         $0x405e3262
-	WORD         $0xdb52
-	VBROADCASTSS (R9)(DI*1), Z20
-	LONG         $0x405e3262
-	WORD         $0xe052
-	LONG         $0x405e3262
-	WORD         $0xe952
-	LONG         $0x405e3262
-	WORD         $0xf252
-	LONG         $0x405e3262
-	WORD         $0xfb52
-	ADDQ         AX, R9
-	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l1244
+	JGE          l1450
 
-l1245:
+l1451:
+	JMP l1449
+
+l1448:
+	CMPQ R11, $0x00000004
+	JL   l1453
+
+l1452:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VMOVUPS      128(R10), Z18
+	VMOVUPS      192(R10), Z19
+	VBROADCASTSS (R9), Z20
+	LONG         $0x405eb262
+	WORD         $0xc052
+	LONG         $0x405eb262
+	WORD         $0xc952
+	LONG         $0x405eb262
+	WORD         $0xd252
+	LONG         $0x405eb262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*1), Z20
+	LONG         $0x405eb262
+	WORD         $0xe052
+	LONG         $0x405eb262
+	WORD         $0xe952
+	LONG         $0x405eb262
+	WORD         $0xf252
+	LONG         $0x405eb262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*2), Z20
+	LONG         $0x405e3262
+	WORD         $0xc052
+	LONG         $0x405e3262
+	WORD         $0xc952
+	LONG         $0x405e3262
+	WORD         $0xd252
+	LONG         $0x405e3262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(DI*1), Z20
+	LONG         $0x405e3262
+	WORD         $0xe052
+	LONG         $0x405e3262
+	WORD         $0xe952
+	LONG         $0x405e3262
+	WORD         $0xf252
+	LONG         $0x405e3262
+	WORD         $0xfb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VMOVUPS      128(R10), Z18
+	VMOVUPS      192(R10), Z19
+	VBROADCASTSS (R9), Z20
+	LONG         $0x405eb262
+	WORD         $0xc052
+	LONG         $0x405eb262
+	WORD         $0xc952
+	LONG         $0x405eb262
+	WORD         $0xd252
+	LONG         $0x405eb262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*1), Z20
+	LONG         $0x405eb262
+	WORD         $0xe052
+	LONG         $0x405eb262
+	WORD         $0xe952
+	LONG         $0x405eb262
+	WORD         $0xf252
+	LONG         $0x405eb262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*2), Z20
+	LONG         $0x405e3262
+	WORD         $0xc052
+	LONG         $0x405e3262
+	WORD         $0xc952
+	LONG         $0x405e3262
+	WORD         $0xd252
+	LONG         $0x405e3262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(DI*1), Z20
+	LONG         $0x405e3262
+	WORD         $0xe052
+	LONG         $0x405e3262
+	WORD         $0xe952
+	LONG         $0x405e3262
+	WORD         $0xf252
+	LONG         $0x405e3262
+	WORD         $0xfb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VMOVUPS      128(R10), Z18
+	VMOVUPS      192(R10), Z19
+	VBROADCASTSS (R9), Z20
+	LONG         $0x405eb262
+	WORD         $0xc052
+	LONG         $0x405eb262
+	WORD         $0xc952
+	LONG         $0x405eb262
+	WORD         $0xd252
+	LONG         $0x405eb262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*1), Z20
+	LONG         $0x405eb262
+	WORD         $0xe052
+	LONG         $0x405eb262
+	WORD         $0xe952
+	LONG         $0x405eb262
+	WORD         $0xf252
+	LONG         $0x405eb262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*2), Z20
+	LONG         $0x405e3262
+	WORD         $0xc052
+	LONG         $0x405e3262
+	WORD         $0xc952
+	LONG         $0x405e3262
+	WORD         $0xd252
+	LONG         $0x405e3262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(DI*1), Z20
+	LONG         $0x405e3262
+	WORD         $0xe052
+	LONG         $0x405e3262
+	WORD         $0xe952
+	LONG         $0x405e3262
+	WORD         $0xf252
+	LONG         $0x405e3262
+	WORD         $0xfb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VMOVUPS      128(R10), Z18
+	VMOVUPS      192(R10), Z19
+	VBROADCASTSS (R9), Z20
+	LONG         $0x405eb262
+	WORD         $0xc052
+	LONG         $0x405eb262
+	WORD         $0xc952
+	LONG         $0x405eb262
+	WORD         $0xd252
+	LONG         $0x405eb262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*1), Z20
+	LONG         $0x405eb262
+	WORD         $0xe052
+	LONG         $0x405eb262
+	WORD         $0xe952
+	LONG         $0x405eb262
+	WORD         $0xf252
+	LONG         $0x405eb262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*2), Z20
+	LONG         $0x405e3262
+	WORD         $0xc052
+	LONG         $0x405e3262
+	WORD         $0xc952
+	LONG         $0x405e3262
+	WORD         $0xd252
+	LONG         $0x405e3262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(DI*1), Z20
+	LONG         $0x405e3262
+	WORD         $0xe052
+	LONG         $0x405e3262
+	WORD         $0xe952
+	LONG         $0x405e3262
+	WORD         $0xf252
+	LONG         $0x405e3262
+	WORD         $0xfb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l1452
+
+l1453:
+l1449:
 	CMPQ R11, $0x00000001
-	JL   l1247
+	JL   l1455
 
-l1246:
+l1454:
 	VMOVUPS      (R10), Z16
 	VMOVUPS      64(R10), Z17
 	VMOVUPS      128(R10), Z18
@@ -24173,15 +28657,15 @@ l1246:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l1246
+	JGE          l1454
 
-l1247:
+l1455:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000030, R9
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l1248
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1456
 	CMPQ    R9, $0x00000010
-	JNE     l1250
+	JNE     l1458
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -24202,9 +28686,9 @@ l1247:
 	VMOVUPS Z14, 128(BX)
 	VMOVUPS Z15, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1251
+	JMP     l1459
 
-l1250:
+l1458:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -24229,12 +28713,12 @@ l1250:
 	VMOVUPS Z15, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l1251:
-	JMP l1249
+l1459:
+	JMP l1457
 
-l1248:
+l1456:
 	CMPQ    R9, $0x00000010
-	JNE     l1252
+	JNE     l1460
 	VMOVUPS (BX), Z16
 	VADDPS  Z16, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -24287,9 +28771,9 @@ l1248:
 	VADDPS  Z0, Z15, Z15
 	VMOVUPS Z15, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1253
+	JMP     l1461
 
-l1252:
+l1460:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -24346,19 +28830,19 @@ l1252:
 	VMOVUPS   Z15, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l1253:
-l1249:
+l1461:
+l1457:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000004, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l1243
+	JG     l1447
 	VZEROUPPER
 	RET
 
-// func avx512PairedProduct5x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512PairedProduct5x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
-TEXT ·avx512PairedProduct5x1(SB), NOSPLIT, $0-97
+TEXT ·avx512PairedProduct5x1(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -24373,7 +28857,7 @@ TEXT ·avx512PairedProduct5x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l1254:
+l1462:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	ADDQ       cRow+56(FP), R9
@@ -24393,93 +28877,185 @@ l1254:
 	MOVQ       a+8(FP), R9
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
+	CMPB       eager+96(FP), $0x00
+	JNE        l1463
 	CMPQ       R11, $0x00000004
-	JL         l1256
+	JL         l1466
 
-l1255:
+l1465:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z5
+	VBROADCASTSS (R9), Z6
+	LONG         $0x484ef262
+	WORD         $0xc552
+	VBROADCASTSS (R9)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R9)(SI*2), Z6
+	LONG         $0x484ef262
+	WORD         $0xd552
+	VBROADCASTSS (R9)(DI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	VBROADCASTSS (R9)(SI*4), Z6
+	LONG         $0x484ef262
+	WORD         $0xe552
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z5
+	VBROADCASTSS (R9), Z6
+	LONG         $0x484ef262
+	WORD         $0xc552
+	VBROADCASTSS (R9)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R9)(SI*2), Z6
+	LONG         $0x484ef262
+	WORD         $0xd552
+	VBROADCASTSS (R9)(DI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	VBROADCASTSS (R9)(SI*4), Z6
+	LONG         $0x484ef262
+	WORD         $0xe552
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z5
+	VBROADCASTSS (R9), Z6
+	LONG         $0x484ef262
+	WORD         $0xc552
+	VBROADCASTSS (R9)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R9)(SI*2), Z6
+	LONG         $0x484ef262
+	WORD         $0xd552
+	VBROADCASTSS (R9)(DI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	VBROADCASTSS (R9)(SI*4), Z6
+	LONG         $0x484ef262
+	WORD         $0xe552
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z5
+	VBROADCASTSS (R9), Z6
+	LONG         $0x484ef262
+	WORD         $0xc552
+	VBROADCASTSS (R9)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R9)(SI*2), Z6
+	LONG         $0x484ef262
+	WORD         $0xd552
+	VBROADCASTSS (R9)(DI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	VBROADCASTSS (R9)(SI*4), Z6
+	LONG         $0x484ef262
+	WORD         $0xe552
+	ADDQ         AX, R9
+	ADDQ         CX, R10
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R10), Z5
-	VBROADCASTSS (R9), Z6
-	LONG         $0x484ef262
-	WORD         $0xc552
-	VBROADCASTSS (R9)(SI*1), Z6
-	LONG         $0x484ef262
-	WORD         $0xcd52
-	VBROADCASTSS (R9)(SI*2), Z6
-	LONG         $0x484ef262
-	WORD         $0xd552
-	VBROADCASTSS (R9)(DI*1), Z6
-	LONG         $0x484ef262
-	WORD         $0xdd52
-	VBROADCASTSS (R9)(SI*4), Z6
-	LONG         $0x484ef262
-	WORD         $0xe552
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z5
-	VBROADCASTSS (R9), Z6
-	LONG         $0x484ef262
-	WORD         $0xc552
-	VBROADCASTSS (R9)(SI*1), Z6
-	LONG         $0x484ef262
-	WORD         $0xcd52
-	VBROADCASTSS (R9)(SI*2), Z6
-	LONG         $0x484ef262
-	WORD         $0xd552
-	VBROADCASTSS (R9)(DI*1), Z6
-	LONG         $0x484ef262
-	WORD         $0xdd52
-	VBROADCASTSS (R9)(SI*4), Z6
-	LONG         $0x484ef262
-	WORD         $0xe552
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z5
-	VBROADCASTSS (R9), Z6
-	LONG         $0x484ef262
-	WORD         $0xc552
-	VBROADCASTSS (R9)(SI*1), Z6
-	LONG         $0x484ef262
-	WORD         $0xcd52
-	VBROADCASTSS (R9)(SI*2), Z6
-	LONG         $0x484ef262
-	WORD         $0xd552
-	VBROADCASTSS (R9)(DI*1), Z6
-	LONG         $0x484ef262
-	WORD         $0xdd52
-	VBROADCASTSS (R9)(SI*4), Z6
-	LONG         $0x484ef262
-	WORD         $0xe552
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z5
-	VBROADCASTSS (R9), Z6
-	LONG         $0x484ef262
-	WORD         $0xc552
-	VBROADCASTSS (R9)(SI*1), Z6
-	LONG         $0x484ef262
-	WORD         $0xcd52
-	VBROADCASTSS (R9)(SI*2), Z6
-	LONG         $0x484ef262
-	WORD         $0xd552
-	VBROADCASTSS (R9)(DI*1), Z6
-	LONG         $0x484ef262
-	WORD         $0xdd52
-	VBROADCASTSS (R9)(SI*4), Z6
-	LONG         $0x484ef262
-	WORD         $0xe552
-	ADDQ         AX, R9
-	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l1255
+	JGE          l1465
 
-l1256:
+l1466:
+	JMP l1464
+
+l1463:
+	CMPQ R11, $0x00000004
+	JL   l1468
+
+l1467:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z5
+	VBROADCASTSS (R9), Z6
+	LONG         $0x484ef262
+	WORD         $0xc552
+	VBROADCASTSS (R9)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R9)(SI*2), Z6
+	LONG         $0x484ef262
+	WORD         $0xd552
+	VBROADCASTSS (R9)(DI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	VBROADCASTSS (R9)(SI*4), Z6
+	LONG         $0x484ef262
+	WORD         $0xe552
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R10), Z5
+	VBROADCASTSS (R9), Z6
+	LONG         $0x484ef262
+	WORD         $0xc552
+	VBROADCASTSS (R9)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R9)(SI*2), Z6
+	LONG         $0x484ef262
+	WORD         $0xd552
+	VBROADCASTSS (R9)(DI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	VBROADCASTSS (R9)(SI*4), Z6
+	LONG         $0x484ef262
+	WORD         $0xe552
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R10), Z5
+	VBROADCASTSS (R9), Z6
+	LONG         $0x484ef262
+	WORD         $0xc552
+	VBROADCASTSS (R9)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R9)(SI*2), Z6
+	LONG         $0x484ef262
+	WORD         $0xd552
+	VBROADCASTSS (R9)(DI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	VBROADCASTSS (R9)(SI*4), Z6
+	LONG         $0x484ef262
+	WORD         $0xe552
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R10), Z5
+	VBROADCASTSS (R9), Z6
+	LONG         $0x484ef262
+	WORD         $0xc552
+	VBROADCASTSS (R9)(SI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xcd52
+	VBROADCASTSS (R9)(SI*2), Z6
+	LONG         $0x484ef262
+	WORD         $0xd552
+	VBROADCASTSS (R9)(DI*1), Z6
+	LONG         $0x484ef262
+	WORD         $0xdd52
+	VBROADCASTSS (R9)(SI*4), Z6
+	LONG         $0x484ef262
+	WORD         $0xe552
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l1467
+
+l1468:
+l1464:
 	CMPQ R11, $0x00000001
-	JL   l1258
+	JL   l1470
 
-l1257:
+l1469:
 	VMOVUPS      (R10), Z5
 	VBROADCASTSS (R9), Z6
 	LONG         $0x484ef262
@@ -24500,15 +29076,15 @@ l1257:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l1257
+	JGE          l1469
 
-l1258:
+l1470:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000000, R9
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l1259
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1471
 	CMPQ    R9, $0x00000010
-	JNE     l1261
+	JNE     l1473
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
@@ -24519,9 +29095,9 @@ l1258:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z4, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1262
+	JMP     l1474
 
-l1261:
+l1473:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -24536,12 +29112,12 @@ l1261:
 	VMOVUPS Z4, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l1262:
-	JMP l1260
+l1474:
+	JMP l1472
 
-l1259:
+l1471:
 	CMPQ    R9, $0x00000010
-	JNE     l1263
+	JNE     l1475
 	VMOVUPS (BX), Z5
 	VADDPS  Z5, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -24562,9 +29138,9 @@ l1259:
 	VADDPS  Z0, Z4, Z4
 	VMOVUPS Z4, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1264
+	JMP     l1476
 
-l1263:
+l1475:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -24589,19 +29165,19 @@ l1263:
 	VMOVUPS   Z4, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l1264:
-l1260:
+l1476:
+l1472:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l1254
+	JG     l1462
 	VZEROUPPER
 	RET
 
-// func avx512PairedProduct5x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512PairedProduct5x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
-TEXT ·avx512PairedProduct5x2(SB), NOSPLIT, $0-97
+TEXT ·avx512PairedProduct5x2(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -24616,7 +29192,7 @@ TEXT ·avx512PairedProduct5x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l1265:
+l1477:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -24646,137 +29222,273 @@ l1265:
 	MOVQ       a+8(FP), R9
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
+	CMPB       eager+96(FP), $0x00
+	JNE        l1478
 	CMPQ       R11, $0x00000004
-	JL         l1267
+	JL         l1481
 
-l1266:
+l1480:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VBROADCASTSS (R9), Z12
+	LONG         $0x481ed262
+	WORD         $0xc252
+	LONG         $0x481ed262
+	WORD         $0xcb52
+	VBROADCASTSS (R9)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R9)(DI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*4), Z12
+	LONG         $0x481e5262
+	WORD         $0xc252
+	LONG         $0x481e5262
+	WORD         $0xcb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VBROADCASTSS (R9), Z12
+	LONG         $0x481ed262
+	WORD         $0xc252
+	LONG         $0x481ed262
+	WORD         $0xcb52
+	VBROADCASTSS (R9)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R9)(DI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*4), Z12
+	LONG         $0x481e5262
+	WORD         $0xc252
+	LONG         $0x481e5262
+	WORD         $0xcb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VBROADCASTSS (R9), Z12
+	LONG         $0x481ed262
+	WORD         $0xc252
+	LONG         $0x481ed262
+	WORD         $0xcb52
+	VBROADCASTSS (R9)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R9)(DI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*4), Z12
+	LONG         $0x481e5262
+	WORD         $0xc252
+	LONG         $0x481e5262
+	WORD         $0xcb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VBROADCASTSS (R9), Z12
+	LONG         $0x481ed262
+	WORD         $0xc252
+	LONG         $0x481ed262
+	WORD         $0xcb52
+	VBROADCASTSS (R9)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R9)(DI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*4), Z12
+	LONG         $0x481e5262
+	WORD         $0xc252
+	LONG         $0x481e5262
+	WORD         $0xcb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R10), Z10
-	VMOVUPS      64(R10), Z11
-	VBROADCASTSS (R9), Z12
-	LONG         $0x481ed262
-	WORD         $0xc252
-	LONG         $0x481ed262
-	WORD         $0xcb52
-	VBROADCASTSS (R9)(SI*1), Z12
-	LONG         $0x481ed262
-	WORD         $0xd252
-	LONG         $0x481ed262
-	WORD         $0xdb52
-	VBROADCASTSS (R9)(SI*2), Z12
-	LONG         $0x481ed262
-	WORD         $0xe252
-	LONG         $0x481ed262
-	WORD         $0xeb52
-	VBROADCASTSS (R9)(DI*1), Z12
-	LONG         $0x481ed262
-	WORD         $0xf252
-	LONG         $0x481ed262
-	WORD         $0xfb52
-	VBROADCASTSS (R9)(SI*4), Z12
-	LONG         $0x481e5262
-	WORD         $0xc252
-	LONG         $0x481e5262
-	WORD         $0xcb52
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z10
-	VMOVUPS      64(R10), Z11
-	VBROADCASTSS (R9), Z12
-	LONG         $0x481ed262
-	WORD         $0xc252
-	LONG         $0x481ed262
-	WORD         $0xcb52
-	VBROADCASTSS (R9)(SI*1), Z12
-	LONG         $0x481ed262
-	WORD         $0xd252
-	LONG         $0x481ed262
-	WORD         $0xdb52
-	VBROADCASTSS (R9)(SI*2), Z12
-	LONG         $0x481ed262
-	WORD         $0xe252
-	LONG         $0x481ed262
-	WORD         $0xeb52
-	VBROADCASTSS (R9)(DI*1), Z12
-	LONG         $0x481ed262
-	WORD         $0xf252
-	LONG         $0x481ed262
-	WORD         $0xfb52
-	VBROADCASTSS (R9)(SI*4), Z12
-	LONG         $0x481e5262
-	WORD         $0xc252
-	LONG         $0x481e5262
-	WORD         $0xcb52
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z10
-	VMOVUPS      64(R10), Z11
-	VBROADCASTSS (R9), Z12
-	LONG         $0x481ed262
-	WORD         $0xc252
-	LONG         $0x481ed262
-	WORD         $0xcb52
-	VBROADCASTSS (R9)(SI*1), Z12
-	LONG         $0x481ed262
-	WORD         $0xd252
-	LONG         $0x481ed262
-	WORD         $0xdb52
-	VBROADCASTSS (R9)(SI*2), Z12
-	LONG         $0x481ed262
-	WORD         $0xe252
-	LONG         $0x481ed262
-	WORD         $0xeb52
-	VBROADCASTSS (R9)(DI*1), Z12
-	LONG         $0x481ed262
-	WORD         $0xf252
-	LONG         $0x481ed262
-	WORD         $0xfb52
-	VBROADCASTSS (R9)(SI*4), Z12
-	LONG         $0x481e5262
-	WORD         $0xc252
-	LONG         $0x481e5262
-	WORD         $0xcb52
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z10
-	VMOVUPS      64(R10), Z11
-	VBROADCASTSS (R9), Z12
-	LONG         $0x481ed262
-	WORD         $0xc252
-	LONG         $0x481ed262
-	WORD         $0xcb52
-	VBROADCASTSS (R9)(SI*1), Z12
-	LONG         $0x481ed262
-	WORD         $0xd252
-	LONG         $0x481ed262
-	WORD         $0xdb52
-	VBROADCASTSS (R9)(SI*2), Z12
-	LONG         $0x481ed262
-	WORD         $0xe252
-	LONG         $0x481ed262
-	WORD         $0xeb52
-	VBROADCASTSS (R9)(DI*1), Z12
-	LONG         $0x481ed262
-	WORD         $0xf252
-	LONG         $0x481ed262
-	WORD         $0xfb52
-	VBROADCASTSS (R9)(SI*4), Z12
-	LONG         $0x481e5262
-	WORD         $0xc252
-	LONG         $0x481e5262
-	WORD         $0xcb52
-	ADDQ         AX, R9
-	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l1266
+	JGE          l1480
 
-l1267:
+l1481:
+	JMP l1479
+
+l1478:
+	CMPQ R11, $0x00000004
+	JL   l1483
+
+l1482:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VBROADCASTSS (R9), Z12
+	LONG         $0x481ed262
+	WORD         $0xc252
+	LONG         $0x481ed262
+	WORD         $0xcb52
+	VBROADCASTSS (R9)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R9)(DI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*4), Z12
+	LONG         $0x481e5262
+	WORD         $0xc252
+	LONG         $0x481e5262
+	WORD         $0xcb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VBROADCASTSS (R9), Z12
+	LONG         $0x481ed262
+	WORD         $0xc252
+	LONG         $0x481ed262
+	WORD         $0xcb52
+	VBROADCASTSS (R9)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R9)(DI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*4), Z12
+	LONG         $0x481e5262
+	WORD         $0xc252
+	LONG         $0x481e5262
+	WORD         $0xcb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VBROADCASTSS (R9), Z12
+	LONG         $0x481ed262
+	WORD         $0xc252
+	LONG         $0x481ed262
+	WORD         $0xcb52
+	VBROADCASTSS (R9)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R9)(DI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*4), Z12
+	LONG         $0x481e5262
+	WORD         $0xc252
+	LONG         $0x481e5262
+	WORD         $0xcb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VBROADCASTSS (R9), Z12
+	LONG         $0x481ed262
+	WORD         $0xc252
+	LONG         $0x481ed262
+	WORD         $0xcb52
+	VBROADCASTSS (R9)(SI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xd252
+	LONG         $0x481ed262
+	WORD         $0xdb52
+	VBROADCASTSS (R9)(SI*2), Z12
+	LONG         $0x481ed262
+	WORD         $0xe252
+	LONG         $0x481ed262
+	WORD         $0xeb52
+	VBROADCASTSS (R9)(DI*1), Z12
+	LONG         $0x481ed262
+	WORD         $0xf252
+	LONG         $0x481ed262
+	WORD         $0xfb52
+	VBROADCASTSS (R9)(SI*4), Z12
+	LONG         $0x481e5262
+	WORD         $0xc252
+	LONG         $0x481e5262
+	WORD         $0xcb52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l1482
+
+l1483:
+l1479:
 	CMPQ R11, $0x00000001
-	JL   l1269
+	JL   l1485
 
-l1268:
+l1484:
 	VMOVUPS      (R10), Z10
 	VMOVUPS      64(R10), Z11
 	VBROADCASTSS (R9), Z12
@@ -24808,15 +29520,15 @@ l1268:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l1268
+	JGE          l1484
 
-l1269:
+l1485:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000010, R9
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l1270
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1486
 	CMPQ    R9, $0x00000010
-	JNE     l1272
+	JNE     l1488
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
@@ -24832,9 +29544,9 @@ l1269:
 	VMOVUPS Z8, (BX)
 	VMOVUPS Z9, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1273
+	JMP     l1489
 
-l1272:
+l1488:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -24854,12 +29566,12 @@ l1272:
 	VMOVUPS Z9, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l1273:
-	JMP l1271
+l1489:
+	JMP l1487
 
-l1270:
+l1486:
 	CMPQ    R9, $0x00000010
-	JNE     l1274
+	JNE     l1490
 	VMOVUPS (BX), Z10
 	VADDPS  Z10, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -24895,9 +29607,9 @@ l1270:
 	VADDPS  Z0, Z9, Z9
 	VMOVUPS Z9, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1275
+	JMP     l1491
 
-l1274:
+l1490:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -24937,19 +29649,19 @@ l1274:
 	VMOVUPS   Z9, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l1275:
-l1271:
+l1491:
+l1487:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l1265
+	JG     l1477
 	VZEROUPPER
 	RET
 
-// func avx512PairedProduct5x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512PairedProduct5x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
-TEXT ·avx512PairedProduct5x3(SB), NOSPLIT, $0-97
+TEXT ·avx512PairedProduct5x3(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -24964,7 +29676,7 @@ TEXT ·avx512PairedProduct5x3(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l1276:
+l1492:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -25004,181 +29716,361 @@ l1276:
 	MOVQ       a+8(FP), R9
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
+	CMPB       eager+96(FP), $0x00
+	JNE        l1493
 	CMPQ       R11, $0x00000004
-	JL         l1278
+	JL         l1496
 
-l1277:
+l1495:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z15
+	VMOVUPS      64(R10), Z16
+	VMOVUPS      128(R10), Z17
+	VBROADCASTSS (R9), Z18
+	LONG         $0x406ed262
+	WORD         $0xc752
+	LONG         $0x406eb262
+	WORD         $0xc852
+	LONG         $0x406eb262
+	WORD         $0xd152
+	VBROADCASTSS (R9)(SI*1), Z18
+	LONG         $0x406ed262
+	WORD         $0xdf52
+	LONG         $0x406eb262
+	WORD         $0xe052
+	LONG         $0x406eb262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(SI*2), Z18
+	LONG         $0x406ed262
+	WORD         $0xf752
+	LONG         $0x406eb262
+	WORD         $0xf852
+	LONG         $0x406e3262
+	WORD         $0xc152
+	VBROADCASTSS (R9)(DI*1), Z18
+	LONG         $0x406e5262
+	WORD         $0xcf52
+	LONG         $0x406e3262
+	WORD         $0xd052
+	LONG         $0x406e3262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*4), Z18
+	LONG         $0x406e5262
+	WORD         $0xe752
+	LONG         $0x406e3262
+	WORD         $0xe852
+	LONG         $0x406e3262
+	WORD         $0xf152
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z15
+	VMOVUPS      64(R10), Z16
+	VMOVUPS      128(R10), Z17
+	VBROADCASTSS (R9), Z18
+	LONG         $0x406ed262
+	WORD         $0xc752
+	LONG         $0x406eb262
+	WORD         $0xc852
+	LONG         $0x406eb262
+	WORD         $0xd152
+	VBROADCASTSS (R9)(SI*1), Z18
+	LONG         $0x406ed262
+	WORD         $0xdf52
+	LONG         $0x406eb262
+	WORD         $0xe052
+	LONG         $0x406eb262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(SI*2), Z18
+	LONG         $0x406ed262
+	WORD         $0xf752
+	LONG         $0x406eb262
+	WORD         $0xf852
+	LONG         $0x406e3262
+	WORD         $0xc152
+	VBROADCASTSS (R9)(DI*1), Z18
+	LONG         $0x406e5262
+	WORD         $0xcf52
+	LONG         $0x406e3262
+	WORD         $0xd052
+	LONG         $0x406e3262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*4), Z18
+	LONG         $0x406e5262
+	WORD         $0xe752
+	LONG         $0x406e3262
+	WORD         $0xe852
+	LONG         $0x406e3262
+	WORD         $0xf152
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z15
+	VMOVUPS      64(R10), Z16
+	VMOVUPS      128(R10), Z17
+	VBROADCASTSS (R9), Z18
+	LONG         $0x406ed262
+	WORD         $0xc752
+	LONG         $0x406eb262
+	WORD         $0xc852
+	LONG         $0x406eb262
+	WORD         $0xd152
+	VBROADCASTSS (R9)(SI*1), Z18
+	LONG         $0x406ed262
+	WORD         $0xdf52
+	LONG         $0x406eb262
+	WORD         $0xe052
+	LONG         $0x406eb262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(SI*2), Z18
+	LONG         $0x406ed262
+	WORD         $0xf752
+	LONG         $0x406eb262
+	WORD         $0xf852
+	LONG         $0x406e3262
+	WORD         $0xc152
+	VBROADCASTSS (R9)(DI*1), Z18
+	LONG         $0x406e5262
+	WORD         $0xcf52
+	LONG         $0x406e3262
+	WORD         $0xd052
+	LONG         $0x406e3262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*4), Z18
+	LONG         $0x406e5262
+	WORD         $0xe752
+	LONG         $0x406e3262
+	WORD         $0xe852
+	LONG         $0x406e3262
+	WORD         $0xf152
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z15
+	VMOVUPS      64(R10), Z16
+	VMOVUPS      128(R10), Z17
+	VBROADCASTSS (R9), Z18
+	LONG         $0x406ed262
+	WORD         $0xc752
+	LONG         $0x406eb262
+	WORD         $0xc852
+	LONG         $0x406eb262
+	WORD         $0xd152
+	VBROADCASTSS (R9)(SI*1), Z18
+	LONG         $0x406ed262
+	WORD         $0xdf52
+	LONG         $0x406eb262
+	WORD         $0xe052
+	LONG         $0x406eb262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(SI*2), Z18
+	LONG         $0x406ed262
+	WORD         $0xf752
+	LONG         $0x406eb262
+	WORD         $0xf852
+	LONG         $0x406e3262
+	WORD         $0xc152
+	VBROADCASTSS (R9)(DI*1), Z18
+	LONG         $0x406e5262
+	WORD         $0xcf52
+	LONG         $0x406e3262
+	WORD         $0xd052
+	LONG         $0x406e3262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*4), Z18
+	LONG         $0x406e5262
+	WORD         $0xe752
+	LONG         $0x406e3262
+	WORD         $0xe852
+	LONG         $0x406e3262
+	WORD         $0xf152
+	ADDQ         AX, R9
+	ADDQ         CX, R10
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R10), Z15
-	VMOVUPS      64(R10), Z16
-	VMOVUPS      128(R10), Z17
-	VBROADCASTSS (R9), Z18
-	LONG         $0x406ed262
-	WORD         $0xc752
-	LONG         $0x406eb262
-	WORD         $0xc852
-	LONG         $0x406eb262
-	WORD         $0xd152
-	VBROADCASTSS (R9)(SI*1), Z18
-	LONG         $0x406ed262
-	WORD         $0xdf52
-	LONG         $0x406eb262
-	WORD         $0xe052
-	LONG         $0x406eb262
-	WORD         $0xe952
-	VBROADCASTSS (R9)(SI*2), Z18
-	LONG         $0x406ed262
-	WORD         $0xf752
-	LONG         $0x406eb262
-	WORD         $0xf852
-	LONG         $0x406e3262
-	WORD         $0xc152
-	VBROADCASTSS (R9)(DI*1), Z18
-	LONG         $0x406e5262
-	WORD         $0xcf52
-	LONG         $0x406e3262
-	WORD         $0xd052
-	LONG         $0x406e3262
-	WORD         $0xd952
-	VBROADCASTSS (R9)(SI*4), Z18
-	LONG         $0x406e5262
-	WORD         $0xe752
-	LONG         $0x406e3262
-	WORD         $0xe852
-	LONG         $0x406e3262
-	WORD         $0xf152
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z15
-	VMOVUPS      64(R10), Z16
-	VMOVUPS      128(R10), Z17
-	VBROADCASTSS (R9), Z18
-	LONG         $0x406ed262
-	WORD         $0xc752
-	LONG         $0x406eb262
-	WORD         $0xc852
-	LONG         $0x406eb262
-	WORD         $0xd152
-	VBROADCASTSS (R9)(SI*1), Z18
-	LONG         $0x406ed262
-	WORD         $0xdf52
-	LONG         $0x406eb262
-	WORD         $0xe052
-	LONG         $0x406eb262
-	WORD         $0xe952
-	VBROADCASTSS (R9)(SI*2), Z18
-	LONG         $0x406ed262
-	WORD         $0xf752
-	LONG         $0x406eb262
-	WORD         $0xf852
-	LONG         $0x406e3262
-	WORD         $0xc152
-	VBROADCASTSS (R9)(DI*1), Z18
-	LONG         $0x406e5262
-	WORD         $0xcf52
-	LONG         $0x406e3262
-	WORD         $0xd052
-	LONG         $0x406e3262
-	WORD         $0xd952
-	VBROADCASTSS (R9)(SI*4), Z18
-	LONG         $0x406e5262
-	WORD         $0xe752
-	LONG         $0x406e3262
-	WORD         $0xe852
-	LONG         $0x406e3262
-	WORD         $0xf152
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z15
-	VMOVUPS      64(R10), Z16
-	VMOVUPS      128(R10), Z17
-	VBROADCASTSS (R9), Z18
-	LONG         $0x406ed262
-	WORD         $0xc752
-	LONG         $0x406eb262
-	WORD         $0xc852
-	LONG         $0x406eb262
-	WORD         $0xd152
-	VBROADCASTSS (R9)(SI*1), Z18
-	LONG         $0x406ed262
-	WORD         $0xdf52
-	LONG         $0x406eb262
-	WORD         $0xe052
-	LONG         $0x406eb262
-	WORD         $0xe952
-	VBROADCASTSS (R9)(SI*2), Z18
-	LONG         $0x406ed262
-	WORD         $0xf752
-	LONG         $0x406eb262
-	WORD         $0xf852
-	LONG         $0x406e3262
-	WORD         $0xc152
-	VBROADCASTSS (R9)(DI*1), Z18
-	LONG         $0x406e5262
-	WORD         $0xcf52
-	LONG         $0x406e3262
-	WORD         $0xd052
-	LONG         $0x406e3262
-	WORD         $0xd952
-	VBROADCASTSS (R9)(SI*4), Z18
-	LONG         $0x406e5262
-	WORD         $0xe752
-	LONG         $0x406e3262
-	WORD         $0xe852
-	LONG         $0x406e3262
-	WORD         $0xf152
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z15
-	VMOVUPS      64(R10), Z16
-	VMOVUPS      128(R10), Z17
-	VBROADCASTSS (R9), Z18
-	LONG         $0x406ed262
-	WORD         $0xc752
-	LONG         $0x406eb262
-	WORD         $0xc852
-	LONG         $0x406eb262
-	WORD         $0xd152
-	VBROADCASTSS (R9)(SI*1), Z18
-	LONG         $0x406ed262
-	WORD         $0xdf52
-	LONG         $0x406eb262
-	WORD         $0xe052
-	LONG         $0x406eb262
-	WORD         $0xe952
-	VBROADCASTSS (R9)(SI*2), Z18
-	LONG         $0x406ed262
-	WORD         $0xf752
-	LONG         $0x406eb262
-	WORD         $0xf852
-	LONG         $0x406e3262
-	WORD         $0xc152
-	VBROADCASTSS (R9)(DI*1), Z18
-	LONG         $0x406e5262
-	WORD         $0xcf52
-	LONG         $0x406e3262
-	WORD         $0xd052
-	LONG         $0x406e3262
-	WORD         $0xd952
-	VBROADCASTSS (R9)(SI*4), Z18
-	LONG         $0x406e5262
-	WORD         $0xe752
-	LONG         $0x406e3262
-	WORD         $0xe852
-	LONG         $0x406e3262
-	WORD         $0xf152
-	ADDQ         AX, R9
-	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l1277
+	JGE          l1495
 
-l1278:
+l1496:
+	JMP l1494
+
+l1493:
+	CMPQ R11, $0x00000004
+	JL   l1498
+
+l1497:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z15
+	VMOVUPS      64(R10), Z16
+	VMOVUPS      128(R10), Z17
+	VBROADCASTSS (R9), Z18
+	LONG         $0x406ed262
+	WORD         $0xc752
+	LONG         $0x406eb262
+	WORD         $0xc852
+	LONG         $0x406eb262
+	WORD         $0xd152
+	VBROADCASTSS (R9)(SI*1), Z18
+	LONG         $0x406ed262
+	WORD         $0xdf52
+	LONG         $0x406eb262
+	WORD         $0xe052
+	LONG         $0x406eb262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(SI*2), Z18
+	LONG         $0x406ed262
+	WORD         $0xf752
+	LONG         $0x406eb262
+	WORD         $0xf852
+	LONG         $0x406e3262
+	WORD         $0xc152
+	VBROADCASTSS (R9)(DI*1), Z18
+	LONG         $0x406e5262
+	WORD         $0xcf52
+	LONG         $0x406e3262
+	WORD         $0xd052
+	LONG         $0x406e3262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*4), Z18
+	LONG         $0x406e5262
+	WORD         $0xe752
+	LONG         $0x406e3262
+	WORD         $0xe852
+	LONG         $0x406e3262
+	WORD         $0xf152
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R10), Z15
+	VMOVUPS      64(R10), Z16
+	VMOVUPS      128(R10), Z17
+	VBROADCASTSS (R9), Z18
+	LONG         $0x406ed262
+	WORD         $0xc752
+	LONG         $0x406eb262
+	WORD         $0xc852
+	LONG         $0x406eb262
+	WORD         $0xd152
+	VBROADCASTSS (R9)(SI*1), Z18
+	LONG         $0x406ed262
+	WORD         $0xdf52
+	LONG         $0x406eb262
+	WORD         $0xe052
+	LONG         $0x406eb262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(SI*2), Z18
+	LONG         $0x406ed262
+	WORD         $0xf752
+	LONG         $0x406eb262
+	WORD         $0xf852
+	LONG         $0x406e3262
+	WORD         $0xc152
+	VBROADCASTSS (R9)(DI*1), Z18
+	LONG         $0x406e5262
+	WORD         $0xcf52
+	LONG         $0x406e3262
+	WORD         $0xd052
+	LONG         $0x406e3262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*4), Z18
+	LONG         $0x406e5262
+	WORD         $0xe752
+	LONG         $0x406e3262
+	WORD         $0xe852
+	LONG         $0x406e3262
+	WORD         $0xf152
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R10), Z15
+	VMOVUPS      64(R10), Z16
+	VMOVUPS      128(R10), Z17
+	VBROADCASTSS (R9), Z18
+	LONG         $0x406ed262
+	WORD         $0xc752
+	LONG         $0x406eb262
+	WORD         $0xc852
+	LONG         $0x406eb262
+	WORD         $0xd152
+	VBROADCASTSS (R9)(SI*1), Z18
+	LONG         $0x406ed262
+	WORD         $0xdf52
+	LONG         $0x406eb262
+	WORD         $0xe052
+	LONG         $0x406eb262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(SI*2), Z18
+	LONG         $0x406ed262
+	WORD         $0xf752
+	LONG         $0x406eb262
+	WORD         $0xf852
+	LONG         $0x406e3262
+	WORD         $0xc152
+	VBROADCASTSS (R9)(DI*1), Z18
+	LONG         $0x406e5262
+	WORD         $0xcf52
+	LONG         $0x406e3262
+	WORD         $0xd052
+	LONG         $0x406e3262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*4), Z18
+	LONG         $0x406e5262
+	WORD         $0xe752
+	LONG         $0x406e3262
+	WORD         $0xe852
+	LONG         $0x406e3262
+	WORD         $0xf152
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R10), Z15
+	VMOVUPS      64(R10), Z16
+	VMOVUPS      128(R10), Z17
+	VBROADCASTSS (R9), Z18
+	LONG         $0x406ed262
+	WORD         $0xc752
+	LONG         $0x406eb262
+	WORD         $0xc852
+	LONG         $0x406eb262
+	WORD         $0xd152
+	VBROADCASTSS (R9)(SI*1), Z18
+	LONG         $0x406ed262
+	WORD         $0xdf52
+	LONG         $0x406eb262
+	WORD         $0xe052
+	LONG         $0x406eb262
+	WORD         $0xe952
+	VBROADCASTSS (R9)(SI*2), Z18
+	LONG         $0x406ed262
+	WORD         $0xf752
+	LONG         $0x406eb262
+	WORD         $0xf852
+	LONG         $0x406e3262
+	WORD         $0xc152
+	VBROADCASTSS (R9)(DI*1), Z18
+	LONG         $0x406e5262
+	WORD         $0xcf52
+	LONG         $0x406e3262
+	WORD         $0xd052
+	LONG         $0x406e3262
+	WORD         $0xd952
+	VBROADCASTSS (R9)(SI*4), Z18
+	LONG         $0x406e5262
+	WORD         $0xe752
+	LONG         $0x406e3262
+	WORD         $0xe852
+	LONG         $0x406e3262
+	WORD         $0xf152
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l1497
+
+l1498:
+l1494:
 	CMPQ R11, $0x00000001
-	JL   l1280
+	JL   l1500
 
-l1279:
+l1499:
 	VMOVUPS      (R10), Z15
 	VMOVUPS      64(R10), Z16
 	VMOVUPS      128(R10), Z17
@@ -25221,15 +30113,15 @@ l1279:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l1279
+	JGE          l1499
 
-l1280:
+l1500:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000020, R9
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l1281
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1501
 	CMPQ    R9, $0x00000010
-	JNE     l1283
+	JNE     l1503
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -25250,9 +30142,9 @@ l1280:
 	VMOVUPS Z13, 64(BX)
 	VMOVUPS Z14, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1284
+	JMP     l1504
 
-l1283:
+l1503:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -25277,12 +30169,12 @@ l1283:
 	VMOVUPS Z14, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l1284:
-	JMP l1282
+l1504:
+	JMP l1502
 
-l1281:
+l1501:
 	CMPQ    R9, $0x00000010
-	JNE     l1285
+	JNE     l1505
 	VMOVUPS (BX), Z15
 	VADDPS  Z15, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -25333,9 +30225,9 @@ l1281:
 	VADDPS  Z0, Z14, Z14
 	VMOVUPS Z14, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1286
+	JMP     l1506
 
-l1285:
+l1505:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -25390,19 +30282,19 @@ l1285:
 	VMOVUPS   Z14, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l1286:
-l1282:
+l1506:
+l1502:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l1276
+	JG     l1492
 	VZEROUPPER
 	RET
 
-// func avx512PairedProduct5x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512PairedProduct5x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
-TEXT ·avx512PairedProduct5x4(SB), NOSPLIT, $0-97
+TEXT ·avx512PairedProduct5x4(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -25417,7 +30309,7 @@ TEXT ·avx512PairedProduct5x4(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000003, DI, DI
 	MOVQ   tiles+32(FP), R8
 
-l1287:
+l1507:
 	MOVQ       BX, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -25467,225 +30359,449 @@ l1287:
 	MOVQ       a+8(FP), R9
 	MOVQ       b+16(FP), R10
 	MOVQ       depth+40(FP), R11
+	CMPB       eager+96(FP), $0x00
+	JNE        l1508
 	CMPQ       R11, $0x00000004
-	JL         l1289
+	JL         l1511
 
-l1288:
+l1510:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z20
+	VMOVUPS      64(R10), Z21
+	VMOVUPS      128(R10), Z22
+	VMOVUPS      192(R10), Z23
+	VBROADCASTSS (R9), Z24
+	LONG         $0x403eb262
+	WORD         $0xc452
+	LONG         $0x403eb262
+	WORD         $0xcd52
+	LONG         $0x403eb262
+	WORD         $0xd652
+	LONG         $0x403eb262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(SI*1), Z24
+	LONG         $0x403eb262
+	WORD         $0xe452
+	LONG         $0x403eb262
+	WORD         $0xed52
+	LONG         $0x403eb262
+	WORD         $0xf652
+	LONG         $0x403eb262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*2), Z24
+	LONG         $0x403e3262
+	WORD         $0xc452
+	LONG         $0x403e3262
+	WORD         $0xcd52
+	LONG         $0x403e3262
+	WORD         $0xd652
+	LONG         $0x403e3262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(DI*1), Z24
+	LONG         $0x403e3262
+	WORD         $0xe452
+	LONG         $0x403e3262
+	WORD         $0xed52
+	LONG         $0x403e3262
+	WORD         $0xf652
+	LONG         $0x403e3262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*4), Z24
+	LONG         $0x403ea262
+	WORD         $0xc452
+	LONG         $0x403ea262
+	WORD         $0xcd52
+	LONG         $0x403ea262
+	WORD         $0xd652
+	LONG         $0x403ea262
+	WORD         $0xdf52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z20
+	VMOVUPS      64(R10), Z21
+	VMOVUPS      128(R10), Z22
+	VMOVUPS      192(R10), Z23
+	VBROADCASTSS (R9), Z24
+	LONG         $0x403eb262
+	WORD         $0xc452
+	LONG         $0x403eb262
+	WORD         $0xcd52
+	LONG         $0x403eb262
+	WORD         $0xd652
+	LONG         $0x403eb262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(SI*1), Z24
+	LONG         $0x403eb262
+	WORD         $0xe452
+	LONG         $0x403eb262
+	WORD         $0xed52
+	LONG         $0x403eb262
+	WORD         $0xf652
+	LONG         $0x403eb262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*2), Z24
+	LONG         $0x403e3262
+	WORD         $0xc452
+	LONG         $0x403e3262
+	WORD         $0xcd52
+	LONG         $0x403e3262
+	WORD         $0xd652
+	LONG         $0x403e3262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(DI*1), Z24
+	LONG         $0x403e3262
+	WORD         $0xe452
+	LONG         $0x403e3262
+	WORD         $0xed52
+	LONG         $0x403e3262
+	WORD         $0xf652
+	LONG         $0x403e3262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*4), Z24
+	LONG         $0x403ea262
+	WORD         $0xc452
+	LONG         $0x403ea262
+	WORD         $0xcd52
+	LONG         $0x403ea262
+	WORD         $0xd652
+	LONG         $0x403ea262
+	WORD         $0xdf52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z20
+	VMOVUPS      64(R10), Z21
+	VMOVUPS      128(R10), Z22
+	VMOVUPS      192(R10), Z23
+	VBROADCASTSS (R9), Z24
+	LONG         $0x403eb262
+	WORD         $0xc452
+	LONG         $0x403eb262
+	WORD         $0xcd52
+	LONG         $0x403eb262
+	WORD         $0xd652
+	LONG         $0x403eb262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(SI*1), Z24
+	LONG         $0x403eb262
+	WORD         $0xe452
+	LONG         $0x403eb262
+	WORD         $0xed52
+	LONG         $0x403eb262
+	WORD         $0xf652
+	LONG         $0x403eb262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*2), Z24
+	LONG         $0x403e3262
+	WORD         $0xc452
+	LONG         $0x403e3262
+	WORD         $0xcd52
+	LONG         $0x403e3262
+	WORD         $0xd652
+	LONG         $0x403e3262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(DI*1), Z24
+	LONG         $0x403e3262
+	WORD         $0xe452
+	LONG         $0x403e3262
+	WORD         $0xed52
+	LONG         $0x403e3262
+	WORD         $0xf652
+	LONG         $0x403e3262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*4), Z24
+	LONG         $0x403ea262
+	WORD         $0xc452
+	LONG         $0x403ea262
+	WORD         $0xcd52
+	LONG         $0x403ea262
+	WORD         $0xd652
+	LONG         $0x403ea262
+	WORD         $0xdf52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	VMOVUPS      (R10), Z20
+	VMOVUPS      64(R10), Z21
+	VMOVUPS      128(R10), Z22
+	VMOVUPS      192(R10), Z23
+	VBROADCASTSS (R9), Z24
+	LONG         $0x403eb262
+	WORD         $0xc452
+	LONG         $0x403eb262
+	WORD         $0xcd52
+	LONG         $0x403eb262
+	WORD         $0xd652
+	LONG         $0x403eb262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(SI*1), Z24
+	LONG         $0x403eb262
+	WORD         $0xe452
+	LONG         $0x403eb262
+	WORD         $0xed52
+	LONG         $0x403eb262
+	WORD         $0xf652
+	LONG         $0x403eb262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*2), Z24
+	LONG         $0x403e3262
+	WORD         $0xc452
+	LONG         $0x403e3262
+	WORD         $0xcd52
+	LONG         $0x403e3262
+	WORD         $0xd652
+	LONG         $0x403e3262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(DI*1), Z24
+	LONG         $0x403e3262
+	WORD         $0xe452
+	LONG         $0x403e3262
+	WORD         $0xed52
+	LONG         $0x403e3262
+	WORD         $0xf652
+	LONG         $0x403e3262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*4), Z24
+	LONG         $0x403ea262
+	WORD         $0xc452
+	LONG         $0x403ea262
+	WORD         $0xcd52
+	LONG         $0x403ea262
+	WORD         $0xd652
+	LONG         $0x403ea262
+	WORD         $0xdf52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R10), Z20
-	VMOVUPS      64(R10), Z21
-	VMOVUPS      128(R10), Z22
-	VMOVUPS      192(R10), Z23
-	VBROADCASTSS (R9), Z24
-	LONG         $0x403eb262
-	WORD         $0xc452
-	LONG         $0x403eb262
-	WORD         $0xcd52
-	LONG         $0x403eb262
-	WORD         $0xd652
-	LONG         $0x403eb262
-	WORD         $0xdf52
-	VBROADCASTSS (R9)(SI*1), Z24
-	LONG         $0x403eb262
-	WORD         $0xe452
-	LONG         $0x403eb262
-	WORD         $0xed52
-	LONG         $0x403eb262
-	WORD         $0xf652
-	LONG         $0x403eb262
-	WORD         $0xff52
-	VBROADCASTSS (R9)(SI*2), Z24
-	LONG         $0x403e3262
-	WORD         $0xc452
-	LONG         $0x403e3262
-	WORD         $0xcd52
-	LONG         $0x403e3262
-	WORD         $0xd652
-	LONG         $0x403e3262
-	WORD         $0xdf52
-	VBROADCASTSS (R9)(DI*1), Z24
-	LONG         $0x403e3262
-	WORD         $0xe452
-	LONG         $0x403e3262
-	WORD         $0xed52
-	LONG         $0x403e3262
-	WORD         $0xf652
-	LONG         $0x403e3262
-	WORD         $0xff52
-	VBROADCASTSS (R9)(SI*4), Z24
-	LONG         $0x403ea262
-	WORD         $0xc452
-	LONG         $0x403ea262
-	WORD         $0xcd52
-	LONG         $0x403ea262
-	WORD         $0xd652
-	LONG         $0x403ea262
-	WORD         $0xdf52
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z20
-	VMOVUPS      64(R10), Z21
-	VMOVUPS      128(R10), Z22
-	VMOVUPS      192(R10), Z23
-	VBROADCASTSS (R9), Z24
-	LONG         $0x403eb262
-	WORD         $0xc452
-	LONG         $0x403eb262
-	WORD         $0xcd52
-	LONG         $0x403eb262
-	WORD         $0xd652
-	LONG         $0x403eb262
-	WORD         $0xdf52
-	VBROADCASTSS (R9)(SI*1), Z24
-	LONG         $0x403eb262
-	WORD         $0xe452
-	LONG         $0x403eb262
-	WORD         $0xed52
-	LONG         $0x403eb262
-	WORD         $0xf652
-	LONG         $0x403eb262
-	WORD         $0xff52
-	VBROADCASTSS (R9)(SI*2), Z24
-	LONG         $0x403e3262
-	WORD         $0xc452
-	LONG         $0x403e3262
-	WORD         $0xcd52
-	LONG         $0x403e3262
-	WORD         $0xd652
-	LONG         $0x403e3262
-	WORD         $0xdf52
-	VBROADCASTSS (R9)(DI*1), Z24
-	LONG         $0x403e3262
-	WORD         $0xe452
-	LONG         $0x403e3262
-	WORD         $0xed52
-	LONG         $0x403e3262
-	WORD         $0xf652
-	LONG         $0x403e3262
-	WORD         $0xff52
-	VBROADCASTSS (R9)(SI*4), Z24
-	LONG         $0x403ea262
-	WORD         $0xc452
-	LONG         $0x403ea262
-	WORD         $0xcd52
-	LONG         $0x403ea262
-	WORD         $0xd652
-	LONG         $0x403ea262
-	WORD         $0xdf52
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z20
-	VMOVUPS      64(R10), Z21
-	VMOVUPS      128(R10), Z22
-	VMOVUPS      192(R10), Z23
-	VBROADCASTSS (R9), Z24
-	LONG         $0x403eb262
-	WORD         $0xc452
-	LONG         $0x403eb262
-	WORD         $0xcd52
-	LONG         $0x403eb262
-	WORD         $0xd652
-	LONG         $0x403eb262
-	WORD         $0xdf52
-	VBROADCASTSS (R9)(SI*1), Z24
-	LONG         $0x403eb262
-	WORD         $0xe452
-	LONG         $0x403eb262
-	WORD         $0xed52
-	LONG         $0x403eb262
-	WORD         $0xf652
-	LONG         $0x403eb262
-	WORD         $0xff52
-	VBROADCASTSS (R9)(SI*2), Z24
-	LONG         $0x403e3262
-	WORD         $0xc452
-	LONG         $0x403e3262
-	WORD         $0xcd52
-	LONG         $0x403e3262
-	WORD         $0xd652
-	LONG         $0x403e3262
-	WORD         $0xdf52
-	VBROADCASTSS (R9)(DI*1), Z24
-	LONG         $0x403e3262
-	WORD         $0xe452
-	LONG         $0x403e3262
-	WORD         $0xed52
-	LONG         $0x403e3262
-	WORD         $0xf652
-	LONG         $0x403e3262
-	WORD         $0xff52
-	VBROADCASTSS (R9)(SI*4), Z24
-	LONG         $0x403ea262
-	WORD         $0xc452
-	LONG         $0x403ea262
-	WORD         $0xcd52
-	LONG         $0x403ea262
-	WORD         $0xd652
-	LONG         $0x403ea262
-	WORD         $0xdf52
-	ADDQ         AX, R9
-	ADDQ         CX, R10
-	VMOVUPS      (R10), Z20
-	VMOVUPS      64(R10), Z21
-	VMOVUPS      128(R10), Z22
-	VMOVUPS      192(R10), Z23
-	VBROADCASTSS (R9), Z24
-	LONG         $0x403eb262
-	WORD         $0xc452
-	LONG         $0x403eb262
-	WORD         $0xcd52
-	LONG         $0x403eb262
-	WORD         $0xd652
-	LONG         $0x403eb262
-	WORD         $0xdf52
-	VBROADCASTSS (R9)(SI*1), Z24
-	LONG         $0x403eb262
-	WORD         $0xe452
-	LONG         $0x403eb262
-	WORD         $0xed52
-	LONG         $0x403eb262
-	WORD         $0xf652
-	LONG         $0x403eb262
-	WORD         $0xff52
-	VBROADCASTSS (R9)(SI*2), Z24
-	LONG         $0x403e3262
-	WORD         $0xc452
-	LONG         $0x403e3262
-	WORD         $0xcd52
-	LONG         $0x403e3262
-	WORD         $0xd652
-	LONG         $0x403e3262
-	WORD         $0xdf52
-	VBROADCASTSS (R9)(DI*1), Z24
-	LONG         $0x403e3262
-	WORD         $0xe452
-	LONG         $0x403e3262
-	WORD         $0xed52
-	LONG         $0x403e3262
-	WORD         $0xf652
-	LONG         $0x403e3262
-	WORD         $0xff52
-	VBROADCASTSS (R9)(SI*4), Z24
-	LONG         $0x403ea262
-	WORD         $0xc452
-	LONG         $0x403ea262
-	WORD         $0xcd52
-	LONG         $0x403ea262
-	WORD         $0xd652
-	LONG         $0x403ea262
-	WORD         $0xdf52
-	ADDQ         AX, R9
-	ADDQ         CX, R10
 	SUBQ         $0x00000004, R11
 	CMPQ         R11, $0x00000004
-	JGE          l1288
+	JGE          l1510
 
-l1289:
+l1511:
+	JMP l1509
+
+l1508:
+	CMPQ R11, $0x00000004
+	JL   l1513
+
+l1512:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R10), Z20
+	VMOVUPS      64(R10), Z21
+	VMOVUPS      128(R10), Z22
+	VMOVUPS      192(R10), Z23
+	VBROADCASTSS (R9), Z24
+	LONG         $0x403eb262
+	WORD         $0xc452
+	LONG         $0x403eb262
+	WORD         $0xcd52
+	LONG         $0x403eb262
+	WORD         $0xd652
+	LONG         $0x403eb262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(SI*1), Z24
+	LONG         $0x403eb262
+	WORD         $0xe452
+	LONG         $0x403eb262
+	WORD         $0xed52
+	LONG         $0x403eb262
+	WORD         $0xf652
+	LONG         $0x403eb262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*2), Z24
+	LONG         $0x403e3262
+	WORD         $0xc452
+	LONG         $0x403e3262
+	WORD         $0xcd52
+	LONG         $0x403e3262
+	WORD         $0xd652
+	LONG         $0x403e3262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(DI*1), Z24
+	LONG         $0x403e3262
+	WORD         $0xe452
+	LONG         $0x403e3262
+	WORD         $0xed52
+	LONG         $0x403e3262
+	WORD         $0xf652
+	LONG         $0x403e3262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*4), Z24
+	LONG         $0x403ea262
+	WORD         $0xc452
+	LONG         $0x403ea262
+	WORD         $0xcd52
+	LONG         $0x403ea262
+	WORD         $0xd652
+	LONG         $0x403ea262
+	WORD         $0xdf52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R10), Z20
+	VMOVUPS      64(R10), Z21
+	VMOVUPS      128(R10), Z22
+	VMOVUPS      192(R10), Z23
+	VBROADCASTSS (R9), Z24
+	LONG         $0x403eb262
+	WORD         $0xc452
+	LONG         $0x403eb262
+	WORD         $0xcd52
+	LONG         $0x403eb262
+	WORD         $0xd652
+	LONG         $0x403eb262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(SI*1), Z24
+	LONG         $0x403eb262
+	WORD         $0xe452
+	LONG         $0x403eb262
+	WORD         $0xed52
+	LONG         $0x403eb262
+	WORD         $0xf652
+	LONG         $0x403eb262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*2), Z24
+	LONG         $0x403e3262
+	WORD         $0xc452
+	LONG         $0x403e3262
+	WORD         $0xcd52
+	LONG         $0x403e3262
+	WORD         $0xd652
+	LONG         $0x403e3262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(DI*1), Z24
+	LONG         $0x403e3262
+	WORD         $0xe452
+	LONG         $0x403e3262
+	WORD         $0xed52
+	LONG         $0x403e3262
+	WORD         $0xf652
+	LONG         $0x403e3262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*4), Z24
+	LONG         $0x403ea262
+	WORD         $0xc452
+	LONG         $0x403ea262
+	WORD         $0xcd52
+	LONG         $0x403ea262
+	WORD         $0xd652
+	LONG         $0x403ea262
+	WORD         $0xdf52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R10), Z20
+	VMOVUPS      64(R10), Z21
+	VMOVUPS      128(R10), Z22
+	VMOVUPS      192(R10), Z23
+	VBROADCASTSS (R9), Z24
+	LONG         $0x403eb262
+	WORD         $0xc452
+	LONG         $0x403eb262
+	WORD         $0xcd52
+	LONG         $0x403eb262
+	WORD         $0xd652
+	LONG         $0x403eb262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(SI*1), Z24
+	LONG         $0x403eb262
+	WORD         $0xe452
+	LONG         $0x403eb262
+	WORD         $0xed52
+	LONG         $0x403eb262
+	WORD         $0xf652
+	LONG         $0x403eb262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*2), Z24
+	LONG         $0x403e3262
+	WORD         $0xc452
+	LONG         $0x403e3262
+	WORD         $0xcd52
+	LONG         $0x403e3262
+	WORD         $0xd652
+	LONG         $0x403e3262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(DI*1), Z24
+	LONG         $0x403e3262
+	WORD         $0xe452
+	LONG         $0x403e3262
+	WORD         $0xed52
+	LONG         $0x403e3262
+	WORD         $0xf652
+	LONG         $0x403e3262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*4), Z24
+	LONG         $0x403ea262
+	WORD         $0xc452
+	LONG         $0x403ea262
+	WORD         $0xcd52
+	LONG         $0x403ea262
+	WORD         $0xd652
+	LONG         $0x403ea262
+	WORD         $0xdf52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R10), Z20
+	VMOVUPS      64(R10), Z21
+	VMOVUPS      128(R10), Z22
+	VMOVUPS      192(R10), Z23
+	VBROADCASTSS (R9), Z24
+	LONG         $0x403eb262
+	WORD         $0xc452
+	LONG         $0x403eb262
+	WORD         $0xcd52
+	LONG         $0x403eb262
+	WORD         $0xd652
+	LONG         $0x403eb262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(SI*1), Z24
+	LONG         $0x403eb262
+	WORD         $0xe452
+	LONG         $0x403eb262
+	WORD         $0xed52
+	LONG         $0x403eb262
+	WORD         $0xf652
+	LONG         $0x403eb262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*2), Z24
+	LONG         $0x403e3262
+	WORD         $0xc452
+	LONG         $0x403e3262
+	WORD         $0xcd52
+	LONG         $0x403e3262
+	WORD         $0xd652
+	LONG         $0x403e3262
+	WORD         $0xdf52
+	VBROADCASTSS (R9)(DI*1), Z24
+	LONG         $0x403e3262
+	WORD         $0xe452
+	LONG         $0x403e3262
+	WORD         $0xed52
+	LONG         $0x403e3262
+	WORD         $0xf652
+	LONG         $0x403e3262
+	WORD         $0xff52
+	VBROADCASTSS (R9)(SI*4), Z24
+	LONG         $0x403ea262
+	WORD         $0xc452
+	LONG         $0x403ea262
+	WORD         $0xcd52
+	LONG         $0x403ea262
+	WORD         $0xd652
+	LONG         $0x403ea262
+	WORD         $0xdf52
+	ADDQ         AX, R9
+	ADDQ         CX, R10
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R11
+	CMPQ         R11, $0x00000004
+	JGE          l1512
+
+l1513:
+l1509:
 	CMPQ R11, $0x00000001
-	JL   l1291
+	JL   l1515
 
-l1290:
+l1514:
 	VMOVUPS      (R10), Z20
 	VMOVUPS      64(R10), Z21
 	VMOVUPS      128(R10), Z22
@@ -25739,15 +30855,15 @@ l1290:
 	ADDQ         CX, R10
 	SUBQ         $0x00000001, R11
 	CMPQ         R11, $0x00000001
-	JGE          l1290
+	JGE          l1514
 
-l1291:
+l1515:
 	MOVQ    width+48(FP), R9
 	SUBQ    $0x00000030, R9
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l1292
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1516
 	CMPQ    R9, $0x00000010
-	JNE     l1294
+	JNE     l1518
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -25773,9 +30889,9 @@ l1291:
 	VMOVUPS Z18, 128(BX)
 	VMOVUPS Z19, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1295
+	JMP     l1519
 
-l1294:
+l1518:
 	MOVQ    $-1, R10
 	BZHIQ   R9, R10, R10
 	KMOVW   R10, K1
@@ -25805,12 +30921,12 @@ l1294:
 	VMOVUPS Z19, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l1295:
-	JMP l1293
+l1519:
+	JMP l1517
 
-l1292:
+l1516:
 	CMPQ    R9, $0x00000010
-	JNE     l1296
+	JNE     l1520
 	VMOVUPS (BX), Z20
 	VADDPS  Z20, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -25876,9 +30992,9 @@ l1292:
 	VADDPS  Z0, Z19, Z19
 	VMOVUPS Z19, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1297
+	JMP     l1521
 
-l1296:
+l1520:
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
@@ -25948,19 +31064,19 @@ l1296:
 	VMOVUPS   Z19, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l1297:
-l1293:
+l1521:
+l1517:
 	MOVQ   aRow+64(FP), R9
 	IMUL3Q $0x00000005, R9, R9
 	ADDQ   R9, a+8(FP)
 	DECQ   R8
-	JG     l1287
+	JG     l1507
 	VZEROUPPER
 	RET
 
-// func avx512PairedProduct6x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512PairedProduct6x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
-TEXT ·avx512PairedProduct6x1(SB), NOSPLIT, $0-97
+TEXT ·avx512PairedProduct6x1(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -25977,7 +31093,7 @@ TEXT ·avx512PairedProduct6x1(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l1298:
+l1522:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	ADDQ       cRow+56(FP), R10
@@ -26000,105 +31116,209 @@ l1298:
 	MOVQ       a+8(FP), R10
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
+	CMPB       eager+96(FP), $0x00
+	JNE        l1523
 	CMPQ       R12, $0x00000004
-	JL         l1300
+	JL         l1526
 
-l1299:
+l1525:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R11), Z6
+	VBROADCASTSS (R10), Z7
+	LONG         $0x4846f262
+	WORD         $0xc652
+	VBROADCASTSS (R10)(SI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xce52
+	VBROADCASTSS (R10)(SI*2), Z7
+	LONG         $0x4846f262
+	WORD         $0xd652
+	VBROADCASTSS (R10)(DI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xde52
+	VBROADCASTSS (R10)(SI*4), Z7
+	LONG         $0x4846f262
+	WORD         $0xe652
+	VBROADCASTSS (R10)(R8*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xee52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z6
+	VBROADCASTSS (R10), Z7
+	LONG         $0x4846f262
+	WORD         $0xc652
+	VBROADCASTSS (R10)(SI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xce52
+	VBROADCASTSS (R10)(SI*2), Z7
+	LONG         $0x4846f262
+	WORD         $0xd652
+	VBROADCASTSS (R10)(DI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xde52
+	VBROADCASTSS (R10)(SI*4), Z7
+	LONG         $0x4846f262
+	WORD         $0xe652
+	VBROADCASTSS (R10)(R8*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xee52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z6
+	VBROADCASTSS (R10), Z7
+	LONG         $0x4846f262
+	WORD         $0xc652
+	VBROADCASTSS (R10)(SI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xce52
+	VBROADCASTSS (R10)(SI*2), Z7
+	LONG         $0x4846f262
+	WORD         $0xd652
+	VBROADCASTSS (R10)(DI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xde52
+	VBROADCASTSS (R10)(SI*4), Z7
+	LONG         $0x4846f262
+	WORD         $0xe652
+	VBROADCASTSS (R10)(R8*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xee52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z6
+	VBROADCASTSS (R10), Z7
+	LONG         $0x4846f262
+	WORD         $0xc652
+	VBROADCASTSS (R10)(SI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xce52
+	VBROADCASTSS (R10)(SI*2), Z7
+	LONG         $0x4846f262
+	WORD         $0xd652
+	VBROADCASTSS (R10)(DI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xde52
+	VBROADCASTSS (R10)(SI*4), Z7
+	LONG         $0x4846f262
+	WORD         $0xe652
+	VBROADCASTSS (R10)(R8*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xee52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R11), Z6
-	VBROADCASTSS (R10), Z7
-	LONG         $0x4846f262
-	WORD         $0xc652
-	VBROADCASTSS (R10)(SI*1), Z7
-	LONG         $0x4846f262
-	WORD         $0xce52
-	VBROADCASTSS (R10)(SI*2), Z7
-	LONG         $0x4846f262
-	WORD         $0xd652
-	VBROADCASTSS (R10)(DI*1), Z7
-	LONG         $0x4846f262
-	WORD         $0xde52
-	VBROADCASTSS (R10)(SI*4), Z7
-	LONG         $0x4846f262
-	WORD         $0xe652
-	VBROADCASTSS (R10)(R8*1), Z7
-	LONG         $0x4846f262
-	WORD         $0xee52
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Z6
-	VBROADCASTSS (R10), Z7
-	LONG         $0x4846f262
-	WORD         $0xc652
-	VBROADCASTSS (R10)(SI*1), Z7
-	LONG         $0x4846f262
-	WORD         $0xce52
-	VBROADCASTSS (R10)(SI*2), Z7
-	LONG         $0x4846f262
-	WORD         $0xd652
-	VBROADCASTSS (R10)(DI*1), Z7
-	LONG         $0x4846f262
-	WORD         $0xde52
-	VBROADCASTSS (R10)(SI*4), Z7
-	LONG         $0x4846f262
-	WORD         $0xe652
-	VBROADCASTSS (R10)(R8*1), Z7
-	LONG         $0x4846f262
-	WORD         $0xee52
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Z6
-	VBROADCASTSS (R10), Z7
-	LONG         $0x4846f262
-	WORD         $0xc652
-	VBROADCASTSS (R10)(SI*1), Z7
-	LONG         $0x4846f262
-	WORD         $0xce52
-	VBROADCASTSS (R10)(SI*2), Z7
-	LONG         $0x4846f262
-	WORD         $0xd652
-	VBROADCASTSS (R10)(DI*1), Z7
-	LONG         $0x4846f262
-	WORD         $0xde52
-	VBROADCASTSS (R10)(SI*4), Z7
-	LONG         $0x4846f262
-	WORD         $0xe652
-	VBROADCASTSS (R10)(R8*1), Z7
-	LONG         $0x4846f262
-	WORD         $0xee52
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Z6
-	VBROADCASTSS (R10), Z7
-	LONG         $0x4846f262
-	WORD         $0xc652
-	VBROADCASTSS (R10)(SI*1), Z7
-	LONG         $0x4846f262
-	WORD         $0xce52
-	VBROADCASTSS (R10)(SI*2), Z7
-	LONG         $0x4846f262
-	WORD         $0xd652
-	VBROADCASTSS (R10)(DI*1), Z7
-	LONG         $0x4846f262
-	WORD         $0xde52
-	VBROADCASTSS (R10)(SI*4), Z7
-	LONG         $0x4846f262
-	WORD         $0xe652
-	VBROADCASTSS (R10)(R8*1), Z7
-	LONG         $0x4846f262
-	WORD         $0xee52
-	ADDQ         AX, R10
-	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l1299
+	JGE          l1525
 
-l1300:
+l1526:
+	JMP l1524
+
+l1523:
+	CMPQ R12, $0x00000004
+	JL   l1528
+
+l1527:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R11), Z6
+	VBROADCASTSS (R10), Z7
+	LONG         $0x4846f262
+	WORD         $0xc652
+	VBROADCASTSS (R10)(SI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xce52
+	VBROADCASTSS (R10)(SI*2), Z7
+	LONG         $0x4846f262
+	WORD         $0xd652
+	VBROADCASTSS (R10)(DI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xde52
+	VBROADCASTSS (R10)(SI*4), Z7
+	LONG         $0x4846f262
+	WORD         $0xe652
+	VBROADCASTSS (R10)(R8*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xee52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R11), Z6
+	VBROADCASTSS (R10), Z7
+	LONG         $0x4846f262
+	WORD         $0xc652
+	VBROADCASTSS (R10)(SI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xce52
+	VBROADCASTSS (R10)(SI*2), Z7
+	LONG         $0x4846f262
+	WORD         $0xd652
+	VBROADCASTSS (R10)(DI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xde52
+	VBROADCASTSS (R10)(SI*4), Z7
+	LONG         $0x4846f262
+	WORD         $0xe652
+	VBROADCASTSS (R10)(R8*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xee52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R11), Z6
+	VBROADCASTSS (R10), Z7
+	LONG         $0x4846f262
+	WORD         $0xc652
+	VBROADCASTSS (R10)(SI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xce52
+	VBROADCASTSS (R10)(SI*2), Z7
+	LONG         $0x4846f262
+	WORD         $0xd652
+	VBROADCASTSS (R10)(DI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xde52
+	VBROADCASTSS (R10)(SI*4), Z7
+	LONG         $0x4846f262
+	WORD         $0xe652
+	VBROADCASTSS (R10)(R8*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xee52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R11), Z6
+	VBROADCASTSS (R10), Z7
+	LONG         $0x4846f262
+	WORD         $0xc652
+	VBROADCASTSS (R10)(SI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xce52
+	VBROADCASTSS (R10)(SI*2), Z7
+	LONG         $0x4846f262
+	WORD         $0xd652
+	VBROADCASTSS (R10)(DI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xde52
+	VBROADCASTSS (R10)(SI*4), Z7
+	LONG         $0x4846f262
+	WORD         $0xe652
+	VBROADCASTSS (R10)(R8*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xee52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R12
+	CMPQ         R12, $0x00000004
+	JGE          l1527
+
+l1528:
+l1524:
 	CMPQ R12, $0x00000001
-	JL   l1302
+	JL   l1530
 
-l1301:
+l1529:
 	VMOVUPS      (R11), Z6
 	VBROADCASTSS (R10), Z7
 	LONG         $0x4846f262
@@ -26122,15 +31342,15 @@ l1301:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l1301
+	JGE          l1529
 
-l1302:
+l1530:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000000, R10
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l1303
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1531
 	CMPQ    R10, $0x00000010
-	JNE     l1305
+	JNE     l1533
 	VMOVUPS Z0, (BX)
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z1, (BX)
@@ -26143,9 +31363,9 @@ l1302:
 	ADDQ    cRow+56(FP), BX
 	VMOVUPS Z5, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1306
+	JMP     l1534
 
-l1305:
+l1533:
 	MOVQ    $-1, R11
 	BZHIQ   R10, R11, R11
 	KMOVW   R11, K1
@@ -26162,12 +31382,12 @@ l1305:
 	VMOVUPS Z5, K1, (BX)
 	ADDQ    cRow+56(FP), BX
 
-l1306:
-	JMP l1304
+l1534:
+	JMP l1532
 
-l1303:
+l1531:
 	CMPQ    R10, $0x00000010
-	JNE     l1307
+	JNE     l1535
 	VMOVUPS (BX), Z6
 	VADDPS  Z6, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -26192,9 +31412,9 @@ l1303:
 	VADDPS  Z0, Z5, Z5
 	VMOVUPS Z5, (BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1308
+	JMP     l1536
 
-l1307:
+l1535:
 	MOVQ      $-1, R11
 	BZHIQ     R10, R11, R11
 	KMOVW     R11, K1
@@ -26223,19 +31443,19 @@ l1307:
 	VMOVUPS   Z5, K1, (BX)
 	ADDQ      cRow+56(FP), BX
 
-l1308:
-l1304:
+l1536:
+l1532:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l1298
+	JG     l1522
 	VZEROUPPER
 	RET
 
-// func avx512PairedProduct6x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512PairedProduct6x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
-TEXT ·avx512PairedProduct6x2(SB), NOSPLIT, $0-97
+TEXT ·avx512PairedProduct6x2(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -26252,7 +31472,7 @@ TEXT ·avx512PairedProduct6x2(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l1309:
+l1537:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	PREFETCHT0 64(R10)
@@ -26287,157 +31507,313 @@ l1309:
 	MOVQ       a+8(FP), R10
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
+	CMPB       eager+96(FP), $0x00
+	JNE        l1538
 	CMPQ       R12, $0x00000004
-	JL         l1311
+	JL         l1541
 
-l1310:
+l1540:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R11), Z12
+	VMOVUPS      64(R11), Z13
+	VBROADCASTSS (R10), Z14
+	LONG         $0x480ed262
+	WORD         $0xc452
+	LONG         $0x480ed262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(SI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xd452
+	LONG         $0x480ed262
+	WORD         $0xdd52
+	VBROADCASTSS (R10)(SI*2), Z14
+	LONG         $0x480ed262
+	WORD         $0xe452
+	LONG         $0x480ed262
+	WORD         $0xed52
+	VBROADCASTSS (R10)(DI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xf452
+	LONG         $0x480ed262
+	WORD         $0xfd52
+	VBROADCASTSS (R10)(SI*4), Z14
+	LONG         $0x480e5262
+	WORD         $0xc452
+	LONG         $0x480e5262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(R8*1), Z14
+	LONG         $0x480e5262
+	WORD         $0xd452
+	LONG         $0x480e5262
+	WORD         $0xdd52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z12
+	VMOVUPS      64(R11), Z13
+	VBROADCASTSS (R10), Z14
+	LONG         $0x480ed262
+	WORD         $0xc452
+	LONG         $0x480ed262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(SI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xd452
+	LONG         $0x480ed262
+	WORD         $0xdd52
+	VBROADCASTSS (R10)(SI*2), Z14
+	LONG         $0x480ed262
+	WORD         $0xe452
+	LONG         $0x480ed262
+	WORD         $0xed52
+	VBROADCASTSS (R10)(DI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xf452
+	LONG         $0x480ed262
+	WORD         $0xfd52
+	VBROADCASTSS (R10)(SI*4), Z14
+	LONG         $0x480e5262
+	WORD         $0xc452
+	LONG         $0x480e5262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(R8*1), Z14
+	LONG         $0x480e5262
+	WORD         $0xd452
+	LONG         $0x480e5262
+	WORD         $0xdd52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z12
+	VMOVUPS      64(R11), Z13
+	VBROADCASTSS (R10), Z14
+	LONG         $0x480ed262
+	WORD         $0xc452
+	LONG         $0x480ed262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(SI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xd452
+	LONG         $0x480ed262
+	WORD         $0xdd52
+	VBROADCASTSS (R10)(SI*2), Z14
+	LONG         $0x480ed262
+	WORD         $0xe452
+	LONG         $0x480ed262
+	WORD         $0xed52
+	VBROADCASTSS (R10)(DI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xf452
+	LONG         $0x480ed262
+	WORD         $0xfd52
+	VBROADCASTSS (R10)(SI*4), Z14
+	LONG         $0x480e5262
+	WORD         $0xc452
+	LONG         $0x480e5262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(R8*1), Z14
+	LONG         $0x480e5262
+	WORD         $0xd452
+	LONG         $0x480e5262
+	WORD         $0xdd52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z12
+	VMOVUPS      64(R11), Z13
+	VBROADCASTSS (R10), Z14
+	LONG         $0x480ed262
+	WORD         $0xc452
+	LONG         $0x480ed262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(SI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xd452
+	LONG         $0x480ed262
+	WORD         $0xdd52
+	VBROADCASTSS (R10)(SI*2), Z14
+	LONG         $0x480ed262
+	WORD         $0xe452
+	LONG         $0x480ed262
+	WORD         $0xed52
+	VBROADCASTSS (R10)(DI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xf452
+	LONG         $0x480ed262
+	WORD         $0xfd52
+	VBROADCASTSS (R10)(SI*4), Z14
+	LONG         $0x480e5262
+	WORD         $0xc452
+	LONG         $0x480e5262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(R8*1), Z14
+	LONG         $0x480e5262
+	WORD         $0xd452
+	LONG         $0x480e5262
+	WORD         $0xdd52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R11), Z12
-	VMOVUPS      64(R11), Z13
-	VBROADCASTSS (R10), Z14
-	LONG         $0x480ed262
-	WORD         $0xc452
-	LONG         $0x480ed262
-	WORD         $0xcd52
-	VBROADCASTSS (R10)(SI*1), Z14
-	LONG         $0x480ed262
-	WORD         $0xd452
-	LONG         $0x480ed262
-	WORD         $0xdd52
-	VBROADCASTSS (R10)(SI*2), Z14
-	LONG         $0x480ed262
-	WORD         $0xe452
-	LONG         $0x480ed262
-	WORD         $0xed52
-	VBROADCASTSS (R10)(DI*1), Z14
-	LONG         $0x480ed262
-	WORD         $0xf452
-	LONG         $0x480ed262
-	WORD         $0xfd52
-	VBROADCASTSS (R10)(SI*4), Z14
-	LONG         $0x480e5262
-	WORD         $0xc452
-	LONG         $0x480e5262
-	WORD         $0xcd52
-	VBROADCASTSS (R10)(R8*1), Z14
-	LONG         $0x480e5262
-	WORD         $0xd452
-	LONG         $0x480e5262
-	WORD         $0xdd52
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Z12
-	VMOVUPS      64(R11), Z13
-	VBROADCASTSS (R10), Z14
-	LONG         $0x480ed262
-	WORD         $0xc452
-	LONG         $0x480ed262
-	WORD         $0xcd52
-	VBROADCASTSS (R10)(SI*1), Z14
-	LONG         $0x480ed262
-	WORD         $0xd452
-	LONG         $0x480ed262
-	WORD         $0xdd52
-	VBROADCASTSS (R10)(SI*2), Z14
-	LONG         $0x480ed262
-	WORD         $0xe452
-	LONG         $0x480ed262
-	WORD         $0xed52
-	VBROADCASTSS (R10)(DI*1), Z14
-	LONG         $0x480ed262
-	WORD         $0xf452
-	LONG         $0x480ed262
-	WORD         $0xfd52
-	VBROADCASTSS (R10)(SI*4), Z14
-	LONG         $0x480e5262
-	WORD         $0xc452
-	LONG         $0x480e5262
-	WORD         $0xcd52
-	VBROADCASTSS (R10)(R8*1), Z14
-	LONG         $0x480e5262
-	WORD         $0xd452
-	LONG         $0x480e5262
-	WORD         $0xdd52
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Z12
-	VMOVUPS      64(R11), Z13
-	VBROADCASTSS (R10), Z14
-	LONG         $0x480ed262
-	WORD         $0xc452
-	LONG         $0x480ed262
-	WORD         $0xcd52
-	VBROADCASTSS (R10)(SI*1), Z14
-	LONG         $0x480ed262
-	WORD         $0xd452
-	LONG         $0x480ed262
-	WORD         $0xdd52
-	VBROADCASTSS (R10)(SI*2), Z14
-	LONG         $0x480ed262
-	WORD         $0xe452
-	LONG         $0x480ed262
-	WORD         $0xed52
-	VBROADCASTSS (R10)(DI*1), Z14
-	LONG         $0x480ed262
-	WORD         $0xf452
-	LONG         $0x480ed262
-	WORD         $0xfd52
-	VBROADCASTSS (R10)(SI*4), Z14
-	LONG         $0x480e5262
-	WORD         $0xc452
-	LONG         $0x480e5262
-	WORD         $0xcd52
-	VBROADCASTSS (R10)(R8*1), Z14
-	LONG         $0x480e5262
-	WORD         $0xd452
-	LONG         $0x480e5262
-	WORD         $0xdd52
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Z12
-	VMOVUPS      64(R11), Z13
-	VBROADCASTSS (R10), Z14
-	LONG         $0x480ed262
-	WORD         $0xc452
-	LONG         $0x480ed262
-	WORD         $0xcd52
-	VBROADCASTSS (R10)(SI*1), Z14
-	LONG         $0x480ed262
-	WORD         $0xd452
-	LONG         $0x480ed262
-	WORD         $0xdd52
-	VBROADCASTSS (R10)(SI*2), Z14
-	LONG         $0x480ed262
-	WORD         $0xe452
-	LONG         $0x480ed262
-	WORD         $0xed52
-	VBROADCASTSS (R10)(DI*1), Z14
-	LONG         $0x480ed262
-	WORD         $0xf452
-	LONG         $0x480ed262
-	WORD         $0xfd52
-	VBROADCASTSS (R10)(SI*4), Z14
-	LONG         $0x480e5262
-	WORD         $0xc452
-	LONG         $0x480e5262
-	WORD         $0xcd52
-	VBROADCASTSS (R10)(R8*1), Z14
-	LONG         $0x480e5262
-	WORD         $0xd452
-	LONG         $0x480e5262
-	WORD         $0xdd52
-	ADDQ         AX, R10
-	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l1310
+	JGE          l1540
 
-l1311:
+l1541:
+	JMP l1539
+
+l1538:
+	CMPQ R12, $0x00000004
+	JL   l1543
+
+l1542:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R11), Z12
+	VMOVUPS      64(R11), Z13
+	VBROADCASTSS (R10), Z14
+	LONG         $0x480ed262
+	WORD         $0xc452
+	LONG         $0x480ed262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(SI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xd452
+	LONG         $0x480ed262
+	WORD         $0xdd52
+	VBROADCASTSS (R10)(SI*2), Z14
+	LONG         $0x480ed262
+	WORD         $0xe452
+	LONG         $0x480ed262
+	WORD         $0xed52
+	VBROADCASTSS (R10)(DI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xf452
+	LONG         $0x480ed262
+	WORD         $0xfd52
+	VBROADCASTSS (R10)(SI*4), Z14
+	LONG         $0x480e5262
+	WORD         $0xc452
+	LONG         $0x480e5262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(R8*1), Z14
+	LONG         $0x480e5262
+	WORD         $0xd452
+	LONG         $0x480e5262
+	WORD         $0xdd52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R11), Z12
+	VMOVUPS      64(R11), Z13
+	VBROADCASTSS (R10), Z14
+	LONG         $0x480ed262
+	WORD         $0xc452
+	LONG         $0x480ed262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(SI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xd452
+	LONG         $0x480ed262
+	WORD         $0xdd52
+	VBROADCASTSS (R10)(SI*2), Z14
+	LONG         $0x480ed262
+	WORD         $0xe452
+	LONG         $0x480ed262
+	WORD         $0xed52
+	VBROADCASTSS (R10)(DI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xf452
+	LONG         $0x480ed262
+	WORD         $0xfd52
+	VBROADCASTSS (R10)(SI*4), Z14
+	LONG         $0x480e5262
+	WORD         $0xc452
+	LONG         $0x480e5262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(R8*1), Z14
+	LONG         $0x480e5262
+	WORD         $0xd452
+	LONG         $0x480e5262
+	WORD         $0xdd52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R11), Z12
+	VMOVUPS      64(R11), Z13
+	VBROADCASTSS (R10), Z14
+	LONG         $0x480ed262
+	WORD         $0xc452
+	LONG         $0x480ed262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(SI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xd452
+	LONG         $0x480ed262
+	WORD         $0xdd52
+	VBROADCASTSS (R10)(SI*2), Z14
+	LONG         $0x480ed262
+	WORD         $0xe452
+	LONG         $0x480ed262
+	WORD         $0xed52
+	VBROADCASTSS (R10)(DI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xf452
+	LONG         $0x480ed262
+	WORD         $0xfd52
+	VBROADCASTSS (R10)(SI*4), Z14
+	LONG         $0x480e5262
+	WORD         $0xc452
+	LONG         $0x480e5262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(R8*1), Z14
+	LONG         $0x480e5262
+	WORD         $0xd452
+	LONG         $0x480e5262
+	WORD         $0xdd52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R11), Z12
+	VMOVUPS      64(R11), Z13
+	VBROADCASTSS (R10), Z14
+	LONG         $0x480ed262
+	WORD         $0xc452
+	LONG         $0x480ed262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(SI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xd452
+	LONG         $0x480ed262
+	WORD         $0xdd52
+	VBROADCASTSS (R10)(SI*2), Z14
+	LONG         $0x480ed262
+	WORD         $0xe452
+	LONG         $0x480ed262
+	WORD         $0xed52
+	VBROADCASTSS (R10)(DI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xf452
+	LONG         $0x480ed262
+	WORD         $0xfd52
+	VBROADCASTSS (R10)(SI*4), Z14
+	LONG         $0x480e5262
+	WORD         $0xc452
+	LONG         $0x480e5262
+	WORD         $0xcd52
+	VBROADCASTSS (R10)(R8*1), Z14
+	LONG         $0x480e5262
+	WORD         $0xd452
+	LONG         $0x480e5262
+	WORD         $0xdd52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R12
+	CMPQ         R12, $0x00000004
+	JGE          l1542
+
+l1543:
+l1539:
 	CMPQ R12, $0x00000001
-	JL   l1313
+	JL   l1545
 
-l1312:
+l1544:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      64(R11), Z13
 	VBROADCASTSS (R10), Z14
@@ -26474,15 +31850,15 @@ l1312:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l1312
+	JGE          l1544
 
-l1313:
+l1545:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000010, R10
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l1314
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1546
 	CMPQ    R10, $0x00000010
-	JNE     l1316
+	JNE     l1548
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	ADDQ    cRow+56(FP), BX
@@ -26501,9 +31877,9 @@ l1313:
 	VMOVUPS Z10, (BX)
 	VMOVUPS Z11, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1317
+	JMP     l1549
 
-l1316:
+l1548:
 	MOVQ    $-1, R11
 	BZHIQ   R10, R11, R11
 	KMOVW   R11, K1
@@ -26526,12 +31902,12 @@ l1316:
 	VMOVUPS Z11, K1, 64(BX)
 	ADDQ    cRow+56(FP), BX
 
-l1317:
-	JMP l1315
+l1549:
+	JMP l1547
 
-l1314:
+l1546:
 	CMPQ    R10, $0x00000010
-	JNE     l1318
+	JNE     l1550
 	VMOVUPS (BX), Z12
 	VADDPS  Z12, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -26574,9 +31950,9 @@ l1314:
 	VADDPS  Z0, Z11, Z11
 	VMOVUPS Z11, 64(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1319
+	JMP     l1551
 
-l1318:
+l1550:
 	MOVQ      $-1, R11
 	BZHIQ     R10, R11, R11
 	KMOVW     R11, K1
@@ -26623,19 +31999,19 @@ l1318:
 	VMOVUPS   Z11, K1, 64(BX)
 	ADDQ      cRow+56(FP), BX
 
-l1319:
-l1315:
+l1551:
+l1547:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l1309
+	JG     l1537
 	VZEROUPPER
 	RET
 
-// func avx512PairedProduct6x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512PairedProduct6x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
-TEXT ·avx512PairedProduct6x3(SB), NOSPLIT, $0-97
+TEXT ·avx512PairedProduct6x3(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -26652,7 +32028,7 @@ TEXT ·avx512PairedProduct6x3(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l1320:
+l1552:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	PREFETCHT0 64(R10)
@@ -26699,209 +32075,417 @@ l1320:
 	MOVQ       a+8(FP), R10
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
+	CMPB       eager+96(FP), $0x00
+	JNE        l1553
 	CMPQ       R12, $0x00000004
-	JL         l1322
+	JL         l1556
 
-l1321:
+l1555:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R11), Z18
+	VMOVUPS      64(R11), Z19
+	VMOVUPS      128(R11), Z20
+	VBROADCASTSS (R10), Z21
+	LONG         $0x4056b262
+	WORD         $0xc252
+	LONG         $0x4056b262
+	WORD         $0xcb52
+	LONG         $0x4056b262
+	WORD         $0xd452
+	VBROADCASTSS (R10)(SI*1), Z21
+	LONG         $0x4056b262
+	WORD         $0xda52
+	LONG         $0x4056b262
+	WORD         $0xe352
+	LONG         $0x4056b262
+	WORD         $0xec52
+	VBROADCASTSS (R10)(SI*2), Z21
+	LONG         $0x4056b262
+	WORD         $0xf252
+	LONG         $0x4056b262
+	WORD         $0xfb52
+	LONG         $0x40563262
+	WORD         $0xc452
+	VBROADCASTSS (R10)(DI*1), Z21
+	LONG         $0x40563262
+	WORD         $0xca52
+	LONG         $0x40563262
+	WORD         $0xd352
+	LONG         $0x40563262
+	WORD         $0xdc52
+	VBROADCASTSS (R10)(SI*4), Z21
+	LONG         $0x40563262
+	WORD         $0xe252
+	LONG         $0x40563262
+	WORD         $0xeb52
+	LONG         $0x40563262
+	WORD         $0xf452
+	VBROADCASTSS (R10)(R8*1), Z21
+	LONG         $0x40563262
+	WORD         $0xfa52
+	LONG         $0x4056a262
+	WORD         $0xc352
+	LONG         $0x4056a262
+	WORD         $0xcc52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z18
+	VMOVUPS      64(R11), Z19
+	VMOVUPS      128(R11), Z20
+	VBROADCASTSS (R10), Z21
+	LONG         $0x4056b262
+	WORD         $0xc252
+	LONG         $0x4056b262
+	WORD         $0xcb52
+	LONG         $0x4056b262
+	WORD         $0xd452
+	VBROADCASTSS (R10)(SI*1), Z21
+	LONG         $0x4056b262
+	WORD         $0xda52
+	LONG         $0x4056b262
+	WORD         $0xe352
+	LONG         $0x4056b262
+	WORD         $0xec52
+	VBROADCASTSS (R10)(SI*2), Z21
+	LONG         $0x4056b262
+	WORD         $0xf252
+	LONG         $0x4056b262
+	WORD         $0xfb52
+	LONG         $0x40563262
+	WORD         $0xc452
+	VBROADCASTSS (R10)(DI*1), Z21
+	LONG         $0x40563262
+	WORD         $0xca52
+	LONG         $0x40563262
+	WORD         $0xd352
+	LONG         $0x40563262
+	WORD         $0xdc52
+	VBROADCASTSS (R10)(SI*4), Z21
+	LONG         $0x40563262
+	WORD         $0xe252
+	LONG         $0x40563262
+	WORD         $0xeb52
+	LONG         $0x40563262
+	WORD         $0xf452
+	VBROADCASTSS (R10)(R8*1), Z21
+	LONG         $0x40563262
+	WORD         $0xfa52
+	LONG         $0x4056a262
+	WORD         $0xc352
+	LONG         $0x4056a262
+	WORD         $0xcc52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z18
+	VMOVUPS      64(R11), Z19
+	VMOVUPS      128(R11), Z20
+	VBROADCASTSS (R10), Z21
+	LONG         $0x4056b262
+	WORD         $0xc252
+	LONG         $0x4056b262
+	WORD         $0xcb52
+	LONG         $0x4056b262
+	WORD         $0xd452
+	VBROADCASTSS (R10)(SI*1), Z21
+	LONG         $0x4056b262
+	WORD         $0xda52
+	LONG         $0x4056b262
+	WORD         $0xe352
+	LONG         $0x4056b262
+	WORD         $0xec52
+	VBROADCASTSS (R10)(SI*2), Z21
+	LONG         $0x4056b262
+	WORD         $0xf252
+	LONG         $0x4056b262
+	WORD         $0xfb52
+	LONG         $0x40563262
+	WORD         $0xc452
+	VBROADCASTSS (R10)(DI*1), Z21
+	LONG         $0x40563262
+	WORD         $0xca52
+	LONG         $0x40563262
+	WORD         $0xd352
+	LONG         $0x40563262
+	WORD         $0xdc52
+	VBROADCASTSS (R10)(SI*4), Z21
+	LONG         $0x40563262
+	WORD         $0xe252
+	LONG         $0x40563262
+	WORD         $0xeb52
+	LONG         $0x40563262
+	WORD         $0xf452
+	VBROADCASTSS (R10)(R8*1), Z21
+	LONG         $0x40563262
+	WORD         $0xfa52
+	LONG         $0x4056a262
+	WORD         $0xc352
+	LONG         $0x4056a262
+	WORD         $0xcc52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z18
+	VMOVUPS      64(R11), Z19
+	VMOVUPS      128(R11), Z20
+	VBROADCASTSS (R10), Z21
+	LONG         $0x4056b262
+	WORD         $0xc252
+	LONG         $0x4056b262
+	WORD         $0xcb52
+	LONG         $0x4056b262
+	WORD         $0xd452
+	VBROADCASTSS (R10)(SI*1), Z21
+	LONG         $0x4056b262
+	WORD         $0xda52
+	LONG         $0x4056b262
+	WORD         $0xe352
+	LONG         $0x4056b262
+	WORD         $0xec52
+	VBROADCASTSS (R10)(SI*2), Z21
+	LONG         $0x4056b262
+	WORD         $0xf252
+	LONG         $0x4056b262
+	WORD         $0xfb52
+	LONG         $0x40563262
+	WORD         $0xc452
+	VBROADCASTSS (R10)(DI*1), Z21
+	LONG         $0x40563262
+	WORD         $0xca52
+	LONG         $0x40563262
+	WORD         $0xd352
+	LONG         $0x40563262
+	WORD         $0xdc52
+	VBROADCASTSS (R10)(SI*4), Z21
+	LONG         $0x40563262
+	WORD         $0xe252
+	LONG         $0x40563262
+	WORD         $0xeb52
+	LONG         $0x40563262
+	WORD         $0xf452
+	VBROADCASTSS (R10)(R8*1), Z21
+	LONG         $0x40563262
+	WORD         $0xfa52
+	LONG         $0x4056a262
+	WORD         $0xc352
+	LONG         $0x4056a262
+	WORD         $0xcc52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R11), Z18
-	VMOVUPS      64(R11), Z19
-	VMOVUPS      128(R11), Z20
-	VBROADCASTSS (R10), Z21
-	LONG         $0x4056b262
-	WORD         $0xc252
-	LONG         $0x4056b262
-	WORD         $0xcb52
-	LONG         $0x4056b262
-	WORD         $0xd452
-	VBROADCASTSS (R10)(SI*1), Z21
-	LONG         $0x4056b262
-	WORD         $0xda52
-	LONG         $0x4056b262
-	WORD         $0xe352
-	LONG         $0x4056b262
-	WORD         $0xec52
-	VBROADCASTSS (R10)(SI*2), Z21
-	LONG         $0x4056b262
-	WORD         $0xf252
-	LONG         $0x4056b262
-	WORD         $0xfb52
-	LONG         $0x40563262
-	WORD         $0xc452
-	VBROADCASTSS (R10)(DI*1), Z21
-	LONG         $0x40563262
-	WORD         $0xca52
-	LONG         $0x40563262
-	WORD         $0xd352
-	LONG         $0x40563262
-	WORD         $0xdc52
-	VBROADCASTSS (R10)(SI*4), Z21
-	LONG         $0x40563262
-	WORD         $0xe252
-	LONG         $0x40563262
-	WORD         $0xeb52
-	LONG         $0x40563262
-	WORD         $0xf452
-	VBROADCASTSS (R10)(R8*1), Z21
-	LONG         $0x40563262
-	WORD         $0xfa52
-	LONG         $0x4056a262
-	WORD         $0xc352
-	LONG         $0x4056a262
-	WORD         $0xcc52
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Z18
-	VMOVUPS      64(R11), Z19
-	VMOVUPS      128(R11), Z20
-	VBROADCASTSS (R10), Z21
-	LONG         $0x4056b262
-	WORD         $0xc252
-	LONG         $0x4056b262
-	WORD         $0xcb52
-	LONG         $0x4056b262
-	WORD         $0xd452
-	VBROADCASTSS (R10)(SI*1), Z21
-	LONG         $0x4056b262
-	WORD         $0xda52
-	LONG         $0x4056b262
-	WORD         $0xe352
-	LONG         $0x4056b262
-	WORD         $0xec52
-	VBROADCASTSS (R10)(SI*2), Z21
-	LONG         $0x4056b262
-	WORD         $0xf252
-	LONG         $0x4056b262
-	WORD         $0xfb52
-	LONG         $0x40563262
-	WORD         $0xc452
-	VBROADCASTSS (R10)(DI*1), Z21
-	LONG         $0x40563262
-	WORD         $0xca52
-	LONG         $0x40563262
-	WORD         $0xd352
-	LONG         $0x40563262
-	WORD         $0xdc52
-	VBROADCASTSS (R10)(SI*4), Z21
-	LONG         $0x40563262
-	WORD         $0xe252
-	LONG         $0x40563262
-	WORD         $0xeb52
-	LONG         $0x40563262
-	WORD         $0xf452
-	VBROADCASTSS (R10)(R8*1), Z21
-	LONG         $0x40563262
-	WORD         $0xfa52
-	LONG         $0x4056a262
-	WORD         $0xc352
-	LONG         $0x4056a262
-	WORD         $0xcc52
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Z18
-	VMOVUPS      64(R11), Z19
-	VMOVUPS      128(R11), Z20
-	VBROADCASTSS (R10), Z21
-	LONG         $0x4056b262
-	WORD         $0xc252
-	LONG         $0x4056b262
-	WORD         $0xcb52
-	LONG         $0x4056b262
-	WORD         $0xd452
-	VBROADCASTSS (R10)(SI*1), Z21
-	LONG         $0x4056b262
-	WORD         $0xda52
-	LONG         $0x4056b262
-	WORD         $0xe352
-	LONG         $0x4056b262
-	WORD         $0xec52
-	VBROADCASTSS (R10)(SI*2), Z21
-	LONG         $0x4056b262
-	WORD         $0xf252
-	LONG         $0x4056b262
-	WORD         $0xfb52
-	LONG         $0x40563262
-	WORD         $0xc452
-	VBROADCASTSS (R10)(DI*1), Z21
-	LONG         $0x40563262
-	WORD         $0xca52
-	LONG         $0x40563262
-	WORD         $0xd352
-	LONG         $0x40563262
-	WORD         $0xdc52
-	VBROADCASTSS (R10)(SI*4), Z21
-	LONG         $0x40563262
-	WORD         $0xe252
-	LONG         $0x40563262
-	WORD         $0xeb52
-	LONG         $0x40563262
-	WORD         $0xf452
-	VBROADCASTSS (R10)(R8*1), Z21
-	LONG         $0x40563262
-	WORD         $0xfa52
-	LONG         $0x4056a262
-	WORD         $0xc352
-	LONG         $0x4056a262
-	WORD         $0xcc52
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Z18
-	VMOVUPS      64(R11), Z19
-	VMOVUPS      128(R11), Z20
-	VBROADCASTSS (R10), Z21
-	LONG         $0x4056b262
-	WORD         $0xc252
-	LONG         $0x4056b262
-	WORD         $0xcb52
-	LONG         $0x4056b262
-	WORD         $0xd452
-	VBROADCASTSS (R10)(SI*1), Z21
-	LONG         $0x4056b262
-	WORD         $0xda52
-	LONG         $0x4056b262
-	WORD         $0xe352
-	LONG         $0x4056b262
-	WORD         $0xec52
-	VBROADCASTSS (R10)(SI*2), Z21
-	LONG         $0x4056b262
-	WORD         $0xf252
-	LONG         $0x4056b262
-	WORD         $0xfb52
-	LONG         $0x40563262
-	WORD         $0xc452
-	VBROADCASTSS (R10)(DI*1), Z21
-	LONG         $0x40563262
-	WORD         $0xca52
-	LONG         $0x40563262
-	WORD         $0xd352
-	LONG         $0x40563262
-	WORD         $0xdc52
-	VBROADCASTSS (R10)(SI*4), Z21
-	LONG         $0x40563262
-	WORD         $0xe252
-	LONG         $0x40563262
-	WORD         $0xeb52
-	LONG         $0x40563262
-	WORD         $0xf452
-	VBROADCASTSS (R10)(R8*1), Z21
-	LONG         $0x40563262
-	WORD         $0xfa52
-	LONG         $0x4056a262
-	WORD         $0xc352
-	LONG         $0x4056a262
-	WORD         $0xcc52
-	ADDQ         AX, R10
-	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l1321
+	JGE          l1555
 
-l1322:
+l1556:
+	JMP l1554
+
+l1553:
+	CMPQ R12, $0x00000004
+	JL   l1558
+
+l1557:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R11), Z18
+	VMOVUPS      64(R11), Z19
+	VMOVUPS      128(R11), Z20
+	VBROADCASTSS (R10), Z21
+	LONG         $0x4056b262
+	WORD         $0xc252
+	LONG         $0x4056b262
+	WORD         $0xcb52
+	LONG         $0x4056b262
+	WORD         $0xd452
+	VBROADCASTSS (R10)(SI*1), Z21
+	LONG         $0x4056b262
+	WORD         $0xda52
+	LONG         $0x4056b262
+	WORD         $0xe352
+	LONG         $0x4056b262
+	WORD         $0xec52
+	VBROADCASTSS (R10)(SI*2), Z21
+	LONG         $0x4056b262
+	WORD         $0xf252
+	LONG         $0x4056b262
+	WORD         $0xfb52
+	LONG         $0x40563262
+	WORD         $0xc452
+	VBROADCASTSS (R10)(DI*1), Z21
+	LONG         $0x40563262
+	WORD         $0xca52
+	LONG         $0x40563262
+	WORD         $0xd352
+	LONG         $0x40563262
+	WORD         $0xdc52
+	VBROADCASTSS (R10)(SI*4), Z21
+	LONG         $0x40563262
+	WORD         $0xe252
+	LONG         $0x40563262
+	WORD         $0xeb52
+	LONG         $0x40563262
+	WORD         $0xf452
+	VBROADCASTSS (R10)(R8*1), Z21
+	LONG         $0x40563262
+	WORD         $0xfa52
+	LONG         $0x4056a262
+	WORD         $0xc352
+	LONG         $0x4056a262
+	WORD         $0xcc52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R11), Z18
+	VMOVUPS      64(R11), Z19
+	VMOVUPS      128(R11), Z20
+	VBROADCASTSS (R10), Z21
+	LONG         $0x4056b262
+	WORD         $0xc252
+	LONG         $0x4056b262
+	WORD         $0xcb52
+	LONG         $0x4056b262
+	WORD         $0xd452
+	VBROADCASTSS (R10)(SI*1), Z21
+	LONG         $0x4056b262
+	WORD         $0xda52
+	LONG         $0x4056b262
+	WORD         $0xe352
+	LONG         $0x4056b262
+	WORD         $0xec52
+	VBROADCASTSS (R10)(SI*2), Z21
+	LONG         $0x4056b262
+	WORD         $0xf252
+	LONG         $0x4056b262
+	WORD         $0xfb52
+	LONG         $0x40563262
+	WORD         $0xc452
+	VBROADCASTSS (R10)(DI*1), Z21
+	LONG         $0x40563262
+	WORD         $0xca52
+	LONG         $0x40563262
+	WORD         $0xd352
+	LONG         $0x40563262
+	WORD         $0xdc52
+	VBROADCASTSS (R10)(SI*4), Z21
+	LONG         $0x40563262
+	WORD         $0xe252
+	LONG         $0x40563262
+	WORD         $0xeb52
+	LONG         $0x40563262
+	WORD         $0xf452
+	VBROADCASTSS (R10)(R8*1), Z21
+	LONG         $0x40563262
+	WORD         $0xfa52
+	LONG         $0x4056a262
+	WORD         $0xc352
+	LONG         $0x4056a262
+	WORD         $0xcc52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R11), Z18
+	VMOVUPS      64(R11), Z19
+	VMOVUPS      128(R11), Z20
+	VBROADCASTSS (R10), Z21
+	LONG         $0x4056b262
+	WORD         $0xc252
+	LONG         $0x4056b262
+	WORD         $0xcb52
+	LONG         $0x4056b262
+	WORD         $0xd452
+	VBROADCASTSS (R10)(SI*1), Z21
+	LONG         $0x4056b262
+	WORD         $0xda52
+	LONG         $0x4056b262
+	WORD         $0xe352
+	LONG         $0x4056b262
+	WORD         $0xec52
+	VBROADCASTSS (R10)(SI*2), Z21
+	LONG         $0x4056b262
+	WORD         $0xf252
+	LONG         $0x4056b262
+	WORD         $0xfb52
+	LONG         $0x40563262
+	WORD         $0xc452
+	VBROADCASTSS (R10)(DI*1), Z21
+	LONG         $0x40563262
+	WORD         $0xca52
+	LONG         $0x40563262
+	WORD         $0xd352
+	LONG         $0x40563262
+	WORD         $0xdc52
+	VBROADCASTSS (R10)(SI*4), Z21
+	LONG         $0x40563262
+	WORD         $0xe252
+	LONG         $0x40563262
+	WORD         $0xeb52
+	LONG         $0x40563262
+	WORD         $0xf452
+	VBROADCASTSS (R10)(R8*1), Z21
+	LONG         $0x40563262
+	WORD         $0xfa52
+	LONG         $0x4056a262
+	WORD         $0xc352
+	LONG         $0x4056a262
+	WORD         $0xcc52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R11), Z18
+	VMOVUPS      64(R11), Z19
+	VMOVUPS      128(R11), Z20
+	VBROADCASTSS (R10), Z21
+	LONG         $0x4056b262
+	WORD         $0xc252
+	LONG         $0x4056b262
+	WORD         $0xcb52
+	LONG         $0x4056b262
+	WORD         $0xd452
+	VBROADCASTSS (R10)(SI*1), Z21
+	LONG         $0x4056b262
+	WORD         $0xda52
+	LONG         $0x4056b262
+	WORD         $0xe352
+	LONG         $0x4056b262
+	WORD         $0xec52
+	VBROADCASTSS (R10)(SI*2), Z21
+	LONG         $0x4056b262
+	WORD         $0xf252
+	LONG         $0x4056b262
+	WORD         $0xfb52
+	LONG         $0x40563262
+	WORD         $0xc452
+	VBROADCASTSS (R10)(DI*1), Z21
+	LONG         $0x40563262
+	WORD         $0xca52
+	LONG         $0x40563262
+	WORD         $0xd352
+	LONG         $0x40563262
+	WORD         $0xdc52
+	VBROADCASTSS (R10)(SI*4), Z21
+	LONG         $0x40563262
+	WORD         $0xe252
+	LONG         $0x40563262
+	WORD         $0xeb52
+	LONG         $0x40563262
+	WORD         $0xf452
+	VBROADCASTSS (R10)(R8*1), Z21
+	LONG         $0x40563262
+	WORD         $0xfa52
+	LONG         $0x4056a262
+	WORD         $0xc352
+	LONG         $0x4056a262
+	WORD         $0xcc52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R12
+	CMPQ         R12, $0x00000004
+	JGE          l1557
+
+l1558:
+l1554:
 	CMPQ R12, $0x00000001
-	JL   l1324
+	JL   l1560
 
-l1323:
+l1559:
 	VMOVUPS      (R11), Z18
 	VMOVUPS      64(R11), Z19
 	VMOVUPS      128(R11), Z20
@@ -26951,15 +32535,15 @@ l1323:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l1323
+	JGE          l1559
 
-l1324:
+l1560:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000020, R10
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l1325
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1561
 	CMPQ    R10, $0x00000010
-	JNE     l1327
+	JNE     l1563
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -26984,9 +32568,9 @@ l1324:
 	VMOVUPS Z16, 64(BX)
 	VMOVUPS Z17, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1328
+	JMP     l1564
 
-l1327:
+l1563:
 	MOVQ    $-1, R11
 	BZHIQ   R10, R11, R11
 	KMOVW   R11, K1
@@ -27015,12 +32599,12 @@ l1327:
 	VMOVUPS Z17, K1, 128(BX)
 	ADDQ    cRow+56(FP), BX
 
-l1328:
-	JMP l1326
+l1564:
+	JMP l1562
 
-l1325:
+l1561:
 	CMPQ    R10, $0x00000010
-	JNE     l1329
+	JNE     l1565
 	VMOVUPS (BX), Z18
 	VADDPS  Z18, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -27081,9 +32665,9 @@ l1325:
 	VADDPS  Z0, Z17, Z17
 	VMOVUPS Z17, 128(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1330
+	JMP     l1566
 
-l1329:
+l1565:
 	MOVQ      $-1, R11
 	BZHIQ     R10, R11, R11
 	KMOVW     R11, K1
@@ -27148,19 +32732,19 @@ l1329:
 	VMOVUPS   Z17, K1, 128(BX)
 	ADDQ      cRow+56(FP), BX
 
-l1330:
-l1326:
+l1566:
+l1562:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l1320
+	JG     l1552
 	VZEROUPPER
 	RET
 
-// func avx512PairedProduct6x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+// func avx512PairedProduct6x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, BMI2, MMX+
-TEXT ·avx512PairedProduct6x4(SB), NOSPLIT, $0-97
+TEXT ·avx512PairedProduct6x4(SB), NOSPLIT, $0-98
 	SHLQ   $0x02, cRow+56(FP)
 	SHLQ   $0x02, aRow+64(FP)
 	SHLQ   $0x02, aStep+72(FP)
@@ -27177,7 +32761,7 @@ TEXT ·avx512PairedProduct6x4(SB), NOSPLIT, $0-97
 	IMUL3Q $0x00000005, R8, R8
 	MOVQ   tiles+32(FP), R9
 
-l1331:
+l1567:
 	MOVQ       BX, R10
 	PREFETCHT0 (R10)
 	PREFETCHT0 64(R10)
@@ -27236,261 +32820,521 @@ l1331:
 	MOVQ       a+8(FP), R10
 	MOVQ       b+16(FP), R11
 	MOVQ       depth+40(FP), R12
+	CMPB       eager+96(FP), $0x00
+	JNE        l1568
 	CMPQ       R12, $0x00000004
-	JL         l1333
+	JL         l1571
 
-l1332:
+l1570:
 	PREFETCHT1   (DX)
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	LONG         $0x401e9262
+	WORD         $0xc052
+	LONG         $0x401e9262
+	WORD         $0xc952
+	LONG         $0x401e9262
+	WORD         $0xd252
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(SI*1), Z28
+	LONG         $0x401e9262
+	WORD         $0xe052
+	LONG         $0x401e9262
+	WORD         $0xe952
+	LONG         $0x401e9262
+	WORD         $0xf252
+	LONG         $0x401e9262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*2), Z28
+	LONG         $0x401e1262
+	WORD         $0xc052
+	LONG         $0x401e1262
+	WORD         $0xc952
+	LONG         $0x401e1262
+	WORD         $0xd252
+	LONG         $0x401e1262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(DI*1), Z28
+	LONG         $0x401e1262
+	WORD         $0xe052
+	LONG         $0x401e1262
+	WORD         $0xe952
+	LONG         $0x401e1262
+	WORD         $0xf252
+	LONG         $0x401e1262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*4), Z28
+	LONG         $0x401e8262
+	WORD         $0xc052
+	LONG         $0x401e8262
+	WORD         $0xc952
+	LONG         $0x401e8262
+	WORD         $0xd252
+	LONG         $0x401e8262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(R8*1), Z28
+	LONG         $0x401e8262
+	WORD         $0xe052
+	LONG         $0x401e8262
+	WORD         $0xe952
+	LONG         $0x401e8262
+	WORD         $0xf252
+	LONG         $0x401e8262
+	WORD         $0xfb52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	LONG         $0x401e9262
+	WORD         $0xc052
+	LONG         $0x401e9262
+	WORD         $0xc952
+	LONG         $0x401e9262
+	WORD         $0xd252
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(SI*1), Z28
+	LONG         $0x401e9262
+	WORD         $0xe052
+	LONG         $0x401e9262
+	WORD         $0xe952
+	LONG         $0x401e9262
+	WORD         $0xf252
+	LONG         $0x401e9262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*2), Z28
+	LONG         $0x401e1262
+	WORD         $0xc052
+	LONG         $0x401e1262
+	WORD         $0xc952
+	LONG         $0x401e1262
+	WORD         $0xd252
+	LONG         $0x401e1262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(DI*1), Z28
+	LONG         $0x401e1262
+	WORD         $0xe052
+	LONG         $0x401e1262
+	WORD         $0xe952
+	LONG         $0x401e1262
+	WORD         $0xf252
+	LONG         $0x401e1262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*4), Z28
+	LONG         $0x401e8262
+	WORD         $0xc052
+	LONG         $0x401e8262
+	WORD         $0xc952
+	LONG         $0x401e8262
+	WORD         $0xd252
+	LONG         $0x401e8262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(R8*1), Z28
+	LONG         $0x401e8262
+	WORD         $0xe052
+	LONG         $0x401e8262
+	WORD         $0xe952
+	LONG         $0x401e8262
+	WORD         $0xf252
+	LONG         $0x401e8262
+	WORD         $0xfb52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	LONG         $0x401e9262
+	WORD         $0xc052
+	LONG         $0x401e9262
+	WORD         $0xc952
+	LONG         $0x401e9262
+	WORD         $0xd252
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(SI*1), Z28
+	LONG         $0x401e9262
+	WORD         $0xe052
+	LONG         $0x401e9262
+	WORD         $0xe952
+	LONG         $0x401e9262
+	WORD         $0xf252
+	LONG         $0x401e9262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*2), Z28
+	LONG         $0x401e1262
+	WORD         $0xc052
+	LONG         $0x401e1262
+	WORD         $0xc952
+	LONG         $0x401e1262
+	WORD         $0xd252
+	LONG         $0x401e1262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(DI*1), Z28
+	LONG         $0x401e1262
+	WORD         $0xe052
+	LONG         $0x401e1262
+	WORD         $0xe952
+	LONG         $0x401e1262
+	WORD         $0xf252
+	LONG         $0x401e1262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*4), Z28
+	LONG         $0x401e8262
+	WORD         $0xc052
+	LONG         $0x401e8262
+	WORD         $0xc952
+	LONG         $0x401e8262
+	WORD         $0xd252
+	LONG         $0x401e8262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(R8*1), Z28
+	LONG         $0x401e8262
+	WORD         $0xe052
+	LONG         $0x401e8262
+	WORD         $0xe952
+	LONG         $0x401e8262
+	WORD         $0xf252
+	LONG         $0x401e8262
+	WORD         $0xfb52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	LONG         $0x401e9262
+	WORD         $0xc052
+	LONG         $0x401e9262
+	WORD         $0xc952
+	LONG         $0x401e9262
+	WORD         $0xd252
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(SI*1), Z28
+	LONG         $0x401e9262
+	WORD         $0xe052
+	LONG         $0x401e9262
+	WORD         $0xe952
+	LONG         $0x401e9262
+	WORD         $0xf252
+	LONG         $0x401e9262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*2), Z28
+	LONG         $0x401e1262
+	WORD         $0xc052
+	LONG         $0x401e1262
+	WORD         $0xc952
+	LONG         $0x401e1262
+	WORD         $0xd252
+	LONG         $0x401e1262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(DI*1), Z28
+	LONG         $0x401e1262
+	WORD         $0xe052
+	LONG         $0x401e1262
+	WORD         $0xe952
+	LONG         $0x401e1262
+	WORD         $0xf252
+	LONG         $0x401e1262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*4), Z28
+	LONG         $0x401e8262
+	WORD         $0xc052
+	LONG         $0x401e8262
+	WORD         $0xc952
+	LONG         $0x401e8262
+	WORD         $0xd252
+	LONG         $0x401e8262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(R8*1), Z28
+	LONG         $0x401e8262
+	WORD         $0xe052
+	LONG         $0x401e8262
+	WORD         $0xe952
+	LONG         $0x401e8262
+	WORD         $0xf252
+	LONG         $0x401e8262
+	WORD         $0xfb52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
 	ADDQ         aheadStep+88(FP), DX
-	VMOVUPS      (R11), Z24
-	VMOVUPS      64(R11), Z25
-	VMOVUPS      128(R11), Z26
-	VMOVUPS      192(R11), Z27
-	VBROADCASTSS (R10), Z28
-	LONG         $0x401e9262
-	WORD         $0xc052
-	LONG         $0x401e9262
-	WORD         $0xc952
-	LONG         $0x401e9262
-	WORD         $0xd252
-	LONG         $0x401e9262
-	WORD         $0xdb52
-	VBROADCASTSS (R10)(SI*1), Z28
-	LONG         $0x401e9262
-	WORD         $0xe052
-	LONG         $0x401e9262
-	WORD         $0xe952
-	LONG         $0x401e9262
-	WORD         $0xf252
-	LONG         $0x401e9262
-	WORD         $0xfb52
-	VBROADCASTSS (R10)(SI*2), Z28
-	LONG         $0x401e1262
-	WORD         $0xc052
-	LONG         $0x401e1262
-	WORD         $0xc952
-	LONG         $0x401e1262
-	WORD         $0xd252
-	LONG         $0x401e1262
-	WORD         $0xdb52
-	VBROADCASTSS (R10)(DI*1), Z28
-	LONG         $0x401e1262
-	WORD         $0xe052
-	LONG         $0x401e1262
-	WORD         $0xe952
-	LONG         $0x401e1262
-	WORD         $0xf252
-	LONG         $0x401e1262
-	WORD         $0xfb52
-	VBROADCASTSS (R10)(SI*4), Z28
-	LONG         $0x401e8262
-	WORD         $0xc052
-	LONG         $0x401e8262
-	WORD         $0xc952
-	LONG         $0x401e8262
-	WORD         $0xd252
-	LONG         $0x401e8262
-	WORD         $0xdb52
-	VBROADCASTSS (R10)(R8*1), Z28
-	LONG         $0x401e8262
-	WORD         $0xe052
-	LONG         $0x401e8262
-	WORD         $0xe952
-	LONG         $0x401e8262
-	WORD         $0xf252
-	LONG         $0x401e8262
-	WORD         $0xfb52
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Z24
-	VMOVUPS      64(R11), Z25
-	VMOVUPS      128(R11), Z26
-	VMOVUPS      192(R11), Z27
-	VBROADCASTSS (R10), Z28
-	LONG         $0x401e9262
-	WORD         $0xc052
-	LONG         $0x401e9262
-	WORD         $0xc952
-	LONG         $0x401e9262
-	WORD         $0xd252
-	LONG         $0x401e9262
-	WORD         $0xdb52
-	VBROADCASTSS (R10)(SI*1), Z28
-	LONG         $0x401e9262
-	WORD         $0xe052
-	LONG         $0x401e9262
-	WORD         $0xe952
-	LONG         $0x401e9262
-	WORD         $0xf252
-	LONG         $0x401e9262
-	WORD         $0xfb52
-	VBROADCASTSS (R10)(SI*2), Z28
-	LONG         $0x401e1262
-	WORD         $0xc052
-	LONG         $0x401e1262
-	WORD         $0xc952
-	LONG         $0x401e1262
-	WORD         $0xd252
-	LONG         $0x401e1262
-	WORD         $0xdb52
-	VBROADCASTSS (R10)(DI*1), Z28
-	LONG         $0x401e1262
-	WORD         $0xe052
-	LONG         $0x401e1262
-	WORD         $0xe952
-	LONG         $0x401e1262
-	WORD         $0xf252
-	LONG         $0x401e1262
-	WORD         $0xfb52
-	VBROADCASTSS (R10)(SI*4), Z28
-	LONG         $0x401e8262
-	WORD         $0xc052
-	LONG         $0x401e8262
-	WORD         $0xc952
-	LONG         $0x401e8262
-	WORD         $0xd252
-	LONG         $0x401e8262
-	WORD         $0xdb52
-	VBROADCASTSS (R10)(R8*1), Z28
-	LONG         $0x401e8262
-	WORD         $0xe052
-	LONG         $0x401e8262
-	WORD         $0xe952
-	LONG         $0x401e8262
-	WORD         $0xf252
-	LONG         $0x401e8262
-	WORD         $0xfb52
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Z24
-	VMOVUPS      64(R11), Z25
-	VMOVUPS      128(R11), Z26
-	VMOVUPS      192(R11), Z27
-	VBROADCASTSS (R10), Z28
-	LONG         $0x401e9262
-	WORD         $0xc052
-	LONG         $0x401e9262
-	WORD         $0xc952
-	LONG         $0x401e9262
-	WORD         $0xd252
-	LONG         $0x401e9262
-	WORD         $0xdb52
-	VBROADCASTSS (R10)(SI*1), Z28
-	LONG         $0x401e9262
-	WORD         $0xe052
-	LONG         $0x401e9262
-	WORD         $0xe952
-	LONG         $0x401e9262
-	WORD         $0xf252
-	LONG         $0x401e9262
-	WORD         $0xfb52
-	VBROADCASTSS (R10)(SI*2), Z28
-	LONG         $0x401e1262
-	WORD         $0xc052
-	LONG         $0x401e1262
-	WORD         $0xc952
-	LONG         $0x401e1262
-	WORD         $0xd252
-	LONG         $0x401e1262
-	WORD         $0xdb52
-	VBROADCASTSS (R10)(DI*1), Z28
-	LONG         $0x401e1262
-	WORD         $0xe052
-	LONG         $0x401e1262
-	WORD         $0xe952
-	LONG         $0x401e1262
-	WORD         $0xf252
-	LONG         $0x401e1262
-	WORD         $0xfb52
-	VBROADCASTSS (R10)(SI*4), Z28
-	LONG         $0x401e8262
-	WORD         $0xc052
-	LONG         $0x401e8262
-	WORD         $0xc952
-	LONG         $0x401e8262
-	WORD         $0xd252
-	LONG         $0x401e8262
-	WORD         $0xdb52
-	VBROADCASTSS (R10)(R8*1), Z28
-	LONG         $0x401e8262
-	WORD         $0xe052
-	LONG         $0x401e8262
-	WORD         $0xe952
-	LONG         $0x401e8262
-	WORD         $0xf252
-	LONG         $0x401e8262
-	WORD         $0xfb52
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Z24
-	VMOVUPS      64(R11), Z25
-	VMOVUPS      128(R11), Z26
-	VMOVUPS      192(R11), Z27
-	VBROADCASTSS (R10), Z28
-	LONG         $0x401e9262
-	WORD         $0xc052
-	LONG         $0x401e9262
-	WORD         $0xc952
-	LONG         $0x401e9262
-	WORD         $0xd252
-	LONG         $0x401e9262
-	WORD         $0xdb52
-	VBROADCASTSS (R10)(SI*1), Z28
-	LONG         $0x401e9262
-	WORD         $0xe052
-	LONG         $0x401e9262
-	WORD         $0xe952
-	LONG         $0x401e9262
-	WORD         $0xf252
-	LONG         $0x401e9262
-	WORD         $0xfb52
-	VBROADCASTSS (R10)(SI*2), Z28
-	LONG         $0x401e1262
-	WORD         $0xc052
-	LONG         $0x401e1262
-	WORD         $0xc952
-	LONG         $0x401e1262
-	WORD         $0xd252
-	LONG         $0x401e1262
-	WORD         $0xdb52
-	VBROADCASTSS (R10)(DI*1), Z28
-	LONG         $0x401e1262
-	WORD         $0xe052
-	LONG         $0x401e1262
-	WORD         $0xe952
-	LONG         $0x401e1262
-	WORD         $0xf252
-	LONG         $0x401e1262
-	WORD         $0xfb52
-	VBROADCASTSS (R10)(SI*4), Z28
-	LONG         $0x401e8262
-	WORD         $0xc052
-	LONG         $0x401e8262
-	WORD         $0xc952
-	LONG         $0x401e8262
-	WORD         $0xd252
-	LONG         $0x401e8262
-	WORD         $0xdb52
-	VBROADCASTSS (R10)(R8*1), Z28
-	LONG         $0x401e8262
-	WORD         $0xe052
-	LONG         $0x401e8262
-	WORD         $0xe952
-	LONG         $0x401e8262
-	WORD         $0xf252
-	LONG         $0x401e8262
-	WORD         $0xfb52
-	ADDQ         AX, R10
-	ADDQ         CX, R11
 	SUBQ         $0x00000004, R12
 	CMPQ         R12, $0x00000004
-	JGE          l1332
+	JGE          l1570
 
-l1333:
+l1571:
+	JMP l1569
+
+l1568:
+	CMPQ R12, $0x00000004
+	JL   l1573
+
+l1572:
+	PREFETCHT1   (DX)
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	LONG         $0x401e9262
+	WORD         $0xc052
+	LONG         $0x401e9262
+	WORD         $0xc952
+	LONG         $0x401e9262
+	WORD         $0xd252
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(SI*1), Z28
+	LONG         $0x401e9262
+	WORD         $0xe052
+	LONG         $0x401e9262
+	WORD         $0xe952
+	LONG         $0x401e9262
+	WORD         $0xf252
+	LONG         $0x401e9262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*2), Z28
+	LONG         $0x401e1262
+	WORD         $0xc052
+	LONG         $0x401e1262
+	WORD         $0xc952
+	LONG         $0x401e1262
+	WORD         $0xd252
+	LONG         $0x401e1262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(DI*1), Z28
+	LONG         $0x401e1262
+	WORD         $0xe052
+	LONG         $0x401e1262
+	WORD         $0xe952
+	LONG         $0x401e1262
+	WORD         $0xf252
+	LONG         $0x401e1262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*4), Z28
+	LONG         $0x401e8262
+	WORD         $0xc052
+	LONG         $0x401e8262
+	WORD         $0xc952
+	LONG         $0x401e8262
+	WORD         $0xd252
+	LONG         $0x401e8262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(R8*1), Z28
+	LONG         $0x401e8262
+	WORD         $0xe052
+	LONG         $0x401e8262
+	WORD         $0xe952
+	LONG         $0x401e8262
+	WORD         $0xf252
+	LONG         $0x401e8262
+	WORD         $0xfb52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   64(DX)
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	LONG         $0x401e9262
+	WORD         $0xc052
+	LONG         $0x401e9262
+	WORD         $0xc952
+	LONG         $0x401e9262
+	WORD         $0xd252
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(SI*1), Z28
+	LONG         $0x401e9262
+	WORD         $0xe052
+	LONG         $0x401e9262
+	WORD         $0xe952
+	LONG         $0x401e9262
+	WORD         $0xf252
+	LONG         $0x401e9262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*2), Z28
+	LONG         $0x401e1262
+	WORD         $0xc052
+	LONG         $0x401e1262
+	WORD         $0xc952
+	LONG         $0x401e1262
+	WORD         $0xd252
+	LONG         $0x401e1262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(DI*1), Z28
+	LONG         $0x401e1262
+	WORD         $0xe052
+	LONG         $0x401e1262
+	WORD         $0xe952
+	LONG         $0x401e1262
+	WORD         $0xf252
+	LONG         $0x401e1262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*4), Z28
+	LONG         $0x401e8262
+	WORD         $0xc052
+	LONG         $0x401e8262
+	WORD         $0xc952
+	LONG         $0x401e8262
+	WORD         $0xd252
+	LONG         $0x401e8262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(R8*1), Z28
+	LONG         $0x401e8262
+	WORD         $0xe052
+	LONG         $0x401e8262
+	WORD         $0xe952
+	LONG         $0x401e8262
+	WORD         $0xf252
+	LONG         $0x401e8262
+	WORD         $0xfb52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   128(DX)
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	LONG         $0x401e9262
+	WORD         $0xc052
+	LONG         $0x401e9262
+	WORD         $0xc952
+	LONG         $0x401e9262
+	WORD         $0xd252
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(SI*1), Z28
+	LONG         $0x401e9262
+	WORD         $0xe052
+	LONG         $0x401e9262
+	WORD         $0xe952
+	LONG         $0x401e9262
+	WORD         $0xf252
+	LONG         $0x401e9262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*2), Z28
+	LONG         $0x401e1262
+	WORD         $0xc052
+	LONG         $0x401e1262
+	WORD         $0xc952
+	LONG         $0x401e1262
+	WORD         $0xd252
+	LONG         $0x401e1262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(DI*1), Z28
+	LONG         $0x401e1262
+	WORD         $0xe052
+	LONG         $0x401e1262
+	WORD         $0xe952
+	LONG         $0x401e1262
+	WORD         $0xf252
+	LONG         $0x401e1262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*4), Z28
+	LONG         $0x401e8262
+	WORD         $0xc052
+	LONG         $0x401e8262
+	WORD         $0xc952
+	LONG         $0x401e8262
+	WORD         $0xd252
+	LONG         $0x401e8262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(R8*1), Z28
+	LONG         $0x401e8262
+	WORD         $0xe052
+	LONG         $0x401e8262
+	WORD         $0xe952
+	LONG         $0x401e8262
+	WORD         $0xf252
+	LONG         $0x401e8262
+	WORD         $0xfb52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	PREFETCHT1   192(DX)
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	VBROADCASTSS (R10), Z28
+	LONG         $0x401e9262
+	WORD         $0xc052
+	LONG         $0x401e9262
+	WORD         $0xc952
+	LONG         $0x401e9262
+	WORD         $0xd252
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(SI*1), Z28
+	LONG         $0x401e9262
+	WORD         $0xe052
+	LONG         $0x401e9262
+	WORD         $0xe952
+	LONG         $0x401e9262
+	WORD         $0xf252
+	LONG         $0x401e9262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*2), Z28
+	LONG         $0x401e1262
+	WORD         $0xc052
+	LONG         $0x401e1262
+	WORD         $0xc952
+	LONG         $0x401e1262
+	WORD         $0xd252
+	LONG         $0x401e1262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(DI*1), Z28
+	LONG         $0x401e1262
+	WORD         $0xe052
+	LONG         $0x401e1262
+	WORD         $0xe952
+	LONG         $0x401e1262
+	WORD         $0xf252
+	LONG         $0x401e1262
+	WORD         $0xfb52
+	VBROADCASTSS (R10)(SI*4), Z28
+	LONG         $0x401e8262
+	WORD         $0xc052
+	LONG         $0x401e8262
+	WORD         $0xc952
+	LONG         $0x401e8262
+	WORD         $0xd252
+	LONG         $0x401e8262
+	WORD         $0xdb52
+	VBROADCASTSS (R10)(R8*1), Z28
+	LONG         $0x401e8262
+	WORD         $0xe052
+	LONG         $0x401e8262
+	WORD         $0xe952
+	LONG         $0x401e8262
+	WORD         $0xf252
+	LONG         $0x401e8262
+	WORD         $0xfb52
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	ADDQ         aheadStep+88(FP), DX
+	SUBQ         $0x00000004, R12
+	CMPQ         R12, $0x00000004
+	JGE          l1572
+
+l1573:
+l1569:
 	CMPQ R12, $0x00000001
-	JL   l1335
+	JL   l1575
 
-l1334:
+l1574:
 	VMOVUPS      (R11), Z24
 	VMOVUPS      64(R11), Z25
 	VMOVUPS      128(R11), Z26
@@ -27553,15 +33397,15 @@ l1334:
 	ADDQ         CX, R11
 	SUBQ         $0x00000001, R12
 	CMPQ         R12, $0x00000001
-	JGE          l1334
+	JGE          l1574
 
-l1335:
+l1575:
 	MOVQ    width+48(FP), R10
 	SUBQ    $0x00000030, R10
-	CMPB    accumulate+96(FP), $0x00
-	JNE     l1336
+	CMPB    accumulate+97(FP), $0x00
+	JNE     l1576
 	CMPQ    R10, $0x00000010
-	JNE     l1338
+	JNE     l1578
 	VMOVUPS Z0, (BX)
 	VMOVUPS Z1, 64(BX)
 	VMOVUPS Z2, 128(BX)
@@ -27592,9 +33436,9 @@ l1335:
 	VMOVUPS Z22, 128(BX)
 	VMOVUPS Z23, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1339
+	JMP     l1579
 
-l1338:
+l1578:
 	MOVQ    $-1, R11
 	BZHIQ   R10, R11, R11
 	KMOVW   R11, K1
@@ -27629,12 +33473,12 @@ l1338:
 	VMOVUPS Z23, K1, 192(BX)
 	ADDQ    cRow+56(FP), BX
 
-l1339:
-	JMP l1337
+l1579:
+	JMP l1577
 
-l1336:
+l1576:
 	CMPQ    R10, $0x00000010
-	JNE     l1340
+	JNE     l1580
 	VMOVUPS (BX), Z24
 	VADDPS  Z24, Z0, Z0
 	VMOVUPS Z0, (BX)
@@ -27713,9 +33557,9 @@ l1336:
 	VADDPS  Z0, Z23, Z23
 	VMOVUPS Z23, 192(BX)
 	ADDQ    cRow+56(FP), BX
-	JMP     l1341
+	JMP     l1581
 
-l1340:
+l1580:
 	MOVQ      $-1, R11
 	BZHIQ     R10, R11, R11
 	KMOVW     R11, K1
@@ -27798,12 +33642,12 @@ l1340:
 	VMOVUPS   Z23, K1, 192(BX)
 	ADDQ      cRow+56(FP), BX
 
-l1341:
-l1337:
+l1581:
+l1577:
 	MOVQ   aRow+64(FP), R10
 	IMUL3Q $0x00000006, R10, R10
 	ADDQ   R10, a+8(FP)
 	DECQ   R9
-	JG     l1331
+	JG     l1567
 	VZEROUPPER
 	RET

@@ -124,7 +124,7 @@ func put(dst, sums []float32, accumulate bool) {
 
 // product takes two rows at a time, in eight sums that stay in registers.
 func product(rows int) Product {
-	return func(c, a, b, _ *float32, tiles, depth, width, cRow, aRow, aStep, bStep, _ int, accumulate bool) {
+	return func(c, a, b, _ *float32, tiles, depth, width, cRow, aRow, aStep, bStep, _ int, _, accumulate bool) {
 		for i := 0; i < tiles*rows; i += 2 {
 			below := min(i+1, tiles*rows-1)
 			var s0, s1, s2, s3, t0, t1, t2, t3 float32

@@ -84,40 +84,40 @@ func avx2AddRows(dst *float32, src *float32, rows int, cols int, dstStride int, 
 func avx2TransposeEight(dst *float32, src *float32, quads int, dstStride int, srcStride int)
 
 //go:noescape
-func avx2Product1x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx2Product1x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx2Product1x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx2Product1x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx2Product2x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx2Product2x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx2Product2x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx2Product2x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx2Product3x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx2Product3x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx2Product3x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx2Product3x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx2Product4x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx2Product4x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx2Product4x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx2Product4x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx2Product5x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx2Product5x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx2Product5x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx2Product5x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx2Product6x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx2Product6x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx2Product6x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx2Product6x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
 func avx2Stencil1(dst *float32, u *float32, x *float32, tiles int, outer int, inner int, dstStride int, xStride int, uOuter int, uInner int, xOuter int, xInner int, accumulate bool)
@@ -249,76 +249,76 @@ func avx512AddRows(dst *float32, src *float32, rows int, cols int, dstStride int
 func avx512TransposeEight(dst *float32, src *float32, quads int, dstStride int, srcStride int)
 
 //go:noescape
-func avx512Product1x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512Product1x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512Product1x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512Product1x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512Product1x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512Product1x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512Product1x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512Product1x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512Product2x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512Product2x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512Product2x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512Product2x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512Product2x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512Product2x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512Product2x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512Product2x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512Product3x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512Product3x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512Product3x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512Product3x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512Product3x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512Product3x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512Product3x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512Product3x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512Product4x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512Product4x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512Product4x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512Product4x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512Product4x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512Product4x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512Product4x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512Product4x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512Product5x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512Product5x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512Product5x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512Product5x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512Product5x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512Product5x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512Product5x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512Product5x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512Product6x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512Product6x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512Product6x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512Product6x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512Product6x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512Product6x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512Product6x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512Product6x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
 func avx512Stencil1(dst *float32, u *float32, x *float32, tiles int, outer int, inner int, dstStride int, xStride int, uOuter int, uInner int, xOuter int, xInner int, accumulate bool)
@@ -372,73 +372,73 @@ func avx512Noise(dst *float32, n int, counter uint32, mask uint32)
 func avx512Pair(dst *float32, low *float32, high *float32, n int)
 
 //go:noescape
-func avx512PairedProduct1x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512PairedProduct1x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512PairedProduct1x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512PairedProduct1x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512PairedProduct1x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512PairedProduct1x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512PairedProduct1x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512PairedProduct1x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512PairedProduct2x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512PairedProduct2x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512PairedProduct2x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512PairedProduct2x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512PairedProduct2x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512PairedProduct2x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512PairedProduct2x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512PairedProduct2x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512PairedProduct3x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512PairedProduct3x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512PairedProduct3x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512PairedProduct3x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512PairedProduct3x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512PairedProduct3x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512PairedProduct3x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512PairedProduct3x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512PairedProduct4x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512PairedProduct4x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512PairedProduct4x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512PairedProduct4x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512PairedProduct4x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512PairedProduct4x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512PairedProduct4x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512PairedProduct4x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512PairedProduct5x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512PairedProduct5x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512PairedProduct5x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512PairedProduct5x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512PairedProduct5x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512PairedProduct5x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512PairedProduct5x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512PairedProduct5x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512PairedProduct6x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512PairedProduct6x1(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512PairedProduct6x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512PairedProduct6x2(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512PairedProduct6x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512PairedProduct6x3(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)
 
 //go:noescape
-func avx512PairedProduct6x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, accumulate bool)
+func avx512PairedProduct6x4(c *float32, a *float32, b *float32, ahead *float32, tiles int, depth int, width int, cRow int, aRow int, aStep int, bStep int, aheadStep int, eager bool, accumulate bool)

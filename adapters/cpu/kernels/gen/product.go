@@ -15,7 +15,7 @@ func (s isa) products(name string, multiplyAdd func(...Op)) string {
 }
 
 func (s isa) product(name string, multiplyAdd func(...Op), rows, vectors int) string {
-	const parameters = "c, a, b, ahead *float32, tiles, depth, width, cRow, aRow, aStep, bStep, aheadStep int, accumulate bool"
+	const parameters = "c, a, b, ahead *float32, tiles, depth, width, cRow, aRow, aStep, bStep, aheadStep int, eager, accumulate bool"
 	const unroll = 4
 	return s.function(fmt.Sprintf("%s%dx%d", name, rows, vectors), parameters, func() {
 		inBytes("cRow", "aRow", "aStep", "bStep", "aheadStep")
@@ -42,12 +42,16 @@ func (s isa) product(name string, multiplyAdd func(...Op), rows, vectors int) st
 				ADDQ(aStep, a)
 				ADDQ(bStep, b)
 			}
-			whileAtLeast(left, unroll, func() {
-				PREFETCHT1(Mem{Base: ahead})
-				ADDQ(argument("aheadStep"), ahead)
-				for range unroll {
-					step()
-				}
+			onFlag("eager", func(eager bool) {
+				whileAtLeast(left, unroll, func() {
+					for line := range unroll {
+						if eager || line == 0 {
+							PREFETCHT1(Mem{Base: ahead, Disp: 4 * block * line})
+						}
+						step()
+					}
+					ADDQ(argument("aheadStep"), ahead)
+				})
 			})
 			whileAtLeast(left, 1, step)
 			lastLanes := loaded("width")
