@@ -28,7 +28,7 @@ type executable struct {
 }
 
 func newExecutable(d *Device, program graph.Program) (ports.Executable, error) {
-	plan, err := compile.New(program, compile.Target{Lower: newLowering(d.kernels, d.precision == ports.BFloat16).rule, Samples: compile.BatchSize(program)})
+	plan, err := compile.New(program, compile.Target{Lower: newLowering(d.kernels, program, d.precision == ports.BFloat16).rule, Samples: compile.BatchSize(program)})
 	if err != nil {
 		return nil, err
 	}

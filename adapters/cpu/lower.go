@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/adapters/cpu/kernels"
+	"github.com/percept-vision/percept/core/compile"
 	"github.com/percept-vision/percept/core/compile/convolve"
 	"github.com/percept-vision/percept/core/graph"
 )
@@ -14,12 +15,16 @@ type lowering struct {
 	// rounds means that the products of a model's layers take their factors in bfloat16.
 	rounds         bool
 	varies, learns ancestry
+	// usedOnce finds weights that meet one sample before they change.
+	usedOnce ancestry
 }
 
-func newLowering(k *kernels.Set, rounds bool) *lowering {
+func newLowering(k *kernels.Set, program graph.Program, rounds bool) *lowering {
 	isInput := func(op graph.Op) bool { _, ok := op.(graph.Input); return ok }
 	isParameter := func(op graph.Op) bool { v, _ := op.(graph.Variable); return v.Trainable }
-	return &lowering{kernels: k, rounds: rounds, varies: newAncestry(isInput), learns: newAncestry(isParameter)}
+	alone := compile.BatchSize(program) == 1
+	isUsedOnce := func(op graph.Op) bool { v, _ := op.(graph.Variable); return alone && program.Updates[v.Name] != nil }
+	return &lowering{kernels: k, rounds: rounds, varies: newAncestry(isInput), learns: newAncestry(isParameter), usedOnce: newAncestry(isUsedOnce)}
 }
 
 func (l *lowering) rule(_ *graph.Graph, old *graph.Node, in []*graph.Node) *graph.Node {
@@ -47,7 +52,7 @@ func (l *lowering) multiply(op convolve.Product, shape graph.Shape, a, b *graph.
 	if lowered.paired = l.rounds && isLayer && !op.Tiled && alongA.axis > 0; lowered.paired {
 		a, b = alongA.of(a), alongB.of(b)
 	}
-	if !op.TransposeA && l.varies(a) && !l.varies(b) {
+	if !op.TransposeA && l.varies(a) && !l.varies(b) && !l.usedOnce(b) {
 		pack := packPanels{transposed: op.TransposeB}
 		p := pack.panels(l.kernels, b.Shape)
 		lowered.packed, lowered.TransposeB = true, false

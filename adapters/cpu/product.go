@@ -92,6 +92,10 @@ func newMultiplier(k *kernels.Set, op product, m, depth, n int) *multiplier {
 	}
 	p.b = newPanels(k, p.depth, p.n, op.TransposeB)
 	p.blockWidth = evenly(p.n, widestBlock, p.b.width)
+	if !op.packed && p.m > widestBlock/4 {
+		// Each block copies its strips of B afresh, so taller ones copy less.
+		p.blockWidth = evenly(p.n, widestBlock/2, p.b.width)
+	}
 	p.blockRows = evenly(p.m, min(tallestBlock, blockSize/min(p.depth, p.b.blockDepth), 2*blockSize/p.blockWidth), kernels.ProductRows)
 	// Rows far apart fall on few cache sets, and evict one another.
 	const nearby = 64
@@ -123,19 +127,9 @@ func (p *multiplier) copyPitch() int {
 
 func (p *multiplier) scratch() int { return p.b.blockDepth * (p.b.width + p.copyPitch()) }
 
-// aheadStep spreads the prefetching of the next strip over the tiles of this one. With a single
-// tile the strips are one stream, which the processor follows best by itself.
-func (p *multiplier) aheadStep(rows int) int {
-	if rows <= kernels.ProductRows {
-		return 0
-	}
-	return min(4*kernels.Block, ceilDiv(4*p.b.width, ceilDiv(rows, kernels.ProductRows)))
-}
-
 // block computes the block of C that starts at a row and a column.
 func (p *multiplier) block(c, a, b, scratch []float32, row, column int, accumulate bool) {
 	rows, end := min(p.blockRows, p.m-row), min(column+p.blockWidth, p.n)
-	tiles, rest := rows/kernels.ProductRows, rows%kernels.ProductRows
 	for start := 0; start < p.depth; start += p.b.blockDepth {
 		depth := min(p.b.blockDepth, p.depth-start)
 		left, aStep := a[row*p.aRow+start*p.aStep:], p.aStep
@@ -145,32 +139,51 @@ func (p *multiplier) block(c, a, b, scratch []float32, row, column int, accumula
 			left, aStep = copied, p.copyPitch()
 		}
 		for j := column; j < end; j += p.b.width {
-			width := min(p.b.width, end-j)
-			right, ahead, bStep, aheadStep := scratch, scratch, p.b.width, 0
+			right, bStep, width := scratch, p.b.width, min(p.b.width, end-j)
 			switch {
 			case p.packed:
-				right, ahead = b[p.b.offset(start, j):], b
-				next := p.b.offset(start, j) + depth*p.b.width
-				if j+width == end && start+depth < p.depth {
-					next = p.b.offset(start+depth, column)
-				}
-				if next < len(b) {
-					ahead, aheadStep = b[next:], p.aheadStep(rows)
-				}
+				right = b[p.b.offset(start, j):]
 			case p.copiesB:
 				p.b.pack(scratch, b, start, depth, j)
 			default:
 				right, bStep = b[start*p.n+j:], p.n
 			}
-			vectors, eager, adds := ceilDiv(width, p.kernels.Lanes), aheadStep > kernels.Block, accumulate || start > 0
-			if tiles > 0 {
-				p.tiles[kernels.ProductRows-1][vectors-1](&c[row*p.n+j], &left[0], &right[0], &ahead[0],
-					tiles, depth, width, p.n, p.aRow, aStep, bStep, aheadStep, eager, adds)
+			next := p.lookAhead(rows, start, j+p.b.width)
+			if j+width == end {
+				next = p.lookAhead(rows, start+depth, column)
 			}
-			if done := rows - rest; rest > 0 {
-				p.tiles[rest-1][vectors-1](&c[(row+done)*p.n+j], &left[done*p.aRow], &right[0], &ahead[min(tiles*(depth/4)*aheadStep, len(ahead)-1)],
-					1, depth, width, p.n, p.aRow, aStep, bStep, aheadStep, eager, adds)
+			for i := 0; i < rows; {
+				height := min(kernels.ProductRows, rows-i)
+				tiles, aheadStep := (rows-i)/height, 0
+				if next.tiles > 0 && next.offset < len(b) {
+					tiles, aheadStep = min(tiles, next.tiles), next.step
+				}
+				p.tiles[height-1][ceilDiv(width, p.kernels.Lanes)-1](&c[(row+i)*p.n+j], &left[i*p.aRow], &right[0], &b[min(next.offset, len(b)-1)],
+					tiles, depth, width, p.n, p.aRow, aStep, bStep, aheadStep, aheadStep > kernels.Block, accumulate || start > 0)
+				i, next.tiles, next.offset = i+tiles*height, next.tiles-tiles, next.offset+tiles*(depth/4)*aheadStep
 			}
 		}
 	}
+}
+
+// prefetch is where in B the next strip lies, and how some tiles of this one walk over it.
+type prefetch struct{ offset, step, tiles int }
+
+// lookAhead plans the prefetching of the strip that starts at a row and a column of B.
+func (p *multiplier) lookAhead(rows, row, column int) prefetch {
+	// Less than this is probably cached.
+	const large = 1 << 17
+	tiles := ceilDiv(rows, kernels.ProductRows)
+	switch {
+	case tiles == 1:
+		// The strips are then one stream, which the processor follows best by itself.
+		return prefetch{}
+	case p.packed:
+		return prefetch{p.b.offset(row, column), min(4*kernels.Block, ceilDiv(4*p.b.width, tiles)), tiles}
+	case !p.copiesB || p.depth*p.n < large:
+		return prefetch{}
+	case p.b.transposed:
+		return prefetch{column*p.depth + row, p.depth, ceilDiv(4*p.b.width, p.b.blockDepth)}
+	}
+	return prefetch{row*p.n + column, p.n, 4}
 }
