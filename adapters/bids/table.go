@@ -4,17 +4,13 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"math"
-	"os"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/percept-vision/percept/adapters/textfile"
 	"github.com/percept-vision/percept/core/suggest"
 	"github.com/percept-vision/percept/ports"
 )
@@ -23,19 +19,11 @@ import (
 const MaxTextBytes = 256 << 20
 
 func readText(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", ports.BadInput("%w", err)
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxTextBytes+1))
-	if len(text) > MaxTextBytes {
-		err = fmt.Errorf("the limit is %d MiB", MaxTextBytes>>20)
-	}
+	text, err := textfile.Read(path, MaxTextBytes)
 	if err != nil {
 		return "", ports.BadInput("cannot read %q: %w", path, err)
 	}
-	return string(text), nil
+	return text, nil
 }
 
 // table is a file of columns, whose names are in lower case.

@@ -2,17 +2,14 @@ package brainfiles
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/percept-vision/percept/adapters/arrayfile"
+	"github.com/percept-vision/percept/adapters/textfile"
 	"github.com/percept-vision/percept/core/suggest"
 	"github.com/percept-vision/percept/ports"
 )
@@ -146,20 +143,15 @@ func readLabelFile(path string) ([]string, error) {
 		defer file.Close()
 		return vectorTexts(file.Root)
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, ports.BadInput("%w", err)
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), mostLabelBytes+1))
+	text, err := textfile.Read(path, mostLabelBytes)
 	if err != nil {
 		return nil, ports.BadInput("%s: %w", path, err)
 	}
-	if len(text) > mostLabelBytes || slices.Contains(text, 0) {
-		return nil, ports.BadInput("%s is not text of at most %d MB with one label a line", path, mostLabelBytes>>20)
+	if strings.ContainsRune(text, 0) {
+		return nil, ports.BadInput("%s is not text with one label a line", path)
 	}
 	var labels []string
-	for line := range strings.FieldsFuncSeq(string(text), func(letter rune) bool { return letter == '\n' || letter == '\r' }) {
+	for line := range strings.FieldsFuncSeq(text, func(letter rune) bool { return letter == '\n' || letter == '\r' }) {
 		if label := strings.TrimSpace(line); label != "" {
 			labels = append(labels, label)
 		}

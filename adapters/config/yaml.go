@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"regexp"
@@ -24,13 +25,32 @@ func parseDocument(text string) (value any, tree *yaml.Node, err error) {
 		case errors.Is(err, io.EOF):
 			return value, tree, nil
 		case err != nil:
-			return nil, nil, err
+			return nil, nil, explainSyntax(text, err)
 		case next != nil && value != nil:
 			return nil, nil, errors.New("holds more than one YAML document: remove the --- between them")
 		case next != nil:
 			value, tree = next, document.Content[0]
 		}
 	}
+}
+
+// pasted has what a web page or an editor leaves in a text, unseen, and the library does not name.
+var pasted = []struct {
+	mark   *regexp.Regexp
+	advice string
+}{
+	{regexp.MustCompile("(?m)^```"), "has ```: remove it"},
+	{regexp.MustCompile(`(?m)^ *\t`), "is indented with a tab: use spaces"},
+	{regexp.MustCompile(`\x{a0}`), "has a no-break space: use a plain one"},
+}
+
+func explainSyntax(text string, err error) error {
+	for _, p := range pasted {
+		if at := p.mark.FindStringIndex(text); at != nil {
+			return fmt.Errorf("%w (line %d %s)", err, 1+strings.Count(text[:at[0]], "\n"), p.advice)
+		}
+	}
+	return err
 }
 
 func parse(text string) (any, error) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/percept-vision/percept/adapters/textfile"
 	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/ports"
 )
@@ -43,7 +44,7 @@ func ClassNames(source string) (names []string, err error) {
 			return nil, ports.BadInput("the class %d of %q has no name", number, source)
 		}
 		// ImageNet has two kinds of crane.
-		if seen[names[number]] {
+		for seen[names[number]] {
 			names[number] += fmt.Sprintf(" (%d)", number)
 		}
 		seen[names[number]] = true
@@ -66,7 +67,7 @@ func lines(path string) (names []string, err error) {
 	if extension := strings.ToLower(filepath.Ext(path)); slices.Contains([]string{".json", ".yaml", ".yml"}, extension) {
 		return nil, ports.BadInput("%q is not plain text: give a file with one class a line", path)
 	}
-	text, err := readText(path)
+	text, err := textfile.Read(path, MaxListBytes)
 	if err != nil {
 		return nil, ports.BadInput("cannot read the classes %q: %w", path, err)
 	}
@@ -87,8 +88,8 @@ func OrderedClasses(nameOrFolder string) []string {
 	}
 	if lists, _ := findLists(nameOrFolder); len(lists.splits) > 0 || lists.hasGratings() {
 		var exported manifest
-		text, _ := os.ReadFile(filepath.Join(nameOrFolder, manifestFile))
-		_ = json.Unmarshal(text, &exported)
+		text, _ := textfile.Read(filepath.Join(nameOrFolder, manifestFile), MaxListBytes)
+		_ = json.Unmarshal([]byte(text), &exported)
 		return publishedClasses(func(n named) bool { return n.about.Name == exported.Data })
 	}
 	names, _ := subfolderNames(nameOrFolder)

@@ -47,7 +47,7 @@ func FuzzIDX(f *testing.F) {
 func FuzzLists(f *testing.F) {
 	for _, text := range []string{
 		"ag_i4_hor/a.png 0\nag_i4_hor/b c.JPG\t1.0\n", "\ufeffA title\r\npath;label\r\n\"x\\a.tif\";\"cat\"\r\n# note\r\n\r\nb.bmp;big dog;;\r\n",
-		"\xff\xfea\x00.\x00p\x00n\x00g\x00,\x007\x00", "/data/ag_i7.5_a30_w2_s0.25_c0.5_dark_r112_j2_g-4_del20/a.jpeg|1e+00\n",
+		"\xff\xfea\x00.\x00p\x00n\x00g\x00,\x007\x00", "/data/ag_i7.5_a30_w2_s0.25_c0.5_dark_r112_j2_g-4_del20/a.jpeg|1e+00\n", "a (2)\na\na",
 	} {
 		f.Add(text, `{"version": 1, "data": "MNIST", "classes": ["a", "b"], "offset": 0.5, "conditions": ["ag_i4_hor"]}`)
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/percept-vision/percept/adapters/imagefile"
+	"github.com/percept-vision/percept/adapters/textfile"
 	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
@@ -116,13 +117,13 @@ func listedLayout(file string) (gratingLayout, error) {
 
 // readManifest takes what only an export can tell, such as the classes' names and the offset.
 func (l *gratingLayout) readManifest(file string) error {
-	text, err := os.ReadFile(file)
+	text, err := textfile.Read(file, MaxListBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	exported := &l.exported
 	if err == nil {
-		err = json.Unmarshal(text, exported)
+		err = json.Unmarshal([]byte(text), exported)
 	}
 	switch {
 	case err != nil:

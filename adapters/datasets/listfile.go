@@ -2,11 +2,8 @@ package datasets
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"math"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -15,10 +12,8 @@ import (
 	"strings"
 	"unicode"
 
-	textunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/percept-vision/percept/adapters/imagefile"
+	"github.com/percept-vision/percept/adapters/textfile"
 	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
@@ -50,7 +45,7 @@ func beside(file, listed string) string {
 
 // readList gives a set that cannot yet load its pictures, and their paths with forward slashes.
 func readList(file string) (*set, []string, error) {
-	text, err := readText(file)
+	text, err := textfile.Read(file, MaxListBytes)
 	var paths, labels []string
 	if err == nil {
 		paths, labels, err = parseList(text)
@@ -75,24 +70,11 @@ func readList(file string) (*set, []string, error) {
 	return s, paths, nil
 }
 
-func readText(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", errors.Unwrap(err)
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, textunicode.BOMOverride(transform.Nop)), MaxListBytes+1))
-	if len(text) > MaxListBytes {
-		err = fmt.Errorf("the limit is %d MiB", MaxListBytes>>20)
-	}
-	return string(text), err
-}
-
 var (
 	// listEntry ends the path at its extension, so that it may hold any separator.
 	listEntry = regexp.MustCompile(`^(.+\.[[:alpha:]][[:alnum:]]{1,3})(?:["']?[\s\p{Z},;|]+["']?(.*))?$`)
 	// className is neither a faulty number nor several columns.
-	className = regexp.MustCompile(`^\pL[^\t,;|]*$`)
+	className = regexp.MustCompile(`^\pL[^\p{Cc},;|]*$`)
 	lineEnds  = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 

@@ -69,6 +69,7 @@ func claimingArchive(name string, content []byte) []byte {
 }
 
 // claims gives files that claim far more than they hold, by the command that reads each. In it, @ is the file and ^ its folder.
+// A file with no content is a terabyte of zeros.
 func (d desk) claims() map[string]map[string][]byte {
 	fixture := func(path string) []byte { return rig.Must(os.ReadFile("../../" + path))(d.T) }
 	var mat bytes.Buffer
@@ -86,6 +87,8 @@ func (d desk) claims() map[string]map[string][]byte {
 	for i := range 12 {
 		laughs += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 10))
 	}
+	d.write("run.yaml", []byte("runs: [{bold: volumes.nii, events: scans/sub-01/ses-a/func/sub-01_ses-a_task-view_run-01_events.tsv}]\n"+
+		"mask: scans/v1.nii.gz\nregress: []\nrepetition_time: 2\n"))
 	d.write("t10k-labels-idx1-ubyte", packed(binary.BigEndian, []uint32{0x801, 1}, "\x00"))
 	return map[string]map[string][]byte{
 		"predict @" + shipped:         claimingPictures([]byte(d.read("a.png"))),
@@ -93,6 +96,7 @@ func (d desk) claims() map[string]map[string][]byte {
 		"decode fit --features x.npy --out o --brain @": {
 			"huge.npy": npy, "huge.npz": claimingArchive("x.npy", npy), "huge.mat": hugeMAT, "compressed.mat": fuzzing.CompressMAT(hugeMAT),
 		},
+		"evaluate --data @" + shipped:                        {"terabyte.tar": nil},
 		"decode fit --features x.npy --out o --brain @:huge": {"huge.h5": fixture("adapters/arrayfile/testdata/refused.h5")},
 		"predict a.png --weights @": {
 			"index.safetensors":  little(uint64(1<<42), "{}"),
@@ -110,6 +114,9 @@ func (d desk) claims() map[string]map[string][]byte {
 		"preprocess scans.yaml --out o.h5 --set mask=@": {
 			"huge.nii": nifti, "large.nii.gz": fuzzing.Gzip(patched(nifti, 42, little([]uint16{1000, 1000, 1000}))),
 		},
+		"preprocess run.yaml --out o.h5": {
+			"volumes.nii": patched(patched(fixture("adapters/scans/testdata/atlas.nii"), 40, little(uint16(4))), 48, little(uint16(32_000))),
+		},
 		"check @": {
 			"aliases.yaml": []byte(laughs), "nested.yaml": []byte(strings.Repeat("[", 1<<19)),
 			"matrix.yaml": []byte(strings.Replace(tiny, "seed: 5", "matrix: {seed: &n ["+strings.Repeat("1, ", 1000)+"], training: {epochs: *n, batch: *n}, data.test_limit: *n}", 1)),
@@ -123,7 +130,9 @@ func TestHugeClaimsAreRefusedWithinAGigabyte(t *testing.T) {
 	claims := d.claims()
 	for _, command := range slices.Sorted(maps.Keys(claims)) {
 		for _, name := range slices.Sorted(maps.Keys(claims[command])) {
-			d.write(name, claims[command][name])
+			if d.write(name, claims[command][name]); claims[command][name] == nil {
+				_ = os.Truncate(d.path(name), 1<<40)
+			}
 			arguments := strings.NewReplacer("@", name, "^", ".").Replace(command)
 			capped := exec.CommandContext(t.Context(), "sh", "-c", `ulimit -d 1048576 && exec "$0" `+arguments, program)
 			capped.Dir, capped.Env = d.folder, []string{"HOME=" + d.folder}

@@ -96,6 +96,10 @@ func readBounds(path string, units int) ([]float64, error) {
 	if path == "" {
 		return []float64{math.MaxFloat32}, nil
 	}
+	const mostBytes = 64 << 20
+	if info, err := os.Stat(path); err == nil && info.Size() > mostBytes {
+		return nil, ports.BadInput("option bounds: %q is larger than the limit of %d MiB", path, mostBytes>>20)
+	}
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, ports.BadInput("option bounds: %w", err)
