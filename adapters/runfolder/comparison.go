@@ -1,10 +1,13 @@
 package runfolder
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
+	"github.com/percept-vision/percept/adapters/folderlock"
 	"github.com/percept-vision/percept/adapters/report"
 	"github.com/percept-vision/percept/core/compare"
 	"github.com/percept-vision/percept/core/experiment"
@@ -42,8 +45,10 @@ func ClaimOverview(path, name string) (o Overview, err error) {
 // ClaimMatrix takes a folder for the runs of a matrix and their comparison. It may hold runs of it, whole or not.
 func ClaimMatrix(path, name string, jobs []experiment.Job) (Overview, error) {
 	o, err := ClaimOverview(path, name)
-	if err == nil && exists(o.Folder(), weightsFile) {
-		err = errHolds(o.Folder(), weightsFile)
+	for _, name := range []string{weightsFile, recordFile} {
+		if err == nil && exists(o.Folder(), name) {
+			err = errHolds(o.Folder(), name)
+		}
 	}
 	for i := 0; i < len(jobs) && err == nil; i++ {
 		err = checkUsable(o.Of(jobs[i]), nil)
@@ -60,8 +65,18 @@ func (o Overview) Page() string { return filepath.Join(o.files.Folder, o.files.P
 // Of is the folder of one of a matrix's runs.
 func (o Overview) Of(job experiment.Job) string { return filepath.Join(o.files.Folder, job.Name) }
 
-// Save writes the comparison.
+// Save writes the comparison. It gives another process time to end its own, and if it then has the
+// folder alone, it clears what a killed one left.
 func (o Overview) Save(comparison compare.Comparison) error {
+	lock, err := folderlock.Take(o.Folder())
+	for tries := 0; errors.Is(err, ErrInUse) && tries < 100; tries++ {
+		time.Sleep(100 * time.Millisecond)
+		lock, err = folderlock.Take(o.Folder())
+	}
+	if err == nil {
+		defer lock.Release()
+		clearPending(o.Folder(), func(name string) bool { return name == o.files.Page || name == o.files.Table || name == o.files.JSON })
+	}
 	return report.WriteComparison(o.files, comparison)
 }
 

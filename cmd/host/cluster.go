@@ -90,11 +90,6 @@ func (b *batch) runJobs(results runfolder.Jobs) ([]ports.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, run := range slices.DeleteFunc(slices.Clone(matrix.Runs), matrix.Waits) {
-		if err := runfolder.Unchanged(results.Of(run.Name), validator.Resolved(run)); err != nil {
-			return nil, err
-		}
-	}
 	return matrix.Jobs(b.freeze, b.Resources)
 }
 

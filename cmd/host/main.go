@@ -36,8 +36,8 @@ func execute() int {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	defer stop()
-	// A second Ctrl-C ends the program at once.
-	context.AfterFunc(ctx, stop)
+	// A second Ctrl-C ends the program at once. A scheduler may repeat SIGTERM, which must not cut a save short.
+	context.AfterFunc(ctx, func() { signal.Reset(os.Interrupt) })
 
 	h := &host{}
 	root := &cobra.Command{

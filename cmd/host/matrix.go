@@ -56,6 +56,11 @@ func (b *batch) link(results runfolder.Jobs, validator experiment.Validator) (jo
 		return matrix, err
 	}
 	matrix.Adopt(b.Jobs)
+	for _, run := range slices.DeleteFunc(slices.Clone(matrix.Runs), matrix.Waits) {
+		if err := runfolder.Unchanged(results.Of(run.Name), validator.Resolved(run)); err != nil {
+			return matrix, err
+		}
+	}
 	for _, run := range matrix.Scoring() {
 		if err := b.do(run, func(ctx context.Context) error {
 			_, err := b.data.OpenTest(ctx, cmp.Or(run.Config.Data.Folder, run.Config.Data.Name), nil, 0)

@@ -52,7 +52,7 @@ func (k *keeper) inChunks(count, most int, read func(int) (picture.Picture, erro
 	if k.passes++; pass == len(k.Done) {
 		k.Done = append(k.Done, 0)
 	}
-	from := k.Done[pass]
+	from := min(max(k.Done[pass], 0), count)
 	err := InChunks(count-from, most, func(index int) (picture.Picture, error) { return read(from + index) }, func(start int, pictures []picture.Picture) error {
 		if err := use(from+start, pictures); err != nil {
 			return err

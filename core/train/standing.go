@@ -82,6 +82,9 @@ func (s *Session) restore() (at standing, found bool, err error) {
 		if err := resume.ReadHead(in, &at); err != nil {
 			return err
 		}
+		if !s.couldReach(at) {
+			return errOtherTraining
+		}
 		if err := s.readExactly(in, at, s.Model.Names(), s.Model.Set); err != nil {
 			return err
 		}
@@ -97,18 +100,25 @@ func (s *Session) restore() (at standing, found bool, err error) {
 	return at, found, err
 }
 
-// readExactly refuses a save whose variables are not these, as they may not be after an upgrade.
+// errOtherTraining can arise after an upgrade that changes a model.
+var errOtherTraining = ports.BadInput("it does not fit this model and data: finish the run with the program that began it, or choose another folder")
+
+func (s *Session) couldReach(at standing) bool {
+	judged, steps := len(at.Course.Epochs), s.stepsPerEpoch()
+	return at.Taken >= judged*steps && at.Taken <= min(judged+1, s.Epochs)*steps
+}
+
+// readExactly refuses a save whose variables are not these.
 func (s *Session) readExactly(in io.Reader, at standing, names []string, set func(name string, values []float32) error) error {
-	other := ports.BadInput("it is of a model with other variables: finish the run with the program that began it, or choose another folder")
 	err := resume.ReadArrays(in, func(name string, array ports.Array) error {
 		if len(names) == 0 || names[0] != name {
-			return other
+			return errOtherTraining
 		}
 		names = names[1:]
 		return set(name, array.Values)
 	})
 	if err == nil && len(names) > 0 && !s.isOver(at) {
-		return other
+		return errOtherTraining
 	}
 	return err
 }
