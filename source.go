@@ -22,3 +22,9 @@ var Configs embed.FS
 //go:embed core/benchmark/*.go core/heatmap/*.go core/illusion/*.go core/results/*.go core/resume/*.go core/stimuli/*.go core/subset/*.go
 //go:embed plugins/teachers/blur/*.go plugins/teachers/thinning/*.go
 var GoSDK embed.FS
+
+// PythonSDK holds the package that serves observers, under sdk/python.
+//
+//go:embed sdk/python/pyproject.toml sdk/python/README.md sdk/python/examples/*.py
+//go:embed sdk/python/src/percept_observer/*.*
+var PythonSDK embed.FS

@@ -74,8 +74,11 @@ func NewPlugin(kind ports.Kind, name, folder string, builtins []ports.Plugin) (P
 	if err := p.check(builtins); err != nil {
 		return p, err
 	}
-	all := files{}
-	err := p.inGo(all)
+	all, addSource := files{}, p.inGo
+	if kind == ports.KindObserver {
+		addSource = p.inPython
+	}
+	err := addSource(all)
 	if err == nil {
 		err = p.fill(all, p.Config, path.Join(string(kind), "config.yaml"))
 	}
@@ -108,6 +111,19 @@ func (p *Plugin) inGo(all files) error {
 	all["go.sum"] = all[sdkFolder+"/go.sum"]
 	all[".gitignore"] = []byte("/" + p.Program + "\n/runs/\n")
 	return cmp.Or(p.fill(all, p.Source, path.Join(string(p.Kind), p.Source)), p.fill(all, "main_test.go", "main_test.go"))
+}
+
+// inPython does not call the script after the plugin alone, where it could hide a package such as timm.
+func (p *Plugin) inPython(all files) error {
+	p.Source = fmt.Sprintf("percept-%s-%s.py", p.Kind, p.Name)
+	p.Program, p.Commands = p.Source, []string{"python3 -m pip install ./" + sdkFolder}
+	sdk, _ := fs.Sub(percept.PythonSDK, "sdk/python")
+	if err := all.add(sdkFolder, sdk, func(string) bool { return false }); err != nil {
+		return err
+	}
+	all[sdkFolder+"/LICENSE"], _ = percept.GoSDK.ReadFile("LICENSE")
+	all[".gitignore"] = []byte("/runs/\n__pycache__/\nbuild/\n*.egg-info/\n")
+	return cmp.Or(p.fill(all, p.Source, "observer/script.py"), p.fill(all, "test_observer.py", "observer/test.py"))
 }
 
 // fill adds a file from the template of that name.

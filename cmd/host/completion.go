@@ -26,7 +26,7 @@ func addCompletions(root *cobra.Command) {
 		deviceFlag: oneOf(ports.DeviceAuto, ports.DeviceCPU, ports.DeviceCUDA), precisionFlag: oneOf(string(ports.Float32), string(ports.TF32), string(ports.BFloat16)),
 		"kernels": oneOf("auto", "avx512", "avx2", "portable"), "case": configCases,
 		"backbone": pluginNames(ports.KindBackbone), "decoder": pluginNames(ports.KindDecoder), "generator": pluginNames(ports.KindGenerator),
-		"observer": orFiles(pluginNames("observer")), "weights": orFiles(oneOf(weightsfile.ShippedNames()...)), "data": orFiles(oneOf(datasets.Names()...)),
+		"observer": orFiles(pluginNames(ports.KindObserver)), "weights": orFiles(oneOf(weightsfile.ShippedNames()...)), "data": orFiles(oneOf(datasets.Names()...)),
 	}
 	byWord := map[string]completion{
 		"CONFIG": yamlFiles, "SCANS.yaml": yamlFiles, "KIND": oneOf(scaffold.Kinds()...), "NAME": oneOf(),
