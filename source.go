@@ -26,5 +26,5 @@ var GoSDK embed.FS
 // PythonSDK holds the package that serves observers, under sdk/python.
 //
 //go:embed sdk/python/pyproject.toml sdk/python/README.md sdk/python/examples/*.py
-//go:embed sdk/python/src/percept_observer/*.*
+//go:embed sdk/python/src/*/*.py sdk/python/src/*/py.typed sdk/python/src/*/*.binpb
 var PythonSDK embed.FS
