@@ -102,6 +102,8 @@ func TestSchemaAgreesWithTheProgram(t *testing.T) {
 		classifier + "matrix: {backbone.options.width: [1, 2]}":                    true,
 		classifier + "matrix: {training.optimizer: [{name: sgd}, {name: adamw}]}":  true,
 		classifier + "matrix: {cases: {a: , b: {losses.hed.weight: 2, seed: 1}}}":  true,
+		classifier + "executor: slurm\nslurm: {gpus: 1}":                           true,
+		classifier + "executor: pbs":                                               false,
 		classifier + "trainig: {}":                                                 false,
 		classifier + "training: {epochs: 1.5}":                                     false,
 		classifier + "training: {epochs: 0}":                                       false,

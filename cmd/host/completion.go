@@ -23,7 +23,7 @@ type completion func(args []string) ([]string, cobra.ShellCompDirective)
 // addCompletions goes by flags' names and by the words of each command's usage, so a new command has them too.
 func addCompletions(root *cobra.Command) {
 	byFlag := map[string]completion{
-		deviceFlag: oneOf(ports.DeviceAuto, ports.DeviceCPU, ports.DeviceCUDA), precisionFlag: oneOf(string(ports.Float32), string(ports.TF32), string(ports.BFloat16)),
+		deviceFlag: keyValues(deviceFlag), precisionFlag: keyValues(precisionFlag),
 		"kernels": oneOf("auto", "avx512", "avx2", "portable"), "case": configCases,
 		"backbone": pluginNames(ports.KindBackbone), "decoder": pluginNames(ports.KindDecoder), "generator": pluginNames(ports.KindGenerator),
 		"observer": orFiles(pluginNames(ports.KindObserver)), "weights": orFiles(oneOf(weightsfile.ShippedNames()...)), "data": orFiles(oneOf(datasets.Names()...)),
@@ -34,7 +34,8 @@ func addCompletions(root *cobra.Command) {
 	}
 	var visit func(command *cobra.Command)
 	visit = func(command *cobra.Command) {
-		words := strings.Fields(command.Use)[1:]
+		arguments, _, _ := strings.Cut(command.Use, " --")
+		words := strings.Fields(arguments)[1:]
 		command.Flags().VisitAll(func(flag *pflag.Flag) {
 			complete := byFlag[flag.Name]
 			if flag.Name == "set" && slices.Contains(words, "CONFIG") {
@@ -106,15 +107,20 @@ func anyPlugin([]string) (words []string, _ cobra.ShellCompDirective) {
 	return words, cobra.ShellCompDirectiveNoFileComp
 }
 
-func configKeys(args []string) ([]string, cobra.ShellCompDirective) {
-	keys, _ := config.Outline(strings.Join(args, ""))
-	for i := range keys {
-		keys[i] += "="
+func configKeys(args []string) (keys []string, _ cobra.ShellCompDirective) {
+	for _, key := range slices.Sorted(maps.Keys(config.ReadOutline(strings.Join(args, "")).Keys)) {
+		keys = append(keys, key+"=")
 	}
 	return keys, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 }
 
+// keyValues is for a flag that stands for a config's key.
+func keyValues(key string) completion {
+	return func([]string) ([]string, cobra.ShellCompDirective) {
+		return config.ReadOutline("").Keys[key], cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
 func configCases(args []string) ([]string, cobra.ShellCompDirective) {
-	_, cases := config.Outline(strings.Join(args, ""))
-	return cases, cobra.ShellCompDirectiveNoFileComp
+	return config.ReadOutline(strings.Join(args, "")).Cases, cobra.ShellCompDirectiveNoFileComp
 }
