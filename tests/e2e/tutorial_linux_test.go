@@ -50,6 +50,8 @@ func TestTutorial(t *testing.T) {
 	}
 	// With no proxy, a scaffold can use only the modules that the program was built from.
 	environment = append(environment, "HOME="+d.folder, "PATH="+d.path("bin")+":"+os.Getenv("PATH"), "GOPROXY=off", "PERCEPT_PYTHON="+tutorialPython)
+	// Debugging information only slows the linker.
+	environment = append(environment, "GOFLAGS=-ldflags=-s -vet=off -buildvcs=false")
 
 	page := string(rig.Must(os.ReadFile("../../docs/tutorial.md"))(t))
 	for _, kind := range scaffold.Kinds() {
