@@ -23,7 +23,10 @@ var offeredName = regexp.MustCompile(`\bpercept-[a-z]+-` + namePattern)
 // Locate finds what the user means by NAME, KIND/NAME or a path. A program whose file's name does not
 // say which plugins it serves is asked.
 func (h *Host) Locate(ctx context.Context, given string) ([]ports.PluginSource, error) {
-	if kind, name, _ := strings.Cut(given, "/"); slices.Contains(wire.Kinds(), kind) && validName.MatchString(name) {
+	_, absent := os.Stat(given)
+	kind, name, _ := strings.Cut(given, "/")
+	// A word that is no kind is a slip, unless it is a folder.
+	if validName.MatchString(kind) && validName.MatchString(name) && !namedFile.MatchString(name) && (absent != nil || slices.Contains(wire.Kinds(), kind)) {
 		_, err := h.find(identity{ports.Kind(kind), name})
 		return []ports.PluginSource{{Kind: ports.Kind(kind), Name: name}}, err
 	}
@@ -40,10 +43,29 @@ func (h *Host) Locate(ctx context.Context, given string) ([]ports.PluginSource, 
 	if found != nil {
 		return found, nil
 	}
-	if _, err := os.Stat(given); err == nil {
+	if absent == nil {
 		return nil, ports.BadInput("no plugin is named %q. For the file, write ./%[1]s", given)
 	}
 	return nil, suggest.Unknown("plugin", given, names)
+}
+
+// Find starts and describes the one plugin that Locate finds.
+func (h *Host) Find(ctx context.Context, given string) (ports.Manifest, error) {
+	sources, err := h.Locate(ctx, given)
+	if err != nil {
+		return ports.Manifest{}, err
+	}
+	first := sources[0]
+	switch {
+	case len(sources) > 1 && first.Path != "":
+		return ports.Manifest{}, ports.BadInput("%q serves several plugins: choose one, as in %s/%s --plugin %[2]s/%[3]s=PATH", given, first.Kind, first.Name)
+	case len(sources) > 1:
+		return ports.Manifest{}, ports.BadInput("several plugins are named %q: give the kind too, as in %s/%s", given, first.Kind, given)
+	}
+	if err := h.Name(first); err != nil {
+		return ports.Manifest{}, err
+	}
+	return h.Describe(ctx, first.Kind, first.Name)
 }
 
 func (h *Host) servedBy(ctx context.Context, path string) (sources []ports.PluginSource, err error) {

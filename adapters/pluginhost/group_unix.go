@@ -14,7 +14,7 @@ import (
 // when the host has died. It then gives the plugin two seconds, and kills its own group.
 const wardenScript = `trap '' HUP INT QUIT TERM TSTP TTIN TTOU
 read plugin; read nothing
-PATH=$PATH:/usr/bin:/bin
+PATH=/usr/bin:/bin:$PATH
 for try in 1 2 3 4 5 6 7 8 9 10; do kill -0 "$plugin" && sleep 0.2; done
 rm -rf "$1"
 kill -s KILL 0`

@@ -115,7 +115,7 @@ func (h *Host) find(wanted identity) (*entry, error) {
 			names = append(names, id.name)
 		}
 	}
-	return nil, suggest.Unknown(string(wanted.kind), wanted.name, names)
+	return nil, fmt.Errorf("%w\nA plugin that is not installed is named by --plugin PATH, or under plugins in the config", suggest.Unknown(string(wanted.kind), wanted.name, names))
 }
 
 // Used implements ports.Plugins.

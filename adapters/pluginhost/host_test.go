@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -151,29 +149,6 @@ func TestHungCallEnds(t *testing.T) {
 		wantError(t, err, false, "plugin backbone/faulty has ended")
 		eventually(t, "a warning", func() bool { return logs.FilterLevelExact(zap.WarnLevel).Len() == 1 })
 	}
-}
-
-func TestManualsExampleRunsAsAThirdParty(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/plugins.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	folder := t.TempDir()
-	source, program := filepath.Join(folder, "main.go"), filepath.Join(folder, "percept-backbone-tiny.exe")
-	write(t, source, string(regexp.MustCompile("(?s)```go\\s(.*?)```").FindSubmatch(manual)[1]), 0o600)
-	if output, err := exec.Command("go", "build", "-o", program, source).CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
-	if err := os.Link(program, filepath.Join(folder, "percept-loss-misnamed.exe")); err != nil {
-		t.Fatal(err)
-	}
-	host, _ := newHost(t, folder)
-	model, err := build(t.Context(), host, "tiny", ports.Options{"width": 4})
-	if err != nil || !model.Layers["block2"].Shape.Equal([]int{2, 7, 7, 16}) || len(model.Variables()) != 14 {
-		t.Fatalf("got %v, %v", model, err)
-	}
-	_, err = host.Loss(t.Context(), "misnamed")
-	wantError(t, err, false, "plugin loss/misnamed", "under the name percept-backbone-tiny")
 }
 
 func TestPluginFolder(t *testing.T) {

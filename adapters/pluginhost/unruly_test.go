@@ -125,6 +125,24 @@ func unrulyGenerator(ctx context.Context, job *sdk.GeneratorJob, f fault) (err e
 	return err
 }
 
+type unrulyResponder struct{ fault }
+
+func (unrulyResponder) Close() {}
+
+func (unrulyResponder) Outline() ports.Outline {
+	return ports.Outline{Size: 1, Channels: 1, Layers: []ports.OutlineLayer{{Name: "unit", Shape: []int{1}}}}
+}
+
+func (r unrulyResponder) Respond(context.Context, *picture.Stack, []string) ([]ports.Array, error) {
+	unit := ports.Array{Shape: []int{1, 1}, Values: []float32{1}}
+	if r.is("shape") {
+		unit.Shape = []int{1}
+	} else if r.Fault == "nan" {
+		unit.Values[0] = float32(math.NaN())
+	}
+	return []ports.Array{unit}, nil
+}
+
 // misdeclared has a default that is not of its option's type.
 type misdeclared struct{ sdk.LossPlugin }
 
@@ -145,6 +163,7 @@ func unrulyPlugins() []sdk.Plugin {
 		}),
 		sdk.Decoder(info, fault{}, func(context.Context, sdk.Training) (sdk.Fitter[fault], error) { return unrulyFitter{}, nil }),
 		sdk.Generator(info, fault{}, unrulyGenerator, nil),
+		sdk.Observer(info, fault{}, func(_ context.Context, f fault) (ports.Responder, error) { return unrulyResponder{f}, nil }),
 		misdeclared{sdk.Loss(info, fault{}, unrulyLoss)},
 	}
 }
@@ -169,6 +188,12 @@ func use(ctx context.Context, host *Host, kind ports.Kind, fault string) error {
 		if fitter, err = (decoder{p}).Begin(ctx, ports.Training{Voxels: 1, Stimuli: []int{0}, Read: func([]float64) error { return nil }}); err == nil {
 			defer fitter.Close()
 			_, err = fitter.Fit(ctx, ports.Array{Shape: []int{1, 1}, Values: []float32{1}}, []ports.Variant{{Area: []int{0}, Options: options}})
+		}
+	case ports.KindObserver:
+		plugin, _ := host.Observer(ctx, "unruly")
+		var responder ports.Responder
+		if responder, err = plugin.Open(ctx, options); err == nil {
+			_, err = responder.Respond(ctx, &picture.Stack{Width: 1, Height: 1, Channels: 1, Pixels: []uint8{0}}, []string{"unit"})
 		}
 	case ports.KindGenerator:
 		err = generator{p}.Generate(ctx, ports.GeneratorJob{Options: options, Count: 1}, nil)
@@ -202,7 +227,7 @@ func newUnrulyHost(t *testing.T) (*Host, *observer.ObservedLogs) {
 	return host, logs
 }
 
-var unrulyKinds = []ports.Kind{ports.KindBackbone, ports.KindLoss, ports.KindTeacher, ports.KindDecoder, ports.KindGenerator}
+var unrulyKinds = []ports.Kind{ports.KindBackbone, ports.KindLoss, ports.KindTeacher, ports.KindDecoder, ports.KindGenerator, ports.KindObserver}
 
 func TestWrongAnswersAreRefused(t *testing.T) {
 	host, _ := newUnrulyHost(t)
@@ -212,6 +237,7 @@ func TestWrongAnswersAreRefused(t *testing.T) {
 			"terabytes": "its weights need 68719.5 GB", "shape": "must have [2 3]", "nan": "holds NaN", "start": `"gain" would start as NaN`, "input": `reads the input "rate"`,
 		},
 		ports.KindLoss:      {"shape": "must have [2 1]", "nan": "holds NaN"},
+		ports.KindObserver:  {"shape": "with the shape [1]", "nan": "sent NaN"},
 		ports.KindTeacher:   {"shape": "sent a label of 1 × 1 × 3"},
 		ports.KindDecoder:   {"shape": "0 biases", "nan": "not a finite number"},
 		ports.KindGenerator: {"shape": "sent a picture of", "examples": "1000 examples at once", "batch": "a batch of -1", "terabytes": "its tensors need"},

@@ -28,12 +28,17 @@ func (h *host) pluginsCommand() *cobra.Command {
 			return h.printer.Plugins(manifests)
 		}),
 	}, &cobra.Command{
-		Use:     "describe [KIND/]NAME",
+		Use:     "describe PATH|[KIND/]NAME",
 		Short:   "Show a plugin's options",
 		Example: "  percept plugins describe icpnet",
 		Args:    cobra.ExactArgs(1),
 		RunE: h.wired(func(ctx context.Context, args []string) error {
-			manifest, err := h.lab.FindPlugin(ctx, args[0])
+			plugins, err := h.newPluginHost(command, nil, h.logger)
+			if err != nil {
+				return err
+			}
+			defer plugins.Close()
+			manifest, err := plugins.Find(ctx, args[0])
 			if err != nil {
 				return err
 			}

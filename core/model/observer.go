@@ -46,7 +46,11 @@ func (o *Observer) Observe(ctx context.Context, pictures []picture.Picture, name
 		if err != nil {
 			return nil, err
 		}
-		return o.run(ctx, program, pictures[start:][:batch], nil)
+		outputs, err := o.run(ctx, program, pictures[start:][:batch], nil)
+		if !outputs[ports.OutputLogits].Finite() {
+			return nil, ports.BadInput("backbone %s: the model's logits are not finite: its weights are damaged, its training diverged, or the plugin is at fault", o.model.spec.Backbone)
+		}
+		return outputs, err
 	})
 }
 

@@ -49,6 +49,9 @@ func checkLosses(outcome Outcome, step int, rate float64) error {
 // explain adds the epoch to a divergence, and has the judge keep the last good weights.
 func (s *Session) explain(ctx context.Context, d *divergence, judge Judge, progress ports.Progress) error {
 	d.epoch = fmt.Sprintf("in epoch %d, ", (d.step-1)/s.stepsPerEpoch()+1)
+	if d.lastGood < 0 {
+		return ports.BadInput("%w\nNo weight had changed yet, so look at the plugins first: percept plugins test backbone/%s", d, s.Model.Spec().Backbone)
+	}
 	if judge.KeepLastGood == nil || d.lastGood < 1 {
 		return ports.BadInput("%w", d)
 	}

@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -73,12 +74,22 @@ func smallOptions(t *testing.T, manifest ports.Manifest) ports.Options {
 	return nil
 }
 
+// earlierProgram is the absolute path of a released percept, whose plugins then stand in for this one's.
+var earlierProgram = os.Getenv("PERCEPT_EARLIER")
+
 func TestBuiltInPluginsConform(t *testing.T) {
 	for _, plugin := range builtin.All() {
 		manifest := plugin.Manifest()
 		t.Run(manifest.Name, func(t *testing.T) {
 			t.Parallel()
-			reports, err := newKit(t).Test(t.Context(), manifest.Name, smallOptions(t, manifest))
+			kit := newKit(t)
+			if earlierProgram != "" {
+				kit.NewHost = func() (*pluginhost.Host, error) {
+					host, err := pluginhost.New(nil, kit.Compute, zap.NewNop())
+					return host, errors.Join(err, host.Name(ports.PluginSource{Kind: manifest.Kind, Name: manifest.Name, Path: earlierProgram}))
+				}
+			}
+			reports, err := kit.Test(t.Context(), manifest.Name, smallOptions(t, manifest))
 			if err != nil || len(reports) != 1 || len(reports[0].Checks) != len(checks) {
 				t.Fatal(reports, err)
 			}

@@ -10,8 +10,10 @@ import (
 	"testing"
 
 	"github.com/percept-vision/percept/adapters/digest"
+	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/ports/wire"
 	"github.com/percept-vision/percept/sdk"
+	"github.com/percept-vision/percept/sdk/conformance"
 	"github.com/percept-vision/percept/tests/rig"
 )
 
@@ -67,4 +69,24 @@ func TestOnlyAConfigOrAFlagStartsAPluginAtAPath(t *testing.T) {
 	}
 	d.run("layers linear --plugin " + file + "@sha256:" + pin)
 	d.run("check unnamed.yaml --plugin backbone/linear=" + file)
+}
+
+func TestAProgramIsTestedAndDescribedByItsPath(t *testing.T) {
+	d := newDesk(t)
+	d.writePlugin("percept-backbone-linear")
+	reports := ask[[]conformance.Report](d, "plugins test percept-backbone-linear")
+	if len(reports) != 1 || !reports[0].Passed || reports[0].Version != "7" || len(reports[0].Checks) != 7 {
+		t.Errorf("got %+v", reports)
+	}
+	if manifest := ask[ports.Manifest](d, "plugins describe ./percept-backbone-linear"); manifest.Version != "7" {
+		t.Errorf("got %+v", manifest)
+	}
+	d.write("percept-loss-silent", []byte("#!/bin/sh\nexec sleep 600"))
+	d.finish(d.start("plugins test ./percept-loss-silent"), 2, "permission denied")
+	_ = os.Chmod(d.path("percept-loss-silent"), 0o700)
+	words := d.finish(d.start("plugins test ./percept-loss-silent --plugin-timeout 100ms"), 1, "plugin loss/silent does not conform")
+	if !strings.Contains(words, "handshake     FAILED") || !strings.Contains(words, "no answer in 100ms") {
+		t.Error(words)
+	}
+	d.finish(d.start("plugins list --plugin-timeout 5"), 2, "with its unit")
 }
