@@ -9,15 +9,12 @@ import "embed"
 //go:embed configs
 var Configs embed.FS
 
-// GoSDK is the part of this module that plugins and their tests import. A test in adapters/scaffold
-// names any file that it lacks.
+// GoSDK is the part of this module that plugins and their tests import: the SDK, the ports, the core
+// and a few adapters. A test in adapters/scaffold names any file that it lacks.
 //
 //go:embed go.mod go.sum LICENSE
 //go:embed sdk/*.go sdk/*/*.go ports/*.go ports/wire/*.go ports/wire/wirev1/*.go
-//go:embed core/autodiff/*.go core/benchmark/*.go core/bound/*.go core/compile/*.go core/compile/convolve/*.go
-//go:embed core/descent/*.go core/features/*.go core/graph/*.go core/heatmap/*.go core/illusion/*.go core/model/*.go
-//go:embed core/picture/*.go core/reconstruct/*.go core/results/*.go core/resume/*.go core/stimuli/*.go
-//go:embed core/subset/*.go core/suggest/*.go
+//go:embed core/*/*.go core/*/*/*.go core/paper/scores.tsv
 //go:embed adapters/allotment/*.go adapters/cpu/*.go adapters/cpu/kernels/*.go adapters/cpu/kernels/*.s adapters/digest/*.go
 //go:embed adapters/imagefile/*.go adapters/pluginhost/*.go adapters/pluginhost/*.py adapters/tensors/*.go
 //go:embed plugins/teachers/blur/*.go plugins/teachers/thinning/*.go
