@@ -85,7 +85,7 @@ func readNumbers[T int32 | float32 | float64](in io.Reader, count int, err *erro
 	for len(numbers) < count && *err == nil {
 		have := len(numbers)
 		numbers = append(numbers, make([]T, min(together, count-have))...)
-		*err = binary.Read(in, binary.LittleEndian, numbers[have:])
+		*err = resume.Unreadable(binary.Read(in, binary.LittleEndian, numbers[have:]))
 	}
 	return numbers
 }

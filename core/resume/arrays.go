@@ -25,17 +25,17 @@ func WriteHead(out io.Writer, value any) error {
 func ReadHead(in io.Reader, value any) error {
 	var length int64
 	if err := binary.Read(in, binary.LittleEndian, &length); err != nil {
-		return unreadable(err)
+		return Unreadable(err)
 	}
 	text, err := io.ReadAll(io.LimitReader(in, length))
 	if err != nil {
 		return err
 	}
-	return unreadable(json.Unmarshal(text, value))
+	return Unreadable(json.Unmarshal(text, value))
 }
 
-// unreadable is for a part that has passed its checksum, and so was written as it is.
-func unreadable(err error) error {
+// Unreadable makes bad input of an error in a part that has passed its checksum, and so was written as it is.
+func Unreadable(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -96,12 +96,12 @@ func readArray(in io.Reader, buffer []byte) (array ports.Array, err error) {
 		return array, err
 	}
 	if shape := graph.Shape(array.Shape); len(shape) > 0 && !slices.Contains(shape, 0) && shape.Check() != nil {
-		return array, unreadable(shape.Check())
+		return array, Unreadable(shape.Check())
 	}
 	for left := graph.Shape(array.Shape).Size(); left > 0; left -= block {
 		count, have := min(left, block), len(array.Values)
 		if _, err := io.ReadFull(in, buffer[:4*count]); err != nil {
-			return array, unreadable(err)
+			return array, Unreadable(err)
 		}
 		if have+count > cap(array.Values) {
 			array.Values = append(make([]float32, 0, have+min(left, 16*(have+block))), array.Values...)

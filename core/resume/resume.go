@@ -29,7 +29,7 @@ func Load(parts ports.Parts, key string, value any) (found bool, err error) {
 	if parts == nil {
 		return false, nil
 	}
-	return parts.Load(key, func(stored io.Reader) error { return unreadable(gob.NewDecoder(stored).Decode(value)) })
+	return parts.Load(key, func(stored io.Reader) error { return Unreadable(gob.NewDecoder(stored).Decode(value)) })
 }
 
 // Store replaces a part with a value.
