@@ -9,7 +9,7 @@ import (
 func (h *host) pluginsCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "plugins",
-		Short:   "List and describe backbones, losses, edge teachers, decoders and generators",
+		Short:   "Find, write and test plugins",
 		Example: "  percept plugins list",
 		// Without these two, an unknown subcommand would pass as a request for help.
 		Args: cobra.NoArgs,

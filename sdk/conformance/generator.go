@@ -65,7 +65,7 @@ func (s subject) trainAndDraw(ctx context.Context, batches ...[]int) (pictures [
 	})
 	// One that has nothing to learn refuses as bad input.
 	if untrained != nil {
-		if untrained = fmt.Errorf("in training: %w", untrained); !ports.IsBadInput(untrained) {
+		if untrained = fmt.Errorf("in training: %w", untrained); !ports.IsBadInput(untrained) || errors.As(untrained, new(reconstruct.Diverged)) {
 			return nil, untrained
 		}
 	}
