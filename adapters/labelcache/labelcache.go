@@ -16,6 +16,7 @@ import (
 
 	"github.com/percept-vision/percept/adapters/digest"
 	"github.com/percept-vision/percept/adapters/scratch"
+	"github.com/percept-vision/percept/core/release"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -82,6 +83,8 @@ func folderName(source ports.LabelSource) (string, error) {
 	fmt.Fprintf(sum, "%q %q %q %d", teacher.Version, teacher.Build, source.Data, source.Size)
 	if device := source.Device; teacher.Computes {
 		fmt.Fprintf(sum, " %q %q %q", device.Name, device.Kernels, device.Precision)
+		// The device's kernels are the host's, and another release may round otherwise.
+		fmt.Fprintf(sum, " %q", release.Current())
 	}
 	for _, name := range slices.Sorted(maps.Keys(source.Options)) {
 		fmt.Fprintf(sum, " %q=%#v", name, source.Options[name])

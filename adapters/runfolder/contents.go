@@ -15,6 +15,7 @@ import (
 	"github.com/percept-vision/percept/adapters/folderlock"
 	"github.com/percept-vision/percept/adapters/partfiles"
 	"github.com/percept-vision/percept/adapters/report"
+	"github.com/percept-vision/percept/adapters/room"
 	"github.com/percept-vision/percept/adapters/wholefile"
 	"github.com/percept-vision/percept/ports"
 )
@@ -98,7 +99,7 @@ func (f *Folder) isUntidy() bool {
 
 // clearLeftovers removes what a killed process was writing.
 func (f *Folder) clearLeftovers() {
-	clearPending(f.Path(), func(name string) bool { return isOwn(name, f.request.Subfolders) })
+	clearPending(f.Path(), func(name string) bool { return name == room.TrialFile || isOwn(name, f.request.Subfolders) })
 	if !exists(f.Path(), recordFile) {
 		return
 	}

@@ -67,19 +67,11 @@ func Rehearse(resolved any, work func(*Folder) error) error {
 // StudyFolder is a pipeline.Archive. Below each of its subfolders, the order is bdpy's.
 type StudyFolder struct {
 	*Folder
-	plugins ports.Plugins
+	plugins Watched
 }
 
 // With names the plugins of the work in the folder.
-func (f *Folder) With(plugins ports.Plugins) StudyFolder { return StudyFolder{f, plugins} }
-
-// Pin also pins the plugins that have started, since it comes before any part that they made is used.
-func (f StudyFolder) Pin(checksums map[string]string) error {
-	if err := f.PinPlugins(f.plugins.Used()); err != nil {
-		return err
-	}
-	return f.Folder.Pin(checksums)
-}
+func (f *Folder) With(plugins Watched) StudyFolder { return StudyFolder{f, plugins} }
 
 // Extracted implements study.Archive.
 func (f StudyFolder) Extracted(name string) string {

@@ -3,6 +3,7 @@ package slurm
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -21,6 +22,17 @@ var (
 	size       = regexp.MustCompile(`(?i)^(\d{1,9}) ?([KMGT])(i?B)?$`)
 	longOption = regexp.MustCompile(`^--([a-z][a-z-]*)(=|$)`)
 )
+
+// MemoryBytes is what each job asks for, and is boundless if that is left to the cluster.
+func MemoryBytes(r ports.Resources) int64 {
+	match := size.FindStringSubmatch(r.Memory)
+	if match == nil {
+		return math.MaxInt64
+	}
+	number, _ := strconv.ParseFloat(match[1], 64)
+	// To Slurm, 0 is all of a node's.
+	return cmp.Or(int64(min(math.Ldexp(number, 10*(1+strings.Index("KMGT", strings.ToUpper(match[2])))), 1<<62)), math.MaxInt64)
+}
 
 // reserved has the options that jobs rely on, and for some the key that takes their place.
 var reserved = map[string]string{

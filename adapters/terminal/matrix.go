@@ -70,6 +70,8 @@ func (p Printer) MatrixForecast(f experiment.MatrixForecast) error {
 			}
 		}
 		words.row("All, one after another", "", "", duration(f.Seconds), memory(f.MemoryBytes))
+		words.row()
+		words.disk(f.Needed())
 		words.sentences("", notes)
 		words.sentences("Warning: ", warnings)
 	})

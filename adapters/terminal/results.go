@@ -44,6 +44,7 @@ func (p Printer) Forecast(f experiment.Forecast) error {
 		}
 		words.row("Time", fmt.Sprintf("about %s: %s to train, %s to score", duration(f.Seconds), duration(f.TrainingSeconds), duration(f.ScoringSeconds)))
 		words.row("Memory", "at least "+memory(f.MemoryBytes)+", beside the data and the program itself")
+		words.disk(f.Needs)
 		words.sentences("", f.Notes)
 		words.sentences("Warning: ", f.Warnings)
 	})

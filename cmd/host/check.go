@@ -1,28 +1,37 @@
 package main
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
 
+	"github.com/percept-vision/percept/adapters/cpu"
+	"github.com/percept-vision/percept/adapters/room"
+	"github.com/percept-vision/percept/adapters/runfolder"
+	"github.com/percept-vision/percept/adapters/slurm"
 	"github.com/percept-vision/percept/core/experiment"
+	"github.com/percept-vision/percept/ports"
 )
 
 func (h *host) checkCommand() *cobra.Command {
-	return h.planned(&cobra.Command{
+	command := &cobra.Command{
 		Use:     "check CONFIG",
-		Short:   "Validate a config, and estimate the time and memory of its runs",
-		Example: "  percept check configs/icpnet-mnist.yaml --set training.epochs=10",
-	}, func(b *batch) error {
+		Short:   "Validate a config, estimate its time, and see that there is memory and disk for it",
+		Example: "  percept check configs/icpnet-mnist.yaml --set training.epochs=10 --out runs/icpnet",
+	}
+	var out string
+	command.Flags().StringVar(&out, "out", "", "`folder` in which the run will be, whose disk is checked (default: runs, with a warning at most)")
+	return h.planned(command, func(b *batch) error {
 		if b.isStudy() {
-			return b.checkStudy()
+			return b.checkStudy(out)
 		}
 		if !b.Matrix {
 			forecast, err := b.check(b.Jobs[0])
 			if err != nil {
 				return err
 			}
-			return h.printer.Forecast(forecast)
+			return b.judge(forecast, out, h.printer.Forecast(forecast))
 		}
 		if err := b.leaveOutWaiting(); err != nil {
 			return err
@@ -37,8 +46,29 @@ func (h *host) checkCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return h.printer.MatrixForecast(forecast)
+		return b.judge(forecast, out, h.printer.MatrixForecast(forecast))
 	})
+}
+
+type forecast interface{ Needed() ports.Needs }
+
+// judge follows the printing of a forecast. It only warns of a folder that was not named, and of a cluster's jobs.
+func (b *batch) judge(f forecast, out string, unprinted error) error {
+	needs, memory := f.Needed(), cpu.MachineMemory()
+	isSubmitted := b.Executor == experiment.Slurm
+	if isSubmitted {
+		memory = slurm.MemoryBytes(b.Resources)
+	}
+	warnIf := func(isDoubtful bool, err error) error {
+		if err == nil || !isDoubtful {
+			return err
+		}
+		b.logger.Warn(err.Error())
+		return nil
+	}
+	lacksMemory := warnIf(isSubmitted, room.AffordMemory(needs, memory))
+	needs.MemoryBytes = 0
+	return cmp.Or(unprinted, lacksMemory, warnIf(out == "", runfolder.RoomAt(out).Afford(needs)))
 }
 
 func (b *batch) check(job experiment.Job) (forecast experiment.Forecast, err error) {

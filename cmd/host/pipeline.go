@@ -11,14 +11,14 @@ import (
 )
 
 // asPipeline resolves a reconstruction study.
-func (b *batch) asPipeline(ctx context.Context, decoding study.Lab) (anyStudy, error) {
+func (b *batch) asPipeline(ctx context.Context, plugins runfolder.Watched, decoding study.Lab) (anyStudy, error) {
 	lab := pipeline.Lab{Lab: decoding, Compute: b.lab.Compute, Sources: pipeline.Sources{
 		Network: b.network, Subject: b.anyNetwork, Stimuli: stimuliIn, Pictures: b.data.OpenUnlabelled, Excluded: reconstructions.Excluded,
 		IsArray: reconstructions.IsArray, Labelled: b.data.Open, Checkpoint: weightsfile.OpenGenerator, Deviations: reconstructions.ReadDeviations,
 	}}
 	config, err := lab.Resolve(ctx, *b.Pipeline)
 	return studyKind[pipeline.Results, pipeline.Forecast]{
-		batch: b, config: &config.Config, resolved: config, stages: config.Stages(), version: pipeline.Version,
+		batch: b, plugins: plugins, config: &config.Config, resolved: config, stages: config.Stages(), version: pipeline.Version,
 		open: func(ctx context.Context, folder runfolder.StudyFolder, isCheck bool) (openStudy[pipeline.Results, pipeline.Forecast], error) {
 			if lab.IsCheck = isCheck; isCheck {
 				lab.Labelled = b.data.OpenOffline

@@ -12,11 +12,11 @@ import (
 // anyStudy is a resolved decoding or reconstruction study.
 type anyStudy interface {
 	run(ctx context.Context, out string, parts []string) error
-	check(ctx context.Context) error
+	check(ctx context.Context, out string) error
 }
 
 // openStudy is one whose data is open, with results R and a forecast F.
-type openStudy[R, F any] interface {
+type openStudy[R any, F forecast] interface {
 	Work(ctx context.Context) error
 	Results(ctx context.Context) (R, error)
 	Check(ctx context.Context) (F, error)
@@ -24,8 +24,9 @@ type openStudy[R, F any] interface {
 }
 
 // studyKind has what differs between the two.
-type studyKind[R, F any] struct {
+type studyKind[R any, F forecast] struct {
 	*batch
+	plugins runfolder.Watched
 	// config is the one that open reads, and resolved is the whole of it before the data was found.
 	config        *study.Config
 	resolved      any
@@ -44,8 +45,8 @@ func (b *batch) runStudy(out string, parts []string) error {
 	return b.withStudy(parts, func(ctx context.Context, s anyStudy) error { return s.run(ctx, out, parts) })
 }
 
-func (b *batch) checkStudy() error {
-	return b.withStudy(nil, func(ctx context.Context, s anyStudy) error { return s.check(ctx) })
+func (b *batch) checkStudy(out string) error {
+	return b.withStudy(nil, func(ctx context.Context, s anyStudy) error { return s.check(ctx, out) })
 }
 
 // withStudy gives the config's study a device and plugins.
@@ -59,8 +60,9 @@ func (b *batch) withStudy(share study.Share, work func(context.Context, anyStudy
 		var warnings []string
 		files := b.files()
 		files.Warn = func(sentence string) { warnings = append(warnings, sentence) }
-		s, err := resolve(ctx, study.Lab{
-			Plugins: b.lab.Plugins, Files: files, Decoders: decoderfile.Files{}, Progress: b.lab.Progress, Warnings: func() []string { return warnings }, Share: share,
+		plugins := b.watchPlugins()
+		s, err := resolve(ctx, plugins, study.Lab{
+			Plugins: plugins, Files: files, Decoders: decoderfile.Files{}, Progress: b.lab.Progress, Warnings: func() []string { return warnings }, Share: share,
 		})
 		if err != nil {
 			return err
@@ -79,7 +81,7 @@ func (k studyKind[R, F]) inStudyFolder(ctx context.Context, out string, parts []
 		if err := opened.Begin(k.resolved); err != nil {
 			return err
 		}
-		folder := opened.With(k.lab.Plugins)
+		folder := opened.With(k.plugins)
 		err := work(folder)
 		folder.Abandon(err)
 		return err
@@ -110,7 +112,7 @@ func (k studyKind[R, F]) work(ctx context.Context, folder runfolder.StudyFolder,
 		return found, err
 	}
 	defer opened.Close()
-	if err = folder.PinPlugins(k.lab.Plugins.Used()); err == nil {
+	if err = folder.Pin(nil); err == nil {
 		err = opened.Work(ctx)
 	}
 	if err != nil || !gathers {
@@ -123,16 +125,17 @@ func (k studyKind[R, F]) work(ctx context.Context, folder runfolder.StudyFolder,
 }
 
 // check opens the study in a temporary folder, unless the data would have to be downloaded.
-func (k studyKind[R, F]) check(ctx context.Context) error {
+func (k studyKind[R, F]) check(ctx context.Context, out string) error {
 	path, absent, err := k.data.StudyData(ctx, k.config.Data, false)
 	if err != nil {
 		return err
 	}
 	if k.config.Data.Path = path; absent {
-		return k.printer.StudyForecast(study.Forecast{Design: study.Design{Name: k.config.Name}, Absent: k.config.Data.URL})
+		unknown := study.Forecast{Design: study.Design{Name: k.config.Name}, Absent: k.config.Data.URL}
+		return k.judge(unknown, out, k.printer.StudyForecast(unknown))
 	}
 	return runfolder.Rehearse(k.resolved, func(folder *runfolder.Folder) error {
-		opened, err := k.open(ctx, folder.With(k.lab.Plugins), true)
+		opened, err := k.open(ctx, folder.With(k.plugins), true)
 		if err != nil {
 			return err
 		}
@@ -141,6 +144,6 @@ func (k studyKind[R, F]) check(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		return k.printForecast(forecast)
+		return k.judge(forecast, out, k.printForecast(forecast))
 	})
 }

@@ -15,10 +15,10 @@ import (
 )
 
 // asDecoding resolves a decoding study.
-func (b *batch) asDecoding(ctx context.Context, lab study.Lab) (anyStudy, error) {
+func (b *batch) asDecoding(ctx context.Context, plugins runfolder.Watched, lab study.Lab) (anyStudy, error) {
 	config, err := lab.Resolve(ctx, *b.Study)
 	return studyKind[study.Results, study.Forecast]{
-		batch: b, config: &config, resolved: config, stages: config.Stages(), version: study.Version,
+		batch: b, plugins: plugins, config: &config, resolved: config, stages: config.Stages(), version: study.Version,
 		open: func(ctx context.Context, folder runfolder.StudyFolder, _ bool) (openStudy[study.Results, study.Forecast], error) {
 			return b.openDecoding(ctx, lab, config, folder)
 		},

@@ -23,11 +23,11 @@ type Forecast struct {
 	Seconds         float64 `json:"seconds"`
 	TrainingSeconds float64 `json:"training_seconds"`
 	ScoringSeconds  float64 `json:"scoring_seconds"`
-	// MemoryBytes covers the training step and the copies of the best weights, but not the data.
+	// The memory covers the training step and the copies of the best weights, but not the data.
 	// For a checkpoint, it is the weights alone.
-	MemoryBytes int64    `json:"memory_bytes"`
-	Warnings    []string `json:"warnings"`
-	Notes       []string `json:"notes"`
+	ports.Needs
+	Warnings []string `json:"warnings"`
+	Notes    []string `json:"notes"`
 }
 
 // Check does all that a run does before it trains, and times its first steps. It saves nothing.
@@ -37,11 +37,9 @@ func (l Lab) Check(ctx context.Context, config Config, from Sources) (Forecast, 
 		return Forecast{}, err
 	}
 	defer s.close()
-	const bytesPerValue = 4
 	f := Forecast{
 		Name: config.Name, Model: describeModel(s.network), Data: s.counts(), Device: l.Compute.Device(),
-		MemoryBytes: bytesPerValue * int64(s.network.Traits().Parameters),
-		Warnings:    s.trainingWarnings(), Notes: s.notes,
+		Needs: s.needs(), Warnings: s.trainingWarnings(), Notes: s.notes,
 	}
 	if config.Evaluation.Gratings {
 		f.Warnings = append(f.Warnings, sizeWarnings(f.Model.Size)...)
@@ -58,9 +56,6 @@ func (l Lab) Check(ctx context.Context, config Config, from Sources) (Forecast, 
 			return Forecast{}, err
 		}
 		f.TrainingSeconds = float64(config.Training.Epochs) * (float64(f.Data.Train)/f.TrainRate + float64(length(s.selection))/f.InferRate)
-		// The best weights, their successors as they are downloaded, and the file being written.
-		const weightCopies = 3
-		f.MemoryBytes = s.stepBytes + weightCopies*f.MemoryBytes
 	}
 	f.ScoringSeconds = float64(f.Data.Test+s.exam.Stimuli()) / f.InferRate
 	for _, other := range s.beside {

@@ -16,12 +16,13 @@ type Validator struct {
 	// layers has each setting's layers for Grad-CAM.
 	layers   map[string][]string
 	resolved map[string]Config
+	needs    map[string]ports.Needs
 	read     map[string]bool
 }
 
 // NewValidator knows no job yet.
 func NewValidator() Validator {
-	return Validator{layers: map[string][]string{}, resolved: map[string]Config{}, read: map[string]bool{}}
+	return Validator{layers: map[string][]string{}, resolved: map[string]Config{}, needs: map[string]ports.Needs{}, read: map[string]bool{}}
 }
 
 // Knows reports whether the job differs only in its seed from one that was added.
@@ -48,6 +49,7 @@ func (v Validator) Add(ctx context.Context, l Lab, job Job, from Sources) error 
 	}
 	defer s.close()
 	v.layers[job.setting()], v.resolved[job.setting()] = s.explainable(), s.config
+	v.needs[job.setting()] = ofMachine(s.needs(), l.Compute.Device())
 	return nil
 }
 

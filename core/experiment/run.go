@@ -21,6 +21,7 @@ type Archive interface {
 	PinPlugins(used []ports.PluginRecord) error
 	ports.Parts
 	ports.Scalars
+	ports.Room
 	// SaveWeights replaces the best weights so far.
 	SaveWeights(weights ports.Weights) error
 	// SaveLastGood stores the weights from before training diverged.
@@ -37,7 +38,10 @@ func (l Lab) Run(ctx context.Context, config Config, from Sources, archive Archi
 	begin := func(_ context.Context, s *setup) error { return archive.Begin(s.config) }
 	steps := []step{l.openBeside(from), begin, l.readPictures, l.pin(from, archive)}
 	if !archive.Finished() {
-		steps = append(steps, l.prepareLabels, initialise)
+		afford := func(_ context.Context, s *setup) error {
+			return archive.Afford(ofMachine(s.needs(), l.Compute.Device()))
+		}
+		steps = append(steps, afford, l.prepareLabels, initialise)
 	}
 	s, err := l.prepare(ctx, config, from, steps...)
 	if err != nil {
