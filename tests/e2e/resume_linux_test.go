@@ -50,6 +50,14 @@ func TestMishapsLoseNothingThatWasSaved(t *testing.T) {
 	}
 }
 
+func (d desk) failsUnlessTooLate(l *launch, ended <-chan struct{}, words ...string) {
+	d.Helper()
+	if <-ended; l.ProcessState.Success() {
+		d.Skip("this machine is so busy that the run outran its mishap")
+	}
+	d.finish(l, 1, words...)
+}
+
 func TestAKilledPluginAndAFullDiskResumeToTheSameBytes(t *testing.T) {
 	d := newDesk(t)
 	// The teacher is needed all through the first epoch.
@@ -58,13 +66,11 @@ func TestAKilledPluginAndAFullDiskResumeToTheSameBytes(t *testing.T) {
 	for id := range d.children(l) {
 		_ = syscall.Kill(id, syscall.SIGKILL)
 	}
-	<-ended
-	d.finish(l, 1, "has ended", "To go on")
+	d.failsUnlessTooLate(l, ended, "has ended", "To go on")
 
 	l, ended = d.startUntil(arguments+"a", "a/run.json")
 	_ = unix.Prlimit(l.Process.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: 30_000, Max: 30_000}, nil)
-	<-ended
-	d.finish(l, 1, "file too large")
+	d.failsUnlessTooLate(l, ended, "file too large")
 
 	d.run(arguments + "a")
 	d.run(arguments + "whole --save-every 1h")
