@@ -33,7 +33,7 @@ def test_pictures_are_prepared_as_by_pillow(desk: Desk) -> None:
             return {"input": x, "last": x.transpose(0, 2, 3, 1), "mean": x.mean((1, 2, 3))}
         serve(Observer(respond, size=12, mean=[0.1, 0.2, 0.3], deviation=0.7, channels_last="la*"))
     """)
-    wanted = (desk.prepared(12) - np.float32([0.1, 0.2, 0.3])[:, None, None]) / np.float32(0.7)
+    wanted = (desk.prepared(12) - np.array([[[0.1]], [[0.2]], [[0.3]]], np.float32)) / np.float32(0.7)
     found = desk.features("input,last,mean")
     assert np.array_equal(found["input"], wanted)
     assert np.array_equal(found["last"], wanted)
@@ -91,7 +91,7 @@ def test_a_config_gets_the_battery_and_the_reports(desk: Desk) -> None:
     assert len(run["gratings"]["conditions"]) == 24
     assert run["gratings"]["controls"]["kanizsa"]
     assert "observer/my-model" in (desk.folder / "runs/threes/report.html").read_text()
-    assert desk.ask("run runs/threes/config.yaml --out again") == run
+    assert desk.ask("run runs/threes/config.yaml --out again") == run | {"folder": "again"}
     assert "no gradients" in desk.fail("run runs/threes/config.yaml --set report.gradcam=edges", 2)
 
 

@@ -85,7 +85,7 @@ def test_nothing_outlives_the_host(desk: Desk, ending: signal.Signals, stall: st
         {stall}
     """)
     host = desk.start("layers --observer model.py")
-    wait_until((desk.folder / "started").exists)
+    wait_until(lambda: (desk.folder / "started").exists() or host.poll() is not None)
     process, mode, sockets = (desk.folder / "started").read_text().split(maxsplit=2)
     # Ctrl-C reaches every process of the terminal's group.
     (os.killpg if ending == signal.SIGINT else os.kill)(host.pid, ending)

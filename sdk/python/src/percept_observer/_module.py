@@ -21,9 +21,8 @@ class _Enough(BaseException):
 class Module(Function):
     def __init__(self, observer: Observer, module: torch.nn.Module) -> None:
         super().__init__(observer)
+        self.module = module
         module.eval()
-        self.parameters = sum(each.numel() for each in module.parameters())
-        self.digest = _digest(module)
         tensors = itertools.chain(module.parameters(), module.buffers())
         like = next((each for each in tensors if each.is_floating_point()), torch.empty(0))
         self.device, self.dtype = like.device, like.dtype
@@ -33,6 +32,18 @@ class Module(Function):
         }
         # The submodule that gives each layer, as the first pass finds it.
         self.sources: dict[str, str] = {}
+
+    def parameters(self) -> int:
+        return sum(each.numel() for each in self.module.parameters())
+
+    def digest(self) -> str:
+        digest = hashlib.sha256()
+        for name, tensor in self.module.state_dict().items():
+            if isinstance(tensor, torch.Tensor):
+                plain = tensor.dequantize() if tensor.is_quantized else tensor.to_dense()
+                digest.update(name.encode())
+                digest.update(plain.cpu().contiguous().reshape(-1).view(torch.uint8).numpy().data)
+        return digest.hexdigest()
 
     def run(self, levels: Levels, wanted: Collection[str] | None) -> Layers:
         taken: Layers = {}
@@ -58,7 +69,8 @@ class Module(Function):
         with ExitStack() as hooks, torch.no_grad(), suppress(_Enough):
             for source in hooked:
                 hooks.enter_context(self.parts[source].register_forward_hook(partial(take, source)))
-            returned = outputs(self.model(self._prepare(levels)), wanted)
+            result = self.module(self._prepare(levels))
+            returned = outputs(tuple(result) if isinstance(result, list) else result, wanted)
             taken.update(returned)
             # What the model returns takes the place of a submodule with the same name.
             for name in returned:
@@ -74,13 +86,3 @@ class Module(Function):
 def _first_tensor(result: Any) -> torch.Tensor | None:
     parts = result.values() if isinstance(result, Mapping) else result if isinstance(result, tuple | list) else [result]
     return next((each for each in parts if isinstance(each, torch.Tensor) and not each.is_nested), None)
-
-
-def _digest(module: torch.nn.Module) -> str:
-    digest = hashlib.sha256()
-    for name, tensor in module.state_dict().items():
-        if isinstance(tensor, torch.Tensor):
-            plain = tensor.dequantize() if tensor.is_quantized else tensor.to_dense()
-            digest.update(name.encode())
-            digest.update(plain.cpu().contiguous().reshape(-1).view(torch.uint8).numpy().data)
-    return digest.hexdigest()

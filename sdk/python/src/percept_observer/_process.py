@@ -1,5 +1,6 @@
 """The life of a process that Percept has started. It begins on import, before a script can print or take long."""
 
+import faulthandler
 import os
 import runpy
 import shutil
@@ -41,6 +42,7 @@ def _meet() -> Host | None:
     with open(os.devnull) as nothing:
         os.dup2(nothing.fileno(), 0)
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
+    faulthandler.enable(all_threads=False)
     # Terminals and schedulers signal every process. The host saves its work, and then ends this one.
     # Unlike SIG_IGN, a handler does not pass on to the programs that the script starts.
     for number in signal.SIGINT, signal.SIGTERM:

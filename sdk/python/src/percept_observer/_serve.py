@@ -22,7 +22,7 @@ def serve(observer: Observer | Callable[..., Observer], *, version: str = "0") -
     """
     if isinstance(observer, Observer):
         ready = observer
-        return serve(lambda: ready, version=version)
+        serve(lambda: ready, version=version)
     if not inspect.isroutine(observer):
         raise TypeError("serve takes an Observer, such as Observer(model, size=224), or a function that returns one")
     options, script = _options.declare(observer), Path(sys.argv[0])

@@ -9,7 +9,7 @@ import os
 import queue
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field
 from importlib import resources
@@ -20,20 +20,17 @@ import numpy as np
 from google.protobuf import descriptor_pb2, descriptor_pool, json_format, message_factory
 
 from ._observer import BadInput
-from ._options import Option, Value, resolve
+from ._options import Option, resolve
 from ._process import Host
 from ._responder import Responder
 
 _PROTOCOL_VERSION = 1
 _MEMORY_FILE = 3
 _USERS_TO_MEND = FileNotFoundError, ImportError
+# Protobuf 4 crashes on a field whose class has been collected.
+_KEPT: list[type] = []
 
 Reply = dict[str, Any]
-
-
-def _value(value: Value) -> Reply:
-    kind = "bool" if isinstance(value, bool) else "string" if isinstance(value, str) else "number"
-    return {kind + "_value": value}
 
 
 @dataclass
@@ -51,7 +48,7 @@ class Plugin:
 
     def describe(self, _: Any) -> Reply:
         options = [
-            {"name": each.name, "type": each.type, "default": _value(each.default), "help": each.help}
+            {"name": each.name, "type": each.type, "default": each.default, "help": each.help}
             for each in self.options.values()
         ]
         return {
@@ -71,13 +68,13 @@ class Plugin:
         observer = responder.observer
         return {
             "handle": handle,
-            "size": observer.size,
-            "channels": observer.channels,
-            "batch": observer.batch,
-            "layers": [{"name": name, "shape": shape} for name, shape in responder.shapes.items()],
+            "size": int(observer.size),
+            "channels": int(observer.channels),
+            "batch": int(observer.batch),
+            "layers": [{"name": name, "shape": list(shape)} for name, shape in responder.shapes.items()],
             "classes": [str(name) for name in observer.classes],
-            "parameters": responder.runner.parameters,
-            "digest": responder.runner.digest,
+            "parameters": responder.runner.parameters(),
+            "digest": responder.runner.digest(),
         }
 
     def respond(self, request: Any) -> Reply:
@@ -87,7 +84,7 @@ class Plugin:
         shape = request.count, responder.observer.size, responder.observer.size, request.channels
         found = responder.respond(np.ndarray(shape, np.uint8, self.memory if at else request.pixels), {*request.layers})
         arrays = [found[name] for name in request.layers]
-        reply: Reply = {"shapes": [{"lengths": array.shape} for array in arrays]}
+        reply: Reply = {"shapes": [{"lengths": list(array.shape)} for array in arrays]}
         if not at:
             return reply | {"values": b"".join(array.tobytes() for array in arrays)}
         for array in arrays:
@@ -132,10 +129,10 @@ def _handler(method: Any, answer: Callable[[Any], Reply]) -> Any:
 
 
 def _encode(message: Any, fields: Reply) -> bytes:
-    # Releases of protobuf differ in what a constructor makes of a dict for a Struct.
-    if isinstance(fields.get("options"), dict):
-        json_format.ParseDict(fields.pop("options"), message.options)
-    message.MergeFrom(type(message)(**fields))
+    # ParseDict would want bytes as text.
+    if "values" in fields:
+        message.values = fields.pop("values")
+    json_format.ParseDict(fields, message)
     return bytes(message.SerializeToString())
 
 
@@ -147,22 +144,27 @@ def _print_traceback(error: BaseException) -> None:
     traceback.print_exception(type(error), error, frames)
 
 
-def listen(host: Host, plugin: Plugin) -> NoReturn:
+def _classes(messages: Iterable[Any]) -> Iterator[type]:
+    for message in messages:
+        yield message_factory.GetMessageClass(message)
+        yield from _classes(message.nested_types)
+
+
+def _handlers(plugin: Plugin) -> Iterator[Any]:
     pool = descriptor_pool.DescriptorPool()
     described = resources.files(__package__).joinpath("protocol.binpb").read_bytes()
     for file in descriptor_pb2.FileDescriptorSet.FromString(described).file:
         pool.AddSerializedFile(file.SerializeToString())
-    handlers = []
+        _KEPT.extend(_classes(pool.FindFileByName(file.name).message_types_by_name.values()))
     for name in "percept.v1.Plugin", "percept.v1.Observer":
-        methods = {each.name: getattr(plugin, each.name.lower(), None) for each in pool.FindServiceByName(name).methods}
-        served = {
-            method: _handler(pool.FindMethodByName(f"{name}.{method}"), answer)
-            for method, answer in methods.items()
-            if answer
-        }
-        handlers.append(grpc.method_handlers_generic_handler(name, served))
+        served = [method for method in pool.FindServiceByName(name).methods if hasattr(plugin, method.name.lower())]
+        handlers = {method.name: _handler(method, getattr(plugin, method.name.lower())) for method in served}
+        yield grpc.method_handlers_generic_handler(name, handlers)
+
+
+def listen(host: Host, plugin: Plugin) -> NoReturn:
     calls = _MainThread()
-    server = grpc.server(calls, handlers, options=[("grpc.max_receive_message_length", -1)])
+    server = grpc.server(calls, list(_handlers(plugin)), options=[("grpc.max_receive_message_length", -1)])
     # The host made the folder, for this user alone.
     socket = os.path.join(host.sockets, "observer")
     server.add_insecure_port(f"unix:{socket}")
