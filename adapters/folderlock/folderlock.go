@@ -62,7 +62,7 @@ func Take(folder string, pieces ...string) (*Lock, error) {
 		}
 		// The last holder may have removed the file since it was opened.
 		if err != nil || !isRemoved(file) {
-			return &Lock{Unsupported: err, file: file, isWhole: spans[0] == whole}, nil
+			return &Lock{Unsupported: err, file: file, isWhole: spans[0] == whole}, nil //nolint:nilerr // the caller says so, and goes on
 		}
 		_ = file.Close()
 	}

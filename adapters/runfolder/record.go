@@ -196,7 +196,7 @@ func (f *Folder) PinPlugins(used []ports.PluginRecord) error {
 			at := slices.IndexFunc(r.Plugins, func(p ports.PluginRecord) bool { return p.Kind == now.Kind && p.Name == now.Name })
 			if at < 0 {
 				r.Plugins = append(r.Plugins, now)
-			} else if old := r.Plugins[at]; old.SHA256 != now.SHA256 && !(old.BuiltIn && now.BuiltIn) {
+			} else if old := r.Plugins[at]; old.SHA256 != now.SHA256 && (!old.BuiltIn || !now.BuiltIn) {
 				changes = append(changes, fmt.Sprintf("%s/%s: was version %q with SHA-256 %.12s, is version %q with %.12s",
 					now.Kind, now.Name, old.Version, old.SHA256, now.Version, now.SHA256))
 			}

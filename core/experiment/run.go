@@ -8,6 +8,7 @@ import (
 	"github.com/percept-vision/percept/core/benchmark"
 	"github.com/percept-vision/percept/core/paper"
 	"github.com/percept-vision/percept/core/results"
+	"github.com/percept-vision/percept/core/resume"
 	"github.com/percept-vision/percept/core/stimuli"
 	"github.com/percept-vision/percept/core/train"
 	"github.com/percept-vision/percept/ports"
@@ -31,6 +32,9 @@ type Archive interface {
 	Finished() bool
 	Results() (results.Run, error)
 }
+
+// evaluationParts is the group of the saved responses.
+const evaluationParts = "evaluation"
 
 // Run trains a model unless the config has weights, scores it and stores the outcome. It does only
 // what the archive lacks.
@@ -57,7 +61,7 @@ func (l Lab) Run(ctx context.Context, config Config, from Sources, archive Archi
 			return results.Run{}, err
 		}
 	}
-	l.parts = archive
+	l.parts = resume.Under(archive, evaluationParts)
 	if err := l.score(ctx, s, &run); err != nil {
 		return results.Run{}, err
 	}
@@ -121,7 +125,13 @@ func ShowsEdges(network ports.Network, training results.Training) bool {
 func (l Lab) train(ctx context.Context, s *setup, archive Archive) (results.Training, error) {
 	defer s.session.Close()
 	s.session.Parts, s.session.Scalars = archive, archive
-	judge := train.Judge{Keep: archive.SaveWeights, KeepLastGood: archive.SaveLastGood}
+	judge := train.Judge{KeepLastGood: archive.SaveLastGood, Keep: func(weights ports.Weights) error {
+		// Training is repeated if its save was damaged, and on another device it ends with other weights.
+		if err := archive.Forget(evaluationParts); err != nil {
+			return err
+		}
+		return archive.SaveWeights(weights)
+	}}
 	if s.selection != nil {
 		judge.Score = func(ctx context.Context) (results.Score, error) {
 			return benchmark.Clean(ctx, s.observer, s.selection, func(int) {})
@@ -143,10 +153,17 @@ func (s *setup) addSamples(ctx context.Context, run *results.Run, gratings *stim
 	for _, layer := range s.layers {
 		// Each layer has programs of its own, with gradients.
 		s.observer.Close()
-		// A figure is not worth the loss of a run's scores.
-		if err := benchmark.Explain(ctx, s.observer.(ports.Explainer), run.Samples, run.Data.Classes, layer); err != nil {
-			run.Notes = append(run.Notes, fmt.Sprintf("There is no Grad-CAM at %s: %v.", layer, err))
+		failure := benchmark.Explain(ctx, s.observer.(ports.Explainer), run.Samples, run.Data.Classes, layer)
+		if failure == nil {
+			continue
 		}
+		// A figure is not worth the loss of a run's scores. But if the model no longer answers at all, its
+		// plugin or its device has ended, and a resumed run will have the figure.
+		s.observer.Close()
+		if _, err := benchmark.Samples(ctx, s.observer, s.test, run.Gratings, gratings, s.exam.Edges); err != nil {
+			return err
+		}
+		run.Notes = append(run.Notes, fmt.Sprintf("There is no Grad-CAM at %s: %v.", layer, failure))
 	}
 	return ctx.Err()
 }

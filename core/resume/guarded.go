@@ -22,7 +22,7 @@ func (g guarded) Load(key string, read func(io.Reader) error) (bool, error) {
 	var refusal error
 	found, err := g.Parts.Load(key, func(in io.Reader) error {
 		if refusal = g.pin(); refusal != nil {
-			return nil
+			return refusal
 		}
 		return read(in)
 	})

@@ -81,8 +81,8 @@ func TestDivergenceIsPlacedAndTheLastGoodWeightsAreKept(t *testing.T) {
 	}
 	var want ports.Weights
 	s := open()
-	for step := range s.Steps(t.Context()) {
-		if want = rig.Must(s.Model.Weights())(t); step.Taken == 4 {
+	for step, err := range s.Steps(t.Context()) {
+		if want = rig.Must(s.Model.Weights())(t); rig.Must(step, err)(t).Taken == 4 {
 			break
 		}
 	}

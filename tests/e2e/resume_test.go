@@ -23,8 +23,9 @@ evaluation: {per_condition: 8, intervals: [4], directions: [hor], deleted: {shar
 `
 
 const (
-	stagedRun     = "run stages.yaml --threads 1 --out "
-	savedTraining = "/resume/training-*.part"
+	stagedRun      = "run stages.yaml --threads 1 --out "
+	savedTraining  = "/resume/training-*.part"
+	savedResponses = "/resume/evaluation-*/"
 )
 
 // stage tells what a classifier's run was doing when it was killed.
@@ -35,9 +36,9 @@ func (d desk) stage(out, said string) string {
 		return "report"
 	case !strings.Contains(said, "Checking labels: "):
 		return "start-up"
-	case matches("/*.incomplete") || matches("/resume/*.incomplete") || matches("/resume/*/*.incomplete"):
+	case matches("/*.incomplete") || matches("/resume/*.incomplete") || matches(savedResponses+"*/*.incomplete"):
 		return "saving"
-	case strings.Contains(said, "Training: ") || matches("/resume/clean-*"):
+	case strings.Contains(said, "Training: ") || matches(savedResponses+"*"):
 		return "evaluation"
 	}
 	return "training"
@@ -59,8 +60,8 @@ func TestAKilledRunEndsWithAnUnbrokenRunsBytes(t *testing.T) {
 		{2, "a" + savedTraining, 20 * time.Millisecond},
 		{1, "a/resume/*.incomplete", 0},
 		{1, "a/weights.safetensors", 0},
-		{1, "a/resume/clean-*/*.part", 0},
-		{1, "a/resume/gratings-*/*.part", 5 * time.Millisecond},
+		{1, "a" + savedResponses + "clean-*/*.part", 0},
+		{1, "a" + savedResponses + "gratings-*/*.part", 5 * time.Millisecond},
 		{1, "a/timings.json", 5 * time.Millisecond},
 	})
 	if kills == 0 {
@@ -82,9 +83,9 @@ func TestFiftyKills(t *testing.T) {
 		{6, "a/resume/*.incomplete", time.Millisecond},
 		{2, "a/weights.*.incomplete", time.Millisecond},
 		{7, "a" + savedTraining, 100 * time.Millisecond},
-		{3, "a/resume/clean-*/*.part", 10 * time.Millisecond},
-		{7, "a/resume/gratings-*/*.part", 50 * time.Millisecond},
-		{2, "a/resume/controls-*/*.part", 20 * time.Millisecond},
+		{3, "a" + savedResponses + "clean-*/*.part", 10 * time.Millisecond},
+		{7, "a" + savedResponses + "gratings-*/*.part", 50 * time.Millisecond},
+		{2, "a" + savedResponses + "controls-*/*.part", 20 * time.Millisecond},
 		{5, "a/timings.json", 30 * time.Millisecond},
 		{1, "a/results.json", 0},
 	})
