@@ -104,7 +104,7 @@ func TestSchemaAgreesWithTheProgram(t *testing.T) {
 		classifier + "matrix: {cases: {a: , b: {losses.hed.weight: 2, seed: 1}}}":  true,
 		classifier + "executor: slurm\nslurm: {gpus: 1}":                           true,
 		classifier + "executor: pbs":                                               false,
-		classifier + "trainig: {}":                                                 false,
+		classifier + "trainer: {}":                                                 false,
 		classifier + "training: {epochs: 1.5}":                                     false,
 		classifier + "training: {epochs: 0}":                                       false,
 		classifier + "training: {epochs: }":                                        false,

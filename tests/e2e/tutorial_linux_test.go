@@ -121,7 +121,7 @@ func (r *reader) enter(line string) {
 		return
 	}
 	command := exec.CommandContext(r.Context(), "sh", "-c", line)
-	command.Dir, command.Env = r.folder, append(r.environment, "PWD="+r.folder)
+	command.Dir, command.Env = r.folder, slices.Concat(r.environment, []string{"PWD=" + r.folder})
 	output, err := command.CombinedOutput()
 	if err != nil {
 		r.Fatalf("%s: %v\n%s", line, err, output)
