@@ -37,7 +37,9 @@ func FuzzGraph(f *testing.F) {
 	}
 	f.Cleanup(device.Close)
 	f.Fuzz(func(t *testing.T, encoded []byte) {
-		receive := func(into proto.Message) error { return newCodec().Unmarshal(mem.BufferSlice{mem.SliceBuffer(encoded)}, into) }
+		receive := func(into proto.Message) error {
+			return newCodec().Unmarshal(mem.BufferSlice{mem.SliceBuffer(encoded)}, into)
+		}
 		if message := new(wirev1.Outline); receive(message) == nil && checkOutline(decodeOutline(message)) == nil {
 			for _, layer := range decodeOutline(message).Layers {
 				if size := graph.Shape(layer.Shape).Size(); size < 1 || size > MaxObservedValues || !filepath.IsLocal(layer.Name) {

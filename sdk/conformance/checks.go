@@ -71,9 +71,17 @@ func (e *exam) handshake(ctx context.Context) (err error) {
 	return advise(err, "Call sdk.Serve first in main, with the kind and name that the file or the config gives. Do slow work when it is asked for.")
 }
 
+func (e *exam) hasEnded(ctx context.Context) bool {
+	_, err := e.host.Describe(ctx, e.source.Kind, e.source.Name)
+	return err != nil
+}
+
 func (e *exam) shapes(ctx context.Context) (err error) {
 	c := e.contract()
 	if e.answer, err = c.trial(ctx, e.in(e.host)); err != nil {
+		if e.hasEnded(ctx) {
+			return advise(err, "It must answer every call, if only with an error. "+c.remedy)
+		}
 		return advise(err, c.remedy)
 	}
 	if c.runs == nil {
@@ -155,7 +163,7 @@ func (e *exam) cancellation(ctx context.Context) error {
 }
 
 func (e *exam) shutdown(ctx context.Context) error {
-	if _, err := e.host.Describe(ctx, e.source.Kind, e.source.Name); err != nil {
+	if e.hasEnded(ctx) {
 		return skip{errors.New("the plugin ended in an earlier check")}
 	}
 	return advise(e.host.Shutdown(), "Exit with status 0 as soon as standard input closes. sdk.Serve does, unless something else reads or replaces that input.")

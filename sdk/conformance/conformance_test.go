@@ -124,6 +124,7 @@ func TestEachFaultFailsItsOwnCheck(t *testing.T) {
 		{"loss/faulty", "detached", "gradients", "teaches nothing"},
 		{"loss/faulty", "sign", "gradients", "change its sign"},
 		{"teacher/faulty", "shape", "shapes", "size × size"},
+		{"teacher/faulty", "crash", "shapes", "must answer every call"},
 		{"teacher/faulty", "counting", "determinism", "when asked again"},
 		{"teacher/faulty", "mixing", "determinism", "the others in its call"},
 		{"teacher/faulty", "fragile", "cancellation", "exit status 3"},

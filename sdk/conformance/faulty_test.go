@@ -114,6 +114,8 @@ func (f faultyLabeller) Label(ctx context.Context, pictures []picture.Picture, _
 	switch f.Fault {
 	case "shape":
 		return pictures, nil
+	case "crash":
+		os.Exit(3)
 	case "counting":
 		level++
 	case "mixing":
