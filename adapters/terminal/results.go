@@ -34,7 +34,11 @@ func (p Printer) Run(run results.Run, folder, report string) error {
 func (p Printer) Forecast(f experiment.Forecast) error {
 	return p.print(f, func(words page) {
 		words.row("Config", f.Name+" is valid")
-		words.row("Model", fmt.Sprintf("%s, %d parameters, %d px", f.Model.Backbone, f.Model.Parameters, f.Model.Size))
+		if f.Model.Parameters > 0 {
+			words.row("Model", fmt.Sprintf("%s, %d parameters, %d px", f.Model.Backbone, f.Model.Parameters, f.Model.Size))
+		} else {
+			words.row("Model", fmt.Sprintf("%s, %d px", f.Model.Backbone, f.Model.Size))
+		}
 		words.row("Data", fmt.Sprintf("%s: %d training, %d validation and %d test pictures", f.Data.Name, f.Data.Train, f.Data.Validation, f.Data.Test))
 		words.row("Device", f.Device.String())
 		if f.TrainRate > 0 {
