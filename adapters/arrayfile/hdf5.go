@@ -156,8 +156,10 @@ func (t hdf5Tree) characters(object *hdf5.Object, letters *Variable) (*Variable,
 		}
 	}
 	if length > 0 && letters.Len()%length == 0 {
-		letters.Shape = []int{letters.Len() / length, length}
-		letters.stored, letters.columnMajor = letters.rowMajor, false
+		// A copy, since rowMajor may yet be made from the original.
+		cut := *letters
+		cut.Shape, cut.stored, cut.columnMajor = []int{letters.Len() / length, length}, letters.rowMajor, false
+		letters = &cut
 	}
 	return characters(letters), nil
 }
