@@ -3,6 +3,8 @@ package convolve
 import (
 	"math"
 	"slices"
+
+	"github.com/percept-vision/percept/core/graph"
 )
 
 // TileStep is the side of the square of results that one set of products gives. With a 5×5
@@ -13,17 +15,22 @@ const TileStep = 4
 // reciprocals round least.
 var winogradPoints = []float64{0, 1, -1, 2, -2, 0.5, -0.5}
 
+// unstridedTaps is the side of the kernel once each square of stride × stride pixels has become the
+// channels of one pixel, which leaves a convolution with stride 1.
+func (c convolution) unstridedTaps() int { return (c.kernel[2] + c.Stride[0] - 1) / c.Stride[0] }
+
 func (c convolution) suitsWinograd() bool {
-	taps := c.kernel[2]
+	taps, phases := c.unstridedTaps(), c.Stride[0]*c.Stride[1]
 	side := TileStep + taps - 1
-	if c.Stride != [2]int{1, 1} || c.Dilation != [2]int{1, 1} || c.Groups != 1 || taps != c.kernel[3] || taps < 3 || side > len(winogradPoints)+1 {
+	square := c.Stride[0] == c.Stride[1] && c.kernel[2] == c.kernel[3]
+	if !square || c.Dilation != [2]int{1, 1} || c.kernel[2] < 3 || side > len(winogradPoints)+1 {
 		return false
 	}
 	// With fewer rows than this, a product waits for its weights and not for its arithmetic.
 	const fewestRows = 12
-	direct := taps * taps * max(c.result[1]*c.result[2], fewestRows)
-	tiled := side * side * max(c.tileCount()[0]*c.tileCount()[1], fewestRows)
-	return min(c.kernel[0], c.kernel[1]) >= fewChannels && 3*tiled < 2*direct
+	direct := c.kernel[2:].Size() * max(c.result[1]*c.result[2], fewestRows)
+	tiled := side * side * phases * max(c.tileCount()[0]*c.tileCount()[1], fewestRows)
+	return min(c.kernel[0]/c.Groups, phases*c.kernel[1]) >= fewChannels && 3*tiled < 2*direct
 }
 
 func (c convolution) tileCount() [2]int {
@@ -31,16 +38,24 @@ func (c convolution) tileCount() [2]int {
 }
 
 func (c convolution) winograd() factoring {
-	taps, outputs, depth := c.kernel[2], c.kernel[0], c.kernel[1]
-	side := TileStep + taps - 1
+	taps, groups, outputs, count := c.unstridedTaps(), c.Groups, c.kernel[0]/c.Groups, c.tileCount()
+	pixels, padding := byGroups(c.image, groups), c.Padding
+	weights := startingAt(c.kernel).reshape(groups, outputs, c.kernel[1], c.kernel[2:].Size()).permute(0, 3, 1, 2)
+	if c.Stride[0] > 1 {
+		squares := Patches{Window: graph.Window{Stride: c.Stride, Dilation: c.Dilation}, Taps: c.Stride}
+		weights = squares.unfold(startingAt(c.kernel).permute(0, 2, 3, 1), taps, taps)
+		squares.Padding, padding = padding, [2]int{}
+		pixels = squares.unfold(pixels, c.result[1]+taps-1, c.result[2]+taps-1)
+		weights = weights.reshape(groups, outputs, taps*taps, pixels.shape()[3]).permute(0, 2, 1, 3)
+	}
 	image, kernel, result := winogradMatrices(taps)
-	count := c.tileCount()
-	weights := startingAt(c.kernel).permute(2, 3, 0, 1).reshape(1, taps, taps, outputs*depth)
+	depth, products, tiles := pixels.shape()[3], groups*len(image)*len(image), count[0]*count[1]
+	weights = weights.reshape(groups, taps, taps, outputs*depth)
 	return factoring{
-		image:  Tiles{Matrix: image, Count: count, Padding: c.Padding}.transform(startingAt(c.image)),
-		kernel: Tiles{Matrix: kernel, Count: [2]int{1, 1}}.transform(weights).reshape(1, side*side, outputs, depth),
+		image:  Tiles{Matrix: image, Count: count, Padding: padding}.transform(pixels).reshape(c.image[0], products, tiles, depth),
+		kernel: Tiles{Matrix: kernel, Count: [2]int{1, 1}}.transform(weights).reshape(1, products, outputs, depth),
+		result: Tiles{Matrix: result, Count: count}.transform(byGroups(c.result, groups)).reshape(c.image[0], products, tiles, outputs),
 		tiled:  true,
-		result: Tiles{Matrix: result, Count: count}.transform(startingAt(c.result)),
 	}
 }
 

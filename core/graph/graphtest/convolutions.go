@@ -50,6 +50,22 @@ func (e *Example) plainConvolution() convolution {
 	return c
 }
 
+// wideConvolution has groups or a stride, and yet the kernel and channels for those algorithms.
+func (e *Example) wideConvolution() convolution {
+	stride, fewest, shortest := pick(e, 1, 2, 2, 3, 4), 16, 12
+	taps, groups := pick(e, max(2*stride, 3), 3*stride-stride/2), pick(e, 2, min(stride, 2)%2+1)
+	if e.scale == Small {
+		fewest, shortest, stride, taps = 1, 0, min(stride, 2), min(taps, 4)
+	}
+	c := e.place(graph.Shape{groups * (fewest + e.length(2) - 1), fewest/(stride*stride) + e.length(2), taps, taps}, groups, 1)
+	c.Stride, c.Dilation = [2]int{stride, stride}, [2]int{1, 1}
+	for axis := range 2 {
+		c.Padding[axis] = e.between(0, taps/2)
+		c.image[1+axis] = max(shortest*stride+taps-2*c.Padding[axis]+e.length(3*stride)-1, 1)
+	}
+	return c
+}
+
 // convolve makes the result or, as a transposed convolution, the image.
 func (e *Example) convolve(c convolution) *graph.Node {
 	kernel := e.parameter(c.kernel...)

@@ -17,6 +17,7 @@ var Families = []Family{
 	{"convolution", func(e *Example) *graph.Node { return e.convolve(e.anyConvolution()) }},
 	{"depthwise convolution", func(e *Example) *graph.Node { return e.convolve(e.depthwiseConvolution()) }},
 	{"plain convolution", func(e *Example) *graph.Node { return e.convolve(e.plainConvolution()) }},
+	{"wide convolution", func(e *Example) *graph.Node { return e.convolve(e.wideConvolution()) }},
 	{"chained convolutions", chainedConvolutions},
 	{"network", network},
 }
