@@ -2,44 +2,61 @@ package imagefile
 
 import (
 	"bytes"
-	"image"
-	"image/png"
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
 	"sync"
+
+	"github.com/klauspost/compress/zlib"
 
 	"github.com/percept-vision/percept/core/picture"
 )
 
-// EncodePNG returns the picture as a PNG file's bytes.
-func EncodePNG(p picture.Picture) ([]byte, error) { return encodePNG(p, png.DefaultCompression) }
+// Compressors are kept, since each has far more memory than a small picture.
+var thorough, quick = compressors(zlib.DefaultCompression), compressors(zlib.BestSpeed)
 
-// EncodePNGQuickly is EncodePNG for many files. A grating takes a third of the time, and still has
-// only a few kilobytes.
-func EncodePNGQuickly(p picture.Picture) ([]byte, error) { return encodePNG(p, png.BestSpeed) }
-
-func encodePNG(p picture.Picture, level png.CompressionLevel) ([]byte, error) {
-	bounds := image.Rect(0, 0, p.Width, p.Height)
-	var source image.Image = &image.Gray{Pix: p.Pixels, Stride: p.Width, Rect: bounds}
-	if p.Channels == 3 {
-		rgba := image.NewRGBA(bounds)
-		for i := range p.Width * p.Height {
-			copy(rgba.Pix[4*i:], p.Pixels[3*i:3*i+3])
-			rgba.Pix[4*i+3] = 255
-		}
-		source = rgba
-	}
-	var encoded bytes.Buffer
-	err := (&png.Encoder{CompressionLevel: level, BufferPool: &compressors}).Encode(&encoded, source)
-	return encoded.Bytes(), err
+func compressors(level int) *sync.Pool {
+	return &sync.Pool{New: func() any {
+		compressor, _ := zlib.NewWriterLevel(nil, level)
+		return compressor
+	}}
 }
 
-// compressors are kept, since each has far more memory than a small picture.
-var compressors bufferPool
+// EncodePNG returns the picture as a PNG file's bytes.
+func EncodePNG(p picture.Picture) ([]byte, error) { return encodePNG(p, thorough) }
 
-type bufferPool struct{ pool sync.Pool }
+// EncodePNGQuickly is EncodePNG for many files, which come out somewhat larger.
+func EncodePNGQuickly(p picture.Picture) ([]byte, error) { return encodePNG(p, quick) }
 
-func (p *bufferPool) Put(buffer *png.EncoderBuffer) { p.pool.Put(buffer) }
+// encodePNG stores each row as its difference from the one above. image/png tries five filters on
+// each, which takes as long as a GAN needs to draw the picture.
+func encodePNG(p picture.Picture, pool *sync.Pool) ([]byte, error) {
+	const filterUp, bitDepth = 2, 8
+	width := p.Width * p.Channels
+	filtered, above := make([]byte, (1+width)*p.Height), make([]byte, width)
+	for y := range p.Height {
+		row, line := p.Pixels[y*width:][:width], filtered[y*(1+width):][:1+width]
+		line[0] = filterUp
+		for x, level := range row {
+			line[1+x] = level - above[x]
+		}
+		above = row
+	}
+	var packed bytes.Buffer
+	compressor := pool.Get().(*zlib.Writer)
+	defer pool.Put(compressor)
+	compressor.Reset(&packed)
+	_, err := compressor.Write(filtered)
+	err = errors.Join(err, compressor.Close())
 
-func (p *bufferPool) Get() *png.EncoderBuffer {
-	buffer, _ := p.pool.Get().(*png.EncoderBuffer)
-	return buffer
+	number, colourType := binary.BigEndian.AppendUint32, byte(p.Channels-1)
+	file := []byte("\x89PNG\r\n\x1a\n")
+	chunk := func(name string, body []byte) {
+		file = append(append(number(file, uint32(len(body))), name...), body...)
+		file = number(file, crc32.ChecksumIEEE(file[len(file)-len(body)-len(name):]))
+	}
+	chunk("IHDR", append(number(number(nil, uint32(p.Width)), uint32(p.Height)), bitDepth, colourType, 0, 0, 0))
+	chunk("IDAT", packed.Bytes())
+	chunk("IEND", nil)
+	return file, err
 }
