@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -18,12 +19,26 @@ import (
 
 // unwanted variables would hide jobs from squeue and scancel, change what sbatch does, or hand the
 // resources of a job that submits on to those that it submits.
-var unwanted = regexp.MustCompile(`^(SQUEUE_|SCANCEL_|SBATCH_(ARRAY_INX|CLUSTERS|NO_REQUEUE|WAIT)=|SLURM_(ARRAY_|CLUSTERS=|CPUS_|GPUS|JOB_GPUS=|MEM_PER_|RESTART_COUNT=))`)
+var unwanted = regexp.MustCompile(`^(SQUEUE_|SCANCEL_|SBATCH_(ARRAY_INX|CLUSTERS|NO_REQUEUE|WAIT)=|SLURM_(ARRAY_|CPUS_|GPUS|JOB_GPUS=|MEM_PER_|RESTART_COUNT=))`)
+
+// relative matches the variables whose paths start from the current folder, which a job does not share.
+var relative = regexp.MustCompile(`^HF_(HOME|HUB_CACHE|TOKEN_PATH)=[^/]|^PERCEPT_(HDF5|PYTHON)=[^/]+/`)
+
+func environment() []string {
+	variables := slices.DeleteFunc(os.Environ(), unwanted.MatchString)
+	for i, variable := range variables {
+		name, value, _ := strings.Cut(variable, "=")
+		if path, err := filepath.Abs(value); err == nil && relative.MatchString(variable) {
+			variables[i] = name + "=" + path
+		}
+	}
+	return variables
+}
 
 // call runs one of Slurm's commands, with no shell between, and returns what it printed.
 func call(ctx context.Context, program string, arguments ...string) (string, error) {
 	command := exec.CommandContext(ctx, program, arguments...)
-	command.Env = slices.DeleteFunc(os.Environ(), unwanted.MatchString)
+	command.Env = environment()
 	var said strings.Builder
 	command.Stderr = &said
 	printed, err := command.Output()
@@ -105,17 +120,19 @@ func (e *Executor) Cancel(ctx context.Context, names []string) error {
 	}
 	for pause := 100 * time.Millisecond; ; pause = min(2*pause, 5*time.Second) {
 		found, err := readQueue(ctx, tasks)
+		if tasks = slices.DeleteFunc(tasks, func(t task) bool { return !found.find(t).isUnderWay() }); err != nil || len(tasks) == 0 {
+			return err
+		}
 		var ids []string
 		for _, t := range tasks {
-			if q := found.find(t); q.isUnderWay() {
+			if q := found.find(t); q.state != "COMPLETING" {
 				ids = append(ids, q.id)
 			}
 		}
-		if err != nil || len(ids) == 0 {
-			return err
-		}
-		if _, err := call(ctx, "scancel", append([]string{"--quiet"}, ids...)...); err != nil {
-			return err
+		if len(ids) > 0 {
+			if _, err := call(ctx, "scancel", append([]string{"--quiet"}, ids...)...); err != nil {
+				return err
+			}
 		}
 		time.Sleep(pause)
 	}

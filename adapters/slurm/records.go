@@ -43,6 +43,8 @@ type Executor struct {
 	Programs []string
 	// Command has the arguments that make the program call Supervise with one more, an array's folder.
 	Command []string
+
+	isInJob bool
 }
 
 // array is one call of sbatch, in a numbered folder.

@@ -19,7 +19,8 @@ func (e *Executor) Status(ctx context.Context) ([]ports.JobStatus, error) {
 	}
 	// The queue is read first, so a task that has left it has written all that it will.
 	found, err := readQueue(ctx, tasks)
-	if err != nil {
+	// A job asks only of those that have ended, and must not fail for a busy controller.
+	if err != nil && !e.isInJob {
 		return nil, err
 	}
 	statuses := make([]ports.JobStatus, len(tasks))

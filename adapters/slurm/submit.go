@@ -103,20 +103,20 @@ func alike(jobs []ports.Job) (groups [][]ports.Job) {
 // keepPrograms copies the programs to where the nodes see them, and where neither an upgrade nor the
 // end of `go run` takes them from a job. It returns the absolute path of the first.
 func (e *Executor) keepPrograms() (string, error) {
-	sum, err := digest.File(e.Programs[0])
-	if err != nil {
-		return "", err
+	var sums string
+	for _, program := range e.Programs {
+		sum, err := digest.File(program)
+		if err != nil {
+			return "", err
+		}
+		sums += "-" + sum[:12]
 	}
-	folder, err := filepath.Abs(filepath.Join(e.Results, Folder, "program-"+sum[:12]))
-	if err == nil {
-		err = wholefile.MakeFolder(folder)
-	}
-	kept := filepath.Join(folder, "percept")
+	kept, err := filepath.Abs(filepath.Join(e.Results, Folder, "program"+sums, "percept"))
 	if err == nil {
 		err = keep(e.Programs[0], kept)
 	}
 	for i := 1; i < len(e.Programs) && err == nil; i++ {
-		err = keep(e.Programs[i], filepath.Join(folder, filepath.Base(e.Programs[i])))
+		err = keep(e.Programs[i], filepath.Join(filepath.Dir(kept), filepath.Base(e.Programs[i])))
 	}
 	if err != nil {
 		return "", err
@@ -128,18 +128,21 @@ func (e *Executor) keepPrograms() (string, error) {
 }
 
 func keep(program, path string) error {
-	if _, err := os.Stat(path); err != nil {
-		from, err := os.Open(program)
-		if err != nil {
-			return err
-		}
-		defer from.Close()
-		if err := wholefile.Write(path, func(to io.Writer) error { _, err := io.Copy(to, from); return err }); err != nil {
-			return err
-		}
-		return os.Chmod(path, 0o755)
+	if _, err := exec.LookPath(path); err == nil {
+		return nil
 	}
-	return nil
+	from, err := os.Open(program)
+	if err != nil {
+		return err
+	}
+	defer from.Close()
+	if err := wholefile.MakeFolder(filepath.Dir(path)); err != nil {
+		return err
+	}
+	if err := wholefile.Write(path, func(to io.Writer) error { _, err := io.Copy(to, from); return err }); err != nil {
+		return err
+	}
+	return os.Chmod(path, 0o755)
 }
 
 // submission is one call of Submit.

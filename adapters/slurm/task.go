@@ -8,11 +8,9 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"os/signal"
 	"path/filepath"
 	"regexp"
 	"strconv"
-	"syscall"
 	"time"
 
 	"github.com/percept-vision/percept/adapters/allotment"
@@ -36,8 +34,6 @@ func OpenTask(folder string) (Task, error) {
 	if err != nil || index < 0 || index >= len(a.Jobs) || os.Getenv("SLURM_JOB_ID") == "" {
 		return Task{}, ports.BadInput("this command is only for Slurm to run, as one of the jobs in %q", folder)
 	}
-	// Slurm's warning and its SIGTERM may both come, and the second must not cut a save or a requeue short.
-	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGTERM)
 	return Task{task{a, index}}, nil
 }
 
@@ -123,13 +119,14 @@ func (t Task) requeue(ctx context.Context, o outcome) error {
 }
 
 // Work does the job, until its supervisor closes standard input or dies.
-func (t Task) Work(ctx context.Context, executor ports.Executor, worker jobs.Worker) error {
+func (t Task) Work(ctx context.Context, executor *Executor, worker jobs.Worker) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	go func() {
 		_, _ = io.Copy(io.Discard, os.Stdin)
 		stop()
 	}()
+	executor.isInJob = true
 	o := t.outcome()
 	var err error
 	if o.State, err = jobs.Perform(ctx, executor, worker, t.job()); err != nil {

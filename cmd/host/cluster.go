@@ -33,9 +33,6 @@ func waitFlag(command *cobra.Command) *bool {
 
 // submit is run with the executor slurm.
 func (b *batch) submit(out string, wait bool) error {
-	if len(b.Jobs) == 0 {
-		return ports.BadInput("a study of brain data cannot be submitted")
-	}
 	if b.command.Flags().Changed("threads") {
 		return ports.BadInput("a job has as many threads as CPUs: set slurm.cpus in place of --threads")
 	}
@@ -50,7 +47,11 @@ func (b *batch) submit(out string, wait bool) error {
 	}
 	defer release()
 	b.isLogin = true
-	all, err := b.runJobs(results)
+	list := b.runJobs
+	if b.isStudy() {
+		list = b.studyJobs
+	}
+	all, err := list(results)
 	if err != nil {
 		return err
 	}

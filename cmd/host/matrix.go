@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/percept-vision/percept/adapters/config"
 	"github.com/percept-vision/percept/adapters/localjobs"
@@ -102,6 +103,9 @@ func (w worker) Run(ctx context.Context, job ports.Job) (err error) {
 		return err
 	}
 	w.path = job.Config.Source
+	if w.isStudy() {
+		return w.runStudy(string(w.results), strings.Fields(job.Part))
+	}
 	_, _, err = w.run(w.Jobs[0], w.results.Of(job.Folder))
 	return err
 }

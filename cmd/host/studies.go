@@ -12,6 +12,8 @@ import (
 // anyStudy is a resolved decoding or reconstruction study.
 type anyStudy interface {
 	run(ctx context.Context, out string, parts []string) error
+	// readyForJobs refuses a folder that holds another study, downloads, and gives the stages.
+	readyForJobs(ctx context.Context, out string) ([][]string, error)
 	check(ctx context.Context, out string) error
 }
 

@@ -83,13 +83,16 @@ func CancelAll(ctx context.Context, executor ports.Executor) error {
 // a scheduler serves many users.
 const shortestPause, longestPause = 500 * time.Millisecond, time.Minute
 
+// mostFailedLooks in a row lets a wait of days outlast a scheduler's restart.
+const mostFailedLooks = 10
+
 // Wait returns once no job is under way.
 func Wait(ctx context.Context, executor ports.Executor, progress ports.Progress) error {
 	statuses, err := executor.Status(ctx)
 	if err != nil {
 		return err
 	}
-	left, started := len(underWay(statuses)), time.Now()
+	left, failures, started := len(underWay(statuses)), 0, time.Now()
 	task := ports.Counting(progress, "jobs").Start("Waiting", left)
 	defer task.End()
 	for left > 0 {
@@ -99,8 +102,12 @@ func Wait(ctx context.Context, executor ports.Executor, progress ports.Progress)
 		case <-time.After(min(max(time.Since(started)/10, shortestPause), longestPause)):
 		}
 		if statuses, err = executor.Status(ctx); err != nil {
-			return err
+			if failures++; failures == mostFailedLooks {
+				return err
+			}
+			continue
 		}
+		failures = 0
 		now := len(underWay(statuses))
 		if now < left {
 			task.Advance(left - now)

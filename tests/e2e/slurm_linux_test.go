@@ -1,6 +1,10 @@
 package e2e
 
 import (
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"strings"
 	"syscall"
@@ -33,6 +37,9 @@ func TestOnSlurm(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, string){
 		"a matrix with killed jobs gives the local results": killedMatrix,
 		"failed and cancelled jobs are submitted again":     failureAndCancelling,
+		"a decoding study is spread over jobs":              spreadStudy,
+		"a cancelled run goes on from what it saved":        cancelledRun,
+		"a reconstruction is spread over jobs":              spreadReconstruction,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, cluster) })
 	}
@@ -107,4 +114,58 @@ func failureAndCancelling(t *testing.T, cluster string) {
 	if log := l.read(l.job("m", "bad").Log); !strings.Contains(log, "diverged") {
 		t.Error(log)
 	}
+}
+
+func cancelledRun(t *testing.T, cluster string) {
+	l := onCluster(newDesk(t), cluster, "home")
+	l.write("one.yaml", []byte(onSlurm))
+	const command = "run one.yaml --out one --set training.epochs=12"
+	l.submits(1, command)
+	l.catch("one")
+	l.run("cancel one")
+	l.ends("one", 1, "stopped: it was cancelled")
+	if saved, _ := os.ReadDir(l.path("one/resume")); len(saved) == 0 {
+		t.Error("nothing was saved")
+	}
+	l.submits(1, command)
+	l.ends("one", 0)
+	l.matchesLocal(command, "one")
+}
+
+func spreadStudy(t *testing.T, cluster string) {
+	d, _ := newStudyDesk(t)
+	l := onCluster(d, cluster, "home")
+	for _, name := range []string{"a", "b"} {
+		l.write(name+".npz", []byte(l.read("nested.npz")))
+	}
+	server := httptest.NewServer(http.FileServer(http.Dir(l.folder)))
+	defer server.Close()
+	l.write("s.yaml", fmt.Appendf(nil, `
+kind: decoding
+data: {url: %s/nested.npz, sha256: '%x'}
+subjects: [a, b]
+training: {brain: "{subject}.npz:x", features: "{data}:y", first: 24}
+cross_validation: {folds: 2}
+tuning: {folds: 2, grid: {alpha: [0.1, 10]}}
+evaluation: {trials: single}
+slurm: {%s}`, server.URL, sha256.Sum256([]byte(l.read("nested.npz"))), gated))
+	l.write("gate", nil)
+	l.submits(6, "run s.yaml")
+	l.submits(0, "run s.yaml")
+	// The nodes have no network.
+	server.Close()
+	l.rename("gate", "open")
+	l.ends("runs/s", 0, "tune/a", "decode/b/features", "6 finished")
+	l.submits(0, "run s.yaml")
+	l.finish(l.start("run s.yaml --set seed=2"), 2, "seed: was 0, is 2")
+	l.matchesLocal("run s.yaml", "runs/s")
+}
+
+func spreadReconstruction(t *testing.T, cluster string) {
+	l := onCluster(newDesk(t), cluster, "home")
+	l.write("r.yaml", []byte(trainedInTheRun))
+	if shown := l.run("run r.yaml --out r --wait"); !strings.Contains(shown, "train-gan") {
+		t.Error(shown)
+	}
+	l.matchesLocal("run r.yaml", "r")
 }

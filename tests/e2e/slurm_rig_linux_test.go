@@ -59,7 +59,7 @@ const gated = `setup: ['while [ -e "$GATE" ]; do sleep 0.05; done']`
 func (l loginNode) call(program string, arguments ...string) string {
 	l.Helper()
 	command := exec.Command(program, arguments...)
-	command.Dir, command.Env = l.folder, append([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + l.folder}, l.environment...)
+	command.Dir, command.Env = l.folder, append([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + l.folder, "XDG_CACHE_HOME=" + l.folder}, l.environment...)
 	said, err := command.CombinedOutput()
 	if err != nil {
 		l.Fatalf("%s: %v: %s", program, err, said)
