@@ -18,7 +18,7 @@ func BatchSize(job *sdk.GeneratorJob, most int) int {
 
 // Draw delivers what draw makes of each batch in turn. The last is padded with copies of the last
 // example. Draw calls advance after each of so many steps, which shows the progress. Batches
-// that an earlier try has finished are skipped.
+// that an earlier try has finished are skipped, and a warning of draw's counts the examples that it was given.
 func Draw(ctx context.Context, job *sdk.GeneratorJob, batch, steps int, draw func(batch ports.Examples, advance func() error) ([]picture.Picture, error)) error {
 	skipped := job.Finished / batch
 	done, total := steps*skipped, steps*((job.Count+batch-1)/batch)
@@ -28,6 +28,10 @@ func Draw(ctx context.Context, job *sdk.GeneratorJob, batch, steps int, draw fun
 	advance := func() error {
 		done++
 		return job.Host.Report(ctx, ports.GeneratorReport{Done: float64(done) / float64(total)})
+	}
+	if host := job.Host; skipped > 0 {
+		job.Host = skipping{host, skipped * batch, job.Count}
+		defer func() { job.Host = host }()
 	}
 	for first := skipped * batch; first < job.Count; first += batch {
 		indices := make([]int, batch)
@@ -50,6 +54,21 @@ func Draw(ctx context.Context, job *sdk.GeneratorJob, batch, steps int, draw fun
 		}
 	}
 	return nil
+}
+
+// skipping is the host as it is seen by a function that does not know of the skipped examples.
+type skipping struct {
+	ports.GeneratorHost
+	skipped, count int
+}
+
+func (s skipping) Report(ctx context.Context, report ports.GeneratorReport) error {
+	if report.Warning != "" && report.Example >= 0 {
+		if report.Example += s.skipped; report.Example >= s.count {
+			return nil // it is about the padding
+		}
+	}
+	return s.GeneratorHost.Report(ctx, report)
 }
 
 // NoiseKeys is graph.NoiseInput for one step. An example's keys do not depend on its place in the batch.
