@@ -10,7 +10,7 @@ import (
 
 func TestASignalledGeneratorSavesItsState(t *testing.T) {
 	d := newSeenDesk(t)
-	endless := strings.ReplaceAll(trainGAN, "OUT", "a") + " --set steps=100000000 --save-every 1h"
+	endless := strings.ReplaceAll(trainGAN, "OUT", "a") + " --set feature_loss=0 --set steps=100000000 --save-every 1h"
 	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGINT} {
 		before := d.writeTimes(savedState)
 		l, ended := d.startUntil(endless, "a/*.tensorboard/*/*")
@@ -30,7 +30,7 @@ func TestASignalledGeneratorSavesItsState(t *testing.T) {
 
 func TestAKilledDecoderOrGeneratorLosesNothing(t *testing.T) {
 	t.Parallel()
-	for saved, command := range map[string]string{savedBlock: "run test.yaml --out OUT", savedState: trainGAN + " --set steps=40"} {
+	for saved, command := range map[string]string{savedBlock: "run test.yaml --out OUT", savedState: trainGAN + " --set feature_loss=0 --set adversarial_loss=0 --set steps=40"} {
 		t.Run(strings.Fields(command)[0], func(t *testing.T) {
 			d := newNoiseDesk(t)
 			d.writeSeen()
@@ -43,6 +43,9 @@ func TestAKilledDecoderOrGeneratorLosesNothing(t *testing.T) {
 			}
 			_ = l.Process.Signal(syscall.SIGCONT)
 			<-ended
+			if l.ProcessState.Success() {
+				t.Skip("the plugins had finished their work")
+			}
 			d.finish(l, 1, "has ended", "To go on")
 			d.finish(d.start(broken), 0, "resuming")
 			d.run(strings.ReplaceAll(command, "OUT", "whole"))

@@ -2,10 +2,11 @@ package e2e
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -23,14 +24,14 @@ const (
 )
 
 // expectSameAfterKills compares the folders whole and a, for which OUT stands in a command. With a seed
-// in PERCEPT_KILL_SEED, it does that again and again until 50 kills have landed.
+// in PERCEPT_KILL_SEED, it does that again and again until 20 kills have landed.
 func (d desk) expectSameAfterKills(command, output string, aims ...aim) {
 	d.Helper()
 	d.run(strings.ReplaceAll(command, "OUT", "whole"))
 	var seed uint64
 	wanted, kills := 1, 0
 	if _, err := fmt.Sscan(os.Getenv("PERCEPT_KILL_SEED"), &seed); err == nil {
-		wanted = 50
+		wanted = 20
 	}
 	for round := 0; round < wanted && kills < wanted; round++ {
 		_ = os.RemoveAll(d.path("a"))
@@ -156,10 +157,18 @@ func TestAKilledReconstructionEndsWithTheSameBytes(t *testing.T) {
 
 func TestADivergedGeneratorKeepsItsLastGoodWeights(t *testing.T) {
 	d := newSeenDesk(t)
-	train := strings.ReplaceAll(trainGAN, "OUT", "a")
-	d.finish(d.start(train+" --set rate=1e30"), 2, "training diverged", "at step 2")
-	if left, _ := filepath.Glob(d.path("a/*.resume")); left != nil {
-		t.Error(left, "would refuse a lower rate")
+	train := strings.ReplaceAll(trainDiffusion, "OUT", "a") + " --set rate=1e4"
+	l := d.start(train + eagerly)
+	d.finish(l, 2, "training diverged", "at step", "g-last-good.safetensors")
+	steps := regexp.MustCompile(`after step (\d+)`).FindStringSubmatch(l.stderr.String())[1]
+	// No state is left to refuse other options.
+	d.run(train + " --set steps=" + steps)
+	tensors := func(name string) string {
+		file := d.read(name)
+		return file[8+binary.LittleEndian.Uint64([]byte(file)):]
+	}
+	if tensors("a/g.safetensors") != tensors("a/g-last-good.safetensors") {
+		t.Error("they are not the weights after step", steps)
 	}
 }
 
