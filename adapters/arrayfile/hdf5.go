@@ -15,6 +15,8 @@ import (
 
 const hdf5Magic = "\x89HDF\r\n\x1a\n"
 
+const classAttribute, emptyAttribute, numpyAttribute = "MATLAB_class", "MATLAB_empty", "Python.numpy.UnderlyingType"
+
 // hdf5Tree reads HDF5 objects as variables. In MAT v7.3, axes are reversed and attributes give the classes.
 type hdf5Tree struct {
 	*File
@@ -22,12 +24,16 @@ type hdf5Tree struct {
 }
 
 func (f *File) readHDF5(matlab bool) (*Variable, error) {
-	file, err := hdf5.Open(f.path)
+	var attributes []string
+	if matlab {
+		attributes = []string{classAttribute, emptyAttribute, numpyAttribute}
+	}
+	file, err := hdf5.Open(f.path, attributes...)
 	if err != nil {
 		return nil, located(f.path, err)
 	}
 	f.closeLater(file)
-	return hdf5Tree{f, matlab}.group(f.path, file.Root())
+	return hdf5Tree{f, matlab}.group(f.path, file.Root()), nil
 }
 
 func located(where string, err error) error {
@@ -37,9 +43,8 @@ func located(where string, err error) error {
 	return fmt.Errorf("%s: %w", where, err)
 }
 
-func (t hdf5Tree) group(where string, group *hdf5.Object) (*Variable, error) {
-	names, err := group.Names()
-	names = slices.DeleteFunc(names, func(name string) bool { return name == "#refs#" || name == "#subsystem#" })
+func (t hdf5Tree) group(where string, group *hdf5.Object) *Variable {
+	names := slices.DeleteFunc(group.Names, func(name string) bool { return name == "#refs#" || name == "#subsystem#" })
 	return record(where, names, func(name string) (*Variable, error) {
 		where := t.member(where, name)
 		object, err := group.Member(name)
@@ -47,41 +52,30 @@ func (t hdf5Tree) group(where string, group *hdf5.Object) (*Variable, error) {
 			return nil, located(where, err)
 		}
 		return t.variable(where, object)
-	}), located(where, err)
+	})
 }
 
 var matlabClasses = strings.Fields("double single logical char cell struct int8 int16 int32 int64 uint8 uint16 uint32 uint64")
 
 func (t hdf5Tree) variable(where string, object *hdf5.Object) (*Variable, error) {
-	var class string
-	if t.matlab {
-		var empty bool
-		var err error
-		if class, _, err = object.Attribute("MATLAB_class"); err == nil {
-			_, empty, err = object.Attribute("MATLAB_empty")
-		}
-		switch {
-		case err != nil:
-			return nil, located(where, err)
-		case empty:
-			return t.numbers(where, []int{0, 0}, element{kind: 'u', size: 1}, false, t.whole())
-		case class != "" && !slices.Contains(matlabClasses, class):
-			return unreadable(where, whyNoObjects), nil
-		case class != "" && class != "struct" && object.Class == hdf5.Group:
-			return unreadable(where, whyNoSparse), nil
-		}
-	}
-	switch object.Class {
-	case hdf5.Group:
-		return t.group(where, object)
-	case hdf5.Other:
+	class := object.Attributes[classAttribute]
+	switch _, empty := object.Attributes[emptyAttribute]; {
+	case empty:
+		return t.numbers(where, []int{0, 0}, element{kind: 'u', size: 1}, false, t.whole())
+	case class != "" && !slices.Contains(matlabClasses, class):
+		return unreadable(where, whyNoObjects), nil
+	case class != "" && class != "struct" && object.Class == hdf5.Group:
+		return unreadable(where, whyNoSparse), nil
+	case object.Class == hdf5.Group:
+		return t.group(where, object), nil
+	case object.Class == hdf5.Other:
 		return unreadable(where, "it holds neither real numbers of up to 64 bits nor text"), nil
 	}
 	v, err := t.dataset(where, object)
 	if err != nil || class != "char" || v.Kind != Numbers {
 		return v, err
 	}
-	return t.characters(object, v)
+	return numpyCharacters(object.Attributes[numpyAttribute], v), nil
 }
 
 func (t hdf5Tree) dataset(where string, object *hdf5.Object) (*Variable, error) {
@@ -143,12 +137,8 @@ func (t hdf5Tree) cells(where string, object *hdf5.Object, stored span) ([]*Vari
 	return cells, nil
 }
 
-// characters also cuts apart a NumPy array of strings, which hdf5storage joins into one row.
-func (t hdf5Tree) characters(object *hdf5.Object, letters *Variable) (*Variable, error) {
-	numpyType, _, err := object.Attribute("Python.numpy.UnderlyingType")
-	if err != nil {
-		return nil, located(letters.Where, err)
-	}
+// numpyCharacters also cuts apart a NumPy array of strings, which hdf5storage joins into one row.
+func numpyCharacters(numpyType string, letters *Variable) *Variable {
 	length := 0
 	for prefix, letterBits := range map[string]int{"str": 32, "bytes": 8} {
 		if bits, err := strconv.Atoi(strings.TrimPrefix(numpyType, prefix)); err == nil {
@@ -161,5 +151,5 @@ func (t hdf5Tree) characters(object *hdf5.Object, letters *Variable) (*Variable,
 		cut.Shape, cut.stored, cut.columnMajor = []int{letters.Len() / length, length}, letters.rowMajor, false
 		letters = &cut
 	}
-	return characters(letters), nil
+	return characters(letters)
 }

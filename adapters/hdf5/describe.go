@@ -5,16 +5,31 @@ import (
 	"slices"
 )
 
-// describe says what the object at a reference holds.
-func describe(s *session, file id, reference uint64) Description {
-	o := Description{Reference: reference}
-	switch object := s.follow(file, reference); h5.iGetType(object) {
+// describe says all that may be asked of an object but its values, since each request costs more than this does.
+func describe(s *session, t task, file id, reference uint64) Description {
+	o, object := Description{Reference: reference, Attributes: map[string]string{}}, s.follow(file, reference)
+	switch h5.iGetType(object) {
 	case groupID:
-		o.Class = Group
+		h5.visited = nil
+		s.check(h5.lIterate(object, 0, 0, nil, h5.visitLink, 0))
+		o.Class, o.Names = Group, h5.visited
 	case datasetID:
 		o.describeDataset(s, object)
 	}
+	for _, name := range t.File.Attributes {
+		if s.err == nil && s.check(h5.aExists(object, name)) > 0 {
+			o.Attributes[name] = s.attribute(object, name)
+		}
+	}
 	return o
+}
+
+func describeMember(s *session, t task, file, group id, name string) Description {
+	var reference uint64
+	if s.check(h5.rCreate(&reference, group, name, 0, -1)) < 0 {
+		return Description{}
+	}
+	return describe(s, t, file, reference)
 }
 
 func (s *session) follow(file id, reference uint64) id {

@@ -3,7 +3,6 @@ package hdf5
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"sync/atomic"
 )
 
@@ -17,20 +16,22 @@ type File struct {
 
 // source tells the reader which file is meant, and lets a new reader open it again.
 type source struct {
-	Number uint64
-	Path   string
-	Bytes  int64
+	Number     uint64
+	Path       string
+	Bytes      int64
+	Attributes []string
 }
 
 var opened atomic.Uint64
 
-// Open opens a file. What is wrong with a file is bad input, and does not name its path.
-func Open(path string) (*File, error) {
+// Open opens a file, whose objects are to be described with some attributes. What is wrong with a file is
+// bad input, and does not name its path.
+func Open(path string, attributes ...string) (*File, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
 	}
-	file := &File{source: source{Number: opened.Add(1), Path: path}}
+	file := &File{source: source{Number: opened.Add(1), Path: path, Attributes: attributes}}
 	if info, err := os.Stat(path); err == nil {
 		file.source.Bytes = info.Size()
 	}
@@ -72,6 +73,10 @@ type Object struct {
 // Description says what an object holds, and how.
 type Description struct {
 	Class Class
+	// Names lists a group's members.
+	Names []string
+	// Attributes has those that it has, of the ones that Open named. A text is empty unless the attribute holds one string.
+	Attributes map[string]string
 	// Shape is row-major, and empty for a scalar.
 	Shape []int
 	// Size is the bytes of one value.
@@ -93,13 +98,8 @@ func (f *File) Root() *Object { return &Object{f.root, f} }
 
 func (o *Object) ask(t task, into []byte) (answer, error) {
 	t.Object = o.Description
+	t.Object.Names, t.Object.Attributes = nil, nil
 	return o.file.ask(t, into)
-}
-
-// Names lists a group's members.
-func (o *Object) Names() ([]string, error) {
-	names, err := o.ask(task{Verb: listMembers}, nil)
-	return names.Texts, err
 }
 
 // Member describes a member of a group.
@@ -112,12 +112,6 @@ func (o *Object) Member(name string) (*Object, error) {
 func (o *Object) Follow(reference uint64) (*Object, error) {
 	target, err := o.file.ask(task{Verb: describeObject, Object: Description{Reference: reference}}, nil)
 	return &Object{target.Object, o.file}, err
-}
-
-// Attribute returns an attribute's text. It is empty if the attribute holds anything but one string.
-func (o *Object) Attribute(name string) (text string, found bool, err error) {
-	attribute, err := o.ask(task{Verb: readAttribute, Name: name}, nil)
-	return strings.Join(attribute.Texts, ""), len(attribute.Texts) > 0, err
 }
 
 // Strings reads a dataset of the class String, whose size the caller has found reasonable.

@@ -32,8 +32,6 @@ const (
 	closeFile
 	describeObject
 	findMember
-	listMembers
-	readAttribute
 	readStrings
 	readBlock
 	readChunks
@@ -44,7 +42,7 @@ type task struct {
 	Verb   verb
 	File   source
 	Object Description
-	// Name is a member's or an attribute's.
+	// Name is a member's.
 	Name string
 	// Start and Count give a block.
 	Start, Count []int
@@ -131,10 +129,9 @@ func (r *reader) do(s *session, t task) (a answer) {
 	}
 	switch t.Verb {
 	case findRoot:
-		a.Object.Class = Group
-		s.check(h5.rCreate(&a.Object.Reference, file, "/", 0, -1))
+		a.Object = describeMember(s, t, file, file, "/")
 	case describeObject:
-		a.Object = describe(s, file, t.Object.Reference)
+		a.Object = describe(s, t, file, t.Object.Reference)
 	default:
 		if object := s.follow(file, t.Object.Reference); s.err == nil {
 			a = r.look(s, t, file, object)
@@ -146,16 +143,7 @@ func (r *reader) do(s *session, t task) (a answer) {
 func (r *reader) look(s *session, t task, file, object id) (a answer) {
 	switch t.Verb {
 	case findMember:
-		var reference uint64
-		if s.check(h5.rCreate(&reference, object, t.Name, 0, -1)) >= 0 {
-			a.Object = describe(s, file, reference)
-		}
-	case listMembers:
-		h5.visited = nil
-		s.check(h5.lIterate(object, 0, 0, nil, h5.visitLink, 0))
-		a.Texts = h5.visited
-	case readAttribute:
-		a.Texts = s.attribute(object, t.Name)
+		a.Object = describeMember(s, t, file, object, t.Name)
 	case readStrings:
 		a.Texts = s.strings(object, product(t.Object.Shape))
 	case readBlock:

@@ -9,17 +9,13 @@ import (
 // longestAttribute is far above the class names that attributes are read for.
 const longestAttribute = 1 << 10
 
-// attribute gives no text if there is no such attribute, and an empty one if it holds anything but one string.
-func (s *session) attribute(object id, name string) []string {
-	if s.check(h5.aExists(object, name)) <= 0 {
-		return nil
-	}
+func (s *session) attribute(object id, name string) string {
 	attribute := s.hold(h5.aOpen(object, name, defaults))
 	datatype := s.hold(h5.aGetType(attribute))
 	if h5.tGetClass(datatype) != stringClass || h5.tGetSize(datatype) > longestAttribute || h5.sGetPoints(s.hold(h5.aGetSpace(attribute))) != 1 {
-		return []string{""}
+		return ""
 	}
-	return s.readStrings(datatype, 1, func(into unsafe.Pointer) int32 { return h5.aRead(attribute, datatype, into) })
+	return s.readStrings(datatype, 1, func(into unsafe.Pointer) int32 { return h5.aRead(attribute, datatype, into) })[0]
 }
 
 func (s *session) strings(dataset id, count int) []string {
