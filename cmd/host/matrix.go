@@ -10,6 +10,7 @@ import (
 
 	"github.com/percept-vision/percept/adapters/config"
 	"github.com/percept-vision/percept/adapters/localjobs"
+	"github.com/percept-vision/percept/adapters/room"
 	"github.com/percept-vision/percept/adapters/runfolder"
 	"github.com/percept-vision/percept/adapters/terminal"
 	"github.com/percept-vision/percept/core/experiment"
@@ -59,6 +60,12 @@ func (b *batch) link(results runfolder.Jobs, validator experiment.Validator) (jo
 	matrix.Adopt(b.Jobs)
 	for _, run := range slices.DeleteFunc(slices.Clone(matrix.Runs), matrix.Waits) {
 		if err := runfolder.Unchanged(results.Of(run.Name), validator.Resolved(run)); err != nil {
+			return matrix, err
+		}
+	}
+	left := slices.DeleteFunc(slices.Clone(b.Jobs), func(job experiment.Job) bool { return results.HasFinished(job.Name) })
+	if len(left) > 0 {
+		if err := (room.Room{Folder: string(results), Reused: string(results)}).Afford(validator.Needed(left)); err != nil {
 			return matrix, err
 		}
 	}

@@ -49,5 +49,8 @@ func (v Validator) Needed(jobs []Job) (all ports.Needs) {
 	for _, job := range jobs {
 		all = all.Then(v.needs[job.setting()])
 	}
+	if v.Light { // the runs are on other machines
+		all.MemoryBytes = 0
+	}
 	return all
 }
