@@ -26,14 +26,21 @@ func (s stopper) Start(title string, total int) ports.Task {
 
 func (s stopper) Advance(int) { s.stop() }
 
+// afresh leaves a session as a new process would find it, without compiling it again.
+func afresh(t *testing.T, s *Session, parts ports.Parts) {
+	s.Parts = parts
+	if err := errors.Join(s.Model.Initialise(s.Seed), s.stepper.reset()); err != nil {
+		t.Fatal(err)
+	}
+}
+
 func TestTrainingThatStopsAfterEveryStepEndsAsUnbrokenTrainingDoes(t *testing.T) {
-	compute, plugins := rig.Start(t)
+	s := newSession(t, &painter{paint: itself})
+	s.Schedule = Schedule{Name: Cosine}
+	rig.Must(s.Open(t.Context()))(t)
 	var kept ports.Weights
 	sit := func(ctx context.Context, parts ports.Parts, progress ports.Progress) (results.Training, ports.Weights, error) {
-		s := newSessionOn(t, compute, plugins, &painter{paint: itself})
-		defer s.Close()
-		s.Parts, s.Schedule = parts, Schedule{Name: Cosine}
-		rig.Must(s.Open(t.Context()))(t)
+		afresh(t, s, parts)
 		course, err := s.Run(ctx, Judge{
 			Score: func(ctx context.Context) (results.Score, error) {
 				return results.NewScore([]int{5, 7, 6}[s.stepper.taken/3-1], 10), ctx.Err()
@@ -72,15 +79,10 @@ func (overflowing) Build(_ context.Context, request ports.LossRequest) (graph.Pr
 }
 
 func TestDivergenceIsPlacedAndTheLastGoodWeightsAreKept(t *testing.T) {
-	compute, plugins := rig.Start(t)
-	open := func() *Session {
-		s := newSessionOn(t, compute, plugins, &painter{paint: itself})
-		s.Losses, s.Batch = append(s.Losses, Loss{Name: "overflowing", Plugin: overflowing{}, Weight: 1}), 4
-		rig.Must(s.Open(t.Context()))(t)
-		return s
-	}
+	s := newSession(t, &painter{paint: itself})
+	s.Losses, s.Batch = append(s.Losses, Loss{Name: "overflowing", Plugin: overflowing{}, Weight: 1}), 4
+	rig.Must(s.Open(t.Context()))(t)
 	var want ports.Weights
-	s := open()
 	for step, err := range s.Steps(t.Context()) {
 		if want = rig.Must(s.Model.Weights())(t); rig.Must(step, err)(t).Taken == 4 {
 			break
@@ -88,9 +90,8 @@ func TestDivergenceIsPlacedAndTheLastGoodWeightsAreKept(t *testing.T) {
 	}
 	// With no save it starts again, and with one it goes on from there.
 	for _, savedAt := range []int{0, 2} {
-		s, steps := open(), 0
-		parts := &dueOnce{Parts: partfiles.New(t.TempDir(), 0)}
-		s.Parts = parts
+		parts, steps := &dueOnce{Parts: partfiles.New(t.TempDir(), 0)}, 0
+		afresh(t, s, parts)
 		var got ports.Weights
 		_, err := s.Run(t.Context(), Judge{KeepLastGood: func(weights ports.Weights) (string, error) { got = weights; return "here", nil }},
 			stopper{stop: func() { steps++; parts.due = steps == savedAt }})

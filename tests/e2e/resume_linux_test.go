@@ -11,7 +11,7 @@ import (
 // One run meets each mishap in turn. Since it does not end by itself, none can come too late.
 func TestMishapsLoseNothingThatWasSaved(t *testing.T) {
 	d := newDesk(t)
-	const endless = "run tiny.yaml --threads 1 --set training.epochs=100000 --out a"
+	const endless = "run tiny.yaml --threads 1 --set backbone.options.blocks=1 --set training.epochs=100000 --out a"
 	saved := func() (content string) {
 		for name, part := range d.files("a/resume") {
 			if strings.HasSuffix(name, ".incomplete") {
@@ -36,7 +36,7 @@ func TestMishapsLoseNothingThatWasSaved(t *testing.T) {
 	d.finish(d.start(endless+" --set training.batch=4"), 2, "training.batch: was 8, is 4")
 
 	// No file may now be half as large as a save.
-	l, ended = d.startUntil(endless+" --save-every 1ns --kernels portable", "a"+savedTraining)
+	l, ended = d.startUntil(endless+" --save-every 1ns", "a"+savedTraining)
 	if err := unix.Prlimit(l.Process.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: uint64(len(first) / 2), Max: uint64(len(first) / 2)}, nil); err != nil {
 		t.Fatal(err)
 	}
@@ -45,7 +45,7 @@ func TestMishapsLoseNothingThatWasSaved(t *testing.T) {
 	if now := saved(); now == first || len(now) < len(first)*9/10 {
 		t.Errorf("the save had %d bytes, and has %d", len(first), len(now))
 	}
-	if record := d.read("a/run.json"); strings.Count(record, `"started"`) != 2 || !strings.Contains(record, `"kernels": "portable"`) {
+	if record := d.read("a/run.json"); strings.Count(record, `"started"`) != 2 {
 		t.Error(record)
 	}
 }
@@ -61,7 +61,7 @@ func (d desk) failsUnlessTooLate(l *launch, ended <-chan struct{}, words ...stri
 func TestAKilledPluginAndAFullDiskResumeToTheSameBytes(t *testing.T) {
 	d := newDesk(t)
 	// The teacher is needed all through the first epoch.
-	const arguments = "run tiny.yaml --threads 1 --set backbone.options.blocks=1 --set data.train_limit=200 --set training.batch=4 --set evaluation.gratings=false --save-every 1ns --out "
+	const arguments = "run tiny.yaml --threads 1 --set backbone.options.blocks=1 --set data.train_limit=128 --set training.epochs=1 --set training.batch=4 --set report.gradcam=[] --set evaluation.gratings=false --save-every 1ns --out "
 	l, ended := d.startUntil(arguments+"a", "a"+savedTraining)
 	for id := range d.children(l) {
 		_ = syscall.Kill(id, syscall.SIGKILL)

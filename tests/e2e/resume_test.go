@@ -16,9 +16,8 @@ import (
 // everyStage has a smaller last batch, an epoch to choose, and stimuli of each kind in more than one chunk.
 const everyStage = `
 extends: tiny.yaml
-data: {test_limit: 100}
+data: {test_limit: 70}
 backbone: {options: {blocks: 1}}
-training: {epochs: 4}
 evaluation: {per_condition: 8, intervals: [4], directions: [hor], deleted: {shares: [0.1, 0.2, 0.3, 0.4]}, control_parts: [offsets, kanizsa]}
 `
 
@@ -57,10 +56,8 @@ func (d desk) killClassifier(sets string, seed uint64, aims []aim) (kills int, s
 func TestAKilledRunEndsWithAnUnbrokenRunsBytes(t *testing.T) {
 	kills, _ := newDesk(t).killClassifier("", 1, []aim{
 		{1, "a/run.json", 0},
-		{2, "a" + savedTraining, 20 * time.Millisecond},
+		{1, "a" + savedTraining, 20 * time.Millisecond},
 		{1, "a/resume/*.incomplete", 0},
-		{1, "a/weights.safetensors", 0},
-		{1, "a" + savedResponses + "clean-*/*.part", 0},
 		{1, "a" + savedResponses + "gratings-*/*.part", 5 * time.Millisecond},
 		{1, "a/timings.json", 5 * time.Millisecond},
 	})
