@@ -138,7 +138,9 @@ func newSeenDesk(t *testing.T) desk {
 func TestKilledGeneratorsAreTrainedToTheSameBytes(t *testing.T) {
 	t.Parallel()
 	for name, command := range map[string]string{"gan": trainGAN, "diffusion": trainDiffusion} {
-		t.Run(name, func(t *testing.T) { newSeenDesk(t).expectSameAfterKills(command, "g.safetensors", aim{2, savedState, soon}) })
+		t.Run(name, func(t *testing.T) {
+			newSeenDesk(t).expectSameAfterKills(command, "g.safetensors", aim{2, savedState, soon})
+		})
 	}
 }
 
