@@ -46,13 +46,14 @@ var inputs = map[string][]string{
 		"decode fit --out o --features x.npy --brain @", "decode fit --out o --brain x.npy --features @", "decode predict --out o --model x.decoder --brain @",
 		"decode fit --out o --features x.npy --brain x.npy,labels=@", "reconstruct --generator icnn --layer conv6 --rescale none --out o --features @" + shipped,
 	},
-	"d.npz":        {"decode fit --out o --features x.npy --brain @:x"},
-	"bdata.mat":    {"decode fit --out o --features x.npy --brain @"},
-	"bdata.h5":     {"decode fit --out o --features x.npy --brain @"},
-	"x.decoder":    {"decode predict --out o --brain x.npy --model @"},
-	"results.json": {"report ^ --out o"},
-	"scans.yaml":   {"preprocess @ --out o.h5"},
-	"v1.nii.gz":    {"preprocess scans/scans.yaml --out o.h5 --set mask=../@"},
+	"d.npz":                 {"decode fit --out o --features x.npy --brain @:x"},
+	"bdata.mat":             {"decode fit --out o --features x.npy --brain @"},
+	"bdata.h5":              {"decode fit --out o --features x.npy --brain @"},
+	"x.decoder":             {"decode predict --out o --brain x.npy --model @"},
+	"results.json":          {"report ^ --out o"},
+	"percept-backbone-mine": {"layers mine --plugin @", "plugins test @"},
+	"scans.yaml":            {"preprocess @ --out o.h5"},
+	"v1.nii.gz":             {"preprocess scans/scans.yaml --out o.h5 --set mask=../@"},
 }
 
 // spoilings give a file's content. Without any, the file is missing or is a folder.
@@ -80,6 +81,7 @@ func (d desk) withSoundInputs() desk {
 		d.Fatal(err)
 	}
 	d.write("scans.yaml", []byte("rois: {V1: scans/v1.nii.gz}\nbids: scans\n"))
+	d.write("percept-backbone-mine", picture)
 	d.write("test.lst", []byte("../a.png 0\n"))
 	var array bytes.Buffer
 	_ = arrayfile.WriteNPY(&array, ports.Array{Shape: []int{3, 2}, Values: []float32{1, 2, 3, 5, 8, 13}})
@@ -126,7 +128,7 @@ func TestEveryCommandRefusesAnOutputBelowAFile(t *testing.T) {
 		"run tiny.yaml --out", "features a.png --layer conv6" + shipped + "--out", "predict a.png" + shipped + "--edges", "evaluate --data data" + shipped + "--predictions",
 		"stimuli kanizsa --out", "stimuli illusions --out", "stimuli gratings --data data --out", "decode fit --brain x.npy --features x.npy --out",
 		"decode predict --brain x.npy --model x.decoder --out", "preprocess scans.yaml --out", "generator train --data data" + tinyGenerator + "--out",
-		"measure units --layer final" + shipped + "--out",
+		"measure units --layer final" + shipped + "--out", "init", "status", "cancel",
 	} {
 		d.refuses(fmt.Sprint(i), command+" tiny.yaml/o.h5", "tiny.yaml")
 	}
