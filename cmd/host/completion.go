@@ -30,7 +30,7 @@ func addCompletions(root *cobra.Command) {
 	}
 	byWord := map[string]completion{
 		"CONFIG": yamlFiles, "SCANS.yaml": yamlFiles, "KIND": oneOf(scaffold.Kinds()...), "NAME": oneOf(),
-		"BACKBONE": pluginNames(ports.KindBackbone), "[KIND/]NAME": anyPlugin, "PATH|[KIND/]NAME": orFiles(anyPlugin),
+		"BACKBONE": pluginNames(ports.KindBackbone), "PATH|[KIND/]NAME": anyPlugin,
 	}
 	var visit func(command *cobra.Command)
 	visit = func(command *cobra.Command) {
@@ -104,7 +104,7 @@ func anyPlugin([]string) (words []string, _ cobra.ShellCompDirective) {
 			words = append(words, name, string(kind)+"/"+name)
 		}
 	}
-	return words, cobra.ShellCompDirectiveNoFileComp
+	return words, cobra.ShellCompDirectiveDefault
 }
 
 func configKeys(args []string) (keys []string, _ cobra.ShellCompDirective) {

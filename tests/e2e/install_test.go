@@ -47,7 +47,7 @@ func TestCompletion(t *testing.T) {
 		"run tiny.yaml --set training.ep": "training.epochs= :6",
 		"run study.yaml --set tuning.f":   "tuning.folds= :6",
 		"plugins new de":                  "decoder :4",
-		"plugins describe loss/h":         "loss/hed :4",
+		"plugins describe loss/h":         "loss/hed :0",
 		"plugins test ici":                "icicle :0",
 		"bench ic":                        "icicle icpnet :4",
 		"reconstruct --generator ic":      "icnn :4",
