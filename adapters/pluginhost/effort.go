@@ -33,12 +33,18 @@ func (g *group) effort() (total effort) {
 			jiffies, _ := strconv.Atoi(string(field))
 			total.processor += time.Duration(jiffies) * jiffy
 		}
-		var read, written int64
-		traffic, _ := os.ReadFile(folder + "/io")
-		_, _ = fmt.Sscanf(string(traffic), "rchar: %d\nwchar: %d", &read, &written)
-		total.known, total.bytes = true, total.bytes+read+written
+		counts, _ := os.ReadFile(folder + "/io")
+		total.known, total.bytes = true, total.bytes+bytesMoved(string(counts))
 	}
 	return total
+}
+
+// bytesMoved counts what was fetched from storage too, since that is all that shows of a mapped
+// file, or of one long read before it returns. Weights are loaded in both ways.
+func bytesMoved(counts string) int64 {
+	var read, written, fetched, calls int64
+	_, _ = fmt.Sscanf(counts, "rchar: %d\nwchar: %d\nsyscr: %d\nsyscw: %d\nread_bytes: %d", &read, &written, &calls, &calls, &fetched)
+	return read + written + fetched
 }
 
 // idleSince allows for a runtime's own housekeeping. The sums fall when a process leaves the group.
