@@ -150,7 +150,7 @@ func read(folder string) (compare.Stored, error) {
 		return stored, ports.BadInput("the config in %q is not that of its results", folder)
 	}
 	stored.Config = plan.Jobs[0].Config
-	if run.Training.LossWeights == nil && run.Checkpoint == "" {
+	if run.Training.LossWeights == nil && stored.Config.Trains() {
 		// The first results of this version left these two to the config and the notes.
 		run.Training.LossWeights = stored.Config.LossWeights()
 		if !slices.ContainsFunc(run.Notes, func(note string) bool { return strings.Contains(note, `the folder "`) }) {

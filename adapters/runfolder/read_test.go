@@ -32,6 +32,15 @@ func TestARunOfTheFirstReleaseGetsItsOwnColumn(t *testing.T) {
 	}
 }
 
+func TestAnObserversRunGainsNoLosses(t *testing.T) {
+	folder := t.TempDir()
+	_ = os.WriteFile(filepath.Join(folder, "results.json"), rig.Must(os.ReadFile(firstRelease+"/results.json"))(t), 0o600)
+	_ = os.WriteFile(filepath.Join(folder, configFile), []byte("observer: {name: mine}\ndata: {name: mnist-sample}\n"), 0o600)
+	if weights := rig.Must(read(folder))(t).Run.Training.LossWeights; weights != nil {
+		t.Error(weights)
+	}
+}
+
 func TestWhatIsNoFinishedRunIsNamed(t *testing.T) {
 	scores := string(rig.Must(os.ReadFile(firstRelease + "/results.json"))(t))
 	for want, files := range map[string]map[string]string{
