@@ -236,7 +236,9 @@ func TestAPluginOutlastsTheSignalsOfAJob(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, _ = syscall.Kill(-p.child.group.id, syscall.SIGTERM), syscall.Kill(-p.child.group.id, syscall.SIGINT)
+	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP} {
+		_ = syscall.Kill(-p.child.group.id, signal)
+	}
 	_, err = host.Resolve(t.Context(), ports.KindLoss, "hed", nil)
 	if host.Close(); err != nil || !p.child.cmd.ProcessState.Success() {
 		t.Error(err, p.child.cmd.ProcessState)

@@ -20,7 +20,7 @@ func serveIfAsked(kind, name string, register func(grpc.ServiceRegistrar, *plugi
 	}
 	// Writing to a host that has died must not end the process before it has tidied up.
 	// Slurm sends SIGTERM to all of a job, and the host needs its plugins and its device while it saves.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE, syscall.SIGTERM)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE, syscall.SIGTERM, syscall.SIGHUP)
 	go func() {
 		_, _ = io.Copy(io.Discard, os.Stdin)
 		exit()

@@ -57,6 +57,16 @@ def test_the_wrong_python_is_named(desk: Desk) -> None:
     assert "PERCEPT_PYTHON" in desk.fail("layers --observer model.py", 2)
 
 
+def test_a_script_outlasts_the_signals_of_a_job(desk: Desk) -> None:
+    desk.script(f"""
+        import signal
+        for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+            signal.raise_signal(number)
+        {SERVE}
+    """)
+    assert desk.ask("layers --observer model.py")[0]["shape"] == [12]
+
+
 def wait_until(holds: Callable[[], object]) -> None:
     deadline = time.monotonic() + 120
     while not holds():

@@ -45,7 +45,7 @@ def _meet() -> Host | None:
     faulthandler.enable(all_threads=False)
     # Terminals and schedulers signal every process. The host saves its work, and then ends this one.
     # Unlike SIG_IGN, a handler does not pass on to the programs that the script starts.
-    for number in signal.SIGINT, signal.SIGTERM:
+    for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
         signal.signal(number, lambda *_: None)
     os.register_at_fork(after_in_child=lambda: signal.signal(signal.SIGTERM, signal.SIG_DFL))
 
