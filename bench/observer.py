@@ -63,8 +63,8 @@ def main() -> None:
         native, native_rows = evaluate(args, ["--weights", f"timm/{MODEL}"], Path(scratch, "native.csv"))
         observer = ["--observer", str(script), "--set", f"model=hf-hub:timm/{MODEL}", "--set", "device=cpu"]
         observed, observed_rows = evaluate(args, observer, Path(scratch, "observed.csv"))
-        # The first pass only finds the layers.
-        clock = [float(line) for line in times.read_text().split()][2:]
+        # The first two passes only try the model.
+        clock = [float(line) for line in times.read_text().split()][4:]
 
     pairs = list(zip(native_rows, observed_rows, strict=True))
     same = sum(a["answer"] == b["answer"] for a, b in pairs)

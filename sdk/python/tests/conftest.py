@@ -21,6 +21,12 @@ import numpy as np
 from percept_observer import BadInput, Observer, serve
 """
 
+TINY_RUN = """
+observer: {path: model.py}
+data: {name: mnist-sample, test_limit: 10}
+evaluation: {per_condition: 10, control_parts: [kanizsa]}
+"""
+
 
 @dataclass
 class Desk:

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from conftest import Desk
+from conftest import TINY_RUN, Desk
 
 PROJECTION = '''
 def load(
@@ -100,7 +100,7 @@ def test_an_imagenet_model_answers_in_the_categories(desk: Desk) -> None:
     for category in categories.split():
         (desk.folder / "data" / category).mkdir(parents=True)
         (desk.folder / "data" / category / "one.png").write_bytes((desk.folder / "grey.png").read_bytes())
-    desk.script("serve(Observer(lambda x: 9 * np.eye(1000)[[499] * len(x)], size=16))")
+    desk.script("serve(Observer(lambda x: 9 * np.eye(1000)[[499] * len(x)], size=16, mean=0))")
     desk.ask("evaluate --observer model.py --data data --predictions all.csv")
     assert all(",knife," in row for row in (desk.folder / "all.csv").read_text().splitlines()[1:])
 
@@ -119,3 +119,33 @@ def test_a_faulty_model_is_named(desk: Desk, answer: str, words: str) -> None:
     said = desk.fail("predict --observer model.py grey.png", 1)
     assert "percept: plugin observer/model" in said
     assert words in said
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("lambda x: x - x.mean(0)", "depend on the others in its batch"),
+        ("lambda x: np.ones((len(x), 1000))", "mean=IMAGENET_MEAN"),
+        ("lambda x: x, mean=(123.7, 116.3, 103.5), deviation=58", "divide both by 255"),
+        ("lambda x: x[:, :2, 0, 0], classes={'dog': 1, 'cat': 0}", "in the order of the logits"),
+        ("lambda x: x[:, :2, 0, 0], classes={'dog', 'cat'}", "in the order of the logits"),
+    ],
+)
+def test_a_mistake_that_would_spoil_the_scores_is_refused(desk: Desk, arguments: str, words: str) -> None:
+    desk.script(f"serve(lambda: Observer({arguments}, size=4))")
+    assert words in desk.fail("layers --observer model.py", 2)
+
+
+def test_a_random_model_is_reported(desk: Desk) -> None:
+    desk.script("serve(Observer(lambda x: np.random.normal(size=x.shape), size=4))")
+    assert "answers at random" in desk.fail("layers --observer model.py", 0)
+
+
+def test_a_run_is_held_to_the_weights_that_a_function_reads(desk: Desk) -> None:
+    desk.script("w = np.load('w.npy'); serve(Observer(lambda x: x.reshape(len(x), -1) @ w, size=28, channels=1))")
+    desk.write("run.yaml", TINY_RUN)
+    first, second = np.random.default_rng(1).normal(size=(2, 28 * 28, 10))
+    np.save(desk.folder / "w.npy", first)
+    assert desk.ask("run run.yaml --out run") == desk.ask("run run.yaml --out run")
+    np.save(desk.folder / "w.npy", second)
+    assert "weights" in desk.fail("run run.yaml --out run", 2)

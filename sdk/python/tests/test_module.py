@@ -4,7 +4,7 @@ import runpy
 
 import numpy as np
 import pytest
-from conftest import Desk
+from conftest import TINY_RUN, Desk
 
 torch = pytest.importorskip("torch")
 
@@ -46,3 +46,37 @@ def test_layers_are_the_submodules_outputs(desk: Desk) -> None:
     for layers in wanted, wanted | {"edges_": logits, "logits": logits}:
         for name, values in desk.features(",".join(layers)).items():
             np.testing.assert_allclose(values, layers[name], atol=1e-6, err_msg=name)
+
+
+def test_a_function_calls_its_modules_in_eval_mode(desk: Desk) -> None:
+    desk.script(NETWORK.replace("Observer(network,", "Observer(lambda x: network(torch.from_numpy(x)),"))
+    network = runpy.run_path(str(desk.folder / "model.py"))["network"].eval()
+    with torch.no_grad():
+        logits = network((torch.from_numpy(desk.prepared(8)).contiguous() - 0.5) / 0.25)[1]
+    np.testing.assert_allclose(desk.features("logits")["logits"], logits, atol=1e-6)
+
+
+def test_a_run_is_held_to_the_imported_model(desk: Desk) -> None:
+    network = """
+        import torch
+        class Network(torch.nn.Linear):
+            def forward(self, x):
+                return super().forward(x.flatten(1))
+        torch.manual_seed(1)
+    """
+    desk.write("network.py", network)
+    desk.script("from network import Network; serve(Observer(Network(28 * 28, 10), size=28, channels=1))")
+    desk.write("run.yaml", TINY_RUN)
+    assert desk.ask("run run.yaml --out run") == desk.ask("run run.yaml --out run")
+    desk.write("network.py", network.replace("x.flatten", "1 - x.flatten"))
+    assert "weights" in desk.fail("run run.yaml --out run", 2)
+
+
+def test_an_exported_module_is_served(desk: Desk) -> None:
+    desk.script("""
+        import torch
+        pool = torch.nn.Sequential(torch.nn.AvgPool2d(8), torch.nn.Flatten())
+        exported = torch.export.export(pool, (torch.ones(2, 3, 8, 8),), dynamic_shapes=[{0: torch.export.Dim.AUTO}])
+        serve(Observer(exported.module(), size=8))
+    """)
+    np.testing.assert_allclose(desk.features("logits")["logits"], desk.prepared(8).mean((2, 3)), atol=1e-6)

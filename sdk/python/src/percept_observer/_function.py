@@ -18,15 +18,9 @@ class Function:
     def __init__(self, observer: Observer) -> None:
         self.model = observer.model
         self.mean, self.deviation = (
-            np.resize(np.asarray(each, np.float32), (observer.channels, 1, 1))
+            np.resize(np.asarray(0 if each is None else each, np.float32), (observer.channels, 1, 1))
             for each in (observer.mean, observer.deviation)
         )
-
-    def parameters(self) -> int:
-        return 0
-
-    def digest(self) -> str:
-        return ""
 
     def run(self, levels: Levels, wanted: Collection[str] | None) -> Layers:
         """Takes [N, H, W, C], and gives at least the wanted layers. None wants them all, for their shapes alone."""

@@ -1,11 +1,10 @@
 """Runs a torch.nn.Module on pictures, and takes the outputs of its submodules."""
 
-import hashlib
 import itertools
 from collections.abc import Collection, Mapping
 from contextlib import ExitStack, suppress
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -19,10 +18,9 @@ class _Enough(BaseException):
 
 
 class Module(Function):
-    def __init__(self, observer: Observer, module: torch.nn.Module) -> None:
+    def __init__(self, observer: Observer) -> None:
         super().__init__(observer)
-        self.module = module
-        module.eval()
+        self.module = module = cast(torch.nn.Module, observer.model)
         tensors = itertools.chain(module.parameters(), module.buffers())
         like = next((each for each in tensors if each.is_floating_point()), torch.empty(0))
         self.device, self.dtype = like.device, like.dtype
@@ -32,18 +30,6 @@ class Module(Function):
         }
         # The submodule that gives each layer, as the first pass finds it.
         self.sources: dict[str, str] = {}
-
-    def parameters(self) -> int:
-        return sum(each.numel() for each in self.module.parameters())
-
-    def digest(self) -> str:
-        digest = hashlib.sha256()
-        for name, tensor in self.module.state_dict().items():
-            if isinstance(tensor, torch.Tensor):
-                plain = tensor.dequantize() if tensor.is_quantized else tensor.to_dense()
-                digest.update(name.encode())
-                digest.update(plain.cpu().contiguous().reshape(-1).view(torch.uint8).numpy().data)
-        return digest.hexdigest()
 
     def run(self, levels: Levels, wanted: Collection[str] | None) -> Layers:
         taken: Layers = {}

@@ -1,6 +1,6 @@
 """What a script says of its model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, TypeAlias
 
@@ -30,8 +30,8 @@ class Observer:
     """Percept resizes each picture whole to a square with this side."""
     channels: int = 3
     """1 for grey, or 3 for RGB."""
-    mean: float | Sequence[float] = 0.0
-    """One number, or one for each channel."""
+    mean: float | Sequence[float] | None = None
+    """One number, or one for each channel. None is 0, but a model of ImageNet's 1,000 classes must give it."""
     deviation: float | Sequence[float] = 1.0
     classes: Sequence[object] = ()
     """A name for each logit."""
@@ -49,8 +49,13 @@ class Observer:
             raise BadInput(f"channels must be 1 (grey) or 3 (RGB), not {self.channels!r}")
         if self.batch < 1:
             raise BadInput(f"batch must be at least 1, not {self.batch!r}")
-        if {np.size(self.mean), np.size(self.deviation)} - {1, self.channels} or not np.min(self.deviation) > 0:
+        mean = 0.0 if self.mean is None else self.mean
+        if {np.size(mean), np.size(self.deviation)} - {1, self.channels} or not np.min(self.deviation) > 0:
             raise BadInput(
                 f"mean and deviation must each be one number, or one for each of {self.channels} channels, "
-                f"and the deviation above 0: they are {self.mean} and {self.deviation}"
+                f"and the deviation above 0: they are {mean} and {self.deviation}"
             )
+        if np.max(mean) > 1:
+            raise BadInput(f"mean and deviation are of levels from 0 to 1, unlike {mean}: divide both by 255")
+        if isinstance(self.classes, Mapping | set | frozenset):
+            raise BadInput(f"classes must be a list in the order of the logits, not a {type(self.classes).__name__}")

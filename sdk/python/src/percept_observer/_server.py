@@ -73,8 +73,8 @@ class Plugin:
             "batch": int(observer.batch),
             "layers": [{"name": name, "shape": list(shape)} for name, shape in responder.shapes.items()],
             "classes": [str(name) for name in observer.classes],
-            "parameters": responder.runner.parameters(),
-            "digest": responder.runner.digest(),
+            "parameters": responder.parameters,
+            "digest": responder.digest(),
         }
 
     def respond(self, request: Any) -> Reply:
