@@ -3,6 +3,7 @@ package ports
 import (
 	"errors"
 	"fmt"
+	"syscall"
 )
 
 type inputError struct{ error }
@@ -14,5 +15,7 @@ func BadInput(format string, args ...any) error {
 	return inputError{fmt.Errorf(format, args...)}
 }
 
-// IsBadInput reports whether err comes from BadInput.
-func IsBadInput(err error) bool { return errors.As(err, new(inputError)) }
+// IsBadInput reports whether err comes from BadInput. A full disk never is, whichever write met it.
+func IsBadInput(err error) bool {
+	return errors.As(err, new(inputError)) && !errors.Is(err, syscall.ENOSPC) && !errors.Is(err, syscall.EDQUOT)
+}

@@ -1,14 +1,11 @@
 package runfolder
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/percept-vision/percept/ports"
 )
 
 // Beside asks for the folder in which a command keeps its work on a file, until that is written.
@@ -45,7 +42,7 @@ func (f *Folder) Aside(work func() error) error {
 	err := work()
 	if err == nil || !f.HasSaved() {
 		f.Discard()
-	} else if _, isShortage := errors.AsType[ports.Shortage](err); ports.IsBadInput(err) && !isShortage && !f.began {
+	} else if isMistake(err) && !f.began {
 		return fmt.Errorf("%w\nTo begin afresh, give another --out, or remove %q, which holds a stopped command's work", err, f.Path())
 	}
 	return err

@@ -19,6 +19,7 @@ import (
 	"github.com/percept-vision/percept/adapters/report"
 	"github.com/percept-vision/percept/adapters/tensorboard"
 	"github.com/percept-vision/percept/adapters/wholefile"
+	"github.com/percept-vision/percept/core/study"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -70,6 +71,8 @@ type Folder struct {
 	// noted is when the sitting was last recorded. It is zero until the sitting has changed something.
 	noted   time.Time
 	unsaved error
+	// hasWorked is set once this sitting has stored more than a study's preparation.
+	hasWorked bool
 }
 
 // Open takes a folder that is free or holds a run. Begin finds out whether that is the caller's run.
@@ -136,7 +139,7 @@ func (f *Folder) Store(key string, write func(io.Writer) error) error {
 	}
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	f.unsaved = err
+	f.unsaved, f.hasWorked = err, f.hasWorked || err == nil && !study.IsPreparatory(key)
 	return err
 }
 

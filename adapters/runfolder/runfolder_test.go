@@ -1,6 +1,7 @@
 package runfolder
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 
 	"github.com/percept-vision/percept/adapters/config"
@@ -156,5 +158,30 @@ func TestPiecesOfOneRunShareItsFolder(t *testing.T) {
 	workers.Wait()
 	if stored := rig.Must(readRecord(folder))(t); len(stored.Data) != count || len(stored.Sittings) != count || !PartFinished(folder, "decode/0") || InUse(folder) {
 		t.Errorf("%+v", stored)
+	}
+}
+
+func TestOnlyAMistakeBeforeAnyFitTakesAStudyBack(t *testing.T) {
+	mistake := ports.BadInput("no such voxel")
+	for _, c := range []struct {
+		key    string
+		cause  error
+		isKept bool
+	}{
+		{"prepare", mistake, false},
+		{"extract/1-images", mistake, false},
+		{"network/training", mistake, true},
+		{"decode/S1/conv1", mistake, true},
+		{"prepare", ports.BadInput("cannot write: %w", syscall.ENOSPC), true},
+		{"prepare", ports.BadInput("option: %w", context.Canceled), true},
+	} {
+		request := rig.Must(ForStudy(t.TempDir(), "", nil, nil))(t)
+		expect(t, sit(request, recipe{}, func(f *Folder) error {
+			defer f.With(Watched{}).Abandon(c.cause)
+			return resume.Store(f, c.key, true)
+		}))
+		if PartFinished(request.Path, c.key) != c.isKept || exists(request.Path, recordFile) != c.isKept {
+			t.Error(c, namesIn(t, request.Path))
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package runfolder
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
@@ -102,13 +103,18 @@ func (f StudyFolder) FinishStudy(found study.Results) error {
 }
 
 // Abandon takes back what prepared for a study that this process began, if a mistake ended it before
-// any result. Close then leaves the folder free for the corrected config.
+// anything was trained or fitted. Close then leaves the folder free for the corrected config.
 func (f StudyFolder) Abandon(cause error) {
-	hasResult := slices.ContainsFunc(studyOutputs, func(name string) bool { return holdsFile(f.place(name)) })
-	if _, isShortage := errors.AsType[ports.Shortage](cause); ports.IsBadInput(cause) && !isShortage && f.began && f.isAlone() && !hasResult {
+	hasResult := f.hasWorked || slices.ContainsFunc(studyOutputs, func(name string) bool { return holdsFile(f.place(name)) })
+	if isMistake(cause) && f.began && f.isAlone() && !hasResult {
 		_ = os.RemoveAll(f.place(resumeFolder))
 		_ = os.RemoveAll(f.Extracted(""))
 	}
+}
+
+// isMistake is false for an error that the same command may get past.
+func isMistake(err error) bool {
+	return ports.IsBadInput(err) && !errors.As(err, new(ports.Shortage)) && !errors.Is(err, context.Canceled)
 }
 
 func isStudy(folder string) bool {

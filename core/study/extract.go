@@ -55,7 +55,7 @@ func (e Extraction) Store(ctx context.Context, pictures features.Pictures, name 
 	if err != nil {
 		return stored, err
 	}
-	return stored, resume.Once(e.Archive, "extract/"+name, func() error {
+	return stored, resume.Once(e.Archive, extractionParts+name, func() error {
 		for _, layer := range stored.Layers {
 			if err := e.Archive.Clear(layer.Path); err != nil {
 				return err

@@ -12,6 +12,13 @@ import (
 // Preparation is the first part of any study. It extracts the features, and finds the data sound.
 const Preparation = "prepare"
 
+// IsPreparatory reports whether a part's key is that of work which fits and trains nothing.
+func IsPreparatory(key string) bool {
+	return key == Preparation || strings.HasPrefix(key, extractionParts)
+}
+
+const extractionParts = "extract/"
+
 func tuningPart(subject string) string          { return path.Join("tune", subject) }
 func decodingPart(subject, layer string) string { return path.Join("decode", subject, layer) }
 
