@@ -20,7 +20,7 @@ func (b *batch) asPipeline(ctx context.Context, plugins runfolder.Watched, decod
 	return studyKind[pipeline.Results, pipeline.Forecast]{
 		batch: b, plugins: plugins, config: &config.Config, resolved: config, stages: config.Stages(), version: pipeline.Version,
 		open: func(ctx context.Context, folder runfolder.StudyFolder, isCheck bool) (openStudy[pipeline.Results, pipeline.Forecast], error) {
-			if lab.IsCheck = isCheck; isCheck {
+			if lab.IsCheck, lab.IsFinished = isCheck, folder.Finished(); isCheck {
 				lab.Labelled = b.data.OpenOffline
 			}
 			return lab.Open(ctx, config, folder)

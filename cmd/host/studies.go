@@ -91,13 +91,11 @@ func (k studyKind[R, F]) inStudyFolder(ctx context.Context, out string, parts []
 }
 
 func (k studyKind[R, F]) run(ctx context.Context, out string, parts []string) error {
-	return k.inStudyFolder(ctx, out, parts, func(folder runfolder.StudyFolder) (err error) {
-		var found R
-		if folder.Finished() {
-			err = folder.ReadResults(k.version, &found)
-		} else {
-			found, err = k.work(ctx, folder, len(parts) == 0)
+	return k.inStudyFolder(ctx, out, parts, func(folder runfolder.StudyFolder) error {
+		if folder.Finished() && len(parts) > 0 {
+			return nil
 		}
+		found, err := k.work(ctx, folder, len(parts) == 0)
 		if err != nil || len(parts) > 0 {
 			return err
 		}
@@ -114,10 +112,14 @@ func (k studyKind[R, F]) work(ctx context.Context, folder runfolder.StudyFolder,
 		return found, err
 	}
 	defer opened.Close()
-	if err = folder.Pin(nil); err == nil {
-		err = opened.Work(ctx)
+	if err := folder.Pin(nil); err != nil {
+		return found, err
 	}
-	if err != nil || !gathers {
+	if folder.Finished() {
+		err = folder.ReadResults(k.version, &found)
+		return found, err
+	}
+	if err := opened.Work(ctx); err != nil || !gathers {
 		return found, err
 	}
 	if found, err = opened.Results(ctx); err != nil {

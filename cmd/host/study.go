@@ -20,6 +20,7 @@ func (b *batch) asDecoding(ctx context.Context, plugins runfolder.Watched, lab s
 	return studyKind[study.Results, study.Forecast]{
 		batch: b, plugins: plugins, config: &config, resolved: config, stages: config.Stages(), version: study.Version,
 		open: func(ctx context.Context, folder runfolder.StudyFolder, _ bool) (openStudy[study.Results, study.Forecast], error) {
+			lab.IsFinished = folder.Finished()
 			return b.openDecoding(ctx, lab, config, folder)
 		},
 		finish: runfolder.StudyFolder.FinishStudy, print: b.printer.Study, printForecast: b.printer.StudyForecast,

@@ -103,7 +103,7 @@ func (p *Pipeline) trainNetwork(ctx context.Context) error {
 	if err := p.network.Initialise(p.config.Seed); err != nil || p.lab.IsCheck {
 		return err
 	}
-	if err := reconstruct.PinPictures(ctx, p.archive, "training pictures of the network", p.networkPictures, p.lab.Progress); err != nil {
+	if err := reconstruct.PinPictures(ctx, p.archive, "training pictures of the network", p.networkPictures, p.lab.Progress); err != nil || p.lab.IsFinished {
 		return err
 	}
 	return p.teach(ctx, lessons)

@@ -52,7 +52,7 @@ func (e Extraction) Store(ctx context.Context, pictures features.Pictures, name 
 	}
 	out := e.Archive.Extracted(name)
 	stored, err := features.Describe(ctx, e.Network, e.Layers, pictures, out)
-	if err != nil {
+	if err != nil || e.IsFinished {
 		return stored, err
 	}
 	return stored, resume.Once(e.Archive, extractionParts+name, func() error {

@@ -27,7 +27,9 @@ type Lab struct {
 	KeepPredictions bool
 	// IsSimulated data has no checksums, since another device would round it otherwise.
 	IsSimulated bool
-	Share       Share
+	// IsFinished opens a study only to hold its data to the checksums. Nothing is extracted or trained.
+	IsFinished bool
+	Share      Share
 }
 
 // Archive keeps a study's large files, and what it needs to resume.

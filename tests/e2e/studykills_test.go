@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"regexp"
@@ -14,6 +15,7 @@ import (
 	"github.com/percept-vision/percept/adapters/arrayfile"
 	"github.com/percept-vision/percept/adapters/imagefile"
 	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/tests/rig"
 )
@@ -181,9 +183,7 @@ func TestAStudyIsHeldToItsDataAndRefusedWithoutRoom(t *testing.T) {
 	_ = l.Process.Kill()
 	<-ended
 	d.writeNoise("long-test.npy", 99, 4, 3100)
-	if !d.has("a/results.json") {
-		d.finish(d.start(command), 2, "other data", "features of long for S1")
-	}
+	d.finish(d.start(command), 2, "other data", "features of long for S1")
 
 	d.finish(d.start("check test.yaml --out test.yaml/a"), 2, "cannot write to", "not a directory")
 	d.environment = []string{"SLURM_MEM_PER_NODE=1"}
@@ -192,5 +192,18 @@ func TestAStudyIsHeldToItsDataAndRefusedWithoutRoom(t *testing.T) {
 	}
 	if _, err := os.Stat(d.path("b")); err == nil {
 		t.Error("a refused study left its folder")
+	}
+}
+
+func TestAFinishedStudyIsHeldToItsDataAndNotTouched(t *testing.T) {
+	d := newBarsDesk(t)
+	const command = "run bars.yaml --set likeness.folds=2 --out a"
+	d.run(command)
+	before := d.writeTimes("a/*/*")
+	d.finish(d.start(command), 0, "had finished already")
+	writeBars(d, "rows", func(_ int, _ *picture.Picture, voxels []float32) { voxels[0]++ })
+	d.finish(d.start(command), 2, "other data", "brain data of")
+	if after := d.writeTimes("a/*/*"); !maps.EqualFunc(before, after, time.Time.Equal) {
+		t.Error(before, after)
 	}
 }
