@@ -40,7 +40,7 @@ func draftBeside(path string) string {
 
 func (d *draft) begin(path, folder string, layout ports.FeatureLayout) (err error) {
 	d.path, d.folder, d.layout = path, folder, layout
-	if err = os.MkdirAll(folder, 0o777); err == nil {
+	if err = wholefile.MakeFolder(folder); err == nil {
 		d.lock, err = folderlock.Take(folder)
 	}
 	if err != nil {

@@ -116,7 +116,7 @@ func (w *npyWriter) Commit(ctx context.Context) error {
 	if w.layout.Labels == nil {
 		return w.deliver(array)
 	}
-	if err := os.WriteFile(w.file("labels"), []byte(strings.Join(w.layout.Labels, "\n")+"\n"), 0o666); err != nil {
+	if err := wholefile.WriteBytes(w.file("labels"), []byte(strings.Join(w.layout.Labels, "\n")+"\n")); err != nil {
 		return err
 	}
 	// The labels go first, so that the array is never there without them.

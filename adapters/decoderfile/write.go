@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
-	"os"
 	"path/filepath"
 
 	"github.com/percept-vision/percept/adapters/wholefile"
@@ -45,7 +44,7 @@ func (Files) CreateDecoder(path string, info ports.DecoderInfo) (ports.DecoderWr
 		return nil, err
 	}
 	w := &writer{path: path, left: info.Units()}
-	if err = os.MkdirAll(filepath.Dir(path), 0o777); err == nil {
+	if err = wholefile.MakeFolder(filepath.Dir(path)); err == nil {
 		w.file, err = wholefile.Create(filepath.Clean(path))
 	}
 	if err != nil {

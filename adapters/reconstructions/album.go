@@ -59,5 +59,10 @@ func (a *Album) write(name string, number int, content []byte) error {
 	return os.Rename(pending, filepath.Join(a.path, name))
 }
 
-// Wait returns once all pictures are stored.
-func (a *Album) Wait() error { return a.saving.Wait() }
+// Wait returns once all pictures would outlast a power cut.
+func (a *Album) Wait() error {
+	if err := a.saving.Wait(); err != nil {
+		return err
+	}
+	return wholefile.SyncTree(a.path)
+}

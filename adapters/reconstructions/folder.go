@@ -2,8 +2,10 @@ package reconstructions
 
 import (
 	"encoding/json"
+	"path/filepath"
 
 	"github.com/percept-vision/percept/adapters/newfolder"
+	"github.com/percept-vision/percept/adapters/wholefile"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/reconstruct"
 	"github.com/percept-vision/percept/core/resume"
@@ -73,5 +75,8 @@ func (f *folder) finish(index reconstruct.Index) error {
 	if err != nil {
 		return err
 	}
-	return f.album.write(IndexFile, len(f.labels), append(encoded, '\n'))
+	if err := f.album.write(IndexFile, len(f.labels), append(encoded, '\n')); err != nil {
+		return err
+	}
+	return wholefile.SyncTree(filepath.Join(f.order.Out, IndexFile))
 }

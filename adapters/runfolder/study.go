@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/adapters/report"
+	"github.com/percept-vision/percept/adapters/wholefile"
 	"github.com/percept-vision/percept/core/pipeline"
 	"github.com/percept-vision/percept/core/study"
 	"github.com/percept-vision/percept/core/suggest"
@@ -96,6 +97,9 @@ func (f StudyFolder) Decoded(cell study.Cell, trials study.Trials) string {
 
 // Clear implements study.Archive.
 func (StudyFolder) Clear(path string) error { return os.RemoveAll(path) }
+
+// Sync implements study.Archive.
+func (StudyFolder) Sync(path string) error { return wholefile.SyncTree(path) }
 
 // FinishStudy stores the results.
 func (f StudyFolder) FinishStudy(found study.Results) error {

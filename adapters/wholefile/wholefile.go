@@ -10,6 +10,9 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/percept-vision/percept/ports"
 )
@@ -67,6 +70,41 @@ func syncFolder(path string) {
 		_ = folder.Sync()
 		_ = folder.Close()
 	}
+}
+
+// SyncTree makes a file, or all in a folder that is not hidden, outlast a power cut. It suits many small files, since
+// a file system serves those that wait together in one go. A path with nothing at it is no error.
+func SyncTree(root string) error {
+	const together = 64
+	var files errgroup.Group
+	files.SetLimit(together)
+	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		// Closing a lock's file would release the lock on some systems.
+		isHidden := path != root && strings.HasPrefix(filepath.Base(path), ".")
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			return err
+		case entry.IsDir() && isHidden:
+			return fs.SkipDir
+		case entry.IsDir():
+			syncFolder(path)
+		case entry.Type().IsRegular() && !isHidden:
+			files.Go(func() error { return syncFile(path) })
+		}
+		return nil
+	})
+	syncFolder(filepath.Dir(root))
+	return errors.Join(err, files.Wait())
+}
+
+func syncFile(path string) error {
+	// Windows syncs only what is open for writing.
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
 }
 
 // Suffix ends the name of whatever is still being written.

@@ -57,7 +57,12 @@ func (r *subjectRun) predictFold(ctx context.Context, number int, layers []int) 
 	}
 	defer fit.Close()
 	for _, layer := range left {
-		if err := resume.Once(r.archive, key(layer), func() error { return r.predictLayer(ctx, fit, number, layer) }); err != nil {
+		if err := resume.Once(r.archive, key(layer), func() error {
+			if err := r.predictLayer(ctx, fit, number, layer); err != nil {
+				return err
+			}
+			return r.archive.Sync(r.heldOut(number, layer))
+		}); err != nil {
 			return err
 		}
 		if err := r.archive.Forget(r.underWay(layer, "blocks")); err != nil {

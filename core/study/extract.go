@@ -65,6 +65,9 @@ func (e Extraction) Store(ctx context.Context, pictures features.Pictures, name 
 			return err
 		}
 		_, err := features.Store(ctx, e.Network, e.Layers, pictures, e.Progress, e.Files, out)
+		for i := 0; i < len(stored.Layers) && err == nil; i++ {
+			err = e.Archive.Sync(stored.Layers[i].Path)
+		}
 		return err
 	})
 }

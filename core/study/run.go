@@ -66,7 +66,8 @@ func (r *subjectRun) journal(layer, fold int) *decoding.Journal {
 // finishLayer keeps what work finds, in place of all that earlier tries have left of the layer.
 func (r *subjectRun) finishLayer(layer int, work func() error) error {
 	cell := r.cell(r.sub, 0, layer)
-	for _, file := range []string{r.archive.Decoder(cell), r.archive.Decoded(cell, Single), r.archive.Decoded(cell, Averaged), r.scratchPlace(cell, Single, Decoded)} {
+	files := []string{r.archive.Decoder(cell), r.archive.Decoded(cell, Single), r.archive.Decoded(cell, Averaged), r.scratchPlace(cell, Single, Decoded)}
+	for _, file := range files {
 		if err := r.archive.Clear(filepath.Dir(file)); err != nil {
 			return err
 		}
@@ -74,6 +75,11 @@ func (r *subjectRun) finishLayer(layer int, work func() error) error {
 	r.scored = scored{}
 	if err := work(); err != nil {
 		return err
+	}
+	for _, file := range files {
+		if err := r.archive.Sync(filepath.Dir(file)); err != nil {
+			return err
+		}
 	}
 	if err := resume.Store(r.archive, decodingPart(cell.Subject, cell.Layer), r.scored); err != nil {
 		return err

@@ -46,6 +46,8 @@ type Archive interface {
 	Decoded(cell Cell, trials Trials) string
 	// Clear removes a file or a folder of these, which an earlier try may have left.
 	Clear(path string) error
+	// Sync makes one outlast a power cut, which it must before a part says that it is there.
+	Sync(path string) error
 }
 
 // Study is a config whose data has been opened and found sound.
