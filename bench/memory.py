@@ -84,7 +84,7 @@ def training(program: Path, folder: Path, minutes: int) -> None:
     finally:
         run.send_signal(signal.SIGINT)
         run.wait()
-    print(*(folder / "log").read_text().splitlines()[-4:], sep="\n")
+    print(*[line for line in (folder / "log").read_text().splitlines() if line.startswith("Training")][-1:])
 
 
 def measure(program: Path, folder: Path, arguments: str) -> tuple[float, float, float]:
