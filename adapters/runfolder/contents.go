@@ -16,6 +16,7 @@ import (
 	"github.com/percept-vision/percept/adapters/partfiles"
 	"github.com/percept-vision/percept/adapters/report"
 	"github.com/percept-vision/percept/adapters/room"
+	"github.com/percept-vision/percept/adapters/tensorboard"
 	"github.com/percept-vision/percept/adapters/wholefile"
 	"github.com/percept-vision/percept/ports"
 )
@@ -59,7 +60,7 @@ func makeFolder(path, name string) (_ string, created bool, err error) {
 
 var (
 	ownFiles   = []string{recordFile, configFile, weightsFile, lastGoodFile, timingsFile, report.ResultsFile, report.PageFile, report.DecodingPage}
-	ownFolders = []string{resumeFolder, curvesFolder, samplesFolder}
+	ownFolders = []string{resumeFolder, samplesFolder}
 )
 
 // isOwn reports whether a run could write under a name.
@@ -77,7 +78,8 @@ func checkUsable(path string, subfolders []string) error {
 		return unwritable(path, err)
 	}
 	for _, entry := range entries {
-		if !isOwn(entry.Name(), subfolders) {
+		barsCurves := entry.Name() == curvesFolder && (entry.Type().IsRegular() || tensorboard.Holds(filepath.Join(path, curvesFolder)))
+		if !barsCurves && !isOwn(entry.Name(), subfolders) {
 			continue
 		}
 		if stored, err := readRecord(path); err != nil || stored != nil {

@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -187,7 +188,8 @@ func (f *Folder) Close() {
 		return
 	}
 	if f.began && f.isAlone() && !f.HasSaved() {
-		f.remove(append([]string{curvesFolder}, f.request.Subfolders...)...)
+		f.curves.Remove()
+		f.remove(f.request.Subfolders...)
 	} else if !f.noted.IsZero() {
 		_ = f.noteSitting(0)
 	}
@@ -205,7 +207,7 @@ func (f *Folder) Discard() {
 
 // remove takes the record last, since that is what marks the rest as the run's.
 func (f *Folder) remove(more ...string) {
-	for _, name := range append(more, resumeFolder, configFile, recordFile) {
+	for _, name := range slices.Concat(more, []string{resumeFolder, configFile, recordFile}) {
 		_ = os.RemoveAll(f.place(name))
 	}
 }

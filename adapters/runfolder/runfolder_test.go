@@ -2,6 +2,7 @@ package runfolder
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -60,7 +61,7 @@ func expect(t *testing.T, err error, words ...string) {
 
 func TestFilesThatNoRecordExplainsAreLeftAlone(t *testing.T) {
 	// The first is what a run left that was stopped before there were records.
-	for _, names := range [][]string{{configFile, weightsFile}, {"Scores.CSV"}, {recordFile}, {"resume/cv.pdf"}, {"results.json"}, {"decoders/x"}} {
+	for _, names := range [][]string{{configFile, weightsFile}, {"Scores.CSV"}, {recordFile}, {"resume/cv.pdf"}, {"results.json"}, {"decoders/x"}, {"tensorboard/train/events.out.tfevents.percept"}} {
 		folder := t.TempDir()
 		plant(folder, names...)
 		expect(t, sit(Request{Path: folder, Subfolders: []string{"decoders"}}, recipe{}, storeOne), "never overwritten")
@@ -183,5 +184,20 @@ func TestOnlyAMistakeBeforeAnyFitTakesAStudyBack(t *testing.T) {
 		if PartFinished(request.Path, c.key) != c.isKept || exists(request.Path, recordFile) != c.isKept {
 			t.Error(c, namesIn(t, request.Path))
 		}
+	}
+}
+
+func TestOtherProgramsCurvesNeitherBarARunNorGoWithIt(t *testing.T) {
+	plot := func(f *Folder) error {
+		return errors.Join(f.AddScalars("train", 1, map[string]float64{"loss": 1}), f.AddScalars("final", 1, map[string]float64{"loss": 1}))
+	}
+	folder := t.TempDir()
+	if expect(t, sit(Request{Path: folder}, recipe{}, plot)); len(namesIn(t, folder)) > 0 {
+		t.Error(namesIn(t, folder))
+	}
+	plant(folder, "tensorboard/train/events.out.tfevents.keras")
+	expect(t, sit(Request{Path: folder}, recipe{}, plot))
+	if names := namesIn(t, folder+"/tensorboard/train"); !slices.Equal(names, []string{"events.out.tfevents.keras"}) || exists(folder, "tensorboard/final") {
+		t.Error(names)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
@@ -25,6 +26,12 @@ type Folder struct {
 
 // New makes nothing until a scalar is added.
 func New(path string) *Folder { return &Folder{path: path, files: map[string]*os.File{}} }
+
+// Holds reports whether a folder has any of Percept's series. Other programs' may lie beside them.
+func Holds(path string) bool {
+	found, _ := fs.Glob(os.DirFS(path), "*/"+eventsFile)
+	return len(found) > 0
+}
 
 // AddScalars implements ports.Scalars. A series is a relative path.
 func (f *Folder) AddScalars(series string, step int, values map[string]float64) (err error) {
@@ -87,5 +94,13 @@ func (f *Folder) Close() {
 	for _, file := range f.files {
 		_ = file.Close()
 	}
-	clear(f.files)
+}
+
+// Remove takes back the series that were added to, once they are closed, and the folders that this empties.
+func (f *Folder) Remove() {
+	for _, file := range f.files {
+		for _, path := range []string{file.Name(), filepath.Dir(file.Name()), f.path} {
+			_ = os.Remove(path)
+		}
+	}
 }
