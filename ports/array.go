@@ -1,9 +1,6 @@
 package ports
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // Row returns the values at one index of axis 0, which it shares with the array.
 func (a Array) Row(index int) []float32 {
@@ -13,5 +10,11 @@ func (a Array) Row(index int) []float32 {
 
 // Finite reports whether no value is infinite or NaN.
 func (a Array) Finite() bool {
-	return !slices.ContainsFunc(a.Values, func(value float32) bool { return !(math.Abs(float64(value)) <= math.MaxFloat32) })
+	const exponent = 0xff << 23
+	for _, value := range a.Values {
+		if math.Float32bits(value)&exponent == exponent {
+			return false
+		}
+	}
+	return true
 }

@@ -58,14 +58,7 @@ func (v *Variables) Set(name string, values []float32) error {
 }
 
 // Get downloads a variable.
-func (v *Variables) Get(name string) (ports.Array, error) {
-	node := v.declared[name]
-	if node == nil {
-		return ports.Array{}, fmt.Errorf("there is no variable %q", name)
-	}
-	array := ports.Array{Shape: node.Shape.Clone(), Values: make([]float32, node.Shape.Size())}
-	return array, v.compute.Download(v.variables[name], array.Values)
-}
+func (v *Variables) Get(name string) (ports.Array, error) { return v.Reader().Get(name) }
 
 // eachVariable works on all cores. The largest variables go first, so that none is left to the end.
 func (v *Variables) eachVariable(work func(name string, node *graph.Node) error) error {

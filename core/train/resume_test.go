@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -110,3 +111,18 @@ type dueOnce struct {
 }
 
 func (d *dueOnce) Due() bool { return d.due }
+
+func TestASaveDownloadsIntoOneBuffer(t *testing.T) {
+	s := newSession(t, &painter{paint: itself})
+	reader := s.Model.Reader()
+	for _, name := range s.Model.Names() {
+		rig.Must(reader.Get(name))(t)
+	}
+	var first *float32
+	for _, name := range s.Model.Names() {
+		array := rig.Must(reader.Get(name))(t)
+		if first = cmp.Or(first, &array.Values[0]); first != &array.Values[0] || !reflect.DeepEqual(array, rig.Must(s.Model.Get(name))(t)) {
+			t.Error(name)
+		}
+	}
+}

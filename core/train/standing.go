@@ -47,14 +47,25 @@ func (s *Session) save(at standing) error {
 	} else if at.Best.Score == nil { // the last epoch will be chosen
 		best = nil
 	}
+	reader := s.Model.Reader()
+	finiteVariable := func(name string) (ports.Array, error) {
+		array, err := reader.Get(name)
+		if err == nil && !array.Finite() {
+			err = errNotFinite
+		}
+		return array, err
+	}
+	state := func(name string) (ports.Array, error) {
+		return reader.GetState(s.stepper.state, name, s.stepper.shapes[name])
+	}
 	err := s.Parts.Store(standingKey, func(out io.Writer) error {
 		if err := resume.WriteHead(out, at); err != nil {
 			return err
 		}
-		if err := resume.WriteArrays(out, variables, s.finiteVariable); err != nil {
+		if err := resume.WriteArrays(out, variables, finiteVariable); err != nil {
 			return err
 		}
-		if err := resume.WriteArrays(out, optimizer, s.stepper.getState); err != nil {
+		if err := resume.WriteArrays(out, optimizer, state); err != nil {
 			return err
 		}
 		return resume.WriteArrays(out, best, at.Best.tensors.Tensor)
@@ -63,14 +74,6 @@ func (s *Session) save(at standing) error {
 		return nil // the next step, or the epoch's end, will say so
 	}
 	return err
-}
-
-func (s *Session) finiteVariable(name string) (ports.Array, error) {
-	array, err := s.Model.Get(name)
-	if err == nil && !array.Finite() {
-		err = errNotFinite
-	}
-	return array, err
 }
 
 // restore puts the device as it was at the last save. If there is none, it changes nothing.

@@ -139,10 +139,6 @@ func (s *Stepper) Update(ctx context.Context, given map[string][]float32, rate f
 // stateNames lists the optimiser's variables.
 func (s *Stepper) stateNames() []string { return slices.Sorted(maps.Keys(s.state)) }
 
-func (s *Stepper) getState(name string) (ports.Array, error) {
-	return s.model.GetState(s.state, name, s.shapes[name])
-}
-
 func (s *Stepper) setState(name string, values []float32) error {
 	return s.model.SetState(s.state, name, values)
 }
