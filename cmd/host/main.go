@@ -34,8 +34,8 @@ func execute() int {
 	if !signal.Ignored(syscall.SIGHUP) {
 		signals = append(signals, syscall.SIGHUP)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), signals...)
-	defer stop()
+	// It listens until the end, so that a repeated signal does not take the place of the exit status.
+	ctx, _ := signal.NotifyContext(context.Background(), signals...)
 	// A second Ctrl-C ends the program at once. A scheduler may repeat SIGTERM, which must not cut a save short.
 	context.AfterFunc(ctx, func() { signal.Reset(os.Interrupt) })
 

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -28,7 +29,10 @@ func TestMishapsLoseNothingThatWasSaved(t *testing.T) {
 	for id := range d.children(l) {
 		_ = syscall.Kill(id, syscall.SIGTERM)
 	}
-	_ = l.Process.Signal(syscall.SIGTERM)
+	// A scheduler may repeat it all through the save.
+	for l.Process.Signal(syscall.SIGTERM) == nil {
+		time.Sleep(time.Millisecond)
+	}
 	<-ended
 	d.finish(l, 1, "interrupted", "To go on from what was saved:\n  "+program+" "+endless+" --save-every 1h\n")
 	first := saved()
