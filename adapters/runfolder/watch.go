@@ -40,8 +40,11 @@ func (w Watched) Resolve(ctx context.Context, kind ports.Kind, name string, give
 		if err != nil {
 			return nil, ports.BadInput("option %s: %w", option.Name, err)
 		}
-		// Two files may have one name.
-		w.sums[key], w.read[path] = w.sums[key]+sum, true
+		// Two files may have one name, and the first may be pinned already.
+		for number, stem := 2, key; w.sums[key] != ""; number++ {
+			key = fmt.Sprintf("%s (%d)", stem, number)
+		}
+		w.sums[key], w.read[path] = sum, true
 	}
 	return options, err
 }

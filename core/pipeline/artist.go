@@ -82,6 +82,10 @@ func (p *Pipeline) openArtist(ctx context.Context, label string) (_ *artist, err
 		if err := p.openWeights(a, c.InData(a.Checkpoint)); err != nil {
 			return nil, err
 		}
+		// Only now are all its options known, and the files that they name are pinned with the weights.
+		if _, err := p.studio(nil).Options(ctx, p.request(a, nil)); err != nil {
+			return nil, err
+		}
 		if err := reconstruct.PinWeights(p.archive, "checkpoint of "+label, a.weights); err != nil {
 			return nil, err
 		}
