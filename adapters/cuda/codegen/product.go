@@ -39,7 +39,7 @@ func products(op convolve.Product, step *compile.Step) []Command {
 		p.Pitch[i] = shape[len(shape)-1]
 		if op.Tiled && i != weights {
 			// An image's points lie within each tile, and so within each row. The weights are one tile.
-			own[1], p.Pitch[i] = shape[3], shape[1]*shape[3]
+			own[2], p.Pitch[i] = shape[4], shape[2]*shape[4]
 		}
 		strides = append(strides, own)
 	}

@@ -6,7 +6,7 @@ import "github.com/percept-vision/percept/core/graph"
 type Product struct {
 	graph.MatMul
 	// Tiled means that all three tensors are on the transformed side of Tiles, which no other
-	// operation touches. The transforms magnify rounding, so it must run in full precision.
+	// operation touches: [N, groups, points², rows, columns]. The transforms magnify rounding, so it must run in full precision.
 	Tiled bool
 }
 

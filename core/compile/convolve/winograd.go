@@ -49,12 +49,12 @@ func (c convolution) winograd() factoring {
 		weights = weights.reshape(groups, outputs, taps*taps, pixels.shape()[3]).permute(0, 2, 1, 3)
 	}
 	image, kernel, result := winogradMatrices(taps)
-	depth, products, tiles := pixels.shape()[3], groups*len(image)*len(image), count[0]*count[1]
+	depth, points, tiles := pixels.shape()[3], len(image)*len(image), count[0]*count[1]
 	weights = weights.reshape(groups, taps, taps, outputs*depth)
 	return factoring{
-		image:  Tiles{Matrix: image, Count: count, Padding: padding}.transform(pixels).reshape(c.image[0], products, tiles, depth),
-		kernel: Tiles{Matrix: kernel, Count: [2]int{1, 1}}.transform(weights).reshape(1, products, outputs, depth),
-		result: Tiles{Matrix: result, Count: count}.transform(byGroups(c.result, groups)).reshape(c.image[0], products, tiles, outputs),
+		image:  Tiles{Matrix: image, Count: count, Padding: padding}.transform(pixels).reshape(c.image[0], groups, points, tiles, depth),
+		kernel: Tiles{Matrix: kernel, Count: [2]int{1, 1}}.transform(weights).reshape(1, groups, points, outputs, depth),
+		result: Tiles{Matrix: result, Count: count}.transform(byGroups(c.result, groups)).reshape(c.image[0], groups, points, tiles, outputs),
 		tiled:  true,
 	}
 }
