@@ -3,10 +3,8 @@ package sdk
 import (
 	"cmp"
 	"context"
-	"runtime"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/percept-vision/percept/core/parallel"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 )
@@ -39,20 +37,11 @@ func (t teacher[O]) Label(ctx context.Context, request ports.TeacherRequest) ([]
 // LabelEach makes so many labels on every core at once, and stops at the first error or panic.
 func LabelEach(ctx context.Context, count int, label func(index int) (picture.Picture, error)) ([]picture.Picture, error) {
 	labels := make([]picture.Picture, count)
-	group, ctx := errgroup.WithContext(ctx)
-	workers := runtime.GOMAXPROCS(0)
-	for worker := range workers {
-		group.Go(func() (err error) {
-			mistake := guard(func() {
-				for i := worker; i < len(labels) && err == nil; i += workers {
-					labels[i], err = label(i)
-					err = cmp.Or(err, ctx.Err())
-				}
-			})
-			return cmp.Or(mistake, err)
-		})
-	}
-	if err := group.Wait(); err != nil {
+	err := parallel.Each(ctx, count, func(i int) (err error) {
+		mistake := guard(func() { labels[i], err = label(i) })
+		return cmp.Or(mistake, err)
+	})
+	if err != nil {
 		return nil, err
 	}
 	return labels, nil

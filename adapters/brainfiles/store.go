@@ -6,16 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/percept-vision/percept/adapters/arrayfile"
 	"github.com/percept-vision/percept/adapters/scratch"
+	"github.com/percept-vision/percept/core/parallel"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -190,7 +187,7 @@ func (s *store) Read(ctx context.Context, samples []int, first, count int, into 
 	if err := checkRead(s.layout, samples, first, count, into); err != nil {
 		return err
 	}
-	return inParallel(ctx, len(samples), func(i int) error {
+	return parallel.AtMost(ctx, mostUnpacking, len(samples), func(i int) error {
 		sample, values := samples[i], into[i*count:][:count]
 		if err := s.unpack[sample](); err != nil {
 			return err
@@ -203,22 +200,4 @@ func (s *store) Read(ctx context.Context, samples []int, first, count int, into 
 		}
 		return nil
 	})
-}
-
-// inParallel does some jobs, and returns the error of the earliest that fails.
-func inParallel(ctx context.Context, jobs int, do func(job int) error) error {
-	var group errgroup.Group
-	var next atomic.Int64
-	failures := make([]error, jobs)
-	for range min(runtime.GOMAXPROCS(0), mostUnpacking, jobs) {
-		group.Go(func() error {
-			for job := int(next.Add(1) - 1); job < jobs && ctx.Err() == nil; job = int(next.Add(1) - 1) {
-				if failures[job] = do(job); failures[job] != nil {
-					next.Store(int64(jobs))
-				}
-			}
-			return ctx.Err()
-		})
-	}
-	return cmp.Or(group.Wait(), cmp.Or(failures...))
 }

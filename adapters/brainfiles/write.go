@@ -14,6 +14,7 @@ import (
 	"github.com/percept-vision/percept/adapters/arrayfile"
 	"github.com/percept-vision/percept/adapters/scratch"
 	"github.com/percept-vision/percept/adapters/wholefile"
+	"github.com/percept-vision/percept/core/parallel"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -193,7 +194,7 @@ func (w *storeWriter) WriteUnits(first int, values []float32) (err error) {
 func (w *storeWriter) Commit(ctx context.Context) error {
 	err := errors.Join(ctx.Err(), w.checkWhole())
 	if err == nil && w.rows != nil {
-		err = inParallel(ctx, w.layout.Samples, func(sample int) error {
+		err = parallel.AtMost(ctx, mostUnpacking, w.layout.Samples, func(sample int) error {
 			values := make([]float32, w.layout.Units())
 			if _, err := w.rows.ReadAt(arrayfile.Bytes(values), rowOffset(w.layout, sample, 0)); err != nil {
 				return err

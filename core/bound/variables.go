@@ -3,14 +3,13 @@
 package bound
 
 import (
+	"context"
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/core/parallel"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -64,12 +63,7 @@ func (v *Variables) Get(name string) (ports.Array, error) { return v.Reader().Ge
 func (v *Variables) eachVariable(work func(name string, node *graph.Node) error) error {
 	names := v.Names()
 	slices.SortStableFunc(names, func(a, b string) int { return v.declared[b].Shape.Size() - v.declared[a].Shape.Size() })
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, name := range names {
-		group.Go(func() error { return work(name, v.declared[name]) })
-	}
-	return group.Wait()
+	return parallel.Each(context.Background(), len(names), func(i int) error { return work(names[i], v.declared[names[i]]) })
 }
 
 // Initialise gives every variable its first values.

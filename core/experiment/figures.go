@@ -1,14 +1,11 @@
 package experiment
 
 import (
-	"cmp"
 	"context"
-	"runtime"
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/percept-vision/percept/core/parallel"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/core/stimuli"
@@ -129,18 +126,13 @@ func (l Lab) onAllCores(ctx context.Context, title string, count, worth int, wor
 	task := l.Progress.Start(title, count*worth)
 	defer task.End()
 	var advancing sync.Mutex
-	workers, working := errgroup.WithContext(ctx)
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for index := 0; index < count && working.Err() == nil; index++ {
-		workers.Go(func() error {
-			err := work(index)
-			advancing.Lock()
-			defer advancing.Unlock()
-			task.Advance(worth)
-			return err
-		})
-	}
-	return cmp.Or(workers.Wait(), ctx.Err())
+	return parallel.Each(ctx, count, func(index int) error {
+		err := work(index)
+		advancing.Lock()
+		defer advancing.Unlock()
+		task.Advance(worth)
+		return err
+	})
 }
 
 func countKept(offered, kept ports.Dataset) []results.Kept {

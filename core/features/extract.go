@@ -3,13 +3,11 @@ package features
 
 import (
 	"context"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/percept-vision/percept/core/benchmark"
 	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/core/parallel"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 )
@@ -75,20 +73,14 @@ func batchSize(count int, shapes [][]int) int {
 }
 
 func handOver(outputs map[string]ports.Array, layers, names []string, start int, take Take) error {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for row, name := range names {
-		for i, layer := range layers {
-			group.Go(func() error {
-				values := outputs[layer].Row(row)
-				if !(ports.Array{Values: values}).Finite() {
-					return ports.BadInput("the layer %q is not finite for %q: the weights are damaged, or their training diverged", layer, name)
-				}
-				return take(i, start+row, values)
-			})
+	return parallel.Each(context.Background(), len(names)*len(layers), func(job int) error {
+		row, i := job/len(layers), job%len(layers)
+		values := outputs[layers[i]].Row(row)
+		if !(ports.Array{Values: values}).Finite() {
+			return ports.BadInput("the layer %q is not finite for %q: the weights are damaged, or their training diverged", layers[i], names[row])
 		}
-	}
-	return group.Wait()
+		return take(i, start+row, values)
+	})
 }
 
 // Collect extracts into memory: an array of [pictures, shape...] for each layer.

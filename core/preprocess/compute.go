@@ -2,11 +2,11 @@ package preprocess
 
 import (
 	"context"
-	"runtime"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/percept-vision/percept/core/parallel"
 )
 
 // mostValues bounds the runs that are in memory together, to 2 GiB. One always is.
@@ -20,21 +20,17 @@ func (p Plan) Compute(ctx context.Context, voxels int, take func(first int, samp
 		longest = max(longest, run.Volumes+len(run.trials))
 	}
 	var taking sync.Mutex
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(min(runtime.GOMAXPROCS(0), max(mostValues/(longest*voxels), 1)))
-	for _, run := range p.kept {
-		group.Go(func() error {
-			volumes, err := run.Read(ctx)
-			if err != nil {
-				return err
-			}
-			samples := run.samples(volumes[run.skipped:], p.clip)
-			taking.Lock()
-			defer taking.Unlock()
-			return take(run.firstTrial, samples)
-		})
-	}
-	return group.Wait()
+	return parallel.AtMost(ctx, mostValues/(longest*voxels), len(p.kept), func(i int) error {
+		run := p.kept[i]
+		volumes, err := run.Read(ctx)
+		if err != nil {
+			return err
+		}
+		samples := run.samples(volumes[run.skipped:], p.clip)
+		taking.Lock()
+		defer taking.Unlock()
+		return take(run.firstTrial, samples)
+	})
 }
 
 func (r keptRun) samples(volumes [][]float64, deviations float64) []float64 {

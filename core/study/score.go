@@ -3,13 +3,11 @@ package study
 import (
 	"context"
 	"math"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/percept-vision/percept/core/crossval"
 	"github.com/percept-vision/percept/core/fidelity"
+	"github.com/percept-vision/percept/core/parallel"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -124,19 +122,14 @@ func (t *tally) add(targets ports.Array, predicted []ports.Array, scales []fidel
 	for i, p := range t.pictured {
 		t.truePixels[i] = append(t.truePixels[i], truth.Row(t.shown[p])...)
 	}
-	var scoring errgroup.Group
-	scoring.SetLimit(runtime.GOMAXPROCS(0))
-	for e, entrant := range t.entrants {
-		scoring.Go(func() error {
-			own := crossval.Rows(predicted[e], t.scored)
-			for i, p := range t.pictured {
-				entrant.pixels[i] = append(entrant.pixels[i], own.Row(p)...)
-			}
-			entrant.Add(own, truth, scales)
-			return nil
-		})
-	}
-	_ = scoring.Wait()
+	_ = parallel.Each(context.Background(), len(t.entrants), func(e int) error {
+		entrant, own := t.entrants[e], crossval.Rows(predicted[e], t.scored)
+		for i, p := range t.pictured {
+			entrant.pixels[i] = append(entrant.pixels[i], own.Row(p)...)
+		}
+		entrant.Add(own, truth, scales)
+		return nil
+	})
 }
 
 func (r *subjectRun) addScores(t *tally, layer int, areas []int) {

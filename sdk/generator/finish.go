@@ -1,12 +1,11 @@
 package generator
 
 import (
+	"context"
 	"math"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/percept-vision/percept/core/parallel"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/sdk"
@@ -23,19 +22,14 @@ type Finish func(pixels []uint8, levels []float32)
 // Pictures finishes images [N, H, W, C] on all cores.
 func Pictures(images ports.Array, finish Finish) ([]picture.Picture, error) {
 	pictures := make([]picture.Picture, images.Shape[0])
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range pictures {
-		group.Go(func() error {
-			if !(ports.Array{Values: images.Row(i)}).Finite() {
-				return ports.BadInput("a picture holds NaN or infinity: the features are far larger than those that the generator knows")
-			}
-			pictures[i] = picture.New(images.Shape[2], images.Shape[1], images.Shape[3])
-			finish(pictures[i].Pixels, images.Row(i))
-			return nil
-		})
-	}
-	return pictures, group.Wait()
+	return pictures, parallel.Each(context.Background(), len(pictures), func(i int) error {
+		if !(ports.Array{Values: images.Row(i)}).Finite() {
+			return ports.BadInput("a picture holds NaN or infinity: the features are far larger than those that the generator knows")
+		}
+		pictures[i] = picture.New(images.Shape[2], images.Shape[1], images.Shape[3])
+		finish(pictures[i].Pixels, images.Row(i))
+		return nil
+	})
 }
 
 // Round keeps the levels as they are, within 0 to 255.
