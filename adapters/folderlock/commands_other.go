@@ -5,4 +5,4 @@ package folderlock
 import "golang.org/x/sys/unix"
 
 // These locks belong to the process, which must not ask Held about a folder that it has locked.
-const setLock, getLock = unix.F_SETLK, unix.F_GETLK
+const setLock = unix.F_SETLK

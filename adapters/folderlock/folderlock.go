@@ -100,18 +100,3 @@ func (l *Lock) Release() {
 	}
 	_ = l.file.Close()
 }
-
-// Held reports whether another process has one of some pieces, or with none any part of the folder.
-func Held(folder string, pieces ...string) bool {
-	file, err := os.Open(filepath.Join(folder, File))
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	for _, span := range spans(pieces) {
-		if held(file, span) {
-			return true
-		}
-	}
-	return false
-}

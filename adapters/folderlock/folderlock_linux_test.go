@@ -17,10 +17,10 @@ func TestPiecesExcludeThemselvesAndTheWhole(t *testing.T) {
 		if err == nil {
 			lock.Release()
 		}
-		return errors.Is(err, ErrHeld) && Held(folder, pieces...)
+		return errors.Is(err, ErrHeld)
 	}
 	piece := rig.Must(Take(folder, "a", "b"))(t)
-	if !isRefused() || !isRefused("c", "b") || isRefused("c") || Held(folder, "c") {
+	if !isRefused() || !isRefused("c", "b") || isRefused("c") {
 		t.Error("a piece locks too much or too little")
 	}
 	piece.Release()
@@ -29,7 +29,7 @@ func TestPiecesExcludeThemselvesAndTheWhole(t *testing.T) {
 		t.Error("the whole locks too little")
 	}
 	whole.Release()
-	if left := rig.Must(os.ReadDir(folder))(t); len(left) > 0 || Held(folder) {
+	if left := rig.Must(os.ReadDir(folder))(t); len(left) > 0 {
 		t.Error(left)
 	}
 }
@@ -42,7 +42,8 @@ func TestNoTwoHoldALockThatIsRemovedAndMadeAgain(t *testing.T) {
 		workers.Go(func() {
 			for range 300 {
 				if lock, err := Take(folder); err == nil {
-					if holders.Add(1) > 1 || !Held(folder) {
+					alone := holders.Add(1) == 1
+					if _, err := Take(folder); !alone || !errors.Is(err, ErrHeld) {
 						t.Error("the lock is not one's own")
 					}
 					taken.Add(1)

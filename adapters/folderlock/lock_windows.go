@@ -23,6 +23,3 @@ func lock(file *os.File, s span) error {
 func unlock(file *os.File, s span) error {
 	return windows.UnlockFileEx(windows.Handle(file.Fd()), 0, uint32(s.length), uint32(s.length>>32), s.offset())
 }
-
-// held can only try, and leaves the lock to the file's closing.
-func held(file *os.File, s span) bool { return errors.Is(lock(file, s), ErrHeld) }

@@ -30,9 +30,6 @@ func PartFinished(path, key string) bool {
 	return partfiles.New(filepath.Join(path, resumeFolder), 0).Has(key) || Finished(path)
 }
 
-// InUse reports whether a process is working on one of some pieces, or with none on any of the run.
-func InUse(path string, pieces ...string) bool { return folderlock.Held(path, pieces...) }
-
 // parent holds the folders of runs that name none.
 const parent = "runs"
 

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/percept-vision/percept/adapters/config"
+	"github.com/percept-vision/percept/adapters/folderlock"
 	"github.com/percept-vision/percept/core/resume"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/tests/rig"
@@ -157,9 +158,10 @@ func TestPiecesOfOneRunShareItsFolder(t *testing.T) {
 		})
 	}
 	workers.Wait()
-	if stored := rig.Must(readRecord(folder))(t); len(stored.Data) != count || len(stored.Sittings) != count || !PartFinished(folder, "decode/0") || InUse(folder) {
+	if stored := rig.Must(readRecord(folder))(t); len(stored.Data) != count || len(stored.Sittings) != count || !PartFinished(folder, "decode/0") {
 		t.Errorf("%+v", stored)
 	}
+	rig.Must(folderlock.Take(folder))(t).Release()
 }
 
 func TestOnlyAMistakeBeforeAnyFitTakesAStudyBack(t *testing.T) {
