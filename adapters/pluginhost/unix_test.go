@@ -151,6 +151,10 @@ func TestCloseKillsAStoppedPlugin(t *testing.T) {
 	if err := p.child.cmd.Process.Signal(syscall.SIGSTOP); err != nil {
 		t.Fatal(err)
 	}
+	// Until all its threads have stopped, it could still see its input close.
+	if _, err := syscall.Wait4(p.child.cmd.Process.Pid, nil, syscall.WUNTRACED, nil); err != nil {
+		t.Fatal(err)
+	}
 	if host.Close(); !ended(p.child.cmd.Process.Pid) || logs.FilterMessageSnippet("plugin loss/hed was killed").Len() != 1 {
 		t.Error("the plugin still runs, or was not named:", logs.All())
 	}
