@@ -95,6 +95,9 @@ func (s *setup) describeRun() results.Run {
 		Version: results.Version, Kind: s.config.Kind, Name: s.config.Name, Seed: s.config.Seed,
 		Model: describeModel(s.network), Data: s.counts(), Notes: s.notes, Checkpoint: s.config.Weights, Observer: s.config.Observer.Name,
 	}
+	if s.config.Precision != ports.Float32 {
+		run.Notes = append(run.Notes, fmt.Sprintf("Percept's matrix products ran in %s, which rounds more than float32.", s.config.Precision))
+	}
 	if s.origin != nil {
 		run.Training, run.Data.Train, run.Data.Validation = s.origin.Run.Training, s.origin.Run.Data.Train, s.origin.Run.Data.Validation
 	}

@@ -73,6 +73,9 @@ func TestCUDATrainsAsTheCPUDoesAndRepeats(t *testing.T) {
 	}
 
 	d.run("run brief.yaml --out tf32 --precision tf32")
+	if !strings.Contains(d.read("tf32/report.html"), "products ran in tf32") {
+		t.Error("the report does not give the precision")
+	}
 	if !strings.Contains(d.read("tf32/config.yaml"), "precision: tf32") || !strings.Contains(d.read("tf32/timings.json"), `"precision": "tf32"`) {
 		t.Error("the precision is not recorded")
 	}
