@@ -1,6 +1,14 @@
 package ports
 
-import "math"
+import (
+	"math"
+	"unsafe"
+)
+
+// Bytes is the values' memory, in the machine's byte order.
+func (a Array) Bytes() []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(a.Values))), 4*len(a.Values))
+}
 
 // Row returns the values at one index of axis 0, which it shares with the array.
 func (a Array) Row(index int) []float32 {

@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"github.com/x448/float16"
+
+	"github.com/percept-vision/percept/ports"
 )
 
 // Float is a type that numbers can be read as.
@@ -86,5 +88,5 @@ func view[T number](raw []byte) []T {
 
 // Bytes is the memory of some values, in the machine's byte order.
 func Bytes(values []float32) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 4*len(values))
+	return ports.Array{Values: values}.Bytes()
 }

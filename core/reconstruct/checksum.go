@@ -3,7 +3,6 @@ package reconstruct
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 	"maps"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/percept-vision/percept/core/features"
 	"github.com/percept-vision/percept/core/model"
+	"github.com/percept-vision/percept/core/parallel"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 )
@@ -59,17 +59,16 @@ func PinWeights(ledger ports.Ledger, as string, weights ports.TrainedGenerator) 
 }
 
 func pinArrays(ledger ports.Ledger, as, about string, names []string, get func(name string) (ports.Array, error)) error {
-	const together = 1 << 16
-	sum := sha256.New()
-	_, _ = fmt.Fprintln(sum, about, names)
-	for _, name := range names {
-		array, err := get(name)
-		if err != nil {
-			return err
-		}
-		for values := range slices.Chunk(array.Values, together) {
-			_ = binary.Write(sum, binary.LittleEndian, values)
-		}
+	sums := make([][sha256.Size]byte, len(names))
+	err := parallel.Each(context.Background(), len(names), func(i int) error {
+		array, err := get(names[i])
+		sums[i] = sha256.Sum256(array.Bytes())
+		return err
+	})
+	if err != nil {
+		return err
 	}
+	sum := sha256.New()
+	_, _ = fmt.Fprintln(sum, about, names, sums)
 	return ledger.Pin(map[string]string{as: hex.EncodeToString(sum.Sum(nil))})
 }
