@@ -19,7 +19,7 @@ import caffenet
 from whole import Command, Row, Setting, agree, race, script
 
 BATCH, PICTURES, SIDE = 32, 400, 500
-LAYERS = {"caffenet": "conv1,conv2,conv3,conv4,conv5,fc6,fc7,fc8", "resnet18": "layer3,fc"}
+LAYERS = {"caffenet": "conv1,conv2,conv3,conv4,conv5,fc6,fc7,fc8", "resnet18": "layer3,layer4"}
 
 
 def build(backbone: str) -> nn.Module:
