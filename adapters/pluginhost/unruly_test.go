@@ -265,7 +265,11 @@ func TestOutputAfterTheHandshakeIsLoggedUnlessItFloods(t *testing.T) {
 	if err := use(t.Context(), host, ports.KindTeacher, "noise"); err != nil {
 		t.Fatal(err)
 	}
-	eventually(t, "the noise", func() bool { return logs.FilterMessageSnippet("noisenoise").Len() == 1 })
+	// The plugin's line on standard error comes by another way, and may cut the long one in two.
+	eventually(t, "the noise", func() bool {
+		lines := logs.FilterMessageSnippet("noisenoise").Len()
+		return lines == 1 || lines == 2
+	})
 	wantError(t, use(t.Context(), host, ports.KindTeacher, "flood"), false, "plugin teacher/unruly was stopped: it printed over 64 MiB in a minute\nits log ends:\n  flood")
 	if logs.Len() > 2*shownLines || logs.FilterLevelExact(zap.WarnLevel).Len() == 0 {
 		t.Errorf("%d lines were shown", logs.Len())
