@@ -265,7 +265,7 @@ func TestOutputAfterTheHandshakeIsLoggedUnlessItFloods(t *testing.T) {
 	if err := use(t.Context(), host, ports.KindTeacher, "noise"); err != nil {
 		t.Fatal(err)
 	}
-	// The plugin's line on standard error comes by another way, and may cut the long one in two.
+	// The plugin's first line comes over gRPC, and may cut the long one in two.
 	eventually(t, "the noise", func() bool {
 		lines := logs.FilterMessageSnippet("noisenoise").Len()
 		return lines == 1 || lines == 2
