@@ -72,8 +72,6 @@ type proposal struct {
 	// defaults stand in for the keys that the program which began a run did not have.
 	defaults settings
 	ignored  []string
-	// isUnchecked is set if nothing will go on to compare the data's checksums.
-	isUnchecked bool
 }
 
 func newProposal(resolved any) (p proposal, err error) {
@@ -109,7 +107,6 @@ func Unchanged(path string, resolved any, subfolders ...string) error {
 	if err != nil {
 		return err
 	}
-	given.isUnchecked = Finished(path)
 	given.ignored = append([]string{"precision"}, given.ignored...)
 	return given.checkAgainst(path)
 }
@@ -136,7 +133,7 @@ func (p proposal) differ(folder string, stored *record) error {
 			was = p.defaults[key]
 		}
 		// Pictures are held to their checksums, so a job may copy them to its own node.
-		if key == "data.folder" && len(stored.Data) > 0 && !p.isUnchecked && was != "" && is != "" {
+		if key == "data.folder" && len(stored.Data) > 0 && was != "" && is != "" {
 			continue
 		}
 		if was != is && !slices.Contains(p.ignored, top) {

@@ -91,7 +91,26 @@ func (b *batch) runJobs(results runfolder.Jobs) ([]ports.Job, error) {
 	if err != nil {
 		return nil, err
 	}
+	finished, err := matrix.Finished(results)
+	if err != nil {
+		return nil, err
+	}
+	for _, run := range finished {
+		if err := b.verify(run, results.Of(run.Name)); err != nil {
+			return nil, err
+		}
+	}
 	return matrix.Jobs(b.freeze, b.Resources)
+}
+
+// verify holds a finished run to its data, since no job will.
+func (b *batch) verify(run experiment.Job, path string) error {
+	folder, err := runfolder.Open(runfolder.Request{Path: path})
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	return b.do(run, func(ctx context.Context) error { return b.lab.Verify(ctx, run.Config, b.sources(true), folder) })
 }
 
 func (h *host) showJobs(ctx context.Context, cluster *slurm.Executor, wait bool, submitted *int) error {

@@ -36,8 +36,15 @@ func (k studyKind[R, F]) readyForJobs(ctx context.Context, out string) ([][]stri
 	if err == nil {
 		err = runfolder.Unchanged(out, k.resolved, request.Subfolders...)
 	}
-	if err != nil || runfolder.Finished(out) {
-		return k.stages, err
+	if err != nil {
+		return nil, err
+	}
+	if runfolder.Finished(out) {
+		// No job will hold it to its data.
+		return k.stages, k.inStudyFolder(ctx, out, nil, func(folder runfolder.StudyFolder) error {
+			_, err := k.work(ctx, folder, false)
+			return err
+		})
 	}
 	return k.stages, k.download(ctx, *k.config)
 }

@@ -74,6 +74,15 @@ func (l Lab) Run(ctx context.Context, config Config, from Sources, archive Archi
 	return run, archive.SaveResults(run)
 }
 
+// Verify refuses a finished run whose pictures, weights or plugins have changed since. It compiles no training step.
+func (l Lab) Verify(ctx context.Context, config Config, from Sources, archive Archive) error {
+	s, err := l.outline(ctx, config, from, l.openBeside(from), l.readPictures, l.pin(from, archive))
+	if err == nil {
+		s.close()
+	}
+	return err
+}
+
 // plotScores puts the final scores at the step whose weights they are of.
 func plotScores(scalars ports.Scalars, run results.Run) error {
 	step, values := 0, map[string]float64{"accuracy": run.Clean.Accuracy}

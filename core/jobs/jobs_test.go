@@ -10,6 +10,7 @@ import (
 
 	"github.com/percept-vision/percept/core/experiment"
 	"github.com/percept-vision/percept/ports"
+	"github.com/percept-vision/percept/tests/rig"
 )
 
 // board is an executor and its folder, with each job in a given state.
@@ -94,6 +95,13 @@ func TestRunsWaitForTheWeightsThatTheyRead(t *testing.T) {
 	}
 	if early := m.StandIns(); !early[0].Config.Trains() || !slices.Equal(early[1].Config.Report.Beside, []string{"/out/old"}) {
 		t.Errorf("%+v", early)
+	}
+
+	if finished, err := rig.Must(Link([]experiment.Job{run("old", ""), run("new", "case:old")}, b))(t).Finished(b); err != nil || len(finished) != 1 {
+		t.Errorf("%+v, %v", finished, err)
+	}
+	if _, err := rig.Must(Link([]experiment.Job{run("old", "case:new"), run("new", "")}, b))(t).Finished(b); !ports.IsBadInput(err) {
+		t.Errorf("the scores of weights that are gone gave %v", err)
 	}
 
 	for want, runs := range map[string][]experiment.Job{

@@ -116,6 +116,20 @@ func (m Matrix) Scoring() []experiment.Job {
 	return slices.DeleteFunc(slices.Clone(m.Runs), func(run experiment.Job) bool { return m.awaited[run.Config.Weights].Name == "" })
 }
 
+// Finished lists the runs that have results, and refuses one whose results rest on weights that are now to be trained again.
+func (m Matrix) Finished(places Places) (finished []experiment.Job, err error) {
+	for _, run := range m.Runs {
+		if !places.HasFinished(run.Name) {
+			continue
+		}
+		if needs := m.needs(run); needs != nil {
+			return nil, run.Blame(ports.BadInput("its results are of earlier weights of the run %s, which is to be trained again: remove its folder too", needs[0].Name))
+		}
+		finished = append(finished, run)
+	}
+	return finished, nil
+}
+
 // Adopt takes over what checking has settled in the stand-ins: the layers that each model has.
 func (m Matrix) Adopt(standIns []experiment.Job) {
 	for i, checked := range standIns {

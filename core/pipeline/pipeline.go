@@ -133,6 +133,9 @@ func (l Lab) Open(ctx context.Context, c Config, archive Archive) (_ *Pipeline, 
 		if err := p.simulate(ctx); err != nil {
 			return nil, fmt.Errorf("simulation: %w", err)
 		}
+		if l.IsFinished { // simulated data has no checksums
+			return p, nil
+		}
 	}
 	if err := p.openStudy(ctx); err != nil {
 		return nil, err
@@ -164,7 +167,9 @@ func (p *Pipeline) simulate(ctx context.Context) (err error) {
 		}
 		p.found.Simulation.Backbone, p.found.Notes = subject.Traits().Name, append(p.found.Notes, notes...)
 	}
-	p.scanner, err = c.Scan(ctx, subject, p.config.Seed, p.lab.Files, p.lab.Progress)
+	if !p.lab.IsFinished {
+		p.scanner, err = c.Scan(ctx, subject, p.config.Seed, p.lab.Files, p.lab.Progress)
+	}
 	return err
 }
 

@@ -93,13 +93,18 @@ func TestFiftyKills(t *testing.T) {
 
 const blocksRun = "run blocks.yaml --out a"
 
-func TestAFinishedRunIsHeldToItsConfigAndData(t *testing.T) {
-	d := newDesk(t)
-	for _, folder := range []string{"blocks", "copy"} {
+// writeBlocks writes the config of blocksRun, and its pictures into each of some folders.
+func (d desk) writeBlocks(folders ...string) {
+	for _, folder := range folders {
 		savePictures(d, folder+"/train", rig.Cycle(12))
 		savePictures(d, folder+"/test", rig.Cycle(3))
 	}
 	d.write("blocks.yaml", []byte("data: {folder: blocks}\nbackbone: {name: icpnet, options: {width: 8, size: 32, blocks: 1}}\ntraining: {epochs: 1}\nevaluation: {gratings: false}\n"))
+}
+
+func TestAFinishedRunIsHeldToItsConfigAndData(t *testing.T) {
+	d := newDesk(t)
+	d.writeBlocks("blocks", "copy")
 	first, before := ask[results.Run](d, blocksRun), d.files("a")
 	if again := ask[results.Run](d, blocksRun+" --threads 3 --device cpu --save-every 1h --set data.folder=copy"); again.Clean != first.Clean || again.Training.ChosenEpoch != 1 {
 		t.Errorf("%+v", again)

@@ -39,6 +39,7 @@ func TestOnSlurm(t *testing.T) {
 		"failed and cancelled jobs are submitted again":     failureAndCancelling,
 		"a decoding study is spread over jobs":              spreadStudy,
 		"a cancelled run goes on from what it saved":        cancelledRun,
+		"finished work is held to its data":                 changedData,
 		"a reconstruction is spread over jobs":              spreadReconstruction,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, cluster) })
@@ -168,4 +169,20 @@ func spreadReconstruction(t *testing.T, cluster string) {
 		t.Error(shown)
 	}
 	l.matchesLocal("run r.yaml", "r")
+}
+
+func changedData(t *testing.T, cluster string) {
+	l := onCluster(newNoiseDesk(t), cluster, "home")
+	l.writeBlocks("blocks", "copy")
+	const studyRun = "run test.yaml --out study"
+	for _, command := range []string{blocksRun, studyRun} {
+		l.run(command + " --set executor=local")
+		l.submits(0, command)
+	}
+	l.submits(0, blocksRun+" --set data.folder=copy")
+
+	l.write("blocks/test/top/a.png", []byte(l.read("blocks/test/middle/a.png")))
+	l.finish(l.start(blocksRun), 2, "other data", "test pictures: SHA-256 was")
+	l.writeNoise("long-test.npy", 99, 4, 3100)
+	l.finish(l.start(studyRun), 2, "other data", "features of long for S1")
 }
