@@ -24,6 +24,7 @@ linters:
             - github.com/percept-vision/percept/sdk
             - github.com/percept-vision/percept/ports$
             - github.com/percept-vision/percept/core/graph
+            - github.com/percept-vision/percept/core/parallel
             - github.com/percept-vision/percept/core/picture
             - github.com/percept-vision/percept/adapters/digest
             - github.com/percept-vision/percept/adapters/imagefile

@@ -15,8 +15,9 @@ var Configs embed.FS
 //go:embed go.mod go.sum LICENSE
 //go:embed sdk/*.go sdk/*/*.go ports/*.go ports/wire/*.go ports/wire/wirev1/*.go
 //go:embed core/*/*.go core/*/*/*.go core/paper/scores.tsv
-//go:embed adapters/allotment/*.go adapters/cpu/*.go adapters/cpu/kernels/*.go adapters/cpu/kernels/*.s adapters/digest/*.go
-//go:embed adapters/imagefile/*.go adapters/pluginhost/*.go adapters/pluginhost/*.py adapters/tensors/*.go
+//go:embed adapters/cpu/*.go adapters/cpu/kernels/*.go adapters/cpu/kernels/*.s adapters/digest/*.go
+//go:embed adapters/imagefile/*.go adapters/machine/*.go adapters/pluginhost/*.go adapters/pluginhost/*.py
+//go:embed adapters/tensors/*.go adapters/wholefile/*.go
 //go:embed plugins/teachers/blur/*.go plugins/teachers/thinning/*.go
 var GoSDK embed.FS
 

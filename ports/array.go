@@ -5,6 +5,12 @@ import (
 	"unsafe"
 )
 
+// Array is a tensor in the host's memory.
+type Array struct {
+	Shape  []int
+	Values []float32
+}
+
 // Bytes is the values' memory, in the machine's byte order.
 func (a Array) Bytes() []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(a.Values))), 4*len(a.Values))

@@ -24,17 +24,6 @@ type Compute interface {
 	Compile(ctx context.Context, program graph.Program) (Executable, error)
 }
 
-// Device describes a compute adapter.
-type Device struct {
-	// Name is "cpu" or "cuda".
-	Name string `json:"name"`
-	// Kernels names the instruction set. Results repeat bit for bit on the same one.
-	Kernels string `json:"kernels"`
-	Threads int    `json:"threads"`
-	// Precision is that of matrix products and dense convolutions.
-	Precision Precision `json:"precision"`
-}
-
 // Executable is a compiled program.
 type Executable interface {
 	// Run computes the outputs and updates the variables. After an error, outputs are undefined;

@@ -9,6 +9,17 @@ const (
 	DeviceCUDA = "cuda"
 )
 
+// Device describes a compute adapter.
+type Device struct {
+	// Name is "cpu" or "cuda".
+	Name string `json:"name"`
+	// Kernels names the instruction set. Results repeat bit for bit on the same one.
+	Kernels string `json:"kernels"`
+	Threads int    `json:"threads"`
+	// Precision is that of matrix products and dense convolutions.
+	Precision Precision `json:"precision"`
+}
+
 func (d Device) String() string {
 	if d.Name == DeviceCPU && d.Precision == BFloat16 {
 		return fmt.Sprintf("%s (%s, %s, threads: %d)", d.Name, d.Kernels, d.Precision, d.Threads)

@@ -38,9 +38,3 @@ type Textures struct{ Inside, Outside picture.Picture }
 
 // FigureNote takes the logits of one source in one pair of textures. They last until it returns.
 type FigureNote func(source, textures int, logits []float32) error
-
-// Array is a tensor in the host's memory.
-type Array struct {
-	Shape  []int
-	Values []float32
-}

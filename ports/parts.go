@@ -27,3 +27,13 @@ type Scalars interface {
 	// stored from this step on.
 	AddScalars(series string, step int, values map[string]float64) error
 }
+
+// Workspace is where a command whose outcome lies elsewhere keeps its work until it has finished.
+type Workspace interface {
+	Parts
+	Ledger
+	Scalars
+	Room
+	// Begin comes first. It records the settings, or refuses them if there is work that had others.
+	Begin(settings any) error
+}

@@ -15,3 +15,44 @@ type ComputeUser interface {
 	// plugins, never calls it.
 	UseCompute(device Compute)
 }
+
+// Kind is the port that a plugin implements.
+type Kind string
+
+// The kinds of plugin.
+const (
+	KindBackbone  Kind = "backbone"
+	KindLoss      Kind = "loss"
+	KindTeacher   Kind = "teacher"
+	KindDecoder   Kind = "decoder"
+	KindGenerator Kind = "generator"
+	KindObserver  Kind = "observer"
+)
+
+// Options holds a plugin's settings as a config gives them: numbers, strings, booleans and lists.
+type Options map[string]any
+
+// Manifest is what a plugin says about itself.
+type Manifest struct {
+	Kind    Kind     `json:"kind"`
+	Name    string   `json:"name"`
+	Version string   `json:"version"`
+	Summary string   `json:"summary"`
+	Options []Option `json:"options"`
+	// Computes is set for a ComputeUser.
+	Computes bool `json:"-"`
+	// Build is a digest of a teacher's executable, which the host takes.
+	Build string `json:"-"`
+}
+
+// OptionPath is the type of an option that names a file or a folder.
+const OptionPath = "path"
+
+// Option declares one setting of a plugin.
+type Option struct {
+	Name string `json:"name"`
+	// Type is "int", "float", "bool", "string" or OptionPath.
+	Type    string `json:"type"`
+	Default any    `json:"default"`
+	Help    string `json:"help"`
+}

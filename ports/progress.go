@@ -27,3 +27,18 @@ type Task interface {
 	// End is called once, whether or not the work is complete.
 	End()
 }
+
+// Silent is a Progress that shows nothing.
+type Silent struct{}
+
+// Start implements Progress.
+func (Silent) Start(string, int) Task { return Silent{} }
+
+// Advance implements Task.
+func (Silent) Advance(int) {}
+
+// Status implements Task.
+func (Silent) Status(string) {}
+
+// End implements Task.
+func (Silent) End() {}

@@ -15,11 +15,11 @@ import (
 	"github.com/percept-vision/percept/ports"
 )
 
-// MaxTextBytes is the size of the largest table or sidecar. The confounds of a long run take 20 MB.
-const MaxTextBytes = 256 << 20
+// maxTextBytes is the size of the largest table or sidecar. The confounds of a long run take 20 MB.
+const maxTextBytes = 256 << 20
 
 func readText(path string) (string, error) {
-	text, err := textfile.Read(path, MaxTextBytes)
+	text, err := textfile.Read(path, maxTextBytes)
 	if err != nil {
 		return "", ports.BadInput("cannot read %q: %w", path, err)
 	}
@@ -38,8 +38,6 @@ type row struct {
 	cells []string
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 // readTable takes the first line that has one of the landmarks among its cells as the header, and
 // whatever parts that line as the separator.
 func readTable(path string, landmarks ...string) (*table, error) {
@@ -48,7 +46,7 @@ func readTable(path string, landmarks ...string) (*table, error) {
 		return nil, err
 	}
 	t, separator, number := &table{path: path}, '\t', 0
-	for line := range strings.Lines(lineEnds.Replace(text)) {
+	for line := range strings.Lines(text) {
 		number++
 		if t.names == nil {
 			t.names, separator = header(strings.ToLower(line), landmarks)

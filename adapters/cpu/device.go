@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/percept-vision/percept/adapters/cpu/kernels"
+	"github.com/percept-vision/percept/adapters/machine"
 	"github.com/percept-vision/percept/adapters/tensors"
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/ports"
@@ -67,7 +68,7 @@ func New(options Options) (*Device, error) {
 	if threads == 0 {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	d := &Device{kernels: set, precision: ports.Float32, limit: cmp.Or(options.Memory, MachineMemory()), private: make([]memory, threads)}
+	d := &Device{kernels: set, precision: ports.Float32, limit: cmp.Or(options.Memory, machine.Memory()), private: make([]memory, threads)}
 	if options.Precision == ports.BFloat16 && set.Paired != nil {
 		d.precision = ports.BFloat16
 	}

@@ -2,11 +2,7 @@ package cpu
 
 import (
 	"fmt"
-	"math"
 
-	"github.com/KimMachineGun/automemlimit/memlimit"
-
-	"github.com/percept-vision/percept/adapters/allotment"
 	"github.com/percept-vision/percept/adapters/cpu/kernels"
 )
 
@@ -36,20 +32,6 @@ func (m *memory) release() {
 		m.unmap()
 	}
 	*m = memory{}
-}
-
-// MachineMemory is the least of the limits that can be learnt.
-func MachineMemory() int64 {
-	least := uint64(math.MaxInt64)
-	for _, ask := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup} {
-		if limit, err := ask(); err == nil {
-			least = min(least, limit)
-		}
-	}
-	if allotted := allotment.Memory(); allotted > 0 {
-		return min(int64(least), allotted)
-	}
-	return int64(least)
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

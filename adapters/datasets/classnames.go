@@ -67,11 +67,11 @@ func lines(path string) (names []string, err error) {
 	if extension := strings.ToLower(filepath.Ext(path)); slices.Contains([]string{".json", ".yaml", ".yml"}, extension) {
 		return nil, ports.BadInput("%q is not plain text: give a file with one class a line", path)
 	}
-	text, err := textfile.Read(path, MaxListBytes)
+	text, err := textfile.Read(path, maxListBytes)
 	if err != nil {
 		return nil, ports.BadInput("cannot read the classes %q: %w", path, err)
 	}
-	names = strings.Split(lineEnds.Replace(text), "\n")
+	names = strings.Split(text, "\n")
 	return slices.DeleteFunc(names, func(name string) bool { return strings.TrimSpace(name) == "" }), nil
 }
 
@@ -88,7 +88,7 @@ func OrderedClasses(nameOrFolder string) []string {
 	}
 	if lists, _ := findLists(nameOrFolder); len(lists.splits) > 0 || lists.hasGratings() {
 		var exported manifest
-		text, _ := textfile.Read(filepath.Join(nameOrFolder, manifestFile), MaxListBytes)
+		text, _ := textfile.Read(filepath.Join(nameOrFolder, manifestFile), maxListBytes)
 		_ = json.Unmarshal([]byte(text), &exported)
 		return publishedClasses(func(n named) bool { return n.about.Name == exported.Data })
 	}

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/google/renameio/v2/maybe"
+	"github.com/percept-vision/percept/adapters/wholefile"
 )
 
 const (
@@ -20,8 +20,8 @@ const (
 )
 
 // fetch reads one published file from the cache, and downloads it first if it is absent or damaged.
-func (n named) fetch(ctx context.Context, request Request, part split, kind content) (idxFile, error) {
-	cache, err := request.cache()
+func (n named) fetch(ctx context.Context, q query, part split, kind content) (idxFile, error) {
+	cache, err := q.cache()
 	if err != nil {
 		return idxFile{}, n.unavailable(err)
 	}
@@ -35,8 +35,8 @@ func (n named) fetch(ctx context.Context, request Request, part split, kind cont
 	}
 	var failures error
 	for _, mirror := range n.mirrors {
-		if request.Downloading != nil {
-			request.Downloading(mirror + name)
+		if q.Downloading != nil {
+			q.Downloading(mirror + name)
 		}
 		packed, err := download(ctx, mirror+name, kind, digest)
 		if ctx.Err() != nil {
@@ -46,7 +46,7 @@ func (n named) fetch(ctx context.Context, request Request, part split, kind cont
 			failures = errors.Join(failures, err)
 			continue
 		}
-		if err := maybe.WriteFile(path, packed, 0o666); err != nil {
+		if err := wholefile.WriteBytes(path, packed); err != nil {
 			return idxFile{}, n.unavailable(err)
 		}
 		return readIDX(path, kind)
@@ -59,9 +59,9 @@ func (n named) unavailable(cause error) error {
 		"into a folder, and give that folder as the data", n.about.Name, cause, publishedName(train, images))
 }
 
-func (r Request) cache() (string, error) {
-	if r.Cache != "" {
-		return r.Cache, nil
+func (q query) cache() (string, error) {
+	if q.Cache != "" {
+		return q.Cache, nil
 	}
 	usersCache, err := os.UserCacheDir()
 	return filepath.Join(usersCache, "percept", "datasets"), err

@@ -44,7 +44,7 @@ func expectEmptyCache(t *testing.T, cache string) {
 
 func TestDownloadsHappenOnceAndMendTheCache(t *testing.T) {
 	n, downloads := mirrored(t, http.NotFound, serve(zipped(servedLabels))), 0
-	request := Request{Cache: t.TempDir(), Downloading: func(string) { downloads++ }}
+	request := query{Cache: t.TempDir(), Downloading: func(string) { downloads++ }}
 	fetch := func(wantDownloads int) string {
 		t.Helper()
 		file, err := n.fetch(t.Context(), request, test, labels)
@@ -61,7 +61,7 @@ func TestDownloadsHappenOnceAndMendTheCache(t *testing.T) {
 func TestFailedDownloadsSayWhyAndLeaveNothing(t *testing.T) {
 	hangUp := func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
 	n, cache := mirrored(t, http.NotFound, hangUp, serve(zipped(idx("\x01\x03", 2))), serve(zipped(servedLabels)[:20])), t.TempDir()
-	_, err := n.fetch(t.Context(), Request{Cache: cache}, test, labels)
+	_, err := n.fetch(t.Context(), query{Cache: cache}, test, labels)
 	for _, want := range []string{"status 404", n.mirrors[1], "SHA-256", "cut off", "into a folder"} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -79,7 +79,7 @@ func TestADownloadCanBeCancelled(t *testing.T) {
 		cancel()
 		<-r.Context().Done()
 	}), t.TempDir()
-	if _, err := n.fetch(ctx, Request{Cache: cache}, test, labels); !errors.Is(err, context.Canceled) {
+	if _, err := n.fetch(ctx, query{Cache: cache}, test, labels); !errors.Is(err, context.Canceled) {
 		t.Error(err)
 	}
 	expectEmptyCache(t, cache)

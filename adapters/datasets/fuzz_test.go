@@ -32,7 +32,7 @@ func FuzzIDX(f *testing.F) {
 		folder := t.TempDir()
 		fuzzing.Save(t, folder, publishedName(test, images), pictures)
 		fuzzing.Save(t, folder, publishedName(test, labels), numbers)
-		source, err := OpenTest(t.Context(), Request{Folder: folder}, nil)
+		source, err := openTest(t.Context(), query{Folder: folder}, nil)
 		if fuzzing.Refused(t, err, "-ubyte.gz") {
 			return
 		}

@@ -27,10 +27,10 @@ type gratingLayout struct {
 	exported manifest
 }
 
-// OpenGratings opens ready-made gratings, with their labels matched to a model's classes. The
-// folder holds one subfolder a condition, or is one of these, or is their list file.
+// Gratings implements ports.StimulusFolders.
+// The folder holds one subfolder a condition, or is one of these, or is their list file.
 // Without a list, each condition has one subfolder a class.
-func OpenGratings(ctx context.Context, folder string, classes []string) (ports.StoredGratings, error) {
+func (Library) Gratings(ctx context.Context, folder string, classes []string) (ports.StoredGratings, error) {
 	place, only := filepath.Clean(folder), ""
 	if isCondition(filepath.Base(place)) {
 		place, only = filepath.Dir(place), filepath.Base(place)
@@ -117,7 +117,7 @@ func listedLayout(file string) (gratingLayout, error) {
 
 // readManifest takes what only an export can tell, such as the classes' names and the offset.
 func (l *gratingLayout) readManifest(file string) error {
-	text, err := textfile.Read(file, MaxListBytes)
+	text, err := textfile.Read(file, maxListBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}

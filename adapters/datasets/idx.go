@@ -18,8 +18,8 @@ import (
 	"github.com/percept-vision/percept/ports"
 )
 
-// MaxIDXBytes is the most that one IDX file may hold, once unzipped.
-const MaxIDXBytes = 1 << 30
+// maxIDXBytes is the most that one IDX file may hold, once unzipped.
+const maxIDXBytes = 1 << 30
 
 // trustedIDXBytes is the most that is allocated on a header's word alone.
 const trustedIDXBytes = 64 << 20
@@ -111,8 +111,8 @@ func parseIDXHeader(stream io.Reader, kind content) (shape []int, size int64, er
 	}
 	size = 1
 	for _, length := range lengths {
-		if size *= int64(length); size == 0 || size > MaxIDXBytes {
-			return nil, 0, fmt.Errorf("its header gives the shape %v, and the limit is 1 byte to %d GiB", lengths, MaxIDXBytes>>30)
+		if size *= int64(length); size == 0 || size > maxIDXBytes {
+			return nil, 0, fmt.Errorf("its header gives the shape %v, and the limit is 1 byte to %d GiB", lengths, maxIDXBytes>>30)
 		}
 		shape = append(shape, int(length))
 	}

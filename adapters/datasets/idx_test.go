@@ -29,7 +29,7 @@ func TestIDXFilesAsPeopleHaveThem(t *testing.T) {
 			name, content = change(name, content)
 			files[name] = content
 		}
-		source, err := Open(t.Context(), Request{Folder: folderOf(t, files)})
+		source, err := openBoth(t.Context(), query{Folder: folderOf(t, files)})
 		if err != nil {
 			t.Fatal(variant, err)
 		}
@@ -53,33 +53,33 @@ func TestBadIDXFilesAreNamed(t *testing.T) {
 	} {
 		files := tinyIDX()
 		files[name] = c[0]
-		_, err := Open(t.Context(), Request{Folder: folderOf(t, files)})
+		_, err := openBoth(t.Context(), query{Folder: folderOf(t, files)})
 		expectBadInput(t, err, name, c[1])
 	}
 	files := tinyIDX()
-	_, err := Open(t.Context(), Request{Name: "mnist", Folder: folderOf(t, files)})
+	_, err := openBoth(t.Context(), query{Name: "mnist", Folder: folderOf(t, files)})
 	expectBadInput(t, err, "is not MNIST's file")
 	files["t10k-labels-idx1-ubyte"] = idx("\x07", 1)
-	_, err = Open(t.Context(), Request{Folder: folderOf(t, files)})
+	_, err = openBoth(t.Context(), query{Folder: folderOf(t, files)})
 	expectBadInput(t, err, `class "7"`)
 	delete(files, name)
-	_, err = Open(t.Context(), Request{Folder: folderOf(t, files)})
+	_, err = openBoth(t.Context(), query{Folder: folderOf(t, files)})
 	expectBadInput(t, err, "lacks "+name)
-	_, err = Open(t.Context(), Request{Folder: folderOf(t, map[string]string{"MNIST/raw/" + name: "", "FashionMNIST/raw/" + name: ""})})
+	_, err = openBoth(t.Context(), query{Folder: folderOf(t, map[string]string{"MNIST/raw/" + name: "", "FashionMNIST/raw/" + name: ""})})
 	expectBadInput(t, err, "two data sets")
 }
 
 func TestBadRequests(t *testing.T) {
-	for cause, request := range map[string]Request{
+	for cause, request := range map[string]query{
 		"no data": {}, `did you mean "mnist"`: {Name: "minst"}, "built in": {Name: sampleName, Folder: "a"}, "no such file": {Folder: "absent"},
 	} {
-		_, err := Open(t.Context(), request)
+		_, err := openBoth(t.Context(), request)
 		expectBadInput(t, err, cause)
 	}
 }
 
 func TestSample(t *testing.T) {
-	source, err := Open(t.Context(), Request{Name: "mnist-sample"})
+	source, err := openBoth(t.Context(), query{Name: "mnist-sample"})
 	if err != nil || source.Train.Len() != 10_000 || source.Test.Len() != 1_000 || !source.MNIST || len(source.Test.Classes()) != 10 {
 		t.Fatalf("got %+v, %v", source, err)
 	}
@@ -95,19 +95,19 @@ func TestRealMNISTIsRecognisedAndBeginsWithTheSample(t *testing.T) {
 	if folder == "" {
 		t.Skip("set PERCEPT_MNIST to a folder with MNIST's four files")
 	}
-	whole, err := Open(t.Context(), Request{Folder: folder})
+	whole, err := openBoth(t.Context(), query{Folder: folder})
 	if err != nil || whole.Name != "MNIST" || !whole.MNIST || whole.Mean != 0.1307 || whole.Train.Len() != 60_000 {
 		t.Fatalf("got %+v, %v", whole, err)
 	}
-	part, _ := Open(t.Context(), Request{Name: "mnist-sample"})
+	part, _ := openBoth(t.Context(), query{Name: "mnist-sample"})
 	if !strings.HasPrefix(contents(t, whole.Train), contents(t, part.Train)) || !strings.HasPrefix(contents(t, whole.Test), contents(t, part.Test)) {
 		t.Error("the sample is not the start of MNIST")
 	}
 	reversed := slices.Clone(whole.Test.Classes())
 	slices.Reverse(reversed)
-	if source, err := OpenTest(t.Context(), Request{Name: "mnist", Folder: folder}, reversed); err != nil || source.Test.Label(0) != 9-7 {
+	if source, err := openTest(t.Context(), query{Name: "mnist", Folder: folder}, reversed); err != nil || source.Test.Label(0) != 9-7 {
 		t.Errorf("labels were not matched by name: %v", err)
 	}
-	_, err = Open(t.Context(), Request{Name: "fashion-mnist", Folder: folder})
+	_, err = openBoth(t.Context(), query{Name: "fashion-mnist", Folder: folder})
 	expectBadInput(t, err, "is not Fashion-MNIST's file")
 }

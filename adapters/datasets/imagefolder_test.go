@@ -17,7 +17,7 @@ func dot(level byte) string {
 }
 
 func TestImageFoldersAreOrderedAsTorchvisionOrdersThem(t *testing.T) {
-	source, err := Open(t.Context(), Request{Folder: folderOf(t, map[string]string{
+	source, err := openBoth(t.Context(), query{Folder: folderOf(t, map[string]string{
 		"Train/10/1.png": dot('a'), "Train/2/10.PNG": dot('b'), "Train/2/9.png": dot('c'), "Train/2/0/deep.png": dot('d'),
 		"Train/Zebra/1.png": dot('e'), "Train/ant/1.png": dot('f'),
 		"Train/ant/._1.png": "", "Train/ant/Thumbs.db": "", "Train/.ipynb_checkpoints/1.png": "", "Train/__MACOSX/1.png": "", "Train/notes.txt": "",
@@ -36,12 +36,12 @@ func TestImageFoldersAreOrderedAsTorchvisionOrdersThem(t *testing.T) {
 }
 
 func TestAFolderOfClassesIsMatchedToAModel(t *testing.T) {
-	request := Request{Folder: folderOf(t, map[string]string{"T-shirt_top/1.png": dot('a'), "train/1.png": dot('b')})}
-	source, err := OpenTest(t.Context(), request, []string{"train", "car", "T-shirt/top"})
+	request := query{Folder: folderOf(t, map[string]string{"T-shirt_top/1.png": dot('a'), "train/1.png": dot('b')})}
+	source, err := openTest(t.Context(), request, []string{"train", "car", "T-shirt/top"})
 	if err != nil || contents(t, source.Test) != "T-shirt/top:a train:b" {
 		t.Errorf("got %+v, %v", source, err)
 	}
-	_, err = OpenTest(t.Context(), request, []string{"train"})
+	_, err = openTest(t.Context(), request, []string{"train"})
 	expectBadInput(t, err, `class "T-shirt_top"`, "the model")
 }
 
@@ -50,12 +50,12 @@ func TestBadImageFoldersAreNamed(t *testing.T) {
 		"test/dog/1.png": `class "dog"`, "train/dog/notes.txt": "fill it or remove it",
 		"train/cat/2.HEIC": "convert it", "testing/cat/1.png": "keep one",
 	} {
-		_, err := Open(t.Context(), Request{Folder: folderOf(t, map[string]string{"train/cat/1.png": "", "test/cat/1.png": "", extra: ""})})
+		_, err := openBoth(t.Context(), query{Folder: folderOf(t, map[string]string{"train/cat/1.png": "", "test/cat/1.png": "", extra: ""})})
 		expectBadInput(t, err, cause)
 	}
-	_, err := Open(t.Context(), Request{Folder: folderOf(t, map[string]string{"cat/1.png": ""})})
+	_, err := openBoth(t.Context(), query{Folder: folderOf(t, map[string]string{"cat/1.png": ""})})
 	expectBadInput(t, err, "train and test")
-	_, err = OpenTest(t.Context(), Request{Folder: folderOf(t, map[string]string{"1.png": ""})}, nil)
+	_, err = openTest(t.Context(), query{Folder: folderOf(t, map[string]string{"1.png": ""})}, nil)
 	expectBadInput(t, err, "one subfolder a class")
 }
 
@@ -64,13 +64,13 @@ func TestPicturesAreReadLateAndThroughLinks(t *testing.T) {
 	if err := os.Symlink("cat", filepath.Join(folder, "dog")); err != nil {
 		t.Skip(err)
 	}
-	source, err := OpenTest(t.Context(), Request{Folder: folder}, classes)
+	source, err := openTest(t.Context(), query{Folder: folder}, classes)
 	if err != nil || source.Test.Len() != 2 {
 		t.Fatalf("got %+v, %v", source, err)
 	}
 	_, err = source.Test.Picture(1)
 	expectBadInput(t, err, filepath.Join("dog", "1.png"))
 	_ = os.Symlink(".", filepath.Join(folder, "cat", "loop"))
-	_, err = OpenTest(t.Context(), Request{Folder: folder}, classes)
+	_, err = openTest(t.Context(), query{Folder: folder}, classes)
 	expectBadInput(t, err, "leads back")
 }

@@ -21,8 +21,8 @@ import (
 
 // The limits of a list file. ImageNet's training list has 44 MB, and ImageNet-21k has 21,841 classes.
 const (
-	MaxListBytes = 256 << 20
-	MaxLabel     = 99_999
+	maxListBytes = 256 << 20
+	maxLabel     = 99_999
 )
 
 // openList opens the pictures that a list file names, each with its label.
@@ -45,7 +45,7 @@ func beside(file, listed string) string {
 
 // readList gives a set that cannot yet load its pictures, and their paths with forward slashes.
 func readList(file string) (*set, []string, error) {
-	text, err := textfile.Read(file, MaxListBytes)
+	text, err := textfile.Read(file, maxListBytes)
 	var paths, labels []string
 	if err == nil {
 		paths, labels, err = parseList(text)
@@ -75,13 +75,12 @@ var (
 	listEntry = regexp.MustCompile(`^(.+\.[[:alpha:]][[:alnum:]]{1,3})(?:["']?[\s\p{Z},;|]+["']?(.*))?$`)
 	// className is neither a faulty number nor several columns.
 	className = regexp.MustCompile(`^\pL[^\p{Cc},;|]*$`)
-	lineEnds  = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
 // parseList passes over empty lines, comments, and headings above the first picture.
 func parseList(text string) (paths, labels []string, err error) {
 	number := 0
-	for line := range strings.Lines(lineEnds.Replace(text)) {
+	for line := range strings.Lines(text) {
 		number++
 		line = strings.TrimFunc(line, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;|"'`, r) })
 		listed, label, err := parseEntry(line)
@@ -118,10 +117,10 @@ func parseEntry(line string) (listed, label string, err error) {
 		return "", "", fmt.Errorf("that is not a %s picture", imagefile.Formats)
 	case !isImage:
 		return "", "", err
-	case notNumber == nil && value >= 0 && value <= MaxLabel && value == math.Trunc(value):
+	case notNumber == nil && value >= 0 && value <= maxLabel && value == math.Trunc(value):
 		return listed, strconv.Itoa(int(value)), nil
 	case notNumber != nil && className.MatchString(label):
 		return listed, label, nil
 	}
-	return "", "", fmt.Errorf("the path must be followed by one label: a whole number from 0 to %d, or a name that starts with a letter", MaxLabel)
+	return "", "", fmt.Errorf("the path must be followed by one label: a whole number from 0 to %d, or a name that starts with a letter", maxLabel)
 }

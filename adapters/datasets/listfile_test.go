@@ -32,7 +32,7 @@ func TestAListReadsTheSameHoweverItWasSaved(t *testing.T) {
 		".\\test\\a.png\t1.0e+01\n  test\\my b, 2.PNG ;  02\n",
 	} {
 		folder := folderOf(t, map[string]string{"Test.LST": text, "test/a.png": letter('a'), "test/my b, 2.PNG": letter('b')})
-		data := rig.Must(OpenTest(t.Context(), Request{Folder: folder}, nil))(t).Test
+		data := rig.Must(openTest(t.Context(), query{Folder: folder}, nil))(t).Test
 		if got := contents(t, data); got != "10:a 2:b" || data.Label(0) != 10 || data.Name(1) != "test/my b, 2.PNG" {
 			t.Errorf("%q gives %s, named %q", text, got, data.Name(1))
 		}
@@ -57,7 +57,7 @@ func TestAFaultyListNamesItsLine(t *testing.T) {
 		"a.pgm 1\nb.png 1":        "cannot be read",
 		"nothing but a heading\n": "no pictures",
 	} {
-		source, err := OpenTest(t.Context(), Request{Folder: filepath.Join(folderOf(t, map[string]string{"mine.txt": text}), "mine.txt")}, nil)
+		source, err := openTest(t.Context(), query{Folder: filepath.Join(folderOf(t, map[string]string{"mine.txt": text}), "mine.txt")}, nil)
 		if err == nil {
 			_, err = source.Test.Picture(0)
 		}
@@ -77,42 +77,42 @@ func authorsFashion() map[string]string {
 
 func TestTheAuthorsFoldersLoadAsTheyAre(t *testing.T) {
 	folder := folderOf(t, authorsFashion())
-	source := rig.Must(Open(t.Context(), Request{Folder: folder}))(t)
+	source := rig.Must(openBoth(t.Context(), query{Folder: folder}))(t)
 	if train, test := contents(t, source.Train), contents(t, source.Test); train != "1:a 0:b" || test != "0:c 1:d" || source.GratingFolder != folder {
 		t.Error(train, test, source.GratingFolder)
 	}
 	for _, place := range []string{folder, filepath.Join(folder, "AG_test_8916.lst")} {
-		stored := rig.Must(OpenGratings(t.Context(), place, []string{"Top", "Bag"}))(t)
+		stored := rig.Must(Library{}.Gratings(t.Context(), place, []string{"Top", "Bag"}))(t)
 		if len(stored.Conditions) != 2 || contents(t, stored.Conditions["ag_i6_ul"]) != "Top:h Bag:i" || stored.Conditions["ag_i4_hor"].Name(1) != "7.png" {
 			t.Errorf("%s: %+v", place, stored)
 		}
 	}
 	// A model of class folders has its classes sorted as text.
-	if data := rig.Must(OpenTest(t.Context(), Request{Folder: folder}, []string{"0", "10", "1"}))(t).Test; data.Label(1) != 2 {
+	if data := rig.Must(openTest(t.Context(), query{Folder: folder}, []string{"0", "10", "1"}))(t).Test; data.Label(1) != 2 {
 		t.Error(contents(t, data))
 	}
 	files := authorsFashion()
 	delete(files, "ag/ag_i6_ul/7.png")
-	_, err := OpenGratings(t.Context(), folderOf(t, files), nil)
+	_, err := Library{}.Gratings(t.Context(), folderOf(t, files), nil)
 	expectBadInput(t, err, filepath.Join("ag_i6_ul", "7.png"))
 }
 
 func TestGratingsMayHaveClassFoldersInPlaceOfAList(t *testing.T) {
 	folder := folderOf(t, map[string]string{"ag_i4_hor/cat/1.png": letter('a'), "AG_I8_UR/cat/1.png": letter('b')})
-	if source := rig.Must(OpenTest(t.Context(), Request{Folder: folder}, nil))(t); source.Test != nil || source.GratingFolder != folder {
+	if source := rig.Must(openTest(t.Context(), query{Folder: folder}, nil))(t); source.Test != nil || source.GratingFolder != folder {
 		t.Errorf("%+v", source)
 	}
-	stored := rig.Must(OpenGratings(t.Context(), filepath.Join(folder, "AG_I8_UR"), model.Numbered(1000)))(t)
+	stored := rig.Must(Library{}.Gratings(t.Context(), filepath.Join(folder, "AG_I8_UR"), model.Numbered(1000)))(t)
 	if data := stored.Conditions["ag_i8_ur"]; len(stored.Conditions) != 1 || contents(t, data) != "cat:b" || len(data.Classes()) != 16 {
 		t.Errorf("%+v", stored)
 	}
-	_, err := OpenGratings(t.Context(), folderOf(t, map[string]string{"ag_i4_hor/1.png": letter('a')}), nil)
+	_, err := Library{}.Gratings(t.Context(), folderOf(t, map[string]string{"ag_i4_hor/1.png": letter('a')}), nil)
 	expectBadInput(t, err, "no labels")
 }
 
 func TestNumbersAreNotTakenForFashionsClassesInAnotherOrder(t *testing.T) {
 	open := func(label string, classes []string) (ports.StoredGratings, error) {
-		return OpenGratings(t.Context(), folderOf(t, map[string]string{"AG_test_8916.lst": "ag_i4_hor/0.png\t" + label, "ag_i4_hor/0.png": letter('a')}), classes)
+		return Library{}.Gratings(t.Context(), folderOf(t, map[string]string{"AG_test_8916.lst": "ag_i4_hor/0.png\t" + label, "ag_i4_hor/0.png": letter('a')}), classes)
 	}
 	classes := namedClasses("fashion-mnist")
 	sorted := slices.Sorted(slices.Values(classes))
@@ -126,17 +126,17 @@ func TestNumbersAreNotTakenForFashionsClassesInAnotherOrder(t *testing.T) {
 }
 
 func TestMasksAreMatchedByName(t *testing.T) {
-	pictures := rig.Must(OpenTest(t.Context(), Request{Folder: folderOf(t, map[string]string{
+	pictures := rig.Must(openTest(t.Context(), query{Folder: folderOf(t, map[string]string{
 		"cat/1.png": letter('a'), "cat/2.png": letter('b'), "dog/1.png": letter('c'), "dog/Rex.png": letter('d'),
 	})}, nil))(t).Test
-	masks, indices, err := OpenMasks(t.Context(), folderOf(t, map[string]string{"dog/001.tif": letter('x'), "rex.png": letter('y'), "other.png": letter('z')}), pictures)
+	masks, indices, err := Library{}.Masks(t.Context(), folderOf(t, map[string]string{"dog/001.tif": letter('x'), "rex.png": letter('y'), "other.png": letter('z')}), pictures)
 	if err != nil || !slices.Equal(indices, []int{2, 3}) || contents(t, masks) != "dog:x dog:y" {
 		t.Error(indices, err)
 	}
 	for words, files := range map[string]map[string]string{
 		`either "cat/1.png" or "dog/1.png"`: {"1.png": ""}, "keep one": {"rex.png": "", "rex.jpg": ""}, `would be "cat/1.png"`: {"mask_1.png": ""},
 	} {
-		_, _, err := OpenMasks(t.Context(), folderOf(t, files), pictures)
+		_, _, err := Library{}.Masks(t.Context(), folderOf(t, files), pictures)
 		expectBadInput(t, err, words)
 	}
 }
@@ -145,10 +145,10 @@ func TestMasksCountedFromOneAreRefused(t *testing.T) {
 	for _, names := range [][]string{{"0", "1", "2"}, {"test/00.png", "test/01.png", "test/02.png"}} {
 		pictures := &set{labels: make([]int32, len(names)), name: func(index int) string { return names[index] }}
 		files := map[string]string{"1.png": "", "2.png": "", "3.png": ""}
-		_, _, err := OpenMasks(t.Context(), folderOf(t, files), pictures)
+		_, _, err := Library{}.Masks(t.Context(), folderOf(t, files), pictures)
 		expectBadInput(t, err, "counted from 1")
 		files["000.png"] = ""
-		if _, indices, err := OpenMasks(t.Context(), folderOf(t, files), pictures); err != nil || len(indices) != len(names) {
+		if _, indices, err := (Library{}).Masks(t.Context(), folderOf(t, files), pictures); err != nil || len(indices) != len(names) {
 			t.Error(indices, err)
 		}
 	}
@@ -165,7 +165,7 @@ func TestExportedPicturesNeverShareAFile(t *testing.T) {
 func TestAnExportsLabelsHaveItsOwnNames(t *testing.T) {
 	open := func(about string) (ports.StoredGratings, error) {
 		files := map[string]string{"test-1-ag.lst": "ag_i4_hor/0.png 1", "ag_i4_hor/0.png": letter('a'), "stimuli.json": about}
-		return OpenGratings(t.Context(), folderOf(t, files), []string{"Top", "Bag"})
+		return Library{}.Gratings(t.Context(), folderOf(t, files), []string{"Top", "Bag"})
 	}
 	for about, want := range map[string]string{`{"version": 1, "classes": ["Bag", "Top"]}`: "Top:a", `{"version": 1, "classes": ["0", "1"]}`: "Bag:a"} {
 		if got := contents(t, rig.Must(open(about))(t).Conditions["ag_i4_hor"]); got != want {

@@ -12,9 +12,9 @@ import (
 	"github.com/percept-vision/percept/ports"
 )
 
-// OpenMasks implements ports.StimulusFolders. A picture's mask has its path within the folder or,
+// Masks implements ports.StimulusFolders. A picture's mask has its path within the folder or,
 // failing that, the longest end of that path. A mask in a subfolder also serves a bare name.
-func OpenMasks(ctx context.Context, folder string, data ports.Dataset) (ports.Dataset, []int, error) {
+func (Library) Masks(ctx context.Context, folder string, data ports.Dataset) (ports.Dataset, []int, error) {
 	paths, err := appendImages(ctx, nil, folder, nil)
 	if err != nil {
 		return nil, nil, err

@@ -3,13 +3,15 @@ package datasets
 import (
 	"embed"
 	"path"
+
+	"github.com/percept-vision/percept/core/experiment"
 )
 
 // named is a data set that is known by name.
 type named struct {
 	name string
-	// about is its Source, less the pictures.
-	about   Source
+	// about has no pictures.
+	about   experiment.Data
 	classes []string
 	// mirrors are tried in order. They and the folder's name are torchvision's.
 	mirrors     []string
@@ -21,7 +23,7 @@ type named struct {
 var published = []named{
 	{
 		name:        "mnist",
-		about:       Source{Name: "MNIST", Mean: 0.1307, Deviation: 0.3081, MNIST: true},
+		about:       experiment.Data{Name: "MNIST", Mean: 0.1307, Deviation: 0.3081, MNIST: true},
 		mirrors:     []string{"https://ossci-datasets.s3.amazonaws.com/mnist/", "http://yann.lecun.com/exdb/mnist/"},
 		torchvision: "MNIST",
 		digests: map[split][2]string{
@@ -31,7 +33,7 @@ var published = []named{
 	},
 	{
 		name:        "fashion-mnist",
-		about:       Source{Name: "Fashion-MNIST", Mean: 0.2910, Deviation: 0.3126, Fashion: true},
+		about:       experiment.Data{Name: "Fashion-MNIST", Mean: 0.2910, Deviation: 0.3126, Fashion: true},
 		classes:     []string{"T-shirt/top", "Trouser", "Pullover", "Dress", "Coat", "Sandal", "Shirt", "Sneaker", "Bag", "Ankle boot"},
 		mirrors:     []string{"http://fashion-mnist.s3-website.eu-central-1.amazonaws.com/"},
 		torchvision: "FashionMNIST",
@@ -79,3 +81,6 @@ func (n named) digest(part split, kind content) string {
 	}
 	return n.digests[part][1]
 }
+
+// publishedSizes holds for MNIST and for Fashion-MNIST.
+var publishedSizes = map[split]int{train: 60_000, test: 10_000}

@@ -6,26 +6,24 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/percept-vision/percept/core/experiment"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 )
 
-// publishedSizes holds for MNIST and for Fashion-MNIST.
-var publishedSizes = map[split]int{train: 60_000, test: 10_000}
-
-// OpenOffline is Open without downloads. For a published set that is not here yet, it reports a
+// openOffline is openBoth without downloads. For a published set that is not here yet, it reports a
 // stand-in: the built-in digits, repeated to that set's size, which serve only for timing.
-func OpenOffline(ctx context.Context, request Request) (source Source, standIn bool, err error) {
+func openOffline(ctx context.Context, q query) (source experiment.Data, standIn bool, err error) {
 	offline, stop := context.WithCancel(ctx)
 	defer stop()
-	request.Downloading = func(string) { standIn = true; stop() }
-	if source, err = Open(offline, request); !standIn || !errors.Is(err, context.Canceled) {
+	q.Downloading = func(string) { standIn = true; stop() }
+	if source, err = openBoth(offline, q); !standIn || !errors.Is(err, context.Canceled) {
 		return source, false, err
 	}
-	known := published[slices.IndexFunc(published, func(n named) bool { return n.name == request.Name })]
+	known := published[slices.IndexFunc(published, func(n named) bool { return n.name == q.Name })]
 	source, sets, err := openIDX(known, readSample, []split{train, test})
 	if err != nil {
-		return Source{}, false, err
+		return experiment.Data{}, false, err
 	}
 	source.Train, source.Test = repeated{sets[train], publishedSizes[train]}, repeated{sets[test], publishedSizes[test]}
 	return source, true, ctx.Err()

@@ -1,5 +1,3 @@
-// Package datasets opens labelled pictures: sets known by name, IDX files, folders of images and list
-// files. It also opens masks, and reads and writes ready-made gratings.
 package datasets
 
 import (
@@ -9,12 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/percept-vision/percept/core/experiment"
 	"github.com/percept-vision/percept/core/suggest"
 	"github.com/percept-vision/percept/ports"
 )
 
-// Request says where the data is. It needs a Name, a Folder or both.
-type Request struct {
+// query says where the data is. It needs a Name, a Folder or both.
+type query struct {
 	// Name is one of Names. Without a Folder, the set is built in or downloaded.
 	Name string
 	// Folder holds IDX files or pictures. With a Name, it must hold that set's published files.
@@ -25,36 +24,21 @@ type Request struct {
 	Downloading func(url string)
 }
 
-// Source is an opened data set. Train and Test have the same classes.
-type Source struct {
-	// Name is for readers: a published set's title, or else the folder's own name.
-	Name        string
-	Train, Test ports.Dataset
-	// Mean and Deviation are the set's customary ones, for every channel. Without any, both are 0.
-	Mean, Deviation float64
-	// MNIST is set for MNIST's digits, the only ones to which published grating scores apply.
-	MNIST bool
-	// Fashion is set for Fashion-MNIST.
-	Fashion bool
-	// GratingFolder is set if there are ready-made gratings, for OpenGratings.
-	GratingFolder string
-}
-
-// Open gives a training set and a test set.
-func Open(ctx context.Context, request Request) (Source, error) {
-	source, sets, err := open(ctx, request, test, train)
+// openBoth gives a training set and a test set.
+func openBoth(ctx context.Context, q query) (experiment.Data, error) {
+	source, sets, err := open(ctx, q, test, train)
 	if err != nil {
-		return Source{}, err
+		return experiment.Data{}, err
 	}
 	source.Train, source.Test = sets[train], sets[test]
 	return source, sets[test].relabel(sets[train].classes, "the training set")
 }
 
-// OpenTest gives a test set alone, with its labels matched by name to a model's classes. Besides all
-// that Open takes, the folder may simply have one subfolder a class, or be a list file. If it has
+// openTest gives a test set alone, with its labels matched by name to a model's classes. Besides all
+// that openBoth takes, the folder may simply have one subfolder a class, or be a list file. If it has
 // only ready-made gratings, Test is nil. Without classes, the set keeps its own.
-func OpenTest(ctx context.Context, request Request, classes []string) (Source, error) {
-	source, sets, err := open(ctx, request, test)
+func openTest(ctx context.Context, q query, classes []string) (experiment.Data, error) {
+	source, sets, err := open(ctx, q, test)
 	if err != nil || sets[test] == nil {
 		return source, err
 	}
@@ -62,36 +46,36 @@ func OpenTest(ctx context.Context, request Request, classes []string) (Source, e
 	return source, sets[test].matchModel(classes)
 }
 
-func open(ctx context.Context, request Request, parts ...split) (Source, map[split]*set, error) {
-	known := slices.IndexFunc(published, func(n named) bool { return n.name == request.Name })
+func open(ctx context.Context, q query, parts ...split) (experiment.Data, map[split]*set, error) {
+	known := slices.IndexFunc(published, func(n named) bool { return n.name == q.Name })
 	switch {
-	case request.Name == "" && request.Folder == "":
-		return Source{}, nil, ports.BadInput("no data is given: give a folder, or one of %s", strings.Join(Names(), ", "))
-	case request.Name == "":
-		return openFolder(ctx, request.Folder, parts)
-	case request.Name == sampleName && request.Folder != "":
-		return Source{}, nil, ports.BadInput("%s is built in: give either that name or the folder %q", sampleName, request.Folder)
-	case request.Name == sampleName:
+	case q.Name == "" && q.Folder == "":
+		return experiment.Data{}, nil, ports.BadInput("no data is given: give a folder, or one of %s", strings.Join(Names(), ", "))
+	case q.Name == "":
+		return openFolder(ctx, q.Folder, parts)
+	case q.Name == sampleName && q.Folder != "":
+		return experiment.Data{}, nil, ports.BadInput("%s is built in: give either that name or the folder %q", sampleName, q.Folder)
+	case q.Name == sampleName:
 		return openIDX(sample(), readSample, parts)
 	case known < 0:
-		return Source{}, nil, suggest.Unknown("data set", request.Name, Names())
-	case request.Folder != "":
-		return openCopy(published[known], request.Folder, parts)
+		return experiment.Data{}, nil, suggest.Unknown("data set", q.Name, Names())
+	case q.Folder != "":
+		return openCopy(published[known], q.Folder, parts)
 	}
 	return openIDX(published[known], func(part split, kind content) (idxFile, error) {
-		return published[known].fetch(ctx, request, part, kind)
+		return published[known].fetch(ctx, q, part, kind)
 	}, parts)
 }
 
 // openCopy reads a published set from a folder. MNIST and Fashion-MNIST have the same file names,
 // so only the content tells them apart.
-func openCopy(want named, folder string, parts []split) (Source, map[split]*set, error) {
+func openCopy(want named, folder string, parts []split) (experiment.Data, map[split]*set, error) {
 	if _, _, err := list(folder); err != nil {
-		return Source{}, nil, err
+		return experiment.Data{}, nil, err
 	}
 	found, err := findIDX(folder, []named{want})
 	if err != nil {
-		return Source{}, nil, err
+		return experiment.Data{}, nil, err
 	}
 	if found == nil {
 		found = &idxFolder{path: folder}
@@ -108,21 +92,21 @@ func openCopy(want named, folder string, parts []split) (Source, map[split]*set,
 
 var errNoSplit = errors.New("needs the subfolders train and test, each with one subfolder a class, or train.lst and test.lst, or IDX files")
 
-func openFolder(ctx context.Context, folder string, parts []split) (Source, map[split]*set, error) {
+func openFolder(ctx context.Context, folder string, parts []split) (experiment.Data, map[split]*set, error) {
 	absolute, err := filepath.Abs(folder)
 	if err != nil {
-		return Source{}, nil, err
+		return experiment.Data{}, nil, err
 	}
-	source := Source{Name: filepath.Base(absolute)}
+	source := experiment.Data{Name: filepath.Base(absolute)}
 	if found, err := findIDX(folder, published); err != nil {
-		return Source{}, nil, err
+		return experiment.Data{}, nil, err
 	} else if found != nil {
 		return openIDX(named{about: source}, found.read, parts)
 	}
 
 	lists, err := findLists(folder)
 	if err != nil {
-		return Source{}, nil, err
+		return experiment.Data{}, nil, err
 	}
 	if lists.hasGratings() {
 		source.GratingFolder = folder
@@ -131,7 +115,7 @@ func openFolder(ctx context.Context, folder string, parts []split) (Source, map[
 	if !slices.ContainsFunc(parts, func(part split) bool { return places[part] != "" }) {
 		if openSplit = openImageFolder; lists.isFolder {
 			if places, err = splitFolders(folder); err != nil {
-				return Source{}, nil, err
+				return experiment.Data{}, nil, err
 			}
 		}
 	}
@@ -145,10 +129,10 @@ func openFolder(ctx context.Context, folder string, parts []split) (Source, map[
 	sets := map[split]*set{}
 	for _, part := range parts {
 		if places[part] == "" {
-			return Source{}, nil, ports.BadInput("%q %w", folder, errNoSplit)
+			return experiment.Data{}, nil, ports.BadInput("%q %w", folder, errNoSplit)
 		}
 		if sets[part], err = openSplit(ctx, places[part]); err != nil {
-			return Source{}, nil, err
+			return experiment.Data{}, nil, err
 		}
 	}
 	if sets[train] != nil && lists.splits[train] == "" {
@@ -158,16 +142,16 @@ func openFolder(ctx context.Context, folder string, parts []split) (Source, map[
 }
 
 // openIDX describes the files as a published set if they are one, and else as assumed.
-func openIDX(assumed named, read func(split, content) (idxFile, error), parts []split) (Source, map[split]*set, error) {
+func openIDX(assumed named, read func(split, content) (idxFile, error), parts []split) (experiment.Data, map[split]*set, error) {
 	pairs := map[split]idxPair{}
 	for _, part := range parts {
 		var pair idxPair
 		var err error
 		if pair.labels, err = read(part, labels); err != nil {
-			return Source{}, nil, err
+			return experiment.Data{}, nil, err
 		}
 		if pair.images, err = read(part, images); err != nil {
-			return Source{}, nil, err
+			return experiment.Data{}, nil, err
 		}
 		pairs[part] = pair
 	}
@@ -180,7 +164,7 @@ func openIDX(assumed named, read func(split, content) (idxFile, error), parts []
 	for _, part := range parts {
 		var err error
 		if sets[part], err = pairs[part].set(assumed.classes); err != nil {
-			return Source{}, nil, err
+			return experiment.Data{}, nil, err
 		}
 	}
 	return assumed.about, sets, nil

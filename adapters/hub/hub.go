@@ -99,18 +99,11 @@ func (r *Repository) fetch(ctx context.Context, file string, limit int64) error 
 			return fmt.Errorf("%s does not answer as a hub does, with the commit of a file", r.endpoint)
 		}
 		r.commit = described.commit
-		if err := store(r.reference(), func(to io.Writer) error { _, err := io.WriteString(to, r.commit); return err }); err != nil {
+		if err := wholefile.Put(r.reference(), func(to io.Writer) error { _, err := io.WriteString(to, r.commit); return err }); err != nil {
 			return err
 		}
 	}
-	return store(r.path(file), func(to io.Writer) error {
+	return wholefile.Put(r.path(file), func(to io.Writer) error {
 		return r.download(ctx, r.name+"/resolve/"+r.commit+"/"+file, described.digest, limit, to)
 	})
-}
-
-func store(path string, fill func(io.Writer) error) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	return wholefile.Write(path, fill)
 }

@@ -1,4 +1,4 @@
-// Package illusionfiles saves the illusion stimuli, and finds their reconstructions in a tree of folders.
+// Package illusionfiles saves Kanizsa figures and the illusion stimuli, and finds the latter's reconstructions in a tree of folders.
 package illusionfiles
 
 import (

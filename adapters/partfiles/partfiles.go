@@ -93,22 +93,18 @@ func (f *Folder) Has(key string) bool {
 // Store implements ports.Parts.
 func (f *Folder) Store(key string, write func(io.Writer) error) error {
 	defer f.rest(f.now())
-	path := f.place(key) + extension
-	err := wholefile.MakeFolder(filepath.Dir(path))
-	if err == nil {
-		err = wholefile.Write(path, func(file io.Writer) error {
-			sum := crc32.New(castagnoli)
-			out := bufio.NewWriterSize(io.MultiWriter(file, sum), bufferSize)
-			_, _ = out.WriteString(head)
-			if err := write(out); err != nil {
-				return err
-			}
-			if err := out.Flush(); err != nil {
-				return err
-			}
-			return binary.Write(file, binary.LittleEndian, sum.Sum32())
-		})
-	}
+	err := wholefile.Put(f.place(key)+extension, func(file io.Writer) error {
+		sum := crc32.New(castagnoli)
+		out := bufio.NewWriterSize(io.MultiWriter(file, sum), bufferSize)
+		_, _ = out.WriteString(head)
+		if err := write(out); err != nil {
+			return err
+		}
+		if err := out.Flush(); err != nil {
+			return err
+		}
+		return binary.Write(file, binary.LittleEndian, sum.Sum32())
+	})
 	if err != nil {
 		return fmt.Errorf("cannot save %s: %w", key, err)
 	}

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/percept-vision/percept/adapters/cpu"
+	"github.com/percept-vision/percept/adapters/machine"
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/ports"
 )
@@ -21,7 +21,7 @@ type loan struct {
 	bytes   atomic.Int64
 }
 
-var machineMemory = sync.OnceValue(cpu.MachineMemory)
+var machineMemory = sync.OnceValue(machine.Memory)
 
 // Allocate keeps count on the CPU, where the system grants any sum and kills the host that uses it.
 func (l *loan) Allocate(shape graph.Shape) (ports.Tensor, error) {

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/percept-vision/percept/adapters/folderlock"
+	"github.com/percept-vision/percept/adapters/machine"
 	"github.com/percept-vision/percept/adapters/partfiles"
 	"github.com/percept-vision/percept/adapters/report"
-	"github.com/percept-vision/percept/adapters/room"
 	"github.com/percept-vision/percept/adapters/tensorboard"
 	"github.com/percept-vision/percept/adapters/wholefile"
 	"github.com/percept-vision/percept/ports"
@@ -98,7 +98,7 @@ func (f *Folder) isUntidy() bool {
 
 // clearLeftovers removes what a killed process was writing.
 func (f *Folder) clearLeftovers() {
-	clearPending(f.Path(), func(name string) bool { return name == room.TrialFile || isOwn(name, f.request.Subfolders) })
+	clearPending(f.Path(), func(name string) bool { return name == machine.TrialFile || isOwn(name, f.request.Subfolders) })
 	if !exists(f.Path(), recordFile) {
 		return
 	}

@@ -136,10 +136,7 @@ func keep(program, path string) error {
 		return err
 	}
 	defer from.Close()
-	if err := wholefile.MakeFolder(filepath.Dir(path)); err != nil {
-		return err
-	}
-	if err := wholefile.Write(path, func(to io.Writer) error { _, err := io.Copy(to, from); return err }); err != nil {
+	if err := wholefile.Put(path, func(to io.Writer) error { _, err := io.Copy(to, from); return err }); err != nil {
 		return err
 	}
 	return os.Chmod(path, 0o755)

@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/percept-vision/percept/adapters/allotment"
+	"github.com/percept-vision/percept/adapters/machine"
 	"github.com/percept-vision/percept/core/jobs"
 	"github.com/percept-vision/percept/ports"
 )
@@ -53,10 +53,10 @@ func (t Task) Supervise(ctx context.Context, command []string) error {
 		return err
 	}
 	node, _ := os.Hostname()
-	fmt.Fprintf(os.Stderr, "%s %s on %s at %s, with CPUs: %d, memory: %d MB\n", startMark, t.job().Name, node, time.Now().Format(time.DateTime), allotment.CPUs(), allotment.Memory()>>20)
+	fmt.Fprintf(os.Stderr, "%s %s on %s at %s, with CPUs: %d, memory: %d MB\n", startMark, t.job().Name, node, time.Now().Format(time.DateTime), machine.JobCPUs(), machine.JobMemory()>>20)
 
 	worker := exec.CommandContext(ctx, command[0], command[1:]...)
-	worker.Env, worker.Stdout, worker.Stderr = append(os.Environ(), allotment.Environment()...), os.Stdout, os.Stderr
+	worker.Env, worker.Stdout, worker.Stderr = append(os.Environ(), machine.JobEnvironment()...), os.Stdout, os.Stderr
 	lifeline, err := worker.StdinPipe()
 	if err != nil {
 		return err

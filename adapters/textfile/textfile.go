@@ -12,7 +12,10 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Read refuses a file above a limit before it reads any of it. Its errors do not name the file.
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// Read gives text whose lines end in "\n". It refuses a file above a limit before it reads any of it.
+// Its errors do not name the file.
 func Read(path string, mostBytes int64) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -36,5 +39,5 @@ func Read(path string, mostBytes int64) (string, error) {
 	if _, err = io.Copy(&text, transform.NewReader(limited, unicode.BOMOverride(transform.Nop))); limited.N == 0 {
 		return "", tooLarge
 	}
-	return text.String(), err
+	return lineEnds.Replace(text.String()), err
 }

@@ -6,8 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/percept-vision/percept/adapters/cpu"
-	"github.com/percept-vision/percept/adapters/room"
+	"github.com/percept-vision/percept/adapters/machine"
 	"github.com/percept-vision/percept/adapters/runfolder"
 	"github.com/percept-vision/percept/adapters/slurm"
 	"github.com/percept-vision/percept/core/experiment"
@@ -54,7 +53,7 @@ type forecast interface{ Needed() ports.Needs }
 
 // judge follows the printing of a forecast. It only warns of a folder that was not named, and of a cluster's jobs.
 func (b *batch) judge(f forecast, out string, unprinted error) error {
-	needs, memory := f.Needed(), cpu.MachineMemory()
+	needs, memory := f.Needed(), machine.Memory()
 	isSubmitted := b.Executor == experiment.Slurm
 	if isSubmitted {
 		memory = slurm.MemoryBytes(b.Resources)
@@ -66,7 +65,7 @@ func (b *batch) judge(f forecast, out string, unprinted error) error {
 		b.logger.Warn(err.Error())
 		return nil
 	}
-	lacksMemory := warnIf(isSubmitted, room.AffordMemory(needs, memory))
+	lacksMemory := warnIf(isSubmitted, machine.AffordMemory(needs, memory))
 	needs.MemoryBytes = 0
 	return cmp.Or(unprinted, lacksMemory, warnIf(out == "", runfolder.RoomAt(out).Afford(needs)))
 }

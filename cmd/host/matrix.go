@@ -10,7 +10,7 @@ import (
 
 	"github.com/percept-vision/percept/adapters/config"
 	"github.com/percept-vision/percept/adapters/localjobs"
-	"github.com/percept-vision/percept/adapters/room"
+	"github.com/percept-vision/percept/adapters/machine"
 	"github.com/percept-vision/percept/adapters/runfolder"
 	"github.com/percept-vision/percept/adapters/terminal"
 	"github.com/percept-vision/percept/core/experiment"
@@ -65,7 +65,7 @@ func (b *batch) link(results runfolder.Jobs, validator experiment.Validator) (jo
 	}
 	left := slices.DeleteFunc(slices.Clone(b.Jobs), func(job experiment.Job) bool { return results.HasFinished(job.Name) })
 	if len(left) > 0 {
-		if err := (room.Room{Folder: string(results), Reused: string(results)}).Afford(validator.Needed(left)); err != nil {
+		if err := (machine.Room{Folder: string(results), Reused: string(results)}).Afford(validator.Needed(left)); err != nil {
 			return matrix, err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/percept-vision/percept/adapters/datasets"
+	"github.com/percept-vision/percept/adapters/illusionfiles"
 	"github.com/percept-vision/percept/core/experiment"
 	"github.com/percept-vision/percept/core/stimuli"
 )
@@ -106,7 +107,7 @@ func (h *host) kanizsaCommand() *cobra.Command {
 			"  percept stimuli kanizsa --size 512 --side 0.4 --support 0.4 --angle 30 --dark --out large",
 		Args: cobra.NoArgs,
 		RunE: h.wired(func(context.Context, []string) error {
-			files, err := datasets.WriteKanizsa(folder, figures)
+			files, err := illusionfiles.WriteKanizsa(folder, figures)
 			if err != nil {
 				return err
 			}

@@ -10,8 +10,8 @@ import (
 	"go.uber.org/fx"
 	"go.uber.org/zap"
 
+	"github.com/percept-vision/percept/adapters/datasets"
 	"github.com/percept-vision/percept/adapters/devices"
-	"github.com/percept-vision/percept/adapters/labdata"
 	"github.com/percept-vision/percept/adapters/labelcache"
 	"github.com/percept-vision/percept/adapters/terminal"
 	"github.com/percept-vision/percept/core/experiment"
@@ -31,7 +31,7 @@ type host struct {
 	started bool
 
 	lab     experiment.Lab
-	data    labdata.Library
+	data    datasets.Library
 	logger  *zap.Logger
 	printer terminal.Printer
 }
@@ -47,7 +47,7 @@ func (h *host) wired(work func(ctx context.Context, args []string) error) func(*
 		app := fx.New(
 			fx.NopLogger,
 			fx.Supply(command, terminal.NewLogger(os.Stderr)),
-			fx.Provide(h.newCompute, h.newPlugins, newLab, func(logger *zap.Logger) labdata.Library { return labdata.Library{Logger: logger} }),
+			fx.Provide(h.newCompute, h.newPlugins, newLab, func(logger *zap.Logger) datasets.Library { return datasets.Library{Logger: logger} }),
 			fx.Populate(&h.lab, &h.data, &h.logger),
 		)
 		if err := app.Start(command.Context()); err != nil {
@@ -58,6 +58,6 @@ func (h *host) wired(work func(ctx context.Context, args []string) error) func(*
 	}
 }
 
-func newLab(compute ports.Compute, plugins ports.Plugins, data labdata.Library, logger *zap.Logger) experiment.Lab {
+func newLab(compute ports.Compute, plugins ports.Plugins, data datasets.Library, logger *zap.Logger) experiment.Lab {
 	return experiment.Lab{Compute: compute, Plugins: plugins, Folders: data, Progress: terminal.NewProgress(os.Stderr), LabelCache: labelcache.Cache{Logger: logger}}
 }

@@ -9,7 +9,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/percept-vision/percept/adapters/config"
-	"github.com/percept-vision/percept/adapters/labdata"
+	"github.com/percept-vision/percept/adapters/datasets"
 	"github.com/percept-vision/percept/core/experiment"
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/tests/rig"
@@ -34,7 +34,7 @@ func TestNotesNameEachDepartureFromThePaper(t *testing.T) {
 		},
 	} {
 		c := rig.Must(config.Load("../../configs/icpnet-mnist.yaml", config.Overrides{Sets: strings.Fields(sets)}))(t).Jobs[0].Config
-		notes := rig.Must(lab.Notes(t.Context(), c, labdata.Library{Logger: zap.NewNop()}.OpenOffline))(t)
+		notes := rig.Must(lab.Notes(t.Context(), c, datasets.Library{Logger: zap.NewNop()}.OpenOffline))(t)
 		if !slices.EqualFunc(notes, want, strings.Contains) {
 			t.Errorf("%s:\n%s", sets, strings.Join(notes, "\n"))
 		}

@@ -54,7 +54,7 @@ type contest struct {
 
 // Compare cross-validates all the trials. If some are test trials, it also scores those by themselves.
 func (p *Plan) Compare(ctx context.Context, studio reconstruct.Studio, data Data, seed uint64) (found []Comparison, err error) {
-	c := &contest{Plan: p, Data: data, seed: seed, studio: reconstruct.Studio{Plugins: studio.Plugins, Progress: unseen{}}}
+	c := &contest{Plan: p, Data: data, seed: seed, studio: reconstruct.Studio{Plugins: studio.Plugins, Progress: ports.Silent{}}}
 	if c.plugin, err = studio.Plugins.Decoder(ctx, p.decoder); err != nil {
 		return nil, err
 	}
@@ -252,11 +252,3 @@ func rivalAtEdge(tried []Try) (warnings []string) {
 	}
 	return warnings
 }
-
-// unseen is the progress of the many small jobs within the contest's own task.
-type unseen struct{}
-
-func (unseen) Start(string, int) ports.Task { return unseen{} }
-func (unseen) Advance(int)                  {}
-func (unseen) Status(string)                {}
-func (unseen) End()                         {}

@@ -50,7 +50,7 @@ func TestEveryFashionMaskMatchesScikitImageAndSciPy(t *testing.T) {
 	if folder == "" {
 		t.Skip("set PERCEPT_FASHION to a folder with Fashion-MNIST's four files")
 	}
-	data := rig.Must(datasets.OpenTest(t.Context(), datasets.Request{Name: "fashion-mnist", Folder: folder}, nil))(t).Test
+	data := rig.Must(datasets.Library{}.OpenTest(t.Context(), folder, nil, 0))(t).Test
 	var verdicts []byte
 	kept := map[string]int{}
 	for index := range data.Len() {

@@ -45,7 +45,7 @@ func TestDigitsMatchThePublishedGratings(t *testing.T) {
 	if folder == "" {
 		t.Skip("set PERCEPT_MNIST to a folder with MNIST's four files")
 	}
-	mnist, err := datasets.Open(t.Context(), datasets.Request{Name: "mnist", Folder: folder})
+	mnist, err := datasets.Library{}.Open(t.Context(), "mnist", folder)
 	if err != nil {
 		t.Fatal(err)
 	}

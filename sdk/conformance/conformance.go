@@ -126,7 +126,7 @@ func (e *exam) run(ctx context.Context) (Report, error) {
 			e.host.Close()
 		}
 	}()
-	var task ports.Task = silent{}
+	var task ports.Task = ports.Silent{}
 	if e.Progress != nil {
 		task = ports.Counting(e.Progress, "checks").Start("Testing "+e.source.Name, len(checks))
 	}
@@ -162,11 +162,3 @@ func advise(err error, remedy string) error {
 	}
 	return fmt.Errorf("%w\n%s", err, remedy)
 }
-
-// silent shows no progress.
-type silent struct{}
-
-func (silent) Start(string, int) ports.Task { return silent{} }
-func (silent) Advance(int)                  {}
-func (silent) Status(string)                {}
-func (silent) End()                         {}

@@ -59,7 +59,7 @@ func (s subject) trainAndDraw(ctx context.Context, batches ...[]int) (pictures [
 	if err := network.Initialise(1); err != nil {
 		return nil, err
 	}
-	studio := reconstruct.Studio{Plugins: s.plugins, Progress: silent{}}
+	studio := reconstruct.Studio{Plugins: s.plugins, Progress: ports.Silent{}}
 	trained, untrained := studio.Train(ctx, reconstruct.Lesson{
 		Generator: s.name, Options: s.options, Backbone: network, Layer: invertedLayer, Pictures: numbered([]int{3, 4, 5, 6, 7, 8}), Seed: 1,
 	})
@@ -71,7 +71,7 @@ func (s subject) trainAndDraw(ctx context.Context, batches ...[]int) (pictures [
 	}
 	for _, numbers := range batches {
 		shown := numbered(numbers)
-		arrays, err := features.Collect(ctx, network, []string{invertedLayer}, shown, silent{})
+		arrays, err := features.Collect(ctx, network, []string{invertedLayer}, shown, ports.Silent{})
 		if err != nil {
 			return nil, err
 		}

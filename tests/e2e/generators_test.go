@@ -126,7 +126,7 @@ func TestThePublishedDeviationsAndStimuliAreRead(t *testing.T) {
 	}
 	digits := filepath.Join(folder, "digit69_28x28.mat")
 	stimuli := rig.Must(reconstructions.Excluded(t.Context(), []string{digits + ":stimTrn", digits + ":stimTest"}))(t)
-	kept, absent, err := reconstruct.Unlike(t.Context(), rig.Must(datasets.OpenUnlabelled(t.Context(), datasets.Request{Folder: mnist}))(t), stimuli)
+	kept, absent, err := reconstruct.Unlike(t.Context(), rig.Must(datasets.Library{}.OpenUnlabelled(t.Context(), mnist))(t), stimuli)
 	if err != nil || absent != 0 || len(kept) != 59_900 {
 		t.Error(len(kept), absent, err)
 	}

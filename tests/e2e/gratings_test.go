@@ -17,7 +17,7 @@ import (
 
 // writeListedDigits lays out 20 digits as ICPNet's authors do, with masks of 0 and 1 for every other one.
 func (d desk) writeListedDigits() {
-	digits := rig.Must(datasets.OpenTest(d.Context(), datasets.Request{Name: "mnist-sample"}, nil))(d.T).Test
+	digits := rig.Must(datasets.Library{}.OpenTest(d.Context(), "mnist-sample", nil, 0))(d.T).Test
 	list := ""
 	for index := range 20 {
 		digit := rig.Must(digits.Picture(index))(d.T)

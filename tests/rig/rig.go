@@ -93,17 +93,5 @@ func Cycle(count int) Blocks {
 	return blocks
 }
 
-// Silent is a ports.Progress that shows nothing.
-type Silent struct{}
-
-// Start implements ports.Progress.
-func (Silent) Start(string, int) ports.Task { return Silent{} }
-
-// Advance implements ports.Task.
-func (Silent) Advance(int) {}
-
-// Status implements ports.Task.
-func (Silent) Status(string) {}
-
-// End implements ports.Task.
-func (Silent) End() {}
+// Silent shows no progress.
+type Silent = ports.Silent

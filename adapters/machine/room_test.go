@@ -1,4 +1,4 @@
-package room_test
+package machine_test
 
 import (
 	"errors"
@@ -7,14 +7,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/percept-vision/percept/adapters/room"
+	"github.com/percept-vision/percept/adapters/machine"
 	"github.com/percept-vision/percept/ports"
 )
 
 func TestWhatCannotFitIsRefusedAndNothingIsLeft(t *testing.T) {
 	const exabyte = 1e18
 	folder := t.TempDir()
-	r := room.Room{Folder: filepath.Join(folder, "not", "yet")}
+	r := machine.Room{Folder: filepath.Join(folder, "not", "yet")}
 	if err := r.Afford(ports.Needs{MemoryBytes: 1, Results: 1, Resuming: 1, Temporary: 1}); err != nil {
 		t.Error(err)
 	}

@@ -1,4 +1,4 @@
-package datasets
+package illusionfiles
 
 import (
 	"encoding/json"
@@ -8,7 +8,7 @@ import (
 	"github.com/percept-vision/percept/core/stimuli"
 )
 
-const kanizsaFile = "kanizsa.json"
+const kanizsaFile, kanizsaVersion = "kanizsa.json", 1
 
 // WriteKanizsa saves the figures and their parameters in a new or empty folder, and names the pictures' files.
 func WriteKanizsa(folder string, k stimuli.Kanizsa) (files []string, err error) {
@@ -18,7 +18,7 @@ func WriteKanizsa(folder string, k stimuli.Kanizsa) (files []string, err error) 
 	about, err := json.MarshalIndent(struct {
 		Version int `json:"version"`
 		stimuli.Kanizsa
-	}{manifestVersion, k}, "", "  ")
+	}{kanizsaVersion, k}, "", "  ")
 	if err != nil {
 		return nil, err
 	}

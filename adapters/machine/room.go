@@ -1,5 +1,4 @@
-// Package room finds out before some work whether the machine has the memory and the disk for it.
-package room
+package machine
 
 import (
 	"errors"
@@ -8,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/percept-vision/percept/adapters/cpu"
 	"github.com/percept-vision/percept/adapters/wholefile"
 	"github.com/percept-vision/percept/ports"
 )
@@ -21,7 +19,7 @@ type Room struct {
 
 // Afford implements ports.Room.
 func (r Room) Afford(needs ports.Needs) error {
-	if err := AffordMemory(needs, cpu.MachineMemory()); err != nil {
+	if err := AffordMemory(needs, Memory()); err != nil {
 		return err
 	}
 	own, err := look(r.Folder)

@@ -1,6 +1,6 @@
 //go:build unix
 
-package room
+package machine
 
 import (
 	"errors"

@@ -1,4 +1,4 @@
-package room
+package machine
 
 import (
 	"path/filepath"
