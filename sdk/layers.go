@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/core/graph"
-	"github.com/percept-vision/percept/ports"
 )
 
 // Each layer declares name.weight and name.bias in PyTorch's layout. Using a name again shares them.
@@ -72,53 +71,6 @@ func (n *Net) Weights(name string, out int, shape ...int) (weight, bias *Node) {
 	return n.Parameter(name+".weight", weightInit, shape...), n.Parameter(name+".bias", biasInit, out)
 }
 
-// ChannelNorm is PyTorch's LayerNorm over the last axis.
-func (n *Net) ChannelNorm(name string, x *Node, epsilon float64) *Node {
-	return n.affine(name, x.Normalize(epsilon, -1), Channels(x))
-}
-
-// PlaneNorm is PyTorch's LayerNorm over each channel's flattened plane: it has a gain and a bias
-// for each pixel.
-func (n *Net) PlaneNorm(name string, x *Node, epsilon float64) *Node {
-	height, width := plane(x)
-	return n.affine(name, x.Normalize(epsilon, 1, 2), 1, height, width, 1)
-}
-
-// BatchNorm is PyTorch's BatchNorm2d with its default settings. Training normalises by the batch's
-// moments and updates the running ones, which inference uses.
-func (n *Net) BatchNorm(name string, x *Node) *Node {
-	const epsilon, momentum = 1e-5, 0.1
-	height, width := plane(x)
-	channels, count := Channels(x), float64(x.Shape[0]*height*width)
-	meanName, varianceName := name+".running_mean", name+".running_var"
-	mean, variance := n.Buffer(meanName, graph.Fill(0), channels), n.Buffer(varianceName, graph.Fill(1), channels)
-	n.Unused(name + ".num_batches_tracked")
-	if !n.Training {
-		gain, bias := n.gainAndBias(name, channels)
-		gain = gain.Div(variance.Shift(epsilon).Sqrt())
-		return x.Mul(gain).Add(bias.Sub(mean.Mul(gain)))
-	}
-	if count == 1 {
-		graph.Fail("%w", ports.BadInput("%s cannot normalise a batch of one image that has shrunk to one pixel: use a larger size, or a batch size that leaves no image alone", name))
-	}
-	batchMean, batchVariance := x.Statistics(0, 1, 2)
-	blend := func(old, batch *Node) *Node {
-		return old.Scale(1 - momentum).Add(batch.Reshape(channels).Scale(momentum))
-	}
-	n.Update(meanName, blend(mean, batchMean))
-	n.Update(varianceName, blend(variance, batchVariance.Scale(count/(count-1))))
-	return n.affine(name, x.Normalize(epsilon, 0, 1, 2), channels)
-}
-
-func (n *Net) affine(name string, x *Node, shape ...int) *Node {
-	gain, bias := n.gainAndBias(name, graph.Shape(shape).Size())
-	return x.Mul(gain.Reshape(shape...)).Add(bias.Reshape(shape...))
-}
-
-func (n *Net) gainAndBias(name string, size int) (gain, bias *Node) {
-	return n.Parameter(name+".weight", graph.Fill(1), size), n.Parameter(name+".bias", graph.Fill(0), size)
-}
-
 // StochasticDepth drops the whole of a residual branch for each sample with the given probability,
 // and scales the other samples to keep the mean. It acts only in training.
 func (n *Net) StochasticDepth(branch *Node, rate float64) *Node {
@@ -128,28 +80,6 @@ func (n *Net) StochasticDepth(branch *Node, rate float64) *Node {
 	samples := slices.Repeat([]int{1}, len(branch.Shape))
 	samples[0] = n.Batch
 	return branch.Mul(n.Full(1, samples...).Dropout(rate))
-}
-
-// GlobalPool averages each channel of an image, which gives [N, C].
-func GlobalPool(x *Node) *Node { return x.Mean(1, 2).Reshape(x.Shape[0], -1) }
-
-// StackPatches halves an image's sides, and stacks the pixels of each 2 × 2 patch as channels, column
-// by column. An odd side gets zeros at its end.
-func StackPatches(x *Node) *Node {
-	x = PadToMultiple(x, 2)
-	n, rows, columns, channels := x.Shape[0], x.Shape[1]/2, x.Shape[2]/2, x.Shape[3]
-	return x.Reshape(n, rows, 2, columns, 2, channels).Permute(0, 1, 3, 4, 2, 5).Reshape(n, rows, columns, 4*channels)
-}
-
-// PadToMultiple adds zeros below an image and to its right, until step divides its sides.
-func PadToMultiple(x *Node, step int) *Node {
-	height, width := plane(x)
-	for i, side := range []int{height, width} {
-		if side%step != 0 {
-			x = x.Pad(1+i, 0, step-side%step)
-		}
-	}
-	return x
 }
 
 // Channels is the length of the last axis.

@@ -1,5 +1,5 @@
-// Package sdk is what a plugin's author imports. Backbone, Loss and Teacher make a plugin from a
-// struct of options and one function, and Serve runs it:
+// Package sdk is what a plugin's author imports. Backbone, Loss, Teacher, Decoder, Generator and Observer
+// each make a plugin from a struct of options and a function or two, and Serve runs it:
 //
 //	func main() { sdk.Serve(sdk.Backbone(info, options{Width: 16}, build)) }
 //
@@ -32,8 +32,7 @@ type Info struct {
 	Name, Version, Summary string
 }
 
-// Plugin is what Backbone, Loss and Teacher return. Each of them also implements its port, so a
-// test can call it in its own process.
+// Plugin is a plugin of any kind. Each also implements its port, so a test can call it in its own process.
 type Plugin = ports.Plugin
 
 // base is the part of a plugin that is the same for every kind.

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/percept-vision/percept/adapters/imagefile"
+	"github.com/percept-vision/percept/adapters/newfolder"
 	"github.com/percept-vision/percept/core/experiment"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
@@ -27,27 +27,21 @@ func Into(folder, kind string) experiment.Saver {
 		if err != nil {
 			return "", err
 		}
-		if err := os.MkdirAll(folder, 0o777); err != nil {
-			return "", ports.BadInput("cannot save pictures: %w", err)
+		target := newfolder.Folder{Path: folder}
+		if err := target.Make(); err != nil {
+			return "", err
 		}
-		stem := filepath.Join(folder, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))+"-"+kind)
+		stem := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)) + "-" + kind
 		for {
-			path := stem + ".png"
+			name := stem + ".png"
 			if tried[stem]++; tried[stem] > 1 {
-				path = fmt.Sprintf("%s-%d.png", stem, tried[stem])
+				name = fmt.Sprintf("%s-%d.png", stem, tried[stem])
 			}
-			if err := create(path, encoded); !errors.Is(err, fs.ErrExist) {
-				return path, err
+			if err := target.Write(name, encoded); err == nil {
+				return filepath.Join(folder, name), nil
+			} else if !errors.Is(err, fs.ErrExist) {
+				return "", ports.BadInput("cannot save a picture: %w", err)
 			}
 		}
 	}
-}
-
-func create(path string, content []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return ports.BadInput("cannot save a picture: %w", err)
-	}
-	_, err = file.Write(content)
-	return errors.Join(err, file.Close())
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/percept-vision/percept/ports"
 )
 
-// PythonVariable names the environment variable that chooses the Python for scripts.
-const PythonVariable = "PERCEPT_PYTHON"
+// pythonVariable names the environment variable that chooses the Python for scripts.
+const pythonVariable = "PERCEPT_PYTHON"
 
 //go:embed start.py
 var startScript string
@@ -25,9 +25,9 @@ func command(path string) ([]string, error) {
 	if !isScript(path) {
 		return []string{path}, nil
 	}
-	python, err := exec.LookPath(cmp.Or(os.Getenv(PythonVariable), "python3"))
+	python, err := exec.LookPath(cmp.Or(os.Getenv(pythonVariable), "python3"))
 	if err != nil {
-		return nil, ports.BadInput("no Python to run %q: %w. Activate an environment, or set %s to its python", path, err, PythonVariable)
+		return nil, ports.BadInput("no Python to run %q: %w. Activate an environment, or set %s to its python", path, err, pythonVariable)
 	}
 	return []string{python, "-c", startScript, path}, nil
 }

@@ -13,10 +13,7 @@ import (
 	"time"
 
 	"go.uber.org/zap"
-	"google.golang.org/grpc"
 
-	"github.com/percept-vision/percept/core/graph"
-	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/suggest"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/ports/wire"
@@ -163,63 +160,4 @@ func (h *Host) Resolve(ctx context.Context, kind ports.Kind, name string, option
 	}
 	resolved, err := wire.Resolve(ctx, p.protocol.Conn, p.manifest, options)
 	return resolved, p.explain(err)
-}
-
-// Backbone implements ports.Plugins.
-func (h *Host) Backbone(ctx context.Context, name string) (ports.Backbone, error) {
-	p, err := h.start(ctx, ports.KindBackbone, name)
-	return builder[ports.BackboneRequest, ports.Model]{p, buildBackbone}, err
-}
-
-// Loss implements ports.Plugins.
-func (h *Host) Loss(ctx context.Context, name string) (ports.Loss, error) {
-	p, err := h.start(ctx, ports.KindLoss, name)
-	return builder[ports.LossRequest, graph.Program]{p, wire.BuildLoss}, err
-}
-
-// Teacher implements ports.Plugins.
-func (h *Host) Teacher(ctx context.Context, name string) (ports.Teacher, error) {
-	p, err := h.start(ctx, ports.KindTeacher, name)
-	return teacher{p}, err
-}
-
-// builder asks a plugin for each graph once.
-type builder[Request, Graph any] struct {
-	*process
-	build func(context.Context, grpc.ClientConnInterface, Request) (Graph, error)
-}
-
-func (b builder[Request, Graph]) Build(ctx context.Context, request Request) (Graph, error) {
-	key := fmt.Sprintf("%#v", request)
-	if built, ok := b.graphs.Load(key); ok {
-		return built.(Graph), nil
-	}
-	built, err := b.build(ctx, b.protocol.Conn, request)
-	if err == nil {
-		b.graphs.Store(key, built)
-	}
-	return built, b.explain(err)
-}
-
-// buildBackbone refuses weights that would have the system kill the host as it draws them.
-func buildBackbone(ctx context.Context, conn grpc.ClientConnInterface, request ports.BackboneRequest) (ports.Model, error) {
-	model, err := wire.BuildBackbone(ctx, conn, request)
-	if err != nil {
-		return model, err
-	}
-	var bytes int64
-	for _, variable := range model.Variables() {
-		bytes += valueBytes * int64(variable.Shape.Size())
-	}
-	if have := machineMemory(); bytes > have {
-		return model, ports.BadInput("its weights need %.1f GB of memory, and there are %.1f GB: use a smaller model", float64(bytes)/1e9, float64(have)/1e9)
-	}
-	return model, nil
-}
-
-type teacher struct{ *process }
-
-func (t teacher) Label(ctx context.Context, request ports.TeacherRequest) ([]picture.Picture, error) {
-	labels, err := wire.Label(ctx, t.protocol.Conn, request)
-	return labels, t.explain(err)
 }

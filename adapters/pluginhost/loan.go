@@ -5,12 +5,9 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/percept-vision/percept/adapters/machine"
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/ports"
 )
-
-const valueBytes = 4
 
 // loan is the device as one plugin has it. It knows the plugin's tensors, so that the host can fill
 // them on the plugin's word without reaching any others.
@@ -21,13 +18,13 @@ type loan struct {
 	bytes   atomic.Int64
 }
 
-var machineMemory = sync.OnceValue(machine.Memory)
-
-// Allocate keeps count on the CPU, where the system grants any sum and kills the host that uses it.
+// Allocate checks the sum only on the CPU, since a GPU refuses by itself.
 func (l *loan) Allocate(shape graph.Shape) (ports.Tensor, error) {
 	bytes := valueBytes * int64(shape.Size())
-	if need := l.bytes.Load() + bytes; shape.Check() == nil && need > machineMemory() && l.Device().Name == ports.DeviceCPU {
-		return 0, ports.BadInput("its tensors need %.1f GB of memory, and there are %.1f GB: use a smaller batch, image or model", float64(need)/1e9, float64(machineMemory())/1e9)
+	if shape.Check() == nil && l.Device().Name == ports.DeviceCPU {
+		if err := checkMemory("its tensors need", float64(l.bytes.Load()+bytes), "use a smaller batch, image or model"); err != nil {
+			return 0, err
+		}
 	}
 	tensor, err := l.Compute.Allocate(shape)
 	if err == nil {

@@ -39,9 +39,10 @@ type process struct {
 	// memory carries the arrays of a compute session, whichever side has the device.
 	memory   *wire.SharedMemory
 	protocol *plugin.GRPCClient
-	// decoder is used if the plugin is one.
-	decoder wire.Decoder
-	loan    loan
+	// A plugin of one of these kinds has one client, so that its users take turns in its memory.
+	decoder  wire.Decoder
+	observer wire.Observer
+	loan     loan
 	// awaitSession returns when the host's device is rid of what the plugin made on it.
 	awaitSession func()
 	// lingered is set if it had to be killed as it was closed.
@@ -132,6 +133,7 @@ func (p *process) connect(ctx context.Context, greet func(context.Context, *proc
 	}
 	p.protocol = protocol.(*plugin.GRPCClient)
 	p.decoder.Conn, p.decoder.Explain = p.protocol.Conn, p.explain
+	p.observer.Conn, p.observer.Memory, p.observer.Explain = p.protocol.Conn, p.memory, p.explain
 	return greet(ctx, p)
 }
 

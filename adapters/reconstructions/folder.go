@@ -11,8 +11,8 @@ import (
 	"github.com/percept-vision/percept/core/resume"
 )
 
-// IndexFile is written last, so a folder without it is incomplete.
-const IndexFile = "reconstructions.json"
+// indexFile is written last, so a folder without it is incomplete.
+const indexFile = "reconstructions.json"
 
 // ownedKey is stored before the first picture, and says that those in the folder are this work's.
 const ownedKey = "owned"
@@ -75,8 +75,8 @@ func (f *folder) finish(index reconstruct.Index) error {
 	if err != nil {
 		return err
 	}
-	if err := f.album.write(IndexFile, len(f.labels), append(encoded, '\n')); err != nil {
+	if err := f.album.write(indexFile, len(f.labels), append(encoded, '\n')); err != nil {
 		return err
 	}
-	return wholefile.SyncTree(filepath.Join(f.order.Out, IndexFile))
+	return wholefile.SyncTree(filepath.Join(f.order.Out, indexFile))
 }

@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/percept-vision/percept/adapters/bids"
+	"github.com/percept-vision/percept/adapters/textfile"
 	"github.com/percept-vision/percept/core/preprocess"
 )
 
@@ -20,8 +21,8 @@ const (
 	descriptionVersion = 1
 	// Kind is that of a description of scans.
 	Kind = "scans"
-	// MaxDescriptionBytes leaves room for thousands of runs.
-	MaxDescriptionBytes = 1 << 20
+	// maxDescriptionBytes leaves room for thousands of runs.
+	maxDescriptionBytes = 1 << 20
 )
 
 // description is the YAML file that says where scans are, and how they become samples.
@@ -101,19 +102,11 @@ func readDescription(path string, sets []string) (*description, error) {
 	}
 	d := new(defaults())
 	d.folder = filepath.Dir(path)
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, errors.Unwrap(err)
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, MaxDescriptionBytes+1))
-	if len(text) > MaxDescriptionBytes {
-		err = fmt.Errorf("the limit is %d bytes", MaxDescriptionBytes)
-	}
+	text, err := textfile.Read(path, maxDescriptionBytes)
 	if err != nil {
 		return nil, err
 	}
-	if err := d.overlay(string(text)); err != nil {
+	if err := d.overlay(text); err != nil {
 		return nil, err
 	}
 	for _, set := range sets {

@@ -12,8 +12,9 @@ import (
 
 func buildEach(t *testing.T, request ports.BackboneRequest, check func(name string, model ports.Model, err error)) {
 	request.Classes = 3
-	for _, plugin := range backbones() {
-		if plugin.Manifest().Name == "endstop" { // it has options of its own
+	for _, plugin := range All() {
+		// endstop has options of its own.
+		if manifest := plugin.Manifest(); manifest.Kind != ports.KindBackbone || manifest.Name == "endstop" {
 			continue
 		}
 		model, err := plugin.(ports.Backbone).Build(t.Context(), request)

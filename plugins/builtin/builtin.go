@@ -2,6 +2,17 @@
 package builtin
 
 import (
+	"slices"
+
+	"github.com/percept-vision/percept/plugins/backbones/caffenet"
+	"github.com/percept-vision/percept/plugins/backbones/convnext"
+	"github.com/percept-vision/percept/plugins/backbones/endstop"
+	"github.com/percept-vision/percept/plugins/backbones/icpnet"
+	"github.com/percept-vision/percept/plugins/backbones/mambaout"
+	"github.com/percept-vision/percept/plugins/backbones/resnet"
+	"github.com/percept-vision/percept/plugins/backbones/swin"
+	"github.com/percept-vision/percept/plugins/backbones/vgg"
+	"github.com/percept-vision/percept/plugins/backbones/vit"
 	"github.com/percept-vision/percept/plugins/decoders/ridge"
 	"github.com/percept-vision/percept/plugins/generators/diffusion"
 	"github.com/percept-vision/percept/plugins/generators/gan"
@@ -16,5 +27,12 @@ import (
 
 // All returns the built-in plugins.
 func All() []sdk.Plugin {
-	return append(backbones(), crossentropy.Plugin, hed.Plugin, outline.Plugin, pidinet.Plugin, precomputed.Plugin, ridge.Plugin, diffusion.Plugin, gan.Plugin, icnn.Plugin)
+	return slices.Concat(
+		[]sdk.Plugin{icpnet.Plugin, endstop.Plugin, caffenet.Plugin},
+		vgg.Plugins, resnet.Plugins, vit.Plugins, swin.Plugins, convnext.Plugins, mambaout.Plugins,
+		[]sdk.Plugin{crossentropy.Plugin, hed.Plugin},
+		[]sdk.Plugin{outline.Plugin, pidinet.Plugin, precomputed.Plugin},
+		[]sdk.Plugin{ridge.Plugin},
+		[]sdk.Plugin{diffusion.Plugin, gan.Plugin, icnn.Plugin},
+	)
 }

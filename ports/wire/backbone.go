@@ -10,7 +10,6 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/percept-vision/percept/core/graph"
-	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/ports/wire/wirev1"
 )
@@ -32,10 +31,7 @@ func (s backboneServer) Build(ctx context.Context, request *wirev1.BackboneReque
 		return nil, err
 	}
 	program, layers := encodeProgram(model.Program, model.Layers)
-	unused := map[string]*wirev1.Array{}
-	for name, array := range model.Unused {
-		unused[name] = &wirev1.Array{Shape: toInt64s(array.Shape), Values: array.Values}
-	}
+	unused := mapValues(model.Unused, func(a ports.Array) *wirev1.Array { return &wirev1.Array{Shape: toInt64s(a.Shape), Values: a.Values} })
 	return &wirev1.Model{Program: program, Layers: layers, Input: encodePreparation(model.Input), Unused: unused}, nil
 }
 
@@ -55,19 +51,10 @@ func BuildBackbone(ctx context.Context, conn grpc.ClientConnInterface, request p
 		return model, err
 	}
 	model.Input = decodePreparation(response.GetInput())
-	model.Unused = map[string]ports.Array{}
-	for name, array := range response.GetUnused() {
-		model.Unused[name] = ports.Array{Shape: toInts(array.GetShape()), Values: array.GetValues()}
-	}
+	model.Unused = mapValues(response.GetUnused(), func(a *wirev1.Array) ports.Array {
+		return ports.Array{Shape: toInts(a.GetShape()), Values: a.GetValues()}
+	})
 	return model, checkModel(model, request)
-}
-
-func encodePreparation(input picture.Preparation) *wirev1.Preparation {
-	return &wirev1.Preparation{Size: int64(input.Size), Channels: int64(input.Channels), Mean: input.Mean, Deviation: input.Deviation}
-}
-
-func decodePreparation(input *wirev1.Preparation) picture.Preparation {
-	return picture.Preparation{Size: int(input.GetSize()), Channels: int(input.GetChannels()), Mean: input.GetMean(), Deviation: input.GetDeviation()}
 }
 
 func checkModel(model ports.Model, request ports.BackboneRequest) error {

@@ -62,7 +62,7 @@ func encodeGeneratorJob(train bool, job ports.GeneratorJob) (*wirev1.GeneratorRe
 		Layers: mapSlice(job.Layers, func(l ports.FeatureLayer) *wirev1.GeneratorJob_Layer {
 			return &wirev1.GeneratorJob_Layer{Name: l.Name, Shape: toInt64s(l.Shape)}
 		}),
-		Weights: mapValues(job.Weights.Shapes, func(shape []int) *wirev1.Shape { return &wirev1.Shape{Lengths: toInt64s(shape)} }),
+		Weights: mapValues(job.Weights.Shapes, encodeShape),
 	}}, err
 }
 

@@ -38,7 +38,7 @@ func (s generatorServer) Work(stream wirev1.Generator_WorkServer) error {
 		}),
 		Weights: ports.GeneratorWeights{
 			Generator: message.GetWeightsGenerator(), Options: message.GetWeightsOptions().AsMap(), Layer: message.GetWeightsLayer(),
-			Shapes: mapValues(message.GetWeights(), func(shape *wirev1.Shape) []int { return toInts(shape.GetLengths()) }),
+			Shapes: mapValues(message.GetWeights(), decodeShape[[]int]),
 		},
 	}
 	return encodeError(work(stream.Context(), job, remoteHost{stream})).Err()
@@ -127,12 +127,4 @@ func (h remoteHost) Report(_ context.Context, report ports.GeneratorReport) erro
 		Skipped: int64(report.Skipped), Steps: int64(report.Steps), Scalars: report.Scalars, LoopState: report.LoopState,
 	}}})
 	return err
-}
-
-func packArray(array ports.Array) *wirev1.PackedArray {
-	return &wirev1.PackedArray{Shape: toInt64s(array.Shape), Values: reinterpret[uint8](array.Values)}
-}
-
-func unpackArray(message *wirev1.PackedArray) ports.Array {
-	return ports.Array{Shape: toInts(message.GetShape()), Values: reinterpret[float32](message.GetValues())}
 }

@@ -13,20 +13,14 @@ import (
 // encodeProgram lists all that the program and the layers need, and returns the layers' indices.
 func encodeProgram(program graph.Program, layers map[string]*graph.Node) (*wirev1.Program, map[string]uint32) {
 	message, indices := &wirev1.Program{}, map[*graph.Node]uint32{}
+	index := func(node *graph.Node) uint32 { return indices[node] }
 	for i, node := range graph.Ancestry(slices.AppendSeq(program.Roots(), maps.Values(layers))...) {
-		encoded := &wirev1.Node{Shape: toInt64s(node.Shape), Inputs: mapSlice(node.Inputs, func(n *graph.Node) uint32 { return indices[n] })}
+		encoded := &wirev1.Node{Shape: toInt64s(node.Shape), Inputs: mapSlice(node.Inputs, index)}
 		encodeOp(node.Op, encoded)
 		message.Nodes, indices[node] = append(message.Nodes, encoded), uint32(i)
 	}
-	refer := func(named map[string]*graph.Node) map[string]uint32 {
-		references := map[string]uint32{}
-		for name, node := range named {
-			references[name] = indices[node]
-		}
-		return references
-	}
-	message.Outputs, message.Updates = refer(program.Outputs), refer(program.Updates)
-	return message, refer(layers)
+	message.Outputs, message.Updates = mapValues(program.Outputs, index), mapValues(program.Updates, index)
+	return message, mapValues(layers, index)
 }
 
 // decodeProgram reads what a plugin has built, which may update its own buffers and nothing else.
@@ -48,8 +42,8 @@ func decodeGraph(message *wirev1.Program, layerIndices map[string]uint32, check 
 			}
 			nodes = append(nodes, g.Apply(op, toInts(node.GetShape()), mapSlice(node.GetInputs(), nodes.at)...))
 		}
-		program = graph.Program{Outputs: nodes.named(message.GetOutputs()), Updates: nodes.named(message.GetUpdates())}
-		layers = nodes.named(layerIndices)
+		program = graph.Program{Outputs: mapValues(message.GetOutputs(), nodes.at), Updates: mapValues(message.GetUpdates(), nodes.at)}
+		layers = mapValues(layerIndices, nodes.at)
 		check(program)
 	})
 	if err != nil {
@@ -124,14 +118,6 @@ func (l nodeList) at(index uint32) *graph.Node {
 		graph.Fail("node %d is used before it is defined", index)
 	}
 	return l[index]
-}
-
-func (l nodeList) named(indices map[string]uint32) map[string]*graph.Node {
-	nodes := map[string]*graph.Node{}
-	for name, index := range indices {
-		nodes[name] = l.at(index)
-	}
-	return nodes
 }
 
 // checkShape reports a tensor that is missing, or that has another shape than the port sets.

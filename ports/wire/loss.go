@@ -22,10 +22,7 @@ func serveLoss(server grpc.ServiceRegistrar, plugin ports.Plugin) {
 }
 
 func (s lossServer) Build(ctx context.Context, request *wirev1.LossRequest) (*wirev1.LossResponse, error) {
-	outputs := map[string]graph.Shape{}
-	for name, shape := range request.GetOutputs() {
-		outputs[name] = toInts(shape.GetLengths())
-	}
+	outputs := mapValues(request.GetOutputs(), decodeShape[graph.Shape])
 	program, err := s.loss.Build(ctx, ports.LossRequest{Options: request.GetOptions().AsMap(), Outputs: outputs})
 	if err != nil {
 		return nil, err
@@ -36,12 +33,9 @@ func (s lossServer) Build(ctx context.Context, request *wirev1.LossRequest) (*wi
 
 // BuildLoss is ports.Loss's Build over a connection.
 func BuildLoss(ctx context.Context, conn grpc.ClientConnInterface, request ports.LossRequest) (program graph.Program, err error) {
-	message := &wirev1.LossRequest{Outputs: map[string]*wirev1.Shape{}}
+	message := &wirev1.LossRequest{Outputs: mapValues(request.Outputs, encodeShape)}
 	if message.Options, err = encodeOptions(request.Options); err != nil {
 		return program, err
-	}
-	for name, shape := range request.Outputs {
-		message.Outputs[name] = &wirev1.Shape{Lengths: toInt64s(shape)}
 	}
 	response, err := wirev1.NewLossClient(conn).Build(ctx, message)
 	if err != nil {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"sync/atomic"
-	"unsafe"
 )
 
 // SharedMemory is a nameless file that a host and one child both map. Arrays cross in it, and it
@@ -47,10 +46,4 @@ func (m *SharedMemory) view(length uint64, grow bool) ([]byte, error) {
 		}
 	}
 	return m.mapped[:length], nil
-}
-
-// reinterpret views the same memory as another type.
-func reinterpret[To, From float32 | uint8](values []From) []To {
-	length := uintptr(len(values)) * unsafe.Sizeof(From(0)) / unsafe.Sizeof(To(0))
-	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(values))), length)
 }

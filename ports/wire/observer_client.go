@@ -88,7 +88,7 @@ func (r responder) respond(ctx context.Context, pictures *picture.Stack, layers 
 	}
 	for i, layer := range layers {
 		arrays[i].Values = make([]float32, graph.Shape(arrays[i].Shape).Size())
-		if values = values[copy(bytesOf(arrays[i].Values), values):]; !arrays[i].Finite() {
+		if values = values[copy(reinterpret[uint8](arrays[i].Values), values):]; !arrays[i].Finite() {
 			return nil, fmt.Errorf("sent NaN or an infinity in %q", layer)
 		}
 	}

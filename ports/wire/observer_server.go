@@ -70,8 +70,8 @@ func (s *observerServer) Respond(ctx context.Context, request *wirev1.RespondReq
 		if want := graph.Shape(array.Shape).Size(); len(array.Values) != want {
 			return nil, fmt.Errorf("an array of the shape %d has %d values, and not %d", array.Shape, len(array.Values), want)
 		}
-		response.Shapes = append(response.Shapes, &wirev1.Shape{Lengths: toInt64s(array.Shape)})
-		response.Values = append(response.Values, bytesOf(array.Values)...)
+		response.Shapes = append(response.Shapes, encodeShape(array.Shape))
+		response.Values = append(response.Values, reinterpret[uint8](array.Values)...)
 	}
 	if at > 0 {
 		// Values that do not fit have the wrong shapes, which the host will report.

@@ -75,11 +75,11 @@ func TestAllThatAnObserverSendsIsChecked(t *testing.T) {
 		"sent 0 layers":          func(s scriptedObserver) { s.response.Shapes = nil },
 		"shape [2 1], and not":   func(s scriptedObserver) { s.response.Shapes[0].Lengths = []int64{2, 1} },
 		"sent 4 bytes of values": func(s scriptedObserver) { s.response.Values = s.response.Values[:4] },
-		"NaN or an infinity":     func(s scriptedObserver) { s.response.Values = bytesOf([]float32{0, float32(math.Inf(1))}) },
+		"NaN or an infinity":     func(s scriptedObserver) { s.response.Values = reinterpret[uint8]([]float32{0, float32(math.Inf(1))}) },
 	} {
 		sent := scriptedObserver{
 			outline:  &wirev1.Outline{Size: 1, Channels: 1, Layers: []*wirev1.Outline_Layer{{Name: ports.OutputLogits, Shape: []int64{2}}}},
-			response: &wirev1.RespondResponse{Shapes: []*wirev1.Shape{{Lengths: []int64{1, 2}}}, Values: bytesOf([]float32{1, 2})},
+			response: &wirev1.RespondResponse{Shapes: []*wirev1.Shape{{Lengths: []int64{1, 2}}}, Values: reinterpret[uint8]([]float32{1, 2})},
 		}
 		spoil(sent)
 		responder, err := (&Observer{Conn: sent, Explain: func(err error) error { return err }}).Open(t.Context(), nil)

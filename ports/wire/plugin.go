@@ -13,7 +13,7 @@ import (
 	"github.com/percept-vision/percept/ports/wire/wirev1"
 )
 
-const maxOptions, longestName = 1000, 200
+const maxOptions = 1000
 
 type pluginServer struct {
 	wirev1.UnimplementedPluginServer

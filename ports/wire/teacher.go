@@ -75,11 +75,3 @@ func firstPart(pictures []picture.Picture, size int) []picture.Picture {
 	}
 	return pictures
 }
-
-func encodePicture(p picture.Picture) *wirev1.Picture {
-	return &wirev1.Picture{Width: int32(p.Width), Height: int32(p.Height), Channels: int32(p.Channels), Pixels: p.Pixels}
-}
-
-func decodePicture(p *wirev1.Picture) picture.Picture {
-	return picture.Picture{Width: int(p.GetWidth()), Height: int(p.GetHeight()), Channels: int(p.GetChannels()), Pixels: p.GetPixels()}
-}

@@ -1,16 +1,10 @@
-// Package wire carries the plugin ports and the compute port over gRPC. Each kind of plugin has one
-// file with its server and its client, and each side checks all that it receives.
+// Package wire carries the plugin ports and the compute port over gRPC. Each port has a server, in the
+// process that implements it, and a client, in files named after it. The host checks all that a plugin sends.
 package wire
 
 import (
-	"context"
-	"errors"
-	"fmt"
-
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 
 	"github.com/percept-vision/percept/ports"
 )
@@ -58,61 +52,3 @@ func DialOptions() []grpc.DialOption {
 		grpc.WithUnaryInterceptor(receiveError),
 	}
 }
-
-// ErrBroken marks a call that failed because the connection did.
-var ErrBroken = errors.New("lost the connection")
-
-func sendError(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
-	response, err := handle(ctx, request)
-	return response, encodeError(err).Err()
-}
-
-func encodeError(err error) *status.Status {
-	if ports.IsBadInput(err) {
-		return status.New(codes.InvalidArgument, err.Error())
-	}
-	return status.FromContextError(err)
-}
-
-func receiveError(ctx context.Context, method string, request, response any, conn *grpc.ClientConn, invoke grpc.UnaryInvoker, options ...grpc.CallOption) error {
-	return decodeError(ctx, status.Convert(invoke(ctx, method, request, response, conn, options...)))
-}
-
-func decodeError(ctx context.Context, outcome *status.Status) error {
-	message := Plain(outcome.Message(), longestText)
-	switch {
-	case outcome.Code() == codes.OK:
-		return nil
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case outcome.Code() == codes.InvalidArgument:
-		return ports.BadInput("%s", message)
-	case outcome.Code() == codes.Unavailable:
-		return fmt.Errorf("%w: %s", ErrBroken, message)
-	case outcome.Code() == codes.Unimplemented:
-		return fmt.Errorf("it lacks a call that this Percept makes (%s): update the plugin", message)
-	case outcome.Code() == codes.ResourceExhausted:
-		return fmt.Errorf("a message is too large (%s)", message)
-	}
-	return errors.New(message)
-}
-
-func mapSlice[From, To any](from []From, convert func(From) To) []To {
-	to := make([]To, len(from))
-	for i, value := range from {
-		to[i] = convert(value)
-	}
-	return to
-}
-
-func mapValues[From, To any](from map[string]From, convert func(From) To) map[string]To {
-	to := make(map[string]To, len(from))
-	for name, value := range from {
-		to[name] = convert(value)
-	}
-	return to
-}
-
-func toInt64s(values []int) []int64 { return mapSlice(values, func(v int) int64 { return int64(v) }) }
-
-func toInts(values []int64) []int { return mapSlice(values, func(v int64) int { return int(v) }) }

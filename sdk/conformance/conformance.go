@@ -3,6 +3,7 @@
 package conformance
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -126,10 +127,7 @@ func (e *exam) run(ctx context.Context) (Report, error) {
 			e.host.Close()
 		}
 	}()
-	var task ports.Task = ports.Silent{}
-	if e.Progress != nil {
-		task = ports.Counting(e.Progress, "checks").Start("Testing "+e.source.Name, len(checks))
-	}
+	task := ports.Counting(cmp.Or[ports.Progress](e.Progress, ports.Silent{}), "checks").Start("Testing "+e.source.Name, len(checks))
 	defer task.End()
 	for _, c := range checks {
 		task.Status(c.name)

@@ -6,9 +6,8 @@ import (
 	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/core/parallel"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/sdk"
 )
@@ -81,22 +80,13 @@ func (b *brain) row(sample int) []float64 { return b.Brain[sample*b.Voxels:][:b.
 
 // each works through the numbers below count on all the workers.
 func (b *brain) each(count int, work func(i int)) {
-	_ = b.share(count, func(start, end int) error {
-		for i := start; i < end; i++ {
-			work(i)
-		}
-		return nil
-	})
+	_ = parallel.AtMost(context.Background(), b.workers, count, func(i int) error { work(i); return nil })
 }
 
-// share gives each worker a run of the numbers below count.
+// share gives each worker a run of the numbers below count, for work that reuses its buffers.
 func (b *brain) share(count int, work func(start, end int) error) error {
-	var group errgroup.Group
 	parts := min(b.workers, count)
-	for part := range parts {
-		group.Go(func() error { return work(part*count/parts, (part+1)*count/parts) })
-	}
-	return group.Wait()
+	return parallel.Each(context.Background(), parts, func(part int) error { return work(part*count/parts, (part+1)*count/parts) })
 }
 
 // prepare puts on the device what the fits need, and multiplies the targets by Z.

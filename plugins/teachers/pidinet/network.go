@@ -20,7 +20,8 @@ type network struct {
 
 // edges turns RGB levels [N, H, W, 3], from 0 to 255, into edge probabilities [N, H, W, 1].
 func (n network) edges(levels *sdk.Node) *sdk.Node {
-	x := levels.Scale(1.0 / 255).Sub(n.Constant([]float64{0.485, 0.456, 0.406}, 3)).Div(n.Constant([]float64{0.229, 0.224, 0.225}, 3))
+	input := sdk.ImageNet(levels.Shape[1])
+	x := levels.Scale(1.0 / 255).Sub(n.Constant(input.Mean, 3)).Div(n.Constant(input.Deviation, 3))
 	x = convolve(x, n.kernel("init_block", central, n.outputs("init_block"), 3), 1)
 	var sides []*sdk.Node
 	for stage, widening := range []int{1, 2, 2, 1} {

@@ -1,15 +1,14 @@
 package pluginhost
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"go.uber.org/zap"
 
@@ -97,47 +96,14 @@ func (h *Host) servedBy(ctx context.Context, path string) (sources []ports.Plugi
 	return sources, nil
 }
 
-// AwaitRest returns when none of the plugins computes, by itself or on the device, or else ctx's
-// error. Only Linux tells of the first.
-func (h *Host) AwaitRest(ctx context.Context) error {
-	const glance = 100 * time.Millisecond
-	for _, p := range h.processes() {
-		for resting := false; !resting; {
-			before := p.child.group.effort()
-			select {
-			case <-ctx.Done():
-				return ctx.Err()
-			case <-time.After(glance):
-			}
-			resting = !p.watch.isServing() && (!before.known || p.child.group.effort().idleSince(before, glance))
-		}
-		if err := p.death(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+var notInNames = regexp.MustCompile(`[^a-z0-9_-]+`)
 
-// Shutdown is Close, and reports a plugin that did not end by itself, or not with status 0.
-func (h *Host) Shutdown() (err error) {
-	h.Close()
-	for _, p := range h.processes() {
-		if state := p.child.cmd.ProcessState; p.lingered {
-			err = errors.Join(err, p.lingering())
-		} else if !state.Success() {
-			err = errors.Join(err, fmt.Errorf("%s ended with %v%s", p.title, state, p.child.log.end()))
-		}
-	}
-	return err
-}
+// IsPath tells an observer's file from its name.
+func IsPath(given string) bool { return isScript(given) || filepath.Base(given) != given }
 
-func (h *Host) processes() (started []*process) {
-	for _, plugin := range h.entries() {
-		plugin.lock.Lock()
-		if plugin.process != nil {
-			started = append(started, plugin.process)
-		}
-		plugin.lock.Unlock()
-	}
-	return started
+// ObserverAt names the observer in any file after that file.
+func ObserverAt(path string) (ports.PluginSource, error) {
+	stem := strings.TrimPrefix(strings.ToLower(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))), "percept-observer-")
+	path, err := filepath.Abs(path)
+	return ports.PluginSource{Kind: ports.KindObserver, Name: cmp.Or(strings.Trim(notInNames.ReplaceAllString(stem, "-"), "_-"), "script"), Path: path}, err
 }

@@ -2,8 +2,6 @@ package wire
 
 import (
 	"fmt"
-	"strings"
-	"unicode"
 
 	"google.golang.org/grpc/encoding"
 	grpcproto "google.golang.org/grpc/encoding/proto"
@@ -12,22 +10,6 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 )
-
-// longestText bounds a plugin's own words: a summary, a status or an error.
-const longestText = 4000
-
-// Plain cuts a plugin's text to a length, and blanks what would act on a terminal. It keeps line ends.
-func Plain(text string, length int) string {
-	if len(text) > length {
-		text = text[:length] + "…"
-	}
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
-			return ' '
-		}
-		return r
-	}, text)
-}
 
 // What a message may grow by as it is decoded. Two bytes on the wire can stand for a whole node.
 const (

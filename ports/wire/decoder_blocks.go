@@ -3,8 +3,8 @@ package wire
 import (
 	"errors"
 	"io"
-	"unsafe"
 
+	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/ports/wire/wirev1"
 )
 
@@ -79,6 +79,21 @@ func (c *conduit) read(into []byte) error {
 	return nil
 }
 
-func bytesOf[T int32 | float32 | float64](values []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(T(0))))
+// block is where a conduit's blocks lie.
+func (m *SharedMemory) block(grow bool) ([]byte, error) {
+	if m == nil {
+		return nil, nil
+	}
+	return m.view(blockBytes, grow)
+}
+
+func eachArray(fitted []ports.LinearUnits, move func([]byte) error) error {
+	for _, units := range fitted {
+		for _, array := range [][]byte{reinterpret[uint8](units.Voxels), reinterpret[uint8](units.Weights), reinterpret[uint8](units.Biases)} {
+			if err := move(array); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
