@@ -23,8 +23,9 @@ type executable struct {
 	spaces [][]float32
 	binder *tensors.Binder[*memory]
 	closed bool
-	// ctx is that of the run in progress.
-	ctx context.Context
+	// The run in progress has a context and a first wave.
+	ctx   context.Context
+	start int
 }
 
 func newExecutable(d *Device, program graph.Program) (ports.Executable, error) {
@@ -48,22 +49,23 @@ func newExecutable(d *Device, program graph.Program) (ports.Executable, error) {
 	for i, c := range plan.Copies {
 		copies[i] = copyTask(c)
 	}
-	e.queue.addWave(copies)
+	e.queue.waves = append(e.queue.waves, wave{tasks: copies})
 	if err := e.fitMemory(); err != nil {
 		return nil, err
 	}
+	e.queue.deal(len(e.workers), plan.Samples)
 	return e, nil
 }
 
 func (e *executable) addStage(stage compile.Stage) error {
 	q := &e.queue
-	start, waves, cores := len(q.items), stage.Waves, len(e.device.workers)
+	start, waves, cores := len(q.waves), stage.Waves, len(e.device.workers)
 	if stage.Kind == compile.PerSample {
 		waves, cores = [][]*compile.Step{slices.Concat(waves...)}, 1
 	}
-	for _, wave := range waves {
-		tasks := make([]task, len(wave))
-		for i, step := range wave {
+	for _, steps := range waves {
+		tasks := make([]task, len(steps))
+		for i, step := range steps {
 			var err error
 			if tasks[i], err = newTask(e.device.kernels, step, cores); err != nil {
 				return err
@@ -71,16 +73,12 @@ func (e *executable) addStage(stage compile.Stage) error {
 			tasks[i] = e.device.timed(step, tasks[i])
 			e.scratch, e.slots = max(e.scratch, tasks[i].scratch), max(e.slots, tasks[i].slots)
 		}
-		if stage.Kind == compile.PerSample {
-			q.addSamples(tasks, e.plan.Samples)
-		} else {
-			q.addWave(tasks)
-		}
+		q.waves = append(q.waves, wave{tasks: tasks, perSample: stage.Kind == compile.PerSample})
 	}
-	q.commit = len(q.items)
+	q.commit = len(q.waves)
 	switch stage.Kind {
 	case compile.Prepare:
-		q.prepared = len(q.items)
+		q.prepared = len(q.waves)
 	case compile.Whole:
 		q.commit = start
 	case compile.PerSample:
@@ -140,12 +138,11 @@ func (e *executable) Run(ctx context.Context, bindings ports.Bindings) error {
 	if err := e.reserve(); err != nil {
 		return err
 	}
-	start := 0
+	e.ctx, e.start = ctx, 0
 	if e.binder.Prepared {
-		start = e.queue.prepared
+		e.start = e.queue.prepared
 	}
-	e.queue.rewind(start)
-	e.ctx = ctx
+	e.queue.rewind(e.start)
 	d.running.Add(len(e.workers))
 	for _, w := range e.workers {
 		w.spaces = append(w.spaces[:0], e.spaces...)

@@ -18,8 +18,8 @@ func newGate() *gate {
 	return g
 }
 
-func (g *gate) advance() {
-	g.count.Add(1)
+func (g *gate) advance(by int) {
+	g.count.Add(int64(by))
 	if g.sleepers.Load() > 0 {
 		g.mutex.Lock()
 		g.moved.Broadcast()

@@ -45,7 +45,7 @@ func (w *worker) awaitTurn() {
 
 func (w *worker) passTurn() {
 	if w.awaitTurn(); w.turn != nil {
-		w.turn.advance()
+		w.turn.advance(1)
 		w.turn = nil
 	}
 }
