@@ -64,7 +64,7 @@ func (e *executable) addStage(stage compile.Stage) error {
 		waves, cores = [][]*compile.Step{slices.Concat(waves...)}, 1
 	}
 	for _, steps := range waves {
-		tasks := make([]task, len(steps))
+		tasks, after := make([]task, len(steps)), []task{}
 		for i, step := range steps {
 			var err error
 			if tasks[i], err = newTask(e.device.kernels, step, cores); err != nil {
@@ -72,8 +72,14 @@ func (e *executable) addStage(stage compile.Stage) error {
 			}
 			tasks[i] = e.device.timed(step, tasks[i])
 			e.scratch, e.slots = max(e.scratch, tasks[i].scratch), max(e.slots, tasks[i].slots)
+			if tasks[i].then != nil {
+				after = append(after, *tasks[i].then)
+			}
 		}
 		q.waves = append(q.waves, wave{tasks: tasks, perSample: stage.Kind == compile.PerSample})
+		if len(after) > 0 {
+			q.waves = append(q.waves, wave{tasks: after})
+		}
 	}
 	q.commit = len(q.waves)
 	switch stage.Kind {

@@ -35,21 +35,23 @@ type loop struct {
 	columns  compile.Axis
 	// A tile is whole rows or a piece of one, so it is contiguous in an operand of full size.
 	tileRows, tileColumns int
-	registers             int
+	band, registers       int
 	// fixed and repeated fill registers from operands that do not change from tile to tile.
 	fixed, repeated []transfer
 	steps           []loopStep
-	sums            []columnFold
-	reductions      []reduction
+	// sums go down the columns, and reductions are all the others.
+	sums       []columnFold
+	reductions []reduction
 }
 
 type transfer struct{ register, operand int }
 
-// columnFold reduces down the columns: tiles are combined in a register, and its rows at the end.
+// columnFold reduces down the columns. A band's tiles are combined in one register, and its rows
+// are then folded into another.
 type columnFold struct {
-	transfer
-	combine kernels.Map
-	neutral *float32
+	reduction
+	combine     kernels.Map
+	tile, total int
 }
 
 // reduction is an output that starts at a neutral value.
@@ -76,20 +78,25 @@ func loopTask(k *kernels.Set, step *compile.Step, cores int) task {
 	l.tileColumns = min(l.columns.Length, tileSize)
 	l.tileRows = min(l.rows.Length, tileSize/l.tileColumns)
 	assemble(l, step)
+	l.band = l.bandRows()
 
+	t := task{scratch: l.registers * registerSize, slots: len(l.operands) + l.registers}
 	whole := span{{0, l.outer.Count()}, {0, l.rows.Length}, {0, l.columns.Length}}
 	along, chunk := l.division(whole, cores)
-	return task{
-		parts:   ceilDiv(whole[along].end, chunk),
-		scratch: l.registers * registerSize,
-		slots:   len(l.operands) + l.registers,
-		run: func(w *worker, part int) {
-			share := whole
-			share[along] = interval{part * chunk, min((part+1)*chunk, whole[along].end)}
-			l.start(w, share[along], whole[along].end)
-			l.run(w, share)
-		},
+	t.parts = ceilDiv(whole[along].end, chunk)
+	if t.parts == 1 && cores > 1 && l.hasSeparateBands() {
+		return l.inBands(t)
 	}
+	t.run = func(w *worker, part int) {
+		share := whole
+		share[along] = interval{part * chunk, min((part+1)*chunk, whole[along].end)}
+		for _, sum := range l.sums {
+			l.reset(w, sum.reduction, share[along], whole[along].end)
+		}
+		l.start(w, share[along], whole[along].end)
+		l.run(w, share, nil)
+	}
+	return t
 }
 
 type interval struct{ start, end int }
@@ -104,7 +111,8 @@ func (l *loop) division(whole span, cores int) (along, chunk int) {
 	}
 	length, size := whole[along].end, whole[0].end*whole[1].end*whole[2].end
 	for _, axis := range [3]compile.Nest{l.outer, {l.rows}, {l.columns}}[along] {
-		if slices.ContainsFunc(l.reductions, func(r reduction) bool { return axis.Strides[r.operand] == 0 }) {
+		joins := func(r reduction) bool { return axis.Strides[r.operand] == 0 }
+		if slices.ContainsFunc(l.reductions, joins) || slices.ContainsFunc(l.sums, func(s columnFold) bool { return joins(s.reduction) }) {
 			return along, length
 		}
 	}
@@ -115,17 +123,19 @@ func (l *loop) division(whole span, cores int) (along, chunk int) {
 	return along, roundUp(ceilDiv(length, parts), [3]int{1, l.tileRows, l.tileColumns}[along])
 }
 
-// start sets a share of each reduction, out of a length, to its neutral value.
+// start prepares the reductions, which reach memory from their first tile on.
 func (l *loop) start(w *worker, share interval, length int) {
 	for _, r := range l.reductions {
-		if out := l.operands[r.operand]; !w.adds(out) {
-			size := out.Shape.Size()
-			fill(w.data(out.Place)[size*share.start/length:size*share.end/length], *r.neutral)
-		}
-	}
-	// Sums down the columns reach memory only at the end of a strip.
-	if len(l.sums) < len(l.reductions) {
+		l.reset(w, r, share, length)
 		w.awaitTurn()
+	}
+}
+
+// reset sets a share of a reduction, out of a length, to its neutral value.
+func (l *loop) reset(w *worker, r reduction, share interval, length int) {
+	if out := l.operands[r.operand]; !w.adds(out) {
+		size := out.Shape.Size()
+		fill(w.data(out.Place)[size*share.start/length:size*share.end/length], *r.neutral)
 	}
 }
 
@@ -144,7 +154,8 @@ func (l *loop) reach(operand int) reach {
 	return perNeither
 }
 
-func (l *loop) run(w *worker, share span) {
+// run leaves the sums down the columns side by side in sums or, if that is nil, in their outputs.
+func (l *loop) run(w *worker, share span, sums []float32) {
 	slots := w.slots
 	for r := range l.registers {
 		slots[len(l.operands)+r] = &w.scratch.values[r*registerSize]
@@ -162,7 +173,13 @@ func (l *loop) run(w *worker, share span) {
 			width := min(l.tileColumns, share[2].end-column)
 			l.runStrip(slots, share[1], width)
 			w.awaitTurn()
-			l.foldColumns(slots, width)
+			for i, sum := range l.sums {
+				out := slots[sum.operand]
+				if sums != nil {
+					out = &sums[i*l.columns.Length+column]
+				}
+				sum.combine(out, out, slots[sum.total], out, width)
+			}
 		}
 	}
 }
@@ -173,8 +190,18 @@ func (l *loop) runStrip(slots []*float32, rows interval, width int) {
 		l.kernels.CopyRows(slots[t.register], slots[t.operand], l.tileRows, width, width, 0)
 	}
 	for _, sum := range l.sums {
-		l.kernels.Spread(slots[sum.register], sum.neutral, 1, l.tileRows*width)
+		l.kernels.Spread(slots[sum.total], sum.neutral, 1, width)
 	}
+	for row := rows.start; row < rows.end; row += l.band {
+		for _, sum := range l.sums {
+			l.kernels.Spread(slots[sum.tile], sum.neutral, 1, l.tileRows*width)
+		}
+		l.runTiles(slots, interval{row, min(row+l.band, rows.end)}, width)
+		l.foldColumns(slots, width)
+	}
+}
+
+func (l *loop) runTiles(slots []*float32, rows interval, width int) {
 	for row := rows.start; row < rows.end; row += l.tileRows {
 		height := min(l.tileRows, rows.end-row)
 		at := func(r ref) *float32 { return kernels.At(slots[r.slot], row*r.stride) }
@@ -195,11 +222,11 @@ func (l *loop) runStrip(slots []*float32, rows interval, width int) {
 
 func (l *loop) foldColumns(slots []*float32, width int) {
 	for _, sum := range l.sums {
-		tile, out := slots[sum.register], slots[sum.operand]
+		tile, total := slots[sum.tile], slots[sum.total]
 		for height := l.tileRows; height > 1; height -= height / 2 {
 			sum.combine(tile, tile, kernels.At(tile, (height-height/2)*width), tile, height/2*width)
 		}
-		sum.combine(out, out, tile, out, width)
+		sum.combine(total, total, tile, total, width)
 	}
 }
 

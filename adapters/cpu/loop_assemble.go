@@ -93,10 +93,14 @@ func (a *assembler) overwritesNeeded(out compile.Operand) bool {
 func (a *assembler) reduce(result int, x ref, y *ref) {
 	op, out := *a.step.Loop.Results[result].Reduce, len(a.step.In)+result
 	combine, _ := op.Combiner()
-	a.reductions = append(a.reductions, reduction{out, neutralOf(op)})
-	total := a.operand(out)
-	switch a.reach(out) {
-	case perNeither, perRow:
+	total, reach, r := a.operand(out), a.reach(out), reduction{out, neutralOf(op)}
+	if reach == perColumn {
+		total = ref{slot: a.newRegister()}
+		a.sums = append(a.sums, columnFold{r, a.kernels.Map[combine], total.slot, a.newRegister()})
+	} else {
+		a.reductions = append(a.reductions, r)
+	}
+	if reach == perNeither || reach == perRow {
 		step := loopStep{fold: a.kernels.RowSum, to: total, a: x, b: x}
 		if y != nil {
 			step.fold, step.b = a.kernels.RowDot, *y
@@ -105,10 +109,6 @@ func (a *assembler) reduce(result int, x ref, y *ref) {
 		}
 		a.steps = append(a.steps, step)
 		return
-	case perColumn:
-		total = ref{slot: a.newRegister()}
-		a.sums = append(a.sums, columnFold{transfer{total.slot, out}, a.kernels.Map[combine], neutralOf(op)})
-	case perElement:
 	}
 	if y != nil {
 		a.emit(graph.MulAdd, total, x, *y, total)

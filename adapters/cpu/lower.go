@@ -11,7 +11,8 @@ import (
 
 // lowering rewrites convolutions and matrix products into the operations that have kernels here.
 type lowering struct {
-	kernels *kernels.Set
+	kernels      *kernels.Set
+	convolutions *convolve.Lowering
 	// rounds means that the products of a model's layers take their factors in bfloat16.
 	rounds         bool
 	varies, learns ancestry
@@ -24,7 +25,9 @@ func newLowering(k *kernels.Set, program graph.Program, rounds bool) *lowering {
 	isParameter := func(op graph.Op) bool { v, _ := op.(graph.Variable); return v.Trainable }
 	alone := compile.BatchSize(program) == 1
 	isUsedOnce := func(op graph.Op) bool { v, _ := op.(graph.Variable); return alone && program.Updates[v.Name] != nil }
-	return &lowering{kernels: k, rounds: rounds, varies: newAncestry(isInput), learns: newAncestry(isParameter), usedOnce: newAncestry(isUsedOnce)}
+	l := &lowering{kernels: k, rounds: rounds, varies: newAncestry(isInput), learns: newAncestry(isParameter), usedOnce: newAncestry(isUsedOnce)}
+	l.convolutions = convolve.NewLowering(program, l.multiply, true)
+	return l
 }
 
 func (l *lowering) rule(_ *graph.Graph, old *graph.Node, in []*graph.Node) *graph.Node {
@@ -32,7 +35,7 @@ func (l *lowering) rule(_ *graph.Graph, old *graph.Node, in []*graph.Node) *grap
 	case graph.MatMul:
 		return l.multiply(convolve.Product{MatMul: op}, old.Shape, in[0], in[1])
 	case graph.Conv:
-		return convolve.Lower(old, in, l.multiply)
+		return l.convolutions.Lower(old, in)
 	}
 	return nil
 }
@@ -52,7 +55,7 @@ func (l *lowering) multiply(op convolve.Product, shape graph.Shape, a, b *graph.
 	if lowered.paired = l.rounds && isLayer && !op.Tiled && alongA.axis > 0; lowered.paired {
 		a, b = alongA.of(a), alongB.of(b)
 	}
-	if !op.TransposeA && l.varies(a) && !l.varies(b) && !l.usedOnce(b) {
+	if !op.TransposeA && l.varies(a) && !l.varies(b) && !l.usedOnce(b) && !op.Pooled {
 		pack := packPanels{transposed: op.TransposeB}
 		p := pack.panels(l.kernels, b.Shape)
 		lowered.packed, lowered.TransposeB = true, false

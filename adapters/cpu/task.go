@@ -23,6 +23,8 @@ type task struct {
 	operations int
 	// turns, if set, count the samples that have added to each part of its outputs.
 	turns []*gate
+	// then, if set, must run after all the parts.
+	then *task
 }
 
 // wantedParts is how many parts let some cores finish some work together, if none is less than least.

@@ -27,21 +27,25 @@ func tilesTask(k *kernels.Set, op convolve.Tiles, in []compile.Operand, out comp
 	}
 	t := &tiler{Tiles: op, kernels: k, points: len(op.Matrix), side: len(op.Matrix[0])}
 	t.height, t.width, t.channels = image.Shape[1], image.Shape[2], image.Shape[3]
-	t.stripWidth = (op.Count[1]-1)*convolve.TileStep + t.side
+	t.stripWidth = (op.Count[1]-1)*t.Step + t.side
 	t.chunk = evenly(t.channels, stripSize/(t.points*t.stripWidth), kernels.Block)
-	t.plane, t.pitch = op.Count[0]*op.Count[1]*t.channels, (t.stripWidth*t.chunk/kernels.Block|1)*kernels.Block
+	t.plane, t.pitch = transformed.Shape[2:].Size(), (t.stripWidth*t.chunk/kernels.Block|1)*kernels.Block
+	sampleStride := transformed.Shape[1:].Size()
+	if op.Pooled {
+		sampleStride = t.plane / image.Shape[0]
+	}
 	t.layOutWeights()
 
 	// Where tiles overlap, the rows of an image are folded in order.
 	bands := op.Count[0]
-	if op.Folds && t.side > convolve.TileStep {
+	if op.Folds && t.side > t.Step {
 		bands = 1
 	}
 	chunks := ceilDiv(t.channels, t.chunk)
 	return task{parts: image.Shape[0] * bands * chunks, scratch: t.points * t.pitch, run: func(w *worker, part int) {
 		sample, band, channel := part/(bands*chunks), part/chunks%bands, part%chunks*t.chunk
 		pixels := w.data(image.Place)[sample*t.height*t.width*t.channels+channel:]
-		points := w.data(transformed.Place)[sample*t.points*t.points*t.plane+channel:]
+		points := w.data(transformed.Place)[sample*sampleStride+channel:]
 		for row := band * op.Count[0] / bands; row < (band+1)*op.Count[0]/bands; row++ {
 			if n := min(t.chunk, t.channels-channel); op.Folds {
 				t.fold(pixels, points[row*op.Count[1]*t.channels:], w.scratch.values, row, n)
@@ -73,7 +77,7 @@ func (t *tiler) weight(point, pixel int) *float32 {
 
 // unfold transforms n channels of one row of tiles.
 func (t *tiler) unfold(points, pixels, strip []float32, row, n int) {
-	top, left := row*convolve.TileStep-t.Padding[0], t.Padding[1]
+	top, left := row*t.Step-t.Padding[0], t.Padding[1]
 	rows := inside(t.side, 1, top, t.height)
 	if rows.end == rows.start {
 		clear(strip[:t.points*t.pitch])
@@ -88,21 +92,21 @@ func (t *tiler) unfold(points, pixels, strip []float32, row, n int) {
 	}
 	for point := range t.points {
 		t.kernels.Mix[t.side-1](&points[point*t.points*t.plane], &strip[point*t.pitch], t.weight(0, 0),
-			t.points, n, t.Count[1], t.plane, t.chunk, t.channels, convolve.TileStep*t.chunk, false)
+			t.points, n, t.Count[1], t.plane, t.chunk, t.channels, t.Step*t.chunk, false)
 	}
 }
 
 // fold is the adjoint of unfold.
 func (t *tiler) fold(pixels, points, strip []float32, row, n int) {
-	mix, overlap := t.kernels.Mix[t.points-1], t.side-convolve.TileStep
+	mix, overlap := t.kernels.Mix[t.points-1], t.side-t.Step
 	if overlap > 0 {
 		clear(strip[:t.points*t.pitch])
 	}
 	for point := range t.points {
 		mix(&strip[point*t.pitch], &points[point*t.points*t.plane], t.weight(0, 0),
-			t.side, n, t.Count[1], t.chunk, t.plane, convolve.TileStep*t.chunk, t.channels, overlap > 0)
+			t.side, n, t.Count[1], t.chunk, t.plane, t.Step*t.chunk, t.channels, overlap > 0)
 	}
-	top := row*convolve.TileStep - t.Padding[0]
+	top := row*t.Step - t.Padding[0]
 	rows := inside(t.side, 1, top, t.height)
 	// The tiles above have written the first rows already.
 	fresh := rows.start

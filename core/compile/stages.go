@@ -98,7 +98,7 @@ func (s *staging) splitOf(node *graph.Node) *graph.Split {
 			return nil
 		}
 	}
-	if split.Summed && outweighsInputs(node) {
+	if split.Summed && (outweighsInputs(node) || s.isSlight(node)) {
 		return nil
 	}
 	return split
@@ -112,6 +112,12 @@ func outweighsInputs(node *graph.Node) bool {
 		inputs += input.Shape.Size()
 	}
 	return inputs < node.Shape.Size()
+}
+
+// isSlight finds a sum that is less work than the samples' taking turns at it would be.
+func (s *staging) isSlight(node *graph.Node) bool {
+	const slight = 1 << 11
+	return !slices.ContainsFunc(node.Inputs, func(input *graph.Node) bool { return input.Shape.Size() > slight*s.samples })
 }
 
 // waitsForWeights finds work in which each sample would fetch far more of what all share, such as

@@ -39,7 +39,7 @@ func tiles(op convolve.Tiles, step *compile.Step) Command {
 	template, image, _ := sides("Tiles", op.Folds, step)
 	squares := op.Count
 	if op.Folds {
-		squares = [2]int{ceilDiv(image[1]+op.Padding[0], convolve.TileStep), ceilDiv(image[2]+op.Padding[1], convolve.TileStep)}
+		squares = [2]int{ceilDiv(image[1]+op.Padding[0], op.Step), ceilDiv(image[2]+op.Padding[1], op.Step)}
 	}
 	var body code
 	body.line("const float m[%d][%d] = {", len(op.Matrix), len(op.Matrix[0]))
@@ -49,7 +49,7 @@ func tiles(op convolve.Tiles, step *compile.Step) Command {
 	body.line("};")
 	return body.call(template, argsOf(step.In), argsOf(step.Out), constants{
 		"H": image[1], "W": image[2], "C": image[3], "PadY": op.Padding[0], "PadX": op.Padding[1],
-		"Points": len(op.Matrix), "Side": len(op.Matrix[0]), "Step": convolve.TileStep,
+		"Points": len(op.Matrix), "Side": len(op.Matrix[0]), "Step": op.Step,
 		"TilesY": op.Count[0], "TilesX": op.Count[1], "SquaresY": squares[0], "SquaresX": squares[1],
 		"Threads": image[0] * squares[0] * squares[1] * image[3],
 	}, "m")

@@ -57,7 +57,7 @@ func (a Arg) from(offset int) Arg {
 
 // Generate plans a program with its batch cut into a number of parts, which run one after another.
 func Generate(program graph.Program, parts int) (*Program, error) {
-	plan, err := compile.New(program, compile.Target{Lower: lower, Samples: parts, Serial: true})
+	plan, err := compile.New(program, compile.Target{Lower: lowering(program), Samples: parts, Serial: true})
 	if err != nil {
 		return nil, err
 	}
@@ -84,13 +84,17 @@ func Generate(program graph.Program, parts int) (*Program, error) {
 	return p, nil
 }
 
-func lower(g *graph.Graph, old *graph.Node, in []*graph.Node) *graph.Node {
-	if _, ok := old.Op.(graph.Conv); !ok {
-		return nil
+func lowering(program graph.Program) graph.Rule {
+	multiply := func(p convolve.Product, shape graph.Shape, a, b *graph.Node) *graph.Node {
+		return a.Graph().Apply(p, shape, a, b)
 	}
-	return convolve.Lower(old, in, func(p convolve.Product, shape graph.Shape, a, b *graph.Node) *graph.Node {
-		return g.Apply(p, shape, a, b)
-	})
+	convolutions := convolve.NewLowering(program, multiply, false)
+	return func(_ *graph.Graph, old *graph.Node, in []*graph.Node) *graph.Node {
+		if _, ok := old.Op.(graph.Conv); !ok {
+			return nil
+		}
+		return convolutions.Lower(old, in)
+	}
 }
 
 func commandsFor(step *compile.Step) ([]Command, error) {

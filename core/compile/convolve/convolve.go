@@ -17,29 +17,39 @@ type convolution struct {
 
 // factoring writes a convolution as linear maps of its three tensors to stacks of matrices
 // I, K and R with R = I × Kᵀ. The two derivatives follow from the adjoints of the same maps.
-type factoring struct {
-	image, kernel, result linear
-	tiled                 bool
+type factoring struct{ image, kernel, result linear }
+
+func geometryOf(node *graph.Node) convolution {
+	op := node.Op.(graph.Conv)
+	c := convolution{Window: op.Window}
+	c.image, c.kernel, c.result = graph.ConvTensors(op, node.InputShapes(), node.Shape)
+	return c
 }
 
 // Lower returns what stands for a Conv node, whose inputs have been rewritten already.
-// The device's multiply makes the node of each matrix product.
-func Lower(old *graph.Node, in []*graph.Node, multiply func(p Product, shape graph.Shape, a, b *graph.Node) *graph.Node) *graph.Node {
-	op := old.Op.(graph.Conv)
-	c := convolution{Window: op.Window}
-	c.image, c.kernel, c.result = graph.ConvTensors(op, old.InputShapes(), old.Shape)
+func (l *Lowering) Lower(old *graph.Node, in []*graph.Node) *graph.Node {
+	op, c := old.Op.(graph.Conv), geometryOf(old)
 	image, kernel, result := graph.ConvTensors(op, in, nil)
 	if c.isDepthwise() || c.isNarrow() {
 		return c.asDepthwise(op.Makes, image, kernel, result)
 	}
-	f := c.factor()
+	var f factoring
+	m := l.cheapest(c)
+	if m.step > 0 {
+		f = c.winograd(m)
+	} else {
+		f = c.direct(m, l.learnt[c.key()])
+	}
+	multiply := func(op graph.MatMul, made linear, a, b *graph.Node) *graph.Node {
+		return made.adjoint(l.multiply(Product{op, m.step > 0, m.pooled}, made.shape(), a, b))
+	}
 	switch op.Makes {
 	case graph.ConvImage:
-		return f.image.adjoint(multiply(Product{graph.MatMul{}, f.tiled}, f.image.shape(), f.result.forward(result), f.kernel.forward(kernel)))
+		return multiply(graph.MatMul{}, f.image, f.result.forward(result), f.kernel.forward(kernel))
 	case graph.ConvKernel:
-		return f.kernel.adjoint(multiply(Product{graph.MatMul{TransposeA: true}, f.tiled}, f.kernel.shape(), f.result.forward(result), f.image.forward(image)))
+		return multiply(graph.MatMul{TransposeA: true}, f.kernel, f.result.forward(result), f.image.forward(image))
 	default:
-		return f.result.adjoint(multiply(Product{graph.MatMul{TransposeB: true}, f.tiled}, f.result.shape(), f.image.forward(image), f.kernel.forward(kernel)))
+		return multiply(graph.MatMul{TransposeB: true}, f.result, f.image.forward(image), f.kernel.forward(kernel))
 	}
 }
 
@@ -65,10 +75,7 @@ func (c convolution) asDepthwise(makes graph.ConvTensor, image, kernel, result *
 	}
 }
 
-func (c convolution) factor() factoring {
-	if c.suitsWinograd() {
-		return c.winograd()
-	}
+func (c convolution) direct(how method, learnt bool) factoring {
 	batch, groups, outputs, depth := c.image[0], c.Groups, c.kernel[0]/c.Groups, c.kernel[1]
 	f := factoring{
 		image:  byGroups(c.image, groups),
@@ -88,12 +95,26 @@ func (c convolution) factor() factoring {
 		if taps > 1 || c.Stride != [2]int{1, 1} || c.Padding != [2]int{} {
 			f.image = window.unfold(f.image, c.result[1], c.result[2])
 		}
-		f.kernel = f.kernel.permute(0, 1, 3, 4, 2).reshape(1, groups, outputs, taps*depth)
+		// Patches and kernel order their elements differently, and the smaller one gives way.
+		if patches := f.image.shape(); learnt && c.result[:3].Size() < outputs {
+			f.image = f.image.reshape(patches[0], patches[1]*patches[2], taps, depth).permute(0, 1, 3, 2).reshape(patches...)
+		} else {
+			f.kernel = f.kernel.permute(0, 1, 3, 4, 2)
+		}
+		f.kernel = f.kernel.reshape(1, groups, outputs, taps*depth)
 	}
+	stack := c.matricesInBatch(how)
 	for _, m := range []*linear{&f.image, &f.result} {
-		*m = m.reshape(batch, groups, m.shape()[1]*m.shape()[2], m.shape()[3])
+		*m = m.reshape(stack, groups, batch/stack*m.shape()[1]*m.shape()[2], m.shape()[3])
 	}
 	return f
+}
+
+func (c convolution) matricesInBatch(how method) int {
+	if how.pooled {
+		return 1
+	}
+	return c.image[0]
 }
 
 // byGroups makes each group of channels an image of its own.

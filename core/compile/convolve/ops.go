@@ -8,6 +8,8 @@ type Product struct {
 	// Tiled means that all three tensors are on the transformed side of Tiles, which no other
 	// operation touches: [N, groups, points², rows, columns]. The transforms magnify rounding, so it must run in full precision.
 	Tiled bool
+	// Pooled means that the rows are those of the whole batch.
+	Pooled bool
 }
 
 // Depthwise filters each channel alone. Its kernel has shape [KH, KW, C].
@@ -23,14 +25,16 @@ type Patches struct {
 	Folds bool
 }
 
-// Tiles turns each tile X of an image, TileStep apart, into M X Mᵀ: [N, H, W, C] becomes
-// [N, points², tiles, C]. Its adjoint, with Folds set, adds Mᵀ Y M back into an image.
+// Tiles turns each tile X of an image, Step apart, into M X Mᵀ: [N, H, W, C] becomes
+// [N, points², tiles, C], or [1, points², N × tiles, C] if it is Pooled. Its adjoint, with Folds set,
+// adds Mᵀ Y M back into an image.
 type Tiles struct {
 	perImage
 	// Matrix is M, with a row for each of at most 8 points, and a column for each pixel of a tile's side.
 	Matrix         [][]float64
+	Step           int
 	Count, Padding [2]int
-	Folds          bool
+	Pooled, Folds  bool
 }
 
 // Check implements graph.Op. Lower makes shapes that fit.
@@ -54,5 +58,9 @@ func (op Patches) unfold(m linear, rows, columns int) linear {
 func (op Tiles) transform(m linear) linear {
 	adjoint := op
 	adjoint.Folds = true
-	return m.then(op, adjoint, m.shape()[0], len(op.Matrix)*len(op.Matrix), op.Count[0]*op.Count[1], m.shape()[3])
+	images, tiles := m.shape()[0], op.Count[0]*op.Count[1]
+	if op.Pooled {
+		images, tiles = 1, images*tiles
+	}
+	return m.then(op, adjoint, images, len(op.Matrix)*len(op.Matrix), tiles, m.shape()[3])
 }
