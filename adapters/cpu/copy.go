@@ -102,7 +102,7 @@ func gatherTask(k *kernels.Set, op graph.Gather, in, out compile.Operand) task {
 }
 
 // scatterTask writes each input to its place in the output, and zeros to whatever is left.
-func scatterTask(k *kernels.Set, places []graph.Scatter, in []compile.Operand, out compile.Operand) task {
+func scatterTask(k *kernels.Set, places []graph.Scatter, in []compile.Operand, out compile.Operand, cores int) task {
 	type piece struct{ input, part int }
 	var pieces []piece
 	movers, gaps := make([]mover, len(in)), out.Shape.Size()
@@ -117,11 +117,17 @@ func scatterTask(k *kernels.Set, places []graph.Scatter, in []compile.Operand, o
 		i := pieces[index].input
 		movers[i].move(&w.data(out.Place)[places[i].Offset], &w.data(in[i].Place)[0], pieces[index].part)
 	}
+	moves, size := task{parts: len(pieces), run: move}, out.Shape.Size()
 	if gaps == 0 {
-		return task{parts: len(pieces), run: move}
+		return moves
+	}
+	if cores > 1 && size > partSize {
+		return task{parts: ceilDiv(size, partSize), then: &moves, run: func(w *worker, part int) {
+			clear(w.data(out.Place)[part*partSize : min((part+1)*partSize, size)])
+		}}
 	}
 	return task{parts: 1, run: func(w *worker, _ int) {
-		clear(w.data(out.Place)[:out.Shape.Size()])
+		clear(w.data(out.Place)[:size])
 		for index := range pieces {
 			move(w, index)
 		}

@@ -40,7 +40,7 @@ func TestConformance(t *testing.T) {
 
 func TestThreadsChangeNoBit(t *testing.T) {
 	devices := []*cpu.Device{newDevice(t, cpu.Options{Threads: 1}), newDevice(t, cpu.Options{Threads: 2}), newDevice(t, cpu.Options{Threads: 5})}
-	for _, family := range graphtest.Families {
+	for _, family := range slices.Concat(graphtest.Families, graphtest.Wide) {
 		for seed := range 8 {
 			example := family.Example(seed, graphtest.Large)
 			program := example.WithGradients(t)

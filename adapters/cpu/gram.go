@@ -20,10 +20,11 @@ func gramTask(k *kernels.Set, op graph.MatMul, a, out compile.Operand) task {
 	p.blockRows = p.blockWidth
 	corners := cornersOf(n, n, p.blockWidth, true)
 	return task{parts: out.Shape.Size() / (p.n * p.n) * len(corners), scratch: p.scratch(), operations: out.Shape.Size() * depth, run: func(w *worker, part int) {
-		matrix, corner := part/len(corners), corners[part%len(corners)]
+		matrix, first := part/len(corners), corners[part%len(corners)]
 		x, c := w.data(a.Place)[matrix*p.n*p.depth:], w.data(out.Place)[matrix*p.n*p.n:]
-		p.block(c, x, x, w.scratch.values, corner[0], corner[1], false)
-		mirror(k, c, p.n, corner[0], corner[1], p.blockWidth)
+		at := corner{x, x, first[0], first[1]}
+		p.block(c[at.row*p.n+at.column:], p.n, at, at, w.scratch.values, false)
+		mirror(k, c, p.n, at.row, at.column, p.blockWidth)
 	}}
 }
 

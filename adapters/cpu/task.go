@@ -64,9 +64,9 @@ func newTask(k *kernels.Set, step *compile.Step, cores int) (t task, err error) 
 	case graph.Gather:
 		t = gatherTask(k, op, step.In[0], step.Out[0])
 	case graph.Scatter:
-		t = scatterTask(k, []graph.Scatter{op}, step.In, step.Out[0])
+		t = scatterTask(k, []graph.Scatter{op}, step.In, step.Out[0], cores)
 	case graph.Concat:
-		t = scatterTask(k, op.Places(step.InputShapes(), step.Out[0].Shape), step.In, step.Out[0])
+		t = scatterTask(k, op.Places(step.InputShapes(), step.Out[0].Shape), step.In, step.Out[0], cores)
 	case graph.Random:
 		t = noiseTask(k, op, step.In[0], step.Out[0])
 	default:

@@ -2,13 +2,13 @@ package compile
 
 import "github.com/percept-vision/percept/core/graph"
 
-// typicalBatch is the number of samples over which a product of kernels must pay for itself.
-// It is fixed so that a model rounds in the same way at every batch size.
+// typicalBatch stands for the size of the batch outside training, so that inference rounds in the
+// same way at every size.
 const typicalBatch = 8
 
 // foldConvolutions merges a 1×1 convolution into the convolution before it, by multiplying their
-// kernels, where that is less work.
-func foldConvolutions(p graph.Program) graph.Program {
+// kernels, where that is less work over some samples.
+func foldConvolutions(p graph.Program, samples int) graph.Program {
 	uses := p.Uses()
 	return p.Rewrite(graph.New(), func(g *graph.Graph, old *graph.Node, in []*graph.Node) *graph.Node {
 		if !isPointwise(old) {
@@ -20,7 +20,7 @@ func foldConvolutions(p graph.Program) graph.Program {
 		}
 		first, bias := splitOffset(in[0], pixelAxes)
 		op, ok := first.Op.(graph.Conv)
-		if !ok || op.Groups != 1 || op.Makes == graph.ConvKernel || !foldingPays(op, first, old.Shape[3]) {
+		if !ok || op.Groups != 1 || op.Makes == graph.ConvKernel || !foldingPays(op, first, old.Shape[3], samples) {
 			return nil
 		}
 		mix := in[1].Reshape(old.Shape[3], -1)
@@ -49,11 +49,11 @@ func isPointwise(node *graph.Node) bool {
 }
 
 // foldingPays compares multiplications per channel between the two convolutions.
-func foldingPays(op graph.Conv, first *graph.Node, outputs int) bool {
+func foldingPays(op graph.Conv, first *graph.Node, outputs, samples int) bool {
 	_, kernel, result := graph.ConvTensors(op, first.InputShapes(), first.Shape)
 	between := first.Shape[3]
 	weights, places := kernel.Size()/between, result[1]*result[2]
 	apart := weights*places*between + first.Shape[1]*first.Shape[2]*between*outputs
-	together := weights*places*outputs + weights*between*outputs/typicalBatch
+	together := weights*places*outputs + weights*between*outputs/samples
 	return together < apart
 }

@@ -5,7 +5,7 @@ import "github.com/percept-vision/percept/core/graph"
 // lower simplifies a program and leaves only operations that a device has kernels for.
 // The device's own rule replaces what it computes in several steps.
 func lower(p graph.Program, device graph.Rule) graph.Program {
-	p = simplify(p)
+	p = simplify(p, typicalBatch)
 	for _, rule := range []graph.Rule{expandNormalize, mergeRows, device, foldConstants} {
 		p = p.Rewrite(graph.New(), rule)
 	}

@@ -10,13 +10,18 @@ import (
 
 // Simplify returns an equal program that needs less arithmetic, in a new graph. It may drop
 // variables that have no effect. Simplifying before differentiating saves the gradients' work too.
-func Simplify(p graph.Program) (simpler graph.Program, err error) {
-	err = graph.Try(func() { simpler = simplify(p) })
+func Simplify(p graph.Program) (graph.Program, error) { return trySimplify(p, typicalBatch) }
+
+// SimplifyForTraining is Simplify for weights that change after each batch.
+func SimplifyForTraining(p graph.Program) (graph.Program, error) { return trySimplify(p, BatchSize(p)) }
+
+func trySimplify(p graph.Program, samples int) (simpler graph.Program, err error) {
+	err = graph.Try(func() { simpler = simplify(p, samples) })
 	return simpler, err
 }
 
-func simplify(p graph.Program) graph.Program {
-	return foldConvolutions(p).Rewrite(graph.New(), foldConstants)
+func simplify(p graph.Program, samples int) graph.Program {
+	return foldConvolutions(p, samples).Rewrite(graph.New(), foldConstants)
 }
 
 // foldConstants computes what is known already, and drops what changes nothing.

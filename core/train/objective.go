@@ -41,7 +41,7 @@ func NewObjective(ctx context.Context, backbone graph.Program, losses []Loss) (O
 	if err != nil {
 		return Objective{}, err
 	}
-	simple, err := compile.Simplify(joined)
+	simple, err := compile.SimplifyForTraining(joined)
 	if err != nil {
 		return Objective{}, err
 	}

@@ -35,10 +35,12 @@ func Run(t *testing.T, device ports.Compute) {
 			}
 		})
 	}
-	t.Run(graphtest.WideLayers.Name, func(t *testing.T) {
-		example := graphtest.WideLayers.Example(0, graphtest.Large)
-		Compare(t, device, example, example.WithGradients(t))
-	})
+	for _, family := range graphtest.Wide {
+		t.Run(family.Name, func(t *testing.T) {
+			example := family.Example(0, graphtest.Large)
+			Compare(t, device, example, example.WithGradients(t))
+		})
+	}
 	t.Run("special values", func(t *testing.T) { specialValues(t, device) })
 	t.Run("cut-off gradients", func(t *testing.T) { cutOffGradients(t, device) })
 	t.Run("contract", func(t *testing.T) { contract(t, device) })
