@@ -15,7 +15,7 @@ import (
 // withChecksums mends those of a PNG file's chunks.
 func withChecksums(file []byte) []byte {
 	file = slices.Clone(file)
-	for rest, isPNG := bytes.CutPrefix(file, []byte("\x89PNG\r\n\x1a\n")); isPNG && len(rest) >= 12; {
+	for rest, isPNG := bytes.CutPrefix(file, []byte(pngSignature)); isPNG && len(rest) >= 12; {
 		end := 8 + int(binary.BigEndian.Uint32(rest))
 		if end+crc32.Size > len(rest) {
 			break

@@ -31,7 +31,7 @@ func EncodePNGQuickly(p picture.Picture) ([]byte, error) { return encodePNG(p, q
 // encodePNG stores each row as its difference from the one above. image/png tries five filters on
 // each, which takes as long as a GAN needs to draw the picture.
 func encodePNG(p picture.Picture, pool *sync.Pool) ([]byte, error) {
-	const filterUp, bitDepth = 2, 8
+	const bitDepth = 8
 	width := p.Width * p.Channels
 	filtered, above := make([]byte, (1+width)*p.Height), make([]byte, width)
 	for y := range p.Height {
@@ -50,13 +50,12 @@ func encodePNG(p picture.Picture, pool *sync.Pool) ([]byte, error) {
 	err = errors.Join(err, compressor.Close())
 
 	number, colourType := binary.BigEndian.AppendUint32, byte(p.Channels-1)
-	file := []byte("\x89PNG\r\n\x1a\n")
-	chunk := func(name string, body []byte) {
-		file = append(append(number(file, uint32(len(body))), name...), body...)
-		file = number(file, crc32.ChecksumIEEE(file[len(file)-len(body)-len(name):]))
-	}
-	chunk("IHDR", append(number(number(nil, uint32(p.Width)), uint32(p.Height)), bitDepth, colourType, 0, 0, 0))
-	chunk("IDAT", packed.Bytes())
-	chunk("IEND", nil)
-	return file, err
+	header := append(number(number(nil, uint32(p.Width)), uint32(p.Height)), bitDepth, colourType, 0, 0, 0)
+	file := appendChunk([]byte(pngSignature), "IHDR", header)
+	return appendChunk(appendChunk(file, "IDAT", packed.Bytes()), "IEND", nil), err
+}
+
+func appendChunk(file []byte, name string, body []byte) []byte {
+	file = append(append(binary.BigEndian.AppendUint32(file, uint32(len(body))), name...), body...)
+	return binary.BigEndian.AppendUint32(file, crc32.ChecksumIEEE(file[len(file)-len(body)-len(name):]))
 }

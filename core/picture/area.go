@@ -20,10 +20,6 @@ func (p Picture) ResizeArea(width, height int) Picture {
 	return resized
 }
 
-func (p Picture) line(y int) []uint8 {
-	return p.Pixels[y*p.Width*p.Channels:][:p.Width*p.Channels]
-}
-
 func nearestLevel(value float32) uint8 { return uint8(min(math.RoundToEven(float64(value)), 255)) }
 
 func (p Picture) averageBlocks(source Picture) {

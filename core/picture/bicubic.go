@@ -3,6 +3,8 @@ package picture
 import (
 	"math"
 	"sync/atomic"
+
+	"github.com/percept-vision/percept/core/graph"
 )
 
 // fractionBits is the precision of Pillow's fixed-point weights.
@@ -31,6 +33,17 @@ func bicubicWindows(inputs, outputs int) []window {
 		slot.Store(found)
 	}
 	return found.windows
+}
+
+// bicubicMatrix is a constant [outputs, inputs] with some function of each weight.
+func bicubicMatrix(g *graph.Graph, inputs, outputs int, of func(weight int32) float64) *graph.Node {
+	matrix := make([]float64, outputs*inputs)
+	for i, w := range bicubicWindows(inputs, outputs) {
+		for j, weight := range w.weights {
+			matrix[i*inputs+w.first+j] = of(weight)
+		}
+	}
+	return g.Constant(matrix, outputs, inputs)
 }
 
 // newFilter follows Pillow's order of operations. Here and in cubic, float64() around a product

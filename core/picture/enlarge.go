@@ -21,14 +21,12 @@ func resample(levels *graph.Node, from, to int, multiply func(levels, weights *g
 	if from == to {
 		return levels
 	}
-	high, low := make([]float64, to*from), make([]float64, to*from)
-	for i, w := range bicubicWindows(from, to) {
-		for j, weight := range w.weights {
-			upper := (weight + 1<<(lowBits-1)) >> lowBits
-			high[i*from+w.first+j], low[i*from+w.first+j] = float64(upper), float64(weight-upper<<lowBits)
-		}
+	upper := func(weight int32) int32 { return (weight + 1<<(lowBits-1)) >> lowBits }
+	high := func(weight int32) float64 { return float64(upper(weight)) }
+	low := func(weight int32) float64 { return float64(weight - upper(weight)<<lowBits) }
+	sum := func(part func(int32) float64) *graph.Node {
+		return multiply(levels, bicubicMatrix(levels.Graph(), from, to, part))
 	}
-	sum := func(part []float64) *graph.Node { return multiply(levels, levels.Graph().Constant(part, to, from)) }
 	carry := sum(low).Scale(1.0 / (1 << lowBits)).Floor()
 	return sum(high).Add(carry).Scale(1.0/(1<<(fractionBits-lowBits))).Shift(0.5).Floor().Clamp(0, 255)
 }

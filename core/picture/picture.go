@@ -14,6 +14,10 @@ func New(width, height, channels int) Picture {
 	return Picture{Width: width, Height: height, Channels: channels, Pixels: make([]uint8, width*height*channels)}
 }
 
+func (p Picture) line(y int) []uint8 {
+	return p.Pixels[y*p.Width*p.Channels:][:p.Width*p.Channels]
+}
+
 // Preparation says how a picture becomes a model's input: it is given this many channels, resized
 // to Size × Size, scaled to [0, 1], and standardised with one mean and deviation for each channel.
 type Preparation struct {

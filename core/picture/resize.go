@@ -12,7 +12,10 @@ func (p Picture) Resize(width, height int) Picture {
 }
 
 // resizer holds the buffers of a resize, whose result is valid until its next use.
-type resizer struct{ across, down []uint8 }
+type resizer struct {
+	across, down []uint8
+	pairs        []int64
+}
 
 // resize rounds to 8 bits between its two passes, so their order shows in the result. It is that of
 // Pillow 13: across first, unless the height shrinks by over twice as much as the width.
@@ -26,7 +29,8 @@ func (r *resizer) resize(p Picture, width, height int) Picture {
 func (r *resizer) toWidth(p Picture, width int) Picture {
 	if p.Width != width {
 		r.across = resized(r.across, width*p.Height*p.Channels)
-		resampleAcross(r.across, p, bicubicWindows(p.Width, width))
+		r.pairs = resized(r.pairs, p.Width*p.Channels)
+		resampleAcross(r.across, r.pairs, p, bicubicWindows(p.Width, width))
 		p.Width, p.Pixels = width, r.across
 	}
 	return p
@@ -41,36 +45,48 @@ func (r *resizer) toHeight(p Picture, height int) Picture {
 	return p
 }
 
-func resized(buffer []uint8, length int) []uint8 { return slices.Grow(buffer[:0], length)[:length] }
+func resized[T any](buffer []T, length int) []T { return slices.Grow(buffer[:0], length)[:length] }
 
-func resampleAcross(out []uint8, p Picture, windows []window) {
-	for row := range slices.Chunk(p.Pixels, p.Width*p.Channels) {
+// resampleAcross takes two rows at once, as the halves of words, which halves the multiplications.
+func resampleAcross(out []uint8, pairs []int64, p Picture, windows []window) {
+	narrowed := Picture{len(windows), p.Height, p.Channels, out}
+	for y := 0; y < p.Height; y += 2 {
+		next := min(y+1, p.Height-1)
+		first, second := p.line(y)[:len(pairs)], p.line(next)[:len(pairs)]
+		for i := range pairs {
+			pairs[i] = int64(first[i]) | int64(second[i])<<32
+		}
+		first, second = narrowed.line(y), narrowed.line(next)
 		for x, w := range windows {
 			if p.Channels == 1 {
-				out[x] = weighGrey(row[w.first:], w.weights)
-			} else {
-				weighColour((*[3]uint8)(out[3*x:]), row[3*w.first:], w.weights)
+				first[x], second[x] = toBytes(weighGrey(pairs[w.first:], w.weights))
+				continue
 			}
+			red, green, blue := weighColour(pairs[3*w.first:], w.weights)
+			a, b := (*[3]uint8)(first[3*x:]), (*[3]uint8)(second[3*x:])
+			a[0], b[0] = toBytes(red)
+			a[1], b[1] = toBytes(green)
+			a[2], b[2] = toBytes(blue)
 		}
-		out = out[len(windows)*p.Channels:]
 	}
 }
 
-func weighGrey(samples []uint8, weights []int32) uint8 {
-	var sum int32
-	for i, sample := range samples[:len(weights)] {
-		sum += weights[i] * int32(sample)
+func weighGrey(pairs []int64, weights []int32) (sum int64) {
+	for i, pair := range pairs[:len(weights)] {
+		sum += int64(weights[i]) * pair
 	}
-	return toByte(sum)
+	return sum
 }
 
-func weighColour(out *[3]uint8, samples []uint8, weights []int32) {
-	var red, green, blue int32
+// weighColour is not inlined, since its loop would then lose its registers.
+//
+//go:noinline
+func weighColour(pairs []int64, weights []int32) (red, green, blue int64) {
 	for i, weight := range weights {
-		pixel := samples[3*i : 3*i+3 : 3*i+3]
-		red, green, blue = red+weight*int32(pixel[0]), green+weight*int32(pixel[1]), blue+weight*int32(pixel[2])
+		pixel, w := pairs[3*i:3*i+3:3*i+3], int64(weight)
+		red, green, blue = red+w*pixel[0], green+w*pixel[1], blue+w*pixel[2]
 	}
-	*out = [3]uint8{toByte(red), toByte(green), toByte(blue)}
+	return red, green, blue
 }
 
 func resampleDown(out []uint8, p Picture, windows []window) {
@@ -100,13 +116,13 @@ func weighEightColumns(out *[8]uint8, in []uint8, stride int, weights []int32) {
 	const lowBytes = 0xff<<32 | 0xff
 	var a, b, c, d int64
 	for i, weight := range weights {
-		samples, w := int64(binary.LittleEndian.Uint64(in[i*stride:])), int64(weight)
+		samples, w := int64(binary.LittleEndian.Uint64(in[i*stride:i*stride+8:i*stride+8])), int64(weight)
 		a, b, c, d = a+w*(samples&lowBytes), b+w*(samples>>8&lowBytes), c+w*(samples>>16&lowBytes), d+w*(samples>>24&lowBytes)
 	}
-	for x, pair := range [4]int64{a, b, c, d} {
-		// A negative lower sum has borrowed from the upper one.
-		out[x], out[x+4] = toByte(int32(pair)), toByte(int32((pair+1<<31)>>32))
-	}
+	out[0], out[4] = toBytes(a)
+	out[1], out[5] = toBytes(b)
+	out[2], out[6] = toBytes(c)
+	out[3], out[7] = toBytes(d)
 }
 
 // weighFourRows makes a whole row of an enlargement.
@@ -116,6 +132,11 @@ func weighFourRows(out, in []uint8, w [4]int32) {
 	for x := range out {
 		out[x] = toByte(w[0]*int32(a[x]) + w[1]*int32(b[x]) + w[2]*int32(c[x]) + w[3]*int32(d[x]))
 	}
+}
+
+// toBytes parts the two sums in a word. A negative lower one has borrowed from the upper.
+func toBytes(pair int64) (lower, upper uint8) {
+	return toByte(int32(pair)), toByte(int32((pair + 1<<31) >> 32))
 }
 
 func toByte(sum int32) uint8 {

@@ -10,18 +10,9 @@ func Smoothly(levels *graph.Node, size, channels int) *graph.Node {
 		levels = levels.Mul(g.Constant([]float64{0.299, 0.587, 0.114}, 3)).Sum(3)
 	}
 	if height, width := levels.Shape[1], levels.Shape[2]; height != size || width != size {
-		planes := levels.Permute(0, 3, 1, 2).MatMulT(bicubicMatrix(g, width, size))
-		levels = bicubicMatrix(g, height, size).MatMul(planes).Permute(0, 2, 3, 1)
+		fraction := func(weight int32) float64 { return float64(weight) / (1 << fractionBits) }
+		planes := levels.Permute(0, 3, 1, 2).MatMulT(bicubicMatrix(g, width, size, fraction))
+		levels = bicubicMatrix(g, height, size, fraction).MatMul(planes).Permute(0, 2, 3, 1)
 	}
 	return levels.Broadcast(batch, size, size, channels)
-}
-
-func bicubicMatrix(g *graph.Graph, from, to int) *graph.Node {
-	weights := make([]float64, to*from)
-	for i, w := range bicubicWindows(from, to) {
-		for j, weight := range w.weights {
-			weights[i*from+w.first+j] = float64(weight) / (1 << fractionBits)
-		}
-	}
-	return g.Constant(weights, to, from)
 }
