@@ -1,6 +1,9 @@
 """The reading of simulated brain data and features, beside bdpy, SciPy and NumPy, whose start is not counted.
 
-No command does only this, so Percept's side is bench/readfiles, on the adapter that the commands use.
+No command does only this, so Percept's side is bench/readfiles, on the adapter that the commands use. It is timed as a whole
+process, with the start of the one that holds libhdf5. It hands on blocks of rows, row-major and checked for NaN, as the
+commands take them. A peer is timed within a process that has imported it, and returns one array in the order of the file.
+Both add up every 64th column, and both find the files in the system's cache.
 """
 
 import multiprocessing
@@ -55,10 +58,15 @@ READERS: dict[str, tuple[str, str, Callable[[Path], np.ndarray]]] = {
     "x.npy": (".npy", "NumPy", np.load),
     "x.npz": ("compressed .npz", "NumPy", lambda path: np.load(path)["x"]),
     "v5.mat": ("compressed MAT v5", "SciPy", lambda path: scipy.io.loadmat(path)["x"]),
-    "v73.mat": ("compressed MAT v7.3", "h5py", lambda path: hdf5storage.loadmat(str(path))["x"]),
+    "v73.mat": ("compressed MAT v7.3", "hdf5storage", lambda path: hdf5storage.loadmat(str(path))["x"]),
     "conv1/conv1": (f"{STIMULI} files of conv1", "bdpy", read_features),
     "fc6/fc6": (f"{10 * STIMULI} files of fc6", "bdpy", read_features),
 }
+
+
+def warm(path: Path) -> None:
+    for file in path.iterdir() if path.is_dir() else [path]:
+        file.read_bytes()
 
 
 def time_peer(folder: Path, name: str) -> Cost:
@@ -79,6 +87,7 @@ def rows(setting: Setting) -> Iterator[Row]:
         for name, work in wanted.items():
             ours, theirs = [], []
             for _ in range(setting.rounds):
+                warm(folder / name)
                 ours.append(measure([reader, "features" if "/" in name else "brain", folder / name]))
                 with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
                     theirs.append(pool.submit(time_peer, folder, name).result())

@@ -1,9 +1,12 @@
 package arrayfile
 
 import (
+	"archive/zip"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -128,6 +131,39 @@ func TestArraysTooLargeForMemoryGoThroughScratchFiles(t *testing.T) {
 	}
 }
 
+func TestAStreamOfSeveralPiecesIsReadWholeAndChecked(t *testing.T) {
+	array := ports.Array{Shape: []int{7, pieceBytes / 8}, Values: make([]float32, 7*pieceBytes/8)}
+	for i := range array.Values {
+		array.Values[i] = float32(7 * i % 101)
+	}
+	var file bytes.Buffer
+	archive := zip.NewWriter(&file)
+	must(must(archive.CreateHeader(&zip.FileHeader{Name: "x.npy"})).Write(append(NPYHeader(array.Shape), array.Bytes()...)))
+	must(0, archive.Close())
+	checkRamp(t, must(open(t, saved(t, file.Bytes())).Field("x")), array.Shape...)
+	file.Bytes()[3*pieceBytes]++
+	_, err := readFile(saved(t, file.Bytes()))
+	expectBadInput(t, err, "checksum")
+}
+
+func TestFailedUnpackingIsRepeatedOnlyIfItWasInterrupted(t *testing.T) {
+	tries := 0
+	stored := new(File).pack(1, nil, func(context.Context, io.WriterAt) error {
+		tries++
+		return io.ErrNoProgress
+	})
+	interrupted, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	for _, ctx := range []context.Context{interrupted, t.Context(), t.Context()} {
+		if _, err := stored.source.ready(ctx); !errors.Is(err, io.ErrNoProgress) {
+			t.Fatal(err)
+		}
+	}
+	if tries != 2 {
+		t.Errorf("it was tried %d times", tries)
+	}
+}
+
 func TestChosenRowsAndColumnsOfWrittenAndTransposedArrays(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for trial := range 40 {
@@ -139,8 +175,7 @@ func TestChosenRowsAndColumnsOfWrittenAndTransposedArrays(t *testing.T) {
 		var file bytes.Buffer
 		var v *Variable
 		if trial%2 == 0 {
-			must(0, WriteNPY(&file, array))
-			v = open(t, saved(t, file.Bytes()))
+			v = open(t, saved(t, append(NPYHeader(array.Shape), array.Bytes()...)))
 		} else {
 			must(0, WriteMAT(&file, "a_long_name", array))
 			v = must(open(t, saved(t, file.Bytes())).Field("a_long_name"))

@@ -3,11 +3,10 @@ package arrayfile
 import (
 	"encoding/binary"
 	"slices"
-	"unsafe"
 
 	"github.com/x448/float16"
 
-	"github.com/percept-vision/percept/ports"
+	"github.com/percept-vision/percept/adapters/tiling"
 )
 
 // Float is a type that numbers can be read as.
@@ -43,28 +42,28 @@ func decode[T Float](e element, raw []byte, at []int, into []T) {
 	}
 	switch e.bigEndian = false; e {
 	case element{kind: 'f', size: 8}:
-		convert(view[float64](raw), at, into)
+		convert(tiling.View[float64](raw), at, into)
 	case element{kind: 'f', size: 4}:
-		convert(view[float32](raw), at, into)
+		convert(tiling.View[float32](raw), at, into)
 	case element{kind: 'f', size: 2}:
-		convert(view[uint16](raw), at, into)
+		convert(tiling.View[uint16](raw), at, into)
 		for i, bits := range into {
 			into[i] = T(float16.Frombits(uint16(bits)).Float32())
 		}
 	case element{kind: 'i', size: 8}:
-		convert(view[int64](raw), at, into)
+		convert(tiling.View[int64](raw), at, into)
 	case element{kind: 'i', size: 4}:
-		convert(view[int32](raw), at, into)
+		convert(tiling.View[int32](raw), at, into)
 	case element{kind: 'i', size: 2}:
-		convert(view[int16](raw), at, into)
+		convert(tiling.View[int16](raw), at, into)
 	case element{kind: 'i', size: 1}:
-		convert(view[int8](raw), at, into)
+		convert(tiling.View[int8](raw), at, into)
 	case element{kind: 'u', size: 8}:
-		convert(view[uint64](raw), at, into)
+		convert(tiling.View[uint64](raw), at, into)
 	case element{kind: 'u', size: 4}:
-		convert(view[uint32](raw), at, into)
+		convert(tiling.View[uint32](raw), at, into)
 	case element{kind: 'u', size: 2}:
-		convert(view[uint16](raw), at, into)
+		convert(tiling.View[uint16](raw), at, into)
 	default:
 		convert(raw, at, into)
 	}
@@ -82,11 +81,7 @@ func convert[S number, T Float](from []S, at []int, into []T) {
 	}
 }
 
-func view[T number](raw []byte) []T {
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(raw))), len(raw)/int(unsafe.Sizeof(T(0))))
-}
-
-// Bytes is the memory of some values, in the machine's byte order.
-func Bytes(values []float32) []byte {
-	return ports.Array{Values: values}.Bytes()
+// isNative reports whether stored values are already of the type T.
+func isNative[T Float](e element) bool {
+	return e == element{kind: 'f', size: binary.Size(T(0)), bigEndian: bigEndianMachine}
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/percept-vision/percept/adapters/hdf5"
+	"github.com/percept-vision/percept/adapters/tiling"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -45,7 +46,7 @@ func located(where string, err error) error {
 
 func (t hdf5Tree) group(where string, group *hdf5.Object) *Variable {
 	names := slices.DeleteFunc(group.Names, func(name string) bool { return name == "#refs#" || name == "#subsystem#" })
-	return record(where, names, func(name string) (*Variable, error) {
+	v := record(where, names, func(name string) (*Variable, error) {
 		where := t.member(where, name)
 		object, err := group.Member(name)
 		if err != nil {
@@ -53,6 +54,8 @@ func (t hdf5Tree) group(where string, group *hdf5.Object) *Variable {
 		}
 		return t.variable(where, object)
 	})
+	v.fieldTexts = func() ([]string, error) { return group.MemberStrings(v.names) }
+	return v
 }
 
 var matlabClasses = strings.Fields("double single logical char cell struct int8 int16 int32 int64 uint8 uint16 uint32 uint64")
@@ -69,7 +72,7 @@ func (t hdf5Tree) variable(where string, object *hdf5.Object) (*Variable, error)
 	case object.Class == hdf5.Group:
 		return t.group(where, object), nil
 	case object.Class == hdf5.Other:
-		return unreadable(where, "it holds neither real numbers of up to 64 bits nor text"), nil
+		return unreadable(where, whyNoOtherTypes), nil
 	}
 	v, err := t.dataset(where, object)
 	if err != nil || class != "char" || v.Kind != Numbers {
@@ -88,7 +91,7 @@ func (t hdf5Tree) dataset(where string, object *hdf5.Object) (*Variable, error) 
 	}
 	shape := object.Shape
 	if t.matlab {
-		shape = reversed(shape)
+		shape = tiling.Reversed(shape)
 	}
 	if object.Class == hdf5.String {
 		return &Variable{Where: where, Kind: Text, Shape: shape, texts: func() ([]string, error) {
@@ -101,19 +104,28 @@ func (t hdf5Tree) dataset(where string, object *hdf5.Object) (*Variable, error) 
 	}
 	stored := t.whole().from(min(object.Offset, t.size))
 	if object.Offset == 0 || object.Class == hdf5.Reference {
-		stored = t.pack(count, nil, func(_ context.Context, to io.WriterAt) error {
-			err := object.CopyTo(to)
-			if ports.IsBadInput(err) {
-				return located(where, err)
-			}
-			return err
-		})
+		stored = t.pack(count, nil, locating(where, object.CopyTo))
 	}
 	if object.Class == hdf5.Reference {
 		return &Variable{Where: where, Kind: Cells, Shape: shape, cells: func() ([]*Variable, error) { return t.cells(where, object, stored) }}, nil
 	}
 	kind := map[hdf5.Class]byte{hdf5.Float: 'f', hdf5.Signed: 'i', hdf5.Unsigned: 'u'}[object.Class]
-	return t.numbers(where, shape, element{kind, object.Size, object.BigEndian}, t.matlab, stored)
+	v, err := t.numbers(where, shape, element{kind, object.Size, object.BigEndian}, t.matlab, stored)
+	if err == nil && object.Offset == 0 {
+		v.unpackReversed = locating(where, object.CopyReversedTo)
+	}
+	return v, err
+}
+
+// locating names the variable in a fault of its file's, but not in one of the scratch file's.
+func locating(where string, fill filler) filler {
+	return func(ctx context.Context, to io.WriterAt) error {
+		err := fill(ctx, to)
+		if ports.IsBadInput(err) {
+			return located(where, err)
+		}
+		return err
+	}
 }
 
 func (t hdf5Tree) cells(where string, object *hdf5.Object, stored span) ([]*Variable, error) {

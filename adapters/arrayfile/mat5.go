@@ -1,7 +1,6 @@
 package arrayfile
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/binary"
 	"fmt"
@@ -22,9 +21,6 @@ const (
 	complexFlag = 1 << 11
 	// longestPart bounds a variable's shape, its name, and the names of its fields.
 	longestPart = 1 << 22
-
-	whyNoObjects = "it is a MATLAB object, such as a string or a table: save it as numbers, or as text with cellstr"
-	whyNoSparse  = "it is a sparse matrix: save it with full"
 )
 
 // matElements has the types of numbers, and of UTF-16 and UTF-32. MATLAB stores a class in the smallest that holds its values.
@@ -107,7 +103,7 @@ func (l *matList) matrix(where string) *matList {
 func (l *matList) decompress(stream span) *matList {
 	inner := l.within(l.where, span{})
 	inner.rest, inner.err = l.file.inflated(l.where, stream.size, func() (io.Reader, error) {
-		return zlib.NewReader(bufio.NewReaderSize(io.NewSectionReader(stream.source, stream.offset, stream.size), int(min(stream.size, 1<<16))))
+		return zlib.NewReader(buffered(io.NewSectionReader(stream.source, stream.offset, stream.size), stream.size))
 	}, func(head []byte) int64 {
 		if len(head) < 8 {
 			return 0

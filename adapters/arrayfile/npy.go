@@ -53,7 +53,7 @@ func (f *File) readNPY(where string, data span) (*Variable, error) {
 	case (kind == "i" || kind == "u" || kind == "f" && size > 1) && slices.Contains([]int{1, 2, 4, 8}, size):
 		return f.numbers(where, shape, element{kind[0], size, bigEndian}, columnMajor, data)
 	}
-	return unreadable(where, "it holds neither real numbers of up to 64 bits nor text"), nil
+	return unreadable(where, whyNoOtherTypes), nil
 }
 
 func splitNPY(where string, data span) (header string, values span, err error) {
@@ -100,7 +100,7 @@ func (f *File) readNPZ() (*Variable, error) {
 	if err != nil {
 		return nil, ports.BadInput("%s is cut off or damaged: %w", f.path, err)
 	}
-	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
+	archive.RegisterDecompressor(zip.Deflate, func(stored io.Reader) io.ReadCloser { return flate.NewReader(buffered(stored, f.size)) })
 	entries := map[string]*zip.File{}
 	var names []string
 	for _, entry := range archive.File {

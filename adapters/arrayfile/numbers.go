@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/percept-vision/percept/adapters/tiling"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -25,27 +26,6 @@ func (f *File) numbers(where string, shape []int, e element, columnMajor bool, s
 	v := &Variable{Where: where, Kind: Numbers, Shape: shape, file: f, element: e, columnMajor: columnMajor, stored: stored.first(size)}
 	v.arrange()
 	return v, nil
-}
-
-// Transposed reverses the axes of numbers, as NumPy's .T does.
-func (v *Variable) Transposed() *Variable {
-	turned := *v
-	turned.Shape, turned.columnMajor = reversed(v.Shape), !v.columnMajor
-	turned.arrange()
-	return &turned
-}
-
-func reversed(shape []int) []int {
-	shape = slices.Clone(shape)
-	slices.Reverse(shape)
-	return shape
-}
-
-func (v *Variable) arrange() {
-	v.rowMajor = v.stored
-	if v.Kind == Numbers && v.columnMajor && !v.IsVector() {
-		v.rowMajor = v.file.pack(v.stored.size, nil, v.transpose)
-	}
 }
 
 // Values reads all of an array, in row-major order.
@@ -73,11 +53,19 @@ func Rows[T Float](ctx context.Context, v *Variable, width int, rows []int, firs
 		return err
 	}
 	step := min(count, bufferBytes/v.element.size)
-	raw := make([]byte, step*v.element.size)
+	var raw []byte
+	if !isNative[T](v.element) {
+		raw = make([]byte, step*v.element.size)
+	}
 	for i, row := range rows {
 		position := row*width + first
 		for part := range slices.Chunk(into[i*count:][:count], step) {
-			if err := read(r, position, raw[:len(part)*v.element.size], nil, part); err != nil {
+			if raw == nil {
+				err = r.read(position, tiling.View[byte](part))
+			} else {
+				err = readConverted(r, position, raw[:len(part)*v.element.size], nil, part)
+			}
+			if err != nil {
 				return err
 			}
 			position += len(part)
@@ -94,6 +82,9 @@ func Gather[T Float](ctx context.Context, v *Variable, width int, rows, columns 
 	if len(into) == 0 {
 		return nil
 	}
+	if areConsecutive(columns) {
+		return Rows(ctx, v, width, rows, columns[0], into)
+	}
 	first := slices.Min(columns)
 	count := slices.Max(columns) - first + 1
 	r, err := v.reader(ctx, width, rows, first, count)
@@ -106,11 +97,20 @@ func Gather[T Float](ctx context.Context, v *Variable, width int, rows, columns 
 	}
 	raw := make([]byte, count*v.element.size)
 	for i, row := range rows {
-		if err := read(r, row*width+first, raw, at, into[i*len(at):][:len(at)]); err != nil {
+		if err := readConverted(r, row*width+first, raw, at, into[i*len(at):][:len(at)]); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func areConsecutive(columns []int) bool {
+	for i, column := range columns {
+		if column != columns[0]+i {
+			return false
+		}
+	}
+	return true
 }
 
 type reader struct {
@@ -133,11 +133,15 @@ func (v *Variable) reader(ctx context.Context, width int, rows []int, first, cou
 	return reader{v, from}, err
 }
 
-func read[T Float](r reader, position int, raw []byte, at []int, into []T) error {
+func (r reader) read(position int, raw []byte) error {
 	v := r.variable
-	err := readFull(v.Where, r.from, raw, v.rowMajor.offset+int64(position*v.element.size))
+	return readFull(v.Where, r.from, raw, v.rowMajor.offset+int64(position*v.element.size))
+}
+
+func readConverted[T Float](r reader, position int, raw []byte, at []int, into []T) error {
+	err := r.read(position, raw)
 	if err == nil {
-		decode(v.element, raw, at, into)
+		decode(r.variable.element, raw, at, into)
 	}
 	return err
 }

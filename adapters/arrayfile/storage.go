@@ -4,18 +4,11 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"sync"
-	"syscall"
 
-	"github.com/percept-vision/percept/adapters/hdf5"
 	"github.com/percept-vision/percept/adapters/scratch"
-	"github.com/percept-vision/percept/ports"
 )
-
-// headBytes of a compressed array are enough to describe it.
-const headBytes = 4096
 
 // mostInMemory is the size above which an unpacked array is kept in a scratch file. Tests lower it.
 var mostInMemory int64 = 32 << 20
@@ -62,17 +55,22 @@ func (p plain) ready(context.Context) (io.ReaderAt, error) { return p.ReaderAt, 
 
 func (f *File) whole() span { return span{plain{f.disk}, 0, f.size} }
 
+// filler writes all of some bytes, in any order and from any goroutines.
+type filler func(ctx context.Context, to io.WriterAt) error
+
 // packed is bytes that can only be made all at once, which is done when they are first needed.
 type packed struct {
 	size int64
 	head []byte
-	fill func(ctx context.Context, to io.WriterAt) error
+	fill filler
 
 	mutex    sync.Mutex
 	unpacked io.ReaderAt
+	// failure is kept, so that the readers who wait do not each try again.
+	failure error
 }
 
-func (f *File) pack(size int64, head []byte, fill func(context.Context, io.WriterAt) error) span {
+func (f *File) pack(size int64, head []byte, fill filler) span {
 	p := &packed{size: size, head: head, fill: fill}
 	f.closeLater(p)
 	return span{p, 0, size}
@@ -92,16 +90,22 @@ func (p *packed) ReadAt(into []byte, offset int64) (int, error) {
 func (p *packed) ready(ctx context.Context) (io.ReaderAt, error) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if p.unpacked != nil {
-		return p.unpacked, nil
+	if p.unpacked != nil || p.failure != nil {
+		return p.unpacked, p.failure
 	}
+	unpacked, err := p.unpack(ctx)
+	if err == nil {
+		p.unpacked = unpacked
+	} else if ctx.Err() == nil {
+		p.failure = err
+	}
+	return unpacked, err
+}
+
+func (p *packed) unpack(ctx context.Context) (io.ReaderAt, error) {
 	if p.size <= mostInMemory {
 		data := memory(make([]byte, p.size))
-		if err := p.fill(ctx, data); err != nil {
-			return nil, err
-		}
-		p.unpacked = data
-		return data, nil
+		return data, p.fill(ctx, data)
 	}
 	file, err := scratch.New()
 	if err != nil {
@@ -111,7 +115,6 @@ func (p *packed) ready(ctx context.Context) (io.ReaderAt, error) {
 		file.Close()
 		return nil, err
 	}
-	p.unpacked = file
 	return file, nil
 }
 
@@ -142,61 +145,4 @@ func (w interruptible) WriteAt(data []byte, offset int64) (int, error) {
 		return 0, err
 	}
 	return w.to.WriteAt(data, offset)
-}
-
-// inflated is the content of a compressed stream. Only its head is decompressed until more is read.
-// sizeOf learns the content's size from that head.
-func (f *File) inflated(where string, stored int64, open func() (io.Reader, error), sizeOf func(head []byte) int64) (span, error) {
-	stream, err := open()
-	if err != nil {
-		return span{}, streamError(where, err)
-	}
-	head, err := io.ReadAll(io.LimitReader(stream, headBytes))
-	if err != nil {
-		return span{}, streamError(where, err)
-	}
-	size := sizeOf(head)
-	if err := checkClaim(where, size, min(stored, f.size)); err != nil {
-		return span{}, err
-	}
-	return f.pack(size, head, func(_ context.Context, to io.WriterAt) error {
-		stream, err := open()
-		if err != nil {
-			return streamError(where, err)
-		}
-		buffer := make([]byte, min(size+1, 1<<20))
-		for done := int64(0); done < size; {
-			n, err := io.ReadFull(stream, buffer[:min(int64(len(buffer)), size-done)])
-			if err != nil {
-				return streamError(where, err)
-			}
-			if _, err := to.WriteAt(buffer[:n], done); err != nil {
-				return err
-			}
-			done += int64(n)
-		}
-		// The checksum is tested at the stream's end.
-		if _, err := io.Copy(io.Discard, io.LimitReader(stream, headBytes)); err != nil {
-			return streamError(where, err)
-		}
-		return nil
-	}), nil
-}
-
-// checkClaim refuses a size that the stored bytes cannot hold, before any room is made for it.
-func checkClaim(where string, size, stored int64) error {
-	if size < 0 || size > mostInMemory && size/hdf5.MostCompression > stored {
-		return ports.BadInput("%s is damaged or was not written in full: it claims %d bytes, and holds %d", where, uint64(size), stored)
-	}
-	return nil
-}
-
-func streamError(where string, err error) error {
-	switch {
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		return cutOff(where)
-	case errors.As(err, new(syscall.Errno)):
-		return fmt.Errorf("%s: %w", where, err)
-	}
-	return damaged(where, err.Error())
 }

@@ -4,92 +4,76 @@ import (
 	"context"
 	"io"
 	"slices"
+	"sync"
+
+	"github.com/percept-vision/percept/adapters/tiling"
+	"github.com/percept-vision/percept/core/parallel"
 )
 
-// A tile is as wide as it can be, since long writes save more than long reads do. Its least height is
-// no power of two, which would crowd the cache.
-const lowestTile = 250
+const (
+	// A tile is as wide as it can be, since long writes save more than long reads do. Its least height is
+	// no power of two, which would crowd the cache.
+	lowestTile = 250
+	// mostTiles are turned at once, and share mostInMemory.
+	mostTiles = 4
+)
 
-// transpose writes a column-major array row-major. A large one goes tile by tile.
+// Transposed reverses the axes of numbers, as NumPy's .T does.
+func (v *Variable) Transposed() *Variable {
+	turned := *v
+	turned.Shape, turned.columnMajor = tiling.Reversed(v.Shape), !v.columnMajor
+	turned.arrange()
+	return &turned
+}
+
+func (v *Variable) arrange() {
+	v.rowMajor = v.stored
+	if v.Kind == Numbers && v.columnMajor && !v.IsVector() {
+		v.rowMajor = v.file.pack(v.stored.size, nil, v.transpose)
+	}
+}
+
+// transpose writes a column-major array row-major.
 func (v *Variable) transpose(ctx context.Context, to io.WriterAt) error {
+	if v.unpackReversed != nil {
+		return v.unpackReversed(ctx, to)
+	}
 	from, err := v.stored.source.ready(ctx)
 	if err != nil {
 		return err
 	}
-	size := v.element.size
-	if whole, small := to.(memory); small {
-		stored := make([]byte, len(whole))
-		err := readFull(v.Where, from, stored, v.stored.offset)
-		reverseAxes(whole, stored, v.Shape, size)
-		return err
+	whole, small := to.(memory)
+	if !small {
+		return v.transposeTiles(ctx, to, from)
 	}
-	rows, width := v.Shape[0], product(v.Shape[1:])
-	tileValues := int(mostInMemory) / size
+	stored := make([]byte, len(whole))
+	err = readFull(v.Where, from, stored, v.stored.offset)
+	tiling.ToRowMajor(whole, stored, v.Shape, v.element.size)
+	return err
+}
+
+// transposeTiles takes the array as a matrix, with all axes but the first as its columns.
+func (v *Variable) transposeTiles(ctx context.Context, to io.WriterAt, from io.ReaderAt) error {
+	rows, width, size := v.Shape[0], product(v.Shape[1:]), v.element.size
+	tileValues := int(mostInMemory) / mostTiles / size
 	tileRows := min(rows, max(tileValues/width, lowestTile))
 	tileColumns := min(width, max(tileValues/tileRows, 1))
-	stored, turned := make([]byte, tileRows*tileColumns*size), make([]byte, tileRows*tileColumns*size)
-	for top := 0; top < rows; top += tileRows {
-		height := min(tileRows, rows-top)
-		for left := 0; left < width; left += tileColumns {
-			columns := min(tileColumns, width-left)
-			for i := range columns {
-				position := columnMajorPosition(left+i, v.Shape[1:])*rows + top
-				if err := readFull(v.Where, from, stored[i*height*size:][:height*size], v.stored.offset+int64(position*size)); err != nil {
-					return err
-				}
-			}
-			reverseAxes(turned, stored, []int{height, columns}, size)
-			together := 1
-			if columns == width {
-				together = height
-			}
-			for i := 0; i < height; i += together {
-				if _, err := to.WriteAt(turned[i*columns*size:][:together*columns*size], int64(((top+i)*width+left)*size)); err != nil {
-					return err
-				}
+	tiles := slices.Collect(tiling.Tiles([]int{rows, width}, []int{tileRows, tileColumns}))
+	rooms := sync.Pool{New: func() any {
+		return &[2][]byte{make([]byte, tileRows*tileColumns*size), make([]byte, tileRows*tileColumns*size)}
+	}}
+	return parallel.AtMost(ctx, mostTiles, len(tiles), func(i int) error {
+		room := rooms.Get().(*[2][]byte)
+		defer rooms.Put(room)
+		tile, stored, turned := tiles[i], room[0], room[1]
+		top, left, columnBytes := tile.Start[0], tile.Start[1], tile.Count[0]*size
+		for column := range tile.Count[1] {
+			position := tiling.ColumnMajorPosition(left+column, v.Shape[1:])*rows + top
+			if err := readFull(v.Where, from, stored[column*columnBytes:][:columnBytes], v.stored.offset+int64(position*size)); err != nil {
+				return err
 			}
 		}
-	}
-	return nil
-}
-
-func columnMajorPosition(rowMajor int, shape []int) int {
-	position := 0
-	for _, length := range slices.Backward(shape) {
-		position = position*length + rowMajor%length
-		rowMajor /= length
-	}
-	return position
-}
-
-// reverseAxes copies a column-major array of some shape to a row-major one.
-func reverseAxes(into, from []byte, shape []int, size int) {
-	switch size {
-	case 8:
-		reverseAxesOf(view[uint64](into), view[uint64](from), shape)
-	case 4:
-		reverseAxesOf(view[uint32](into), view[uint32](from), shape)
-	case 2:
-		reverseAxesOf(view[uint16](into), view[uint16](from), shape)
-	default:
-		reverseAxesOf(into, from, shape)
-	}
-}
-
-// reverseAxesOf fills the rows in the order in which they start in from, so that each finds its values
-// in the cache lines that the one before it fetched.
-func reverseAxesOf[T number](into, from []T, shape []int) {
-	outer, length := shape[:len(shape)-1], shape[len(shape)-1]
-	rows, neighbours := product(outer), product(outer[:min(1, len(outer))])
-	turned, apart := reversed(outer), rows/max(neighbours, 1)*length
-	for first := 0; first < rows; first += neighbours {
-		start := columnMajorPosition(first, turned) * length
-		for row := range neighbours {
-			position, target := first+row, into[start+row*apart:][:length]
-			for i := range target {
-				target[i] = from[position]
-				position += rows
-			}
-		}
-	}
+		tiling.ToRowMajor(turned, stored, tile.Count, size)
+		return tile.Write(to, []int{rows, width}, turned, size)
+	})
 }

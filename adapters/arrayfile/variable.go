@@ -52,12 +52,23 @@ type Variable struct {
 	stored      span
 	// rowMajor is stored, or its transposed copy.
 	rowMajor span
+	// unpackReversed, unless nil, makes that copy without stored being unpacked.
+	unpackReversed filler
 
 	texts func() ([]string, error)
 	names []string
 	field func(name string) (*Variable, error)
-	cells func() ([]*Variable, error)
+	// fieldTexts, unless nil, reads a record of single texts faster than field does, or fails.
+	fieldTexts func() ([]string, error)
+	cells      func() ([]*Variable, error)
 }
+
+// Why a variable is Unreadable, where several formats share the reason.
+const (
+	whyNoObjects    = "it is a MATLAB object, such as a string or a table: save it as numbers, or as text with cellstr"
+	whyNoSparse     = "it is a sparse matrix: save it with full"
+	whyNoOtherTypes = "it holds neither real numbers of up to 64 bits nor text"
+)
 
 func unreadable(where, why string) *Variable {
 	return &Variable{Where: where, refusal: ports.BadInput("%s cannot be read: %s", where, why)}
@@ -151,6 +162,26 @@ func (v *Variable) Fields() iter.Seq2[string, *Variable] {
 			}
 		}
 	}
+}
+
+// FieldTexts has the Texts of each of a record's fields, in the order of Names.
+func (v *Variable) FieldTexts() ([][]string, error) {
+	if v.fieldTexts != nil {
+		if texts, err := v.fieldTexts(); err == nil {
+			return slices.Collect(slices.Chunk(texts, 1)), nil
+		}
+	}
+	lists := make([][]string, len(v.names))
+	for i, name := range v.names {
+		field, err := v.field(name)
+		if err == nil {
+			lists[i], err = field.Texts()
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return lists, nil
 }
 
 // Cells returns the cells of a cell array, in the order in which MATLAB counts them.

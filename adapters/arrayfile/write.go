@@ -7,10 +7,11 @@ import (
 	"math"
 	"strings"
 
+	"github.com/percept-vision/percept/adapters/tiling"
 	"github.com/percept-vision/percept/ports"
 )
 
-// NPYHeader starts an .npy file of float32. The values follow in row-major order, as Bytes gives them.
+// NPYHeader starts an .npy file of float32. The values follow in row-major order, as ports.Array's Bytes gives them.
 func NPYHeader(shape []int) []byte {
 	order := "<"
 	if bigEndianMachine {
@@ -24,11 +25,6 @@ func NPYHeader(shape []int) []byte {
 	const fixed, alignment = len(npyMagic) + 5, 64
 	text += strings.Repeat(" ", -(fixed+len(text))&(alignment-1)) + "\n"
 	return append(binary.LittleEndian.AppendUint16([]byte(npyMagic+"\x01\x00"), uint16(len(text))), text...)
-}
-
-// WriteNPY writes an .npy file of float32.
-func WriteNPY(to io.Writer, array ports.Array) error {
-	return writeAll(to, NPYHeader(array.Shape), Bytes(array.Values))
 }
 
 // WriteMAT writes a MAT v5 file with one variable of the class single. A vector becomes a row.
@@ -59,14 +55,10 @@ func WriteMAT(to io.Writer, name string, array ports.Array) error {
 	header := fmt.Appendf(nil, "%-124s", "MATLAB 5.0 MAT-file, written by Percept")
 	header = native.AppendUint16(native.AppendUint16(header, 0x0100), 'M'<<8|'I')
 	columnMajor := make([]byte, size+len(padding(size)))
-	reverseAxes(columnMajor, Bytes(array.Values), reversed(shape), 4)
-	return writeAll(to, append(tag(header, miMatrix, len(parts)+len(columnMajor)), parts...), columnMajor)
-}
-
-func writeAll(to io.Writer, header, values []byte) error {
-	if _, err := to.Write(header); err != nil {
+	tiling.ToRowMajor(columnMajor, array.Bytes(), tiling.Reversed(shape), 4)
+	if _, err := to.Write(append(tag(header, miMatrix, len(parts)+len(columnMajor)), parts...)); err != nil {
 		return err
 	}
-	_, err := to.Write(values)
+	_, err := to.Write(columnMajor)
 	return err
 }

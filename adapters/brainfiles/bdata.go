@@ -166,17 +166,17 @@ func (t *table) labelMap(key string) (map[float64]string, error) {
 	if group, err = group.Field(key); err != nil {
 		return nil, err
 	}
+	lists, err := group.FieldTexts()
+	if err != nil {
+		return nil, err
+	}
 	names := map[float64]string{}
-	for _, member := range group.Names() {
-		texts, err := textsAt(group, member)
-		if err != nil {
-			return nil, err
-		}
+	for i, member := range group.Names() {
 		number, err := strconv.ParseFloat(member, 64)
-		if err != nil || len(texts) != 1 {
+		if err != nil || len(lists[i]) != 1 {
 			return nil, ports.BadInput("%s: %q is not a number with one name", group.Where, member)
 		}
-		names[number] = texts[0]
+		names[number] = lists[i][0]
 	}
 	return names, nil
 }

@@ -26,7 +26,7 @@ func WriteBData(ctx context.Context, path string, brain ports.Brain, marks map[s
 		return err
 	}
 	var d draft
-	if err := d.begin(path, draftBeside(path), ports.FeatureLayout{}); err != nil {
+	if err := d.begin(path, draftBeside(path)); err != nil {
 		return err
 	}
 	defer func() { _ = d.end() }()

@@ -85,9 +85,7 @@ func expectBadInput(t *testing.T, err error, words ...string) {
 func failure[T any](_ T, err error) error { return err }
 
 func saveNPY(path string, shape []int, values ...float32) string {
-	file := must(os.Create(path))
-	defer file.Close()
-	return must(path, arrayfile.WriteNPY(file, ports.Array{Shape: shape, Values: values}))
+	return must(path, os.WriteFile(path, append(arrayfile.NPYHeader(shape), ports.Array{Values: values}.Bytes()...), 0o666))
 }
 
 func TestBDataInEveryFormIsReadAsBdpyReadsIt(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"sync/atomic"
 
 	"github.com/percept-vision/percept/adapters/folderlock"
 	"github.com/percept-vision/percept/adapters/wholefile"
@@ -19,8 +18,6 @@ import (
 type draft struct {
 	path, folder string
 	lock         *folderlock.Lock
-	layout       ports.FeatureLayout
-	written      atomic.Int64
 }
 
 const (
@@ -38,8 +35,8 @@ func draftBeside(path string) string {
 	return filepath.Join(filepath.Dir(path), draftName(filepath.Base(path)))
 }
 
-func (d *draft) begin(path, folder string, layout ports.FeatureLayout) (err error) {
-	d.path, d.folder, d.layout = path, folder, layout
+func (d *draft) begin(path, folder string) (err error) {
+	d.path, d.folder = path, folder
 	if err = wholefile.MakeFolder(folder); err == nil {
 		d.lock, err = folderlock.Take(folder)
 	}

@@ -170,7 +170,7 @@ func (s *store) keep(sample int, v *arrayfile.Variable) error {
 		err = arrayfile.Gather(context.Background(), v, v.Len(), []int{0}, s.index, values)
 	}
 	if err == nil {
-		_, err = s.rows.WriteAt(arrayfile.Bytes(values), rowOffset(s.layout, sample, 0))
+		_, err = s.rows.WriteAt(ports.Array{Values: values}.Bytes(), rowOffset(s.layout, sample, 0))
 	}
 	return err
 }
@@ -192,7 +192,7 @@ func (s *store) Read(ctx context.Context, samples []int, first, count int, into 
 		if err := s.unpack[sample](); err != nil {
 			return err
 		}
-		if _, err := s.rows.ReadAt(arrayfile.Bytes(values), rowOffset(s.layout, sample, first)); err != nil {
+		if _, err := s.rows.ReadAt(ports.Array{Values: values}.Bytes(), rowOffset(s.layout, sample, first)); err != nil {
 			return err
 		}
 		if unit := firstNotFinite(values); unit >= 0 {

@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/percept-vision/percept/adapters/arrayfile"
 	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/parallel"
 	"github.com/percept-vision/percept/core/selector"
 	"github.com/percept-vision/percept/core/suggest"
 	"github.com/percept-vision/percept/ports"
@@ -83,22 +83,32 @@ func (t *table) region(expression string) ([]int, error) {
 }
 
 func (t *table) Read(ctx context.Context, rows, columns []int, into []float64) error {
-	if err := arrayfile.Gather(ctx, t.values, t.width(), rows, columns, into); err != nil {
-		return err
+	if len(into) != len(rows)*len(columns) {
+		return fmt.Errorf("%s: %d rows of %d columns do not fill %d values", t.values.Where, len(rows), len(columns), len(into))
 	}
-	if i := firstNotFinite(into); i >= 0 {
-		return t.notFinite(rows[i/len(columns)], "column", columns[i%len(columns)], into[i])
-	}
-	return nil
+	return inParts(ctx, rows, into, func(rows []int, into []float64) error {
+		if err := arrayfile.Gather(ctx, t.values, t.width(), rows, columns, into); err != nil {
+			return err
+		}
+		if i := firstNotFinite(into); i >= 0 {
+			return t.notFinite(rows[i/len(columns)], "column", columns[i%len(columns)], into[i])
+		}
+		return nil
+	})
 }
 
-func firstNotFinite[T arrayfile.Float](values []T) int {
-	for i, value := range values {
-		if value*0 != 0 {
-			return i
-		}
+// inParts reads rows on all cores, in parts that are still in the cache when they are checked.
+func inParts[T arrayfile.Float](ctx context.Context, rows []int, into []T, read func(rows []int, into []T) error) error {
+	const partValues, fewestRows = 64 << 10, 8
+	if len(into) == 0 {
+		return nil
 	}
-	return -1
+	width := len(into) / len(rows)
+	together := max(partValues/width, fewestRows)
+	return parallel.Each(ctx, (len(rows)+together-1)/together, func(part int) error {
+		first, end := part*together, min((part+1)*together, len(rows))
+		return read(rows[first:end], into[first*width:end*width])
+	})
 }
 
 func (t *table) notFinite(row int, what string, column int, value float64) error {
@@ -107,14 +117,6 @@ func (t *table) notFinite(row int, what string, column int, value float64) error
 		label = fmt.Sprintf(" (%q)", labels[row])
 	}
 	return notFinite(t.values.Where, fmt.Sprintf("sample %d%s, %s %d", row+1, label, what, column+1), value)
-}
-
-func notFinite(where, place string, value float64) error {
-	fault := "infinite or too large"
-	if math.IsNaN(value) {
-		fault = "NaN"
-	}
-	return ports.BadInput("%s: %s is %s (counting from 1)", where, place, fault)
 }
 
 // tableFeatures is a table's data columns, as units.
@@ -161,21 +163,23 @@ func (f *tableFeatures) Close() error                { return f.table.Close() }
 
 func (f *tableFeatures) Read(ctx context.Context, samples []int, first, count int, into []float32) error {
 	t := f.table
-	err := checkRead(f.layout, samples, first, count, into)
-	switch {
-	case err != nil:
-	case f.columns == nil:
-		err = arrayfile.Rows(ctx, t.values, t.width(), samples, first, into)
-	default:
-		err = arrayfile.Gather(ctx, t.values, t.width(), samples, f.columns[first:first+count], into)
-	}
-	if err != nil {
+	if err := checkRead(f.layout, samples, first, count, into); err != nil {
 		return err
 	}
-	if i := firstNotFinite(into); i >= 0 {
-		return t.notFinite(samples[i/count], "unit", first+i%count, float64(into[i]))
-	}
-	return nil
+	return inParts(ctx, samples, into, func(samples []int, into []float32) (err error) {
+		if f.columns == nil {
+			err = arrayfile.Rows(ctx, t.values, t.width(), samples, first, into)
+		} else {
+			err = arrayfile.Gather(ctx, t.values, t.width(), samples, f.columns[first:first+count], into)
+		}
+		if err != nil {
+			return err
+		}
+		if i := firstNotFinite(into); i >= 0 {
+			return t.notFinite(samples[i/count], "unit", first+i%count, float64(into[i]))
+		}
+		return nil
+	})
 }
 
 func checkRead(layout ports.FeatureLayout, samples []int, first, count int, into []float32) error {

@@ -3,13 +3,15 @@ package hdf5
 import (
 	"slices"
 	"unsafe"
+
+	"github.com/percept-vision/percept/adapters/tiling"
 )
 
 // readBlock has the library read and decompress a block.
 func (s *session) readBlock(dataset id, t task, into []byte) {
 	memorySpace, fileSpace := defaults, defaults
-	if !slices.Equal(t.Count, t.Object.Shape) {
-		memorySpace, fileSpace = s.selectBlock(dataset, t.Start, t.Count)
+	if !slices.Equal(t.Block.Count, t.Object.Shape) {
+		memorySpace, fileSpace = s.selectBlock(dataset, t.Block.Start, t.Block.Count)
 	}
 	if datatype := s.hold(h5.dGetType(dataset)); s.err == nil {
 		s.check(h5.dRead(dataset, datatype, memorySpace, fileSpace, defaults, unsafe.Pointer(&into[0])))
@@ -18,9 +20,10 @@ func (s *session) readBlock(dataset id, t task, into []byte) {
 
 // storedChunks appends a block's chunks as they are in the file. It gives no lengths unless each went through all the filters.
 func storedChunks(dataset id, t task, stored []byte) (_ []byte, lengths []int) {
-	for place := range tiles(t.Count, t.Object.Chunk) {
+	for chunk := range tiling.Tiles(t.Block.Count, t.Object.Chunk) {
+		place := chunk.Start
 		for axis := range place {
-			place[axis] += t.Start[axis]
+			place[axis] += t.Block.Start[axis]
 		}
 		var size uint64
 		var skipped uint32

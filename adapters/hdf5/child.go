@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"sync"
 
@@ -83,7 +82,7 @@ func (c *child) exchange(t task, into []byte) (a answer, err error) {
 		err = c.answers.Decode(&a)
 	}
 	if err == nil {
-		a.data = slices.Grow(into[:0], a.Bytes)[:a.Bytes]
+		a.data = resized(into, a.Bytes)
 		_, err = io.ReadFull(c.out, a.data)
 	}
 	return a, err

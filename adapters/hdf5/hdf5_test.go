@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/percept-vision/percept/adapters/tiling"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -47,19 +48,40 @@ func TestBlocksOfAnyShapeFillTheWhole(t *testing.T) {
 	for i := range want {
 		want[i] = float32(7 * i % 101)
 	}
-	inflated, byLibrary, origin := make([]byte, 4*len(want)), make([]byte, 4*len(want)), make([]int, 3)
-	if !large.inflateBlock(origin, large.Shape, inflated) || large.readBlock(origin, large.Shape, byLibrary) != nil || !slices.Equal(inflated, byLibrary) {
+	whole, room, byLibrary := tiling.Box{Start: make([]int, 3), Count: large.Shape}, blockRoom{values: make([]byte, 4*len(want))}, make([]byte, 4*len(want))
+	if !large.inflateBlock(whole, &room) || large.readBlock(whole, byLibrary) != nil || !slices.Equal(room.values, byLibrary) {
 		t.Error("the chunks are not inflated as the library inflates them")
 	}
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 20 {
 		blockBytes = 1 + random.IntN(3*len(want))
-		raw, got := make(memory, 4*len(want)), make([]float32, len(want))
-		if err := large.CopyTo(raw); err != nil {
+		raw, turned, got := make(memory, 4*len(want)), make(memory, 4*len(want)), make([]float32, len(want))
+		if err := errors.Join(large.CopyTo(t.Context(), raw), large.CopyReversedTo(t.Context(), turned)); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := binary.Decode(raw, binary.LittleEndian, got); err != nil || !slices.Equal(got, want) {
 			t.Fatalf("blocks of %d bytes give other values", blockBytes)
+		}
+		for i, value := range want {
+			if tiling.View[float32](turned)[tiling.ColumnMajorPosition(i, large.Shape)] != value {
+				t.Fatalf("blocks of %d bytes put value %d elsewhere when the axes are reversed", blockBytes, i)
+			}
+		}
+	}
+}
+
+func TestUnshufflingForEverySizeAndRemainder(t *testing.T) {
+	for _, size := range []int{1, 2, 4, 8} {
+		for length := range 200 {
+			want, shuffled, count := make([]byte, length), make([]byte, length), length/size
+			for i := range want {
+				if want[i], shuffled[i] = byte(i), byte(i); i < count*size {
+					shuffled[i] = byte(i%count*size + i/count)
+				}
+			}
+			if got := unshuffle(shuffled, make([]byte, length), size); !slices.Equal(got, want) {
+				t.Fatalf("values of %d bytes give %v", size, got)
+			}
 		}
 	}
 }

@@ -2,12 +2,13 @@ package hdf5
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"io"
 	"slices"
 
 	"github.com/klauspost/compress/zlib"
+
+	"github.com/percept-vision/percept/adapters/tiling"
 )
 
 const (
@@ -30,24 +31,28 @@ func (o *Description) chunkBytes() int {
 
 // inflateBlock decompresses a block's chunks itself, since the library does so on only one core at a
 // time. It gives up on anything unusual or wrong, which the library then reads or explains.
-func (o *Object) inflateBlock(start, count []int, into []byte) bool {
+func (o *Object) inflateBlock(block tiling.Box, room *blockRoom) bool {
 	chunkBytes := o.chunkBytes()
 	unknown := func(filter int32) bool { return filter < deflateFilter || filter > fletcherFilter }
 	if o.Class == Reference || chunkBytes == largestChunk || !slices.Contains(o.Filters, deflateFilter) || slices.ContainsFunc(o.Filters, unknown) {
 		return false
 	}
-	stored, err := o.ask(task{Verb: readChunks, Start: start, Count: count}, nil)
+	stored, err := o.ask(task{Verb: readChunks, Block: block}, room.spare)
 	if err != nil || len(stored.Lengths) == 0 || chunkBytes/MostCompression > stored.Lengths[0] {
 		return false
 	}
-	undoer := filterUndoer{size: o.Size, spare: [2][]byte{make([]byte, chunkBytes+2*fletcherBytes), make([]byte, chunkBytes+2*fletcherBytes)}}
-	for place, box := range tiles(count, o.Chunk) {
+	undoer := &room.undoer
+	room.spare, undoer.size = stored.data, o.Size
+	for i, spare := range undoer.spare {
+		undoer.spare[i] = resized(spare, chunkBytes+2*fletcherBytes)
+	}
+	for chunk := range tiling.Tiles(block.Count, o.Chunk) {
 		values := undoer.undo(o.Filters, stored.data[:stored.Lengths[0]])
 		if stored.data, stored.Lengths = stored.data[stored.Lengths[0]:], stored.Lengths[1:]; len(values) != chunkBytes {
 			return false
 		}
-		for run := range runs(box, o.Chunk, count, place, o.Size) {
-			copy(into[run.to:][:run.length], values[run.from:])
+		for run := range chunk.Runs(o.Chunk, block.Count, o.Size) {
+			copy(room.values[run.To:][:run.Length], values[run.From:])
 		}
 	}
 	return true
@@ -92,25 +97,4 @@ func (u *filterUndoer) inflate(data, into []byte) []byte {
 		}
 	}
 	return nil
-}
-
-// unshuffle takes the first bytes of all values, then all the second bytes, and so on.
-func unshuffle(data, into []byte, size int) []byte {
-	if len(data) > len(into) {
-		return nil
-	}
-	count, plane := len(data)/size, 0
-	for ; plane+4 <= size; plane += 4 {
-		a, b, c, d := data[plane*count:][:count], data[(plane+1)*count:][:count], data[(plane+2)*count:][:count], data[(plane+3)*count:][:count]
-		for i := range a {
-			binary.LittleEndian.PutUint32(into[i*size+plane:], uint32(a[i])|uint32(b[i])<<8|uint32(c[i])<<16|uint32(d[i])<<24)
-		}
-	}
-	for ; plane < size; plane++ {
-		for i, value := range data[plane*count:][:count] {
-			into[i*size+plane] = value
-		}
-	}
-	copy(into[count*size:], data[count*size:])
-	return into[:len(data)]
 }

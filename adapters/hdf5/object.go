@@ -3,6 +3,7 @@ package hdf5
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 )
 
@@ -104,7 +105,7 @@ func (o *Object) ask(t task, into []byte) (answer, error) {
 
 // Member describes a member of a group.
 func (o *Object) Member(name string) (*Object, error) {
-	member, err := o.ask(task{Verb: findMember, Name: name}, nil)
+	member, err := o.ask(task{Verb: findMember, Names: []string{name}}, nil)
 	return &Object{member.Object, o.file}, err
 }
 
@@ -121,4 +122,17 @@ func (o *Object) Strings() ([]string, error) {
 	}
 	texts, err := o.ask(task{Verb: readStrings}, nil)
 	return texts.Texts, err
+}
+
+// MemberStrings reads some members of a group in few requests. It fails unless each is one short string.
+func (o *Object) MemberStrings(names []string) (texts []string, err error) {
+	const together = 256
+	for some := range slices.Chunk(names, together) {
+		read, err := o.ask(task{Verb: readMemberStrings, Names: some}, nil)
+		if err != nil {
+			return nil, err
+		}
+		texts = append(texts, read.Texts...)
+	}
+	return texts, nil
 }

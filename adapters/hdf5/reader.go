@@ -5,10 +5,11 @@ import (
 	"encoding/gob"
 	"os"
 	"os/signal"
-	"slices"
 	"sync/atomic"
 	"syscall"
 	"time"
+
+	"github.com/percept-vision/percept/adapters/tiling"
 )
 
 const (
@@ -33,6 +34,7 @@ const (
 	describeObject
 	findMember
 	readStrings
+	readMemberStrings
 	readBlock
 	readChunks
 )
@@ -42,10 +44,9 @@ type task struct {
 	Verb   verb
 	File   source
 	Object Description
-	// Name is a member's.
-	Name string
-	// Start and Count give a block.
-	Start, Count []int
+	// Names are members'.
+	Names []string
+	Block tiling.Box
 }
 
 // answer is followed by so many Bytes of data.
@@ -62,7 +63,7 @@ type answer struct {
 
 // allowance is processor time, which a slow disk or a busy machine does not use up. A sound file needs a few thousandths of it.
 func (t task) allowance() time.Duration {
-	mebibytes := (t.File.Bytes + int64(product(t.Count)*t.Object.Size)) >> 20
+	mebibytes := (t.File.Bytes + int64(product(t.Block.Count)*t.Object.Size)) >> 20
 	return time.Second * time.Duration(min(1+mebibytes, 60))
 }
 
@@ -143,12 +144,13 @@ func (r *reader) do(s *session, t task) (a answer) {
 func (r *reader) look(s *session, t task, file, object id) (a answer) {
 	switch t.Verb {
 	case findMember:
-		a.Object = describeMember(s, t, file, object, t.Name)
+		a.Object = describeMember(s, t, file, object, t.Names[0])
 	case readStrings:
 		a.Texts = s.strings(object, product(t.Object.Shape))
+	case readMemberStrings:
+		a.Texts = memberStrings(s, t, file, object)
 	case readBlock:
-		size := product(t.Count) * t.Object.Size
-		r.buffer = slices.Grow(r.buffer[:0], size)[:size]
+		r.buffer = resized(r.buffer, product(t.Block.Count)*t.Object.Size)
 		// The library leaves values that were never written as they are, if the file says so.
 		clear(r.buffer)
 		s.readBlock(object, t, r.buffer)

@@ -6,13 +6,13 @@ import (
 	"unsafe"
 )
 
-// longestAttribute is far above the class names that attributes are read for.
-const longestAttribute = 1 << 10
+// longestName is far above the class names that attributes are read for, and the names in a label map.
+const longestName = 1 << 10
 
 func (s *session) attribute(object id, name string) string {
 	attribute := s.hold(h5.aOpen(object, name, defaults))
 	datatype := s.hold(h5.aGetType(attribute))
-	if h5.tGetClass(datatype) != stringClass || h5.tGetSize(datatype) > longestAttribute || h5.sGetPoints(s.hold(h5.aGetSpace(attribute))) != 1 {
+	if h5.tGetClass(datatype) != stringClass || h5.tGetSize(datatype) > longestName || h5.sGetPoints(s.hold(h5.aGetSpace(attribute))) != 1 {
 		return ""
 	}
 	return s.readStrings(datatype, 1, func(into unsafe.Pointer) int32 { return h5.aRead(attribute, datatype, into) })[0]
@@ -23,6 +23,20 @@ func (s *session) strings(dataset id, count int) []string {
 	return s.readStrings(datatype, count, func(into unsafe.Pointer) int32 {
 		return h5.dRead(dataset, datatype, defaults, defaults, defaults, into)
 	})
+}
+
+func memberStrings(s *session, t task, file, group id) (texts []string) {
+	for _, name := range t.Names {
+		member := describeMember(s, t, file, group, name)
+		if member.Class != String || len(member.Shape) > 0 || member.Size > longestName {
+			s.refuse("%s is not one short string", name)
+		}
+		if s.err != nil {
+			return nil
+		}
+		texts = append(texts, s.strings(s.follow(file, member.Reference), 1)...)
+	}
+	return texts
 }
 
 func (s *session) readStrings(datatype id, count int, read func(into unsafe.Pointer) int32) []string {

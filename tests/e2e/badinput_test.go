@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"os"
@@ -9,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/percept-vision/percept/adapters/arrayfile"
 	"github.com/percept-vision/percept/adapters/imagefile"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/tests/rig"
@@ -83,9 +81,7 @@ func (d desk) withSoundInputs() desk {
 	d.write("scans.yaml", []byte("rois: {V1: scans/v1.nii.gz}\nbids: scans\n"))
 	d.write("percept-backbone-mine", picture)
 	d.write("test.lst", []byte("../a.png 0\n"))
-	var array bytes.Buffer
-	_ = arrayfile.WriteNPY(&array, ports.Array{Shape: []int{3, 2}, Values: []float32{1, 2, 3, 5, 8, 13}})
-	d.write("x.npy", array.Bytes())
+	d.writeArray("x.npy", ports.Array{Shape: []int{3, 2}, Values: []float32{1, 2, 3, 5, 8, 13}})
 	d.run("decode fit --brain x.npy --features x.npy --out x.decoder")
 	return d
 }

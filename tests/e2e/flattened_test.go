@@ -1,12 +1,10 @@
 package e2e
 
 import (
-	"bytes"
 	"math/rand/v2"
 	"path/filepath"
 	"testing"
 
-	"github.com/percept-vision/percept/adapters/arrayfile"
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/tests/rig"
@@ -33,11 +31,7 @@ func TestFlattenedFeaturesAreRescaledByChannel(t *testing.T) {
 				// The channels' means differ, so the deviation of all units is not that of a channel.
 				array.Values[i] = float32(i/1024%8) + random.Float32()
 			}
-			var encoded bytes.Buffer
-			if err := arrayfile.WriteNPY(&encoded, array); err != nil {
-				t.Fatal(err)
-			}
-			d.write(name, encoded.Bytes())
+			d.writeArray(name, array)
 		}
 		for _, part := range []string{"", "test-"} {
 			write(part+"brain.npy", 6, 3)

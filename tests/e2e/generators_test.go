@@ -59,11 +59,7 @@ func TestAGeneratorIsTrainedAndUsed(t *testing.T) {
 
 func TestGeneratorsRefuseTheWrongFiles(t *testing.T) {
 	d := newDesk(t)
-	var encoded bytes.Buffer
-	if err := arrayfile.WriteNPY(&encoded, ports.Array{Shape: []int{1, 2}, Values: []float32{1, 2}}); err != nil {
-		t.Fatal(err)
-	}
-	d.write("x.npy", encoded.Bytes())
+	d.writeArray("x.npy", ports.Array{Shape: []int{1, 2}, Values: []float32{1, 2}})
 	backbone := rig.Must(os.ReadFile("../../adapters/weightsfile/shipped/endstop-mnist.safetensors"))(t)
 	d.write("backbone.safetensors", backbone)
 	newer := `{"__metadata__":{"percept.generator.version":"2"}}`

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -15,7 +14,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/percept-vision/percept/adapters/arrayfile"
 	"github.com/percept-vision/percept/adapters/imagefile"
 	"github.com/percept-vision/percept/core/likeness"
 	"github.com/percept-vision/percept/core/picture"
@@ -72,11 +70,7 @@ func writeBars(d desk, folder string, change func(number int, stimulus *picture.
 	}
 	const units, cut = barSide * barSide, barTraining * barSide * barSide
 	for name, values := range map[string][]float32{"training": stimuli[:cut], "test": stimuli[cut:], "brain-training": brain[:cut], "brain-test": brain[cut:]} {
-		var file bytes.Buffer
-		if err := arrayfile.WriteNPY(&file, ports.Array{Shape: []int{len(values) / units, units}, Values: values}); err != nil {
-			d.Fatal(err)
-		}
-		d.write(folder+"/"+name+".npy", file.Bytes())
+		d.writeArray(folder+"/"+name+".npy", ports.Array{Shape: []int{len(values) / units, units}, Values: values})
 	}
 }
 

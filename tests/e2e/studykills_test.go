@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"bytes"
 	"encoding/binary"
 	"fmt"
 	"maps"
@@ -55,11 +54,11 @@ func (d desk) writeNoise(name string, seed uint64, shape ...int) {
 	for i := range array.Values {
 		array.Values[i] = float32(random.NormFloat64())
 	}
-	var file bytes.Buffer
-	if err := arrayfile.WriteNPY(&file, array); err != nil {
-		d.Fatal(err)
-	}
-	d.write(name, file.Bytes())
+	d.writeArray(name, array)
+}
+
+func (d desk) writeArray(name string, array ports.Array) {
+	d.write(name, append(arrayfile.NPYHeader(array.Shape), array.Bytes()...))
 }
 
 // The layer long has four blocks.
