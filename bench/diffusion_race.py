@@ -1,7 +1,7 @@
 """The diffusion generator beside PyTorch, as whole commands.
 
 Sampling is at the published size, on random weights stored in float16 and computed in float32. Training is at the
-size of docs/diffusion.md's digits; PyTorch is handed its features, and Percept has to extract them.
+size of the manual's digits; PyTorch is handed its features, and Percept has to extract them.
 """
 
 import sys

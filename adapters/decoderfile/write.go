@@ -1,5 +1,5 @@
 // Package decoderfile stores a fitted decoder in one file, which is written and read a block of
-// units at a time. docs/formats.md has the layout.
+// units at a time. docs/reference/formats.md has the layout.
 package decoderfile
 
 import (

@@ -19,7 +19,7 @@ import (
 )
 
 func TestTheCopyOfTheSDKIsWhole(t *testing.T) {
-	// The last three are those that docs/plugins.md offers to teachers.
+	// The last three are those that docs/reference/plugins.md offers to teachers.
 	list := exec.Command("go", "list", "-deps", "-f", `{{if and .Module .Module.Main}}{{range .GoFiles}}{{$.Dir}}/{{.}}
 {{end}}{{range .SFiles}}{{$.Dir}}/{{.}}
 {{end}}{{range .EmbedFiles}}{{$.Dir}}/{{.}}

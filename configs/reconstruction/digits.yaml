@@ -1,5 +1,5 @@
 # Handwritten sixes and nines, reconstructed from real fMRI through a network and generators that
-# this run trains on all ten classes of MNIST, without the 100 stimuli. See docs/digits.md.
+# this run trains on all ten classes of MNIST, without the 100 stimuli. See docs/results.md.
 extends: ../decoding/digits.yaml
 kind: reconstruction
 
