@@ -27,7 +27,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-FENCED = re.compile(r"^```(\w*) ?([^\n]*)\n(.*?)^```$", re.M | re.S)
+FENCED = re.compile(r"^```(\w*) ?([^\n]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 INSTALL = "go build -o ~/.local/bin/percept ./cmd/host"
 # Any other command may set up the shell for the rest of its page.
 RUN_ONCE = ("percept ", "paper ", "go ", "tools/", "python")
@@ -38,7 +38,7 @@ def output(*command: str) -> str:
 
 
 def anchors(page: Path) -> set[str]:
-    headings = re.findall(r"^#+ (.*)", FENCED.sub("", page.read_text()), re.M)
+    headings = re.findall(r"^#+ (.*)", FENCED.sub("", page.read_text()), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
@@ -48,7 +48,7 @@ def faults(pages: list[Path]) -> Iterator[str]:
     for page in pages:
         prose = FENCED.sub("", (ROOT / page).read_text())
         links += [(str(page), ROOT / page, link) for link in re.findall(r"\]\((?!http)([^)]+)\)", prose)]
-        for command in re.findall(r"^    ((?:percept|go|python3?|pip|source) .*|tools/.*)", prose, re.M):
+        for command in re.findall(r"^    ((?:percept|go|python3?|pip|source) .*|tools/.*)", prose, re.MULTILINE):
             yield f"{page}: not in a block of sh: {command}"
     for line in output("git", "grep", "-oIE", r"docs/[a-z/-]+\.md(#[a-z0-9-]+)?").splitlines():
         source, link = line.split(":")
