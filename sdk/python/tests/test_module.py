@@ -72,6 +72,40 @@ def test_a_run_is_held_to_the_imported_model(desk: Desk) -> None:
     assert "weights" in desk.fail("run run.yaml --out run", 2)
 
 
+def test_a_run_is_held_to_a_function_that_the_model_imports(desk: Desk) -> None:
+    desk.write("helpers.py", "def prepare(x): return x.flatten(1)")
+    desk.script("""
+        import torch
+        from helpers import prepare
+        class Network(torch.nn.Linear):
+            def forward(self, x):
+                return super().forward(prepare(x))
+        torch.manual_seed(1)
+        serve(Observer(Network(28 * 28, 10), size=28, channels=1))
+    """)
+    desk.write("run.yaml", TINY_RUN)
+    desk.ask("run run.yaml --out run")
+    desk.write("helpers.py", "def prepare(x): return 1 - x.flatten(1)")
+    assert "weights" in desk.fail("run run.yaml --out run", 2)
+
+
+def test_a_run_is_held_to_a_readout_of_a_modules_features(desk: Desk) -> None:
+    desk.script("""
+        import torch
+        torch.manual_seed(1)
+        features, readout = torch.nn.Linear(28 * 28, 16), np.load("readout.npy")
+        def model(x):
+            return features(torch.from_numpy(x).flatten(1)).detach().numpy() @ readout
+        serve(Observer(model, size=28, channels=1))
+    """)
+    desk.write("run.yaml", TINY_RUN)
+    first, second = np.random.default_rng(1).normal(size=(2, 16, 10))
+    np.save(desk.folder / "readout.npy", first)
+    assert desk.ask("run run.yaml --out run") == desk.ask("run run.yaml --out run")
+    np.save(desk.folder / "readout.npy", second)
+    assert "weights" in desk.fail("run run.yaml --out run", 2)
+
+
 def test_an_exported_module_is_served(desk: Desk) -> None:
     desk.script("""
         import torch

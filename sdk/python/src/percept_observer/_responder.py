@@ -1,6 +1,7 @@
 """Finds a model's layers, and holds its answers to them."""
 
 import hashlib
+import itertools
 import sys
 from collections.abc import Collection
 from fnmatch import fnmatchcase
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from ._function import EDGES, LOGITS, Function, Layers, Levels
 from ._observer import BadInput, Observer
-from ._weights import contents, count_parameters, in_eval_mode, is_module
+from ._weights import contents, count_parameters, in_eval_mode, is_module, own_code
 
 
 class Responder:
@@ -63,10 +64,9 @@ class Responder:
         observer = self.observer
         settings = int(observer.size), self.runner.mean.tolist(), self.runner.deviation.tolist()
         digest = hashlib.sha256(repr((settings, [str(name) for name in observer.classes])).encode())
-        for module in self.modules:
-            for each in contents(module):
-                digest.update(each)
-        if not self.parameters and self.answer is not None:
+        for each in itertools.chain(*map(contents, self.modules), own_code()):
+            digest.update(each)
+        if not (is_module(observer.model) and self.parameters) and self.answer is not None:
             # One answer stands for weights that cannot be seen. In three digits, it outlasts another machine's rounding.
             mixed = np.random.default_rng(0).normal(size=(2, self.answer.size)) @ self.answer.ravel()
             digest.update("{:.2e} {:.2e}".format(*mixed).encode())

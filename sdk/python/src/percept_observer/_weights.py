@@ -1,11 +1,14 @@
-"""Finds the PyTorch modules that a model runs, and gives what identifies them."""
+"""Finds the PyTorch modules and the code that a model runs, and gives what identifies them."""
 
 import re
 import sys
+import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 
 
 def is_module(model: object) -> bool:
@@ -54,3 +57,15 @@ def contents(module: Any) -> Iterator[bytes | memoryview]:
             plain = tensor.dequantize() if tensor.is_quantized else tensor.to_dense()
             yield name.encode()
             yield plain.cpu().contiguous().reshape(-1).view(torch.uint8).numpy().data
+
+
+def own_code() -> Iterator[bytes]:
+    """Gives the source files that the script has imported, but for Python's own and those of installed packages."""
+    for name, module in sorted(sys.modules.copy().items()):
+        # The host has the script's checksum, and PyTorch writes modules of its own to temporary folders.
+        if name.partition(".")[0] in ("__main__", "__mp_main__", "torch", __package__):
+            continue
+        source = Path(getattr(module, "__dict__", {}).get("__file__") or "")
+        installed = {"site-packages", "dist-packages"} & {*source.parts} or source.is_relative_to(_STANDARD_LIBRARY)
+        if source.suffix == ".py" and not installed and source.is_file():
+            yield source.read_bytes()
