@@ -13,20 +13,20 @@ import (
 
 // openOffline is openBoth without downloads. For a published set that is not here yet, it reports a
 // stand-in: the built-in digits, repeated to that set's size, which serve only for timing.
-func openOffline(ctx context.Context, q query) (source experiment.Data, standIn bool, err error) {
+func openOffline(ctx context.Context, q query) (data experiment.Data, standIn bool, err error) {
 	offline, stop := context.WithCancel(ctx)
 	defer stop()
 	q.Downloading = func(string) { standIn = true; stop() }
-	if source, err = openBoth(offline, q); !standIn || !errors.Is(err, context.Canceled) {
-		return source, false, err
+	if data, err = openBoth(offline, q); !standIn || !errors.Is(err, context.Canceled) {
+		return data, false, err
 	}
 	known := published[slices.IndexFunc(published, func(n named) bool { return n.name == q.Name })]
-	source, sets, err := openIDX(known, readSample, []split{train, test})
+	data, sets, err := openIDX(known, readSample, []split{train, test})
 	if err != nil {
 		return experiment.Data{}, false, err
 	}
-	source.Train, source.Test = repeated{sets[train], publishedSizes[train]}, repeated{sets[test], publishedSizes[test]}
-	return source, true, ctx.Err()
+	data.Train, data.Test = repeated{sets[train], publishedSizes[train]}, repeated{sets[test], publishedSizes[test]}
+	return data, true, ctx.Err()
 }
 
 type repeated struct {

@@ -26,24 +26,24 @@ type query struct {
 
 // openBoth gives a training set and a test set.
 func openBoth(ctx context.Context, q query) (experiment.Data, error) {
-	source, sets, err := open(ctx, q, test, train)
+	data, sets, err := open(ctx, q, test, train)
 	if err != nil {
 		return experiment.Data{}, err
 	}
-	source.Train, source.Test = sets[train], sets[test]
-	return source, sets[test].relabel(sets[train].classes, "the training set")
+	data.Train, data.Test = sets[train], sets[test]
+	return data, sets[test].relabel(sets[train].classes, "the training set")
 }
 
 // openTest gives a test set alone, with its labels matched by name to a model's classes. Besides all
 // that openBoth takes, the folder may simply have one subfolder a class, or be a list file. If it has
 // only ready-made gratings, Test is nil. Without classes, the set keeps its own.
 func openTest(ctx context.Context, q query, classes []string) (experiment.Data, error) {
-	source, sets, err := open(ctx, q, test)
+	data, sets, err := open(ctx, q, test)
 	if err != nil || sets[test] == nil {
-		return source, err
+		return data, err
 	}
-	source.Test = sets[test]
-	return source, sets[test].matchModel(classes)
+	data.Test = sets[test]
+	return data, sets[test].matchModel(classes)
 }
 
 func open(ctx context.Context, q query, parts ...split) (experiment.Data, map[split]*set, error) {
@@ -97,11 +97,11 @@ func openFolder(ctx context.Context, folder string, parts []split) (experiment.D
 	if err != nil {
 		return experiment.Data{}, nil, err
 	}
-	source := experiment.Data{Name: filepath.Base(absolute)}
+	data := experiment.Data{Name: filepath.Base(absolute)}
 	if found, err := findIDX(folder, published); err != nil {
 		return experiment.Data{}, nil, err
 	} else if found != nil {
-		return openIDX(named{about: source}, found.read, parts)
+		return openIDX(named{about: data}, found.read, parts)
 	}
 
 	lists, err := findLists(folder)
@@ -109,7 +109,7 @@ func openFolder(ctx context.Context, folder string, parts []split) (experiment.D
 		return experiment.Data{}, nil, err
 	}
 	if lists.hasGratings() {
-		source.GratingFolder = folder
+		data.GratingFolder = folder
 	}
 	places, openSplit := lists.splits, openList
 	if !slices.ContainsFunc(parts, func(part split) bool { return places[part] != "" }) {
@@ -121,7 +121,7 @@ func openFolder(ctx context.Context, folder string, parts []split) (experiment.D
 	}
 	if places[test] == "" && !slices.Contains(parts, train) {
 		if lists.hasGratings() {
-			return source, nil, nil
+			return data, nil, nil
 		} else if len(places)+len(lists.splits) == 0 {
 			places[test] = folder
 		}
@@ -138,7 +138,7 @@ func openFolder(ctx context.Context, folder string, parts []split) (experiment.D
 	if sets[train] != nil && lists.splits[train] == "" {
 		err = checkEveryClassOccurs(sets[train])
 	}
-	return source, sets, err
+	return data, sets, err
 }
 
 // openIDX describes the files as a published set if they are one, and else as assumed.
