@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
+import machine
 import peer
 from whole import Cost, Row, Setting, build, measure, peak_gb
 
@@ -21,13 +22,13 @@ TARGETS: dict[str, tuple[float | None, float | None]] = {
     "icpnet": (4, 3),
     **dict.fromkeys(["convnext_base", "swin_b", "mambaout_base", "vit_l_16"], (2, 1.5)),
     **dict.fromkeys(["vgg16", "resnet18", "resnet101"], (1.5, 1.2)),
-    "mobilenet_v2": (None, None),
+    **dict.fromkeys(["caffenet", "mobilenet_v2"], (None, None)),
 }
 # What holds PyTorch and its two libraries to AVX2.
 AVX2 = {"ATEN_CPU_CAPABILITY": "avx2", "ONEDNN_MAX_CPU_ISA": "AVX2", "MKL_ENABLE_INSTRUCTIONS": "AVX2"}
 # Each side repeats its step for about this many seconds.
 TIMED = 1.5
-PEER_MEMORY = 0.85 * os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+PEER_MEMORY = 0.85 * machine.MEMORY
 
 
 class Series(NamedTuple):
@@ -51,7 +52,7 @@ def all_series() -> Iterator[Series]:
     for (backbone, targets), mode, size in itertools.product(TARGETS.items(), MODES, SIZES):
         yield Series(backbone, mode, size, targets[MODES.index(mode)])
     yield Series("icpnet", "train", 224, 3, "AVX2", [8])
-    if "avx512_bf16" in Path("/proc/cpuinfo").read_text():
+    if "avx512_bf16" in machine.PROCESSOR["flags"]:
         for backbone, mode in itertools.product(["icpnet", "convnext_base", "resnet18"], MODES):
             yield Series(backbone, mode, 224, None, "bf16", [8])
 
@@ -82,8 +83,6 @@ class Racer:
     def __init__(self, setting: Setting, folder: Path) -> None:
         self.setting, self.folder = setting, folder
         build("mobilenet", folder / "percept-backbone-mobilenet_v2")
-        program = build("peak", folder / "peak")
-        self.peaks = {kernels: float(measure([program, kernels]).output) for kernels in ["auto", "avx2"]}
 
     def bench(self, series: Series, batch: int, steps: int, *flags: str) -> Cost:
         variant = {"": [], "AVX2": ["--kernels=avx2"], "bf16": ["--precision=bf16"]}[series.variant]
@@ -95,33 +94,27 @@ class Racer:
         batches = [batch for batch in series.batches if self.setting.wants(series.name(batch))]
         if not batches:
             return
-        trial = self.bench(series, 1, 1, "--profile")
-        operations = sum(kernel.get("operations", 0) for kernel in json.loads(trial.output)["profile"])
-        peak = self.peaks["avx2" if series.variant == "AVX2" else "auto"]
-        pace = trial.seconds
-        held: list[tuple[int, float]] = []
+        peak = machine.peak("avx2" if series.variant == "AVX2" else "auto")
+        pace, operations = self.profile(series, 1)
         for batch in batches:
-            steps, fits = min(max(round(TIMED / (pace * batch)), 1), 50), largest_batch(batch, held)
+            # The arithmetic for one image settles as the batch grows, so a long step need not be profiled.
+            if batch > 1 and pace * batch < 2 * TIMED:
+                pace, operations = self.profile(series, batch)
+            steps, fits = min(max(round(TIMED / (pace * batch)), 1), 50), batch
             ours, theirs = [], []
             for _ in range(self.setting.rounds):
                 ours.append(self.bench(series, batch, steps))
                 while (cost := time_peer(series, fits, steps)) is None:
-                    fits = fits * 3 // 4
+                    fits -= max(1, fits // 16)
                 theirs.append(cost)
-            pace = min(ours).seconds
-            held.append((fits, min(theirs).peak_gb or 0))
-            share = None if series.variant == "bf16" else operations / pace / peak
+            share = None if series.variant == "bf16" else operations / min(ours).seconds / peak
             name = "PyTorch" + f", batch {fits}" * (fits < batch)
             yield Row(series.name(batch), min(ours), name, min(theirs), series.target, share)
 
-
-def largest_batch(wanted: int, held: list[tuple[int, float]]) -> int:
-    """Extrapolate from the gigabytes that smaller batches took."""
-    if len(held) < 2:
-        return wanted
-    (small, less), (large, more) = held[-2:]
-    each = max(more - less, 1e-3) / max(large - small, 1)
-    return min(wanted, large + int((0.9 * PEER_MEMORY / 1e9 - more) / each))
+    def profile(self, series: Series, batch: int) -> tuple[float, float]:
+        """Return one image's seconds, and the operations of its matrix products."""
+        cost = self.bench(series, batch, 1, "--profile")
+        return cost.seconds, sum(kernel.get("operations", 0) for kernel in json.loads(cost.output)["profile"]) / batch
 
 
 def rows(setting: Setting) -> Iterator[Row]:

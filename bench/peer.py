@@ -13,6 +13,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+import caffenet
 import icpnet
 
 BASELINES = ["vgg16", "resnet18", "resnet101", "vit_l_16", "swin_b", "convnext_base", "mambaout_base", "mobilenet_v2"]
@@ -32,7 +33,9 @@ def build(args: argparse.Namespace) -> tuple[Forward, list[Tensor], Tensor]:
 
     make = timm.create_model if args.backbone == "mambaout_base" else torchvision.models.get_model
     options = {"image_size": args.size} if args.backbone == "vit_l_16" else {}
-    model = make(args.backbone, num_classes=10, **options)
+    model = (
+        caffenet.CaffeNet(classes=10) if args.backbone == "caffenet" else make(args.backbone, num_classes=10, **options)
+    )
     model.to(memory_format=torch.channels_last).train(args.mode == "train")
     images = torch.randn(args.batch, 3, args.size, args.size).to(memory_format=torch.channels_last)
     return lambda x: (model(x), None), list(model.parameters()), images
@@ -40,7 +43,7 @@ def build(args: argparse.Namespace) -> tuple[Forward, list[Tensor], Tensor]:
 
 def parse(arguments: list[str] | None = None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("backbone", choices=["icpnet", *BASELINES])
+    parser.add_argument("backbone", choices=["icpnet", "caffenet", *BASELINES])
     parser.add_argument("--mode", choices=["train", "infer"], default="train")
     parser.add_argument("--batch", type=int, default=8)
     parser.add_argument("--size", type=int, default=224)

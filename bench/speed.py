@@ -10,6 +10,7 @@ import argparse
 import importlib
 from pathlib import Path
 
+import machine
 from whole import Cost, Row, Setting
 
 PARTS = ["backbones", "generators", "diffusion_race", "decode", "line", "features", "preprocess", "files", "startup"]
@@ -37,6 +38,7 @@ def main() -> None:
     args = parser.parse_args()
 
     setting = Setting(args.percept.resolve(), args.rounds, args.only)
+    print(machine.describe(), end="\n\n")
     print(f"| {' | '.join(COLUMNS)} |\n{'|---' * len(COLUMNS)}|")
     for part in args.parts:
         for row in importlib.import_module(part).rows(setting):
