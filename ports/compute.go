@@ -24,6 +24,15 @@ type Compute interface {
 	Compile(ctx context.Context, program graph.Program) (Executable, error)
 }
 
+// Resident is a Compute whose tensors are in this process's memory, so that they need not be copied.
+type Resident interface {
+	// Memory is a tensor of that size itself. It may be used until the next run, or until the tensor is freed.
+	Memory(tensor Tensor, size int, toChange bool) ([]float32, error)
+	// Defer sets a tensor to what read writes. The device calls read when it needs the values, which
+	// may be more than once, and never after Memory. The call that needed them returns read's error.
+	Defer(tensor Tensor, size int, read func(into []float32) error) error
+}
+
 // Executable is a compiled program.
 type Executable interface {
 	// Run computes the outputs and updates the variables. After an error, outputs are undefined;

@@ -58,7 +58,7 @@ type GeneratorWeights struct {
 }
 
 // GeneratorHost serves one job. Its methods are called one at a time, and an error ends the job.
-// It may also be a WeightUploader.
+// It may also be a WeightUploader or a WeightReader.
 type GeneratorHost interface {
 	Examples(ctx context.Context, request ExamplesRequest) (Examples, error)
 	// Weight is one of the job's Weights. One that is not finite is bad input.
@@ -82,6 +82,12 @@ type GeneratorHost interface {
 // so that it never crosses between the processes. It is one of the backbone's, or else of the job's.
 type WeightUploader interface {
 	UploadWeight(ctx context.Context, ofBackbone bool, name string, into Tensor) error
+}
+
+// WeightReader is a GeneratorHost that can read one of the job's Weights into memory of its size, as
+// often as it is asked to, and at any time during the job.
+type WeightReader interface {
+	ReadWeight(name string, into []float32) error
 }
 
 // OutputGradient names the output that holds a variable's gradient.

@@ -126,9 +126,9 @@ func (d *Device) Allocate(shape graph.Shape) (ports.Tensor, error) {
 func (d *Device) Upload(handle ports.Tensor, values []float32) error {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	t, err := d.tensors.Change(handle, len(values))
+	t, err := settled(d.tensors.Change(handle, len(values)))
 	if err == nil {
-		copy(t.values, values)
+		d.copyValues(t.values, values)
 	}
 	return err
 }
@@ -137,7 +137,7 @@ func (d *Device) Upload(handle ports.Tensor, values []float32) error {
 func (d *Device) UploadBytes(handle ports.Tensor, values []uint8) error {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	t, err := d.tensors.Change(handle, len(values))
+	t, err := settled(d.tensors.Change(handle, len(values)))
 	if err == nil {
 		for i, value := range values {
 			t.values[i] = float32(value)
@@ -150,7 +150,7 @@ func (d *Device) UploadBytes(handle ports.Tensor, values []uint8) error {
 func (d *Device) Download(handle ports.Tensor, values []float32) error {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	t, err := d.tensors.Find(handle, len(values))
+	t, err := settled(d.tensors.Find(handle, len(values)))
 	if err == nil {
 		copy(values, t.values)
 	}

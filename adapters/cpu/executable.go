@@ -22,6 +22,7 @@ type executable struct {
 	kept   memory
 	spaces [][]float32
 	binder *tensors.Binder[*memory]
+	spent  map[int]*compile.Step
 	closed bool
 	// The run in progress has a context and a first wave.
 	ctx   context.Context
@@ -38,6 +39,7 @@ func newExecutable(d *Device, program graph.Program) (ports.Executable, error) {
 		plan:   plan,
 		spaces: make([][]float32, int(compile.FirstBinding)+len(plan.Bindings)),
 		binder: tensors.NewBinder[*memory](plan),
+		spent:  spentBindings(plan),
 	}
 	e.queue.done = newGate()
 	for _, stage := range plan.Stages {
@@ -75,6 +77,7 @@ func (e *executable) addStage(stage compile.Stage) error {
 			if tasks[i].then != nil {
 				after = append(after, *tasks[i].then)
 			}
+			after = append(after, e.spending(step)...)
 		}
 		q.waves = append(q.waves, wave{tasks: tasks, perSample: stage.Kind == compile.PerSample})
 		if len(after) > 0 {
@@ -138,8 +141,8 @@ func (e *executable) Run(ctx context.Context, bindings ports.Bindings) error {
 	if err := e.binder.Bind(&d.tensors, bindings); err != nil {
 		return err
 	}
-	for i, bound := range e.binder.Memory {
-		e.spaces[int(compile.FirstBinding)+i] = bound.values
+	if err := e.bindMemory(ctx); err != nil {
+		return err
 	}
 	if err := e.reserve(); err != nil {
 		return err

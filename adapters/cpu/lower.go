@@ -18,6 +18,7 @@ type lowering struct {
 	varies, learns ancestry
 	// usedOnce finds weights that meet one sample before they change.
 	usedOnce ancestry
+	twoWay   map[string]bool
 }
 
 func newLowering(k *kernels.Set, program graph.Program, rounds bool) *lowering {
@@ -26,6 +27,7 @@ func newLowering(k *kernels.Set, program graph.Program, rounds bool) *lowering {
 	alone := compile.BatchSize(program) == 1
 	isUsedOnce := func(op graph.Op) bool { v, _ := op.(graph.Variable); return alone && program.Updates[v.Name] != nil }
 	l := &lowering{kernels: k, rounds: rounds, varies: newAncestry(isInput), learns: newAncestry(isParameter), usedOnce: newAncestry(isUsedOnce)}
+	l.twoWay = twoWayMatrices(program)
 	l.convolutions = convolve.NewLowering(program, l.multiply, true)
 	return l
 }
@@ -55,7 +57,8 @@ func (l *lowering) multiply(op convolve.Product, shape graph.Shape, a, b *graph.
 	if lowered.paired = l.rounds && isLayer && !op.Tiled && alongA.axis > 0; lowered.paired {
 		a, b = alongA.of(a), alongB.of(b)
 	}
-	if !op.TransposeA && l.varies(a) && !l.varies(b) && !l.usedOnce(b) && !op.Pooled {
+	staysPlain := op.Pooled || l.usedOnce(b) || !lowered.paired && l.twoWay[variableName(b)] && isThin(op.MatMul, a.Shape, b.Shape, shape)
+	if !op.TransposeA && l.varies(a) && !l.varies(b) && !staysPlain {
 		pack := packPanels{transposed: op.TransposeB}
 		p := pack.panels(l.kernels, b.Shape)
 		lowered.packed, lowered.TransposeB = true, false

@@ -10,6 +10,8 @@ import (
 type memory struct {
 	values []float32
 	unmap  func()
+	// source may be set for a tensor, which then may have no values.
+	source *source
 }
 
 // reserve makes room for at least size elements. If it must grow, they are all zero.

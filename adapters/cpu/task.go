@@ -48,6 +48,9 @@ func newTask(k *kernels.Set, step *compile.Step, cores int) (t task, err error) 
 		if op.isPlain() && isGram(op.MatMul, step) {
 			return gramTask(k, op.MatMul, step.In[0], step.Out[0]), nil
 		}
+		if op.isPlain() && isThin(op.MatMul, step.In[0].Shape, step.In[1].Shape, step.Out[0].Shape) && !step.Out[0].Summed {
+			return thinTask(k, op.MatMul, step, cores), nil
+		}
 		t = op.task(k, step.In, step.Out[0], cores)
 	case pairUp:
 		t = op.task(k.Paired, step.In[0], step.Out[0])

@@ -97,11 +97,19 @@ func (h *Host) Generator(ctx context.Context, name string) (ports.Generator, err
 type generator struct{ *process }
 
 func (g generator) Generate(ctx context.Context, job ports.GeneratorJob, host ports.GeneratorHost) error {
-	return g.explain(wire.RunGenerator(ctx, g.protocol.Conn, false, job, host, g.loan.fill))
+	return g.work(ctx, false, job, host)
 }
 
 func (g generator) Train(ctx context.Context, job ports.GeneratorJob, host ports.GeneratorHost) error {
-	return g.explain(wire.RunGenerator(ctx, g.protocol.Conn, true, job, host, g.loan.fill))
+	return g.work(ctx, true, job, host)
+}
+
+func (g generator) work(ctx context.Context, train bool, job ports.GeneratorJob, host ports.GeneratorHost) error {
+	err := wire.RunGenerator(ctx, g.protocol.Conn, train, job, host, &g.loan)
+	if err == nil {
+		err = g.loan.keepWeights()
+	}
+	return g.explain(err)
 }
 
 // Observer implements ports.Plugins.

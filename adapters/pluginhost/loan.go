@@ -41,9 +41,38 @@ func (l *loan) Free(tensor ports.Tensor) {
 	l.Compute.Free(tensor)
 }
 
-func (l *loan) fill(tensor ports.Tensor, values []float32) error {
+var errNotOwn = errors.New("asked for a weight in a tensor that it did not make")
+
+// Fill implements wire.Filler.
+func (l *loan) Fill(tensor ports.Tensor, values []float32) error {
 	if _, own := l.tensors.Load(tensor); !own {
-		return errors.New("asked for a weight in a tensor that it did not make")
+		return errNotOwn
 	}
 	return l.Upload(tensor, values)
+}
+
+// FillFrom implements wire.Filler. The device may call read again until keepWeights.
+func (l *loan) FillFrom(tensor ports.Tensor, size int, read func(into []float32) error) error {
+	if _, own := l.tensors.Load(tensor); !own {
+		return errNotOwn
+	}
+	if resident, ok := l.Compute.(ports.Resident); ok {
+		return resident.Defer(tensor, size, read)
+	}
+	values := make([]float32, size)
+	if err := read(values); err != nil {
+		return err
+	}
+	return l.Upload(tensor, values)
+}
+
+// keepWeights lets the tensors that a plugin holds beyond a job outlive the job's files.
+func (l *loan) keepWeights() (err error) {
+	if resident, ok := l.Compute.(ports.Resident); ok {
+		l.tensors.Range(func(tensor, bytes any) bool {
+			_, err = resident.Memory(tensor.(ports.Tensor), int(bytes.(int64)/valueBytes), false)
+			return err == nil
+		})
+	}
+	return err
 }

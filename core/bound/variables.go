@@ -59,33 +59,54 @@ func (v *Variables) Set(name string, values []float32) error {
 // Get downloads a variable.
 func (v *Variables) Get(name string) (ports.Array, error) { return v.Reader().Get(name) }
 
-// eachVariable works on all cores. The largest variables go first, so that none is left to the end.
-func (v *Variables) eachVariable(work func(name string, node *graph.Node) error) error {
-	names := v.Names()
-	slices.SortStableFunc(names, func(a, b string) int { return v.declared[b].Shape.Size() - v.declared[a].Shape.Size() })
-	return parallel.Each(context.Background(), len(names), func(i int) error { return work(names[i], v.declared[names[i]]) })
+// View is Get for a caller that only looks, and only until the next run. It copies nothing if it need not.
+func (v *Variables) View(name string) (ports.Array, error) {
+	resident, ok := v.compute.(ports.Resident)
+	if !ok || v.declared[name] == nil {
+		return v.Get(name)
+	}
+	shape := v.declared[name].Shape
+	values, err := resident.Memory(v.variables[name], shape.Size(), false)
+	return ports.Array{Shape: shape.Clone(), Values: values}, err
 }
 
-// Initialise gives every variable its first values.
-func (v *Variables) Initialise(seed uint64) error {
-	return v.eachVariable(func(name string, node *graph.Node) error {
-		values := make([]float32, node.Shape.Size())
-		node.Op.(graph.Variable).Draw(values, seed)
+// writeAll sets every variable, in place if it can, on all cores. The largest go first, so that none is left to the end.
+func (v *Variables) writeAll(write func(name string, values []float32) error) error {
+	names := v.Names()
+	slices.SortStableFunc(names, func(a, b string) int { return v.declared[b].Shape.Size() - v.declared[a].Shape.Size() })
+	return parallel.Each(context.Background(), len(names), func(i int) error {
+		name, size := names[i], v.declared[names[i]].Shape.Size()
+		if resident, ok := v.compute.(ports.Resident); ok {
+			values, err := resident.Memory(v.variables[name], size, true)
+			if err != nil {
+				return err
+			}
+			return write(name, values)
+		}
+		values := make([]float32, size)
+		if err := write(name, values); err != nil {
+			return err
+		}
 		return v.Set(name, values)
 	})
 }
 
-// Fill sets every variable to what read gives, which it calls on all cores at once.
-func (v *Variables) Fill(read func(name string) (ports.Array, error)) error {
-	return v.eachVariable(func(name string, _ *graph.Node) error {
-		array, err := read(name)
-		if err != nil {
-			return err
-		}
-		if !array.Finite() {
+// Initialise gives every variable its first values.
+func (v *Variables) Initialise(seed uint64) error {
+	return v.writeAll(func(name string, values []float32) error {
+		v.declared[name].Op.(graph.Variable).Draw(values, seed)
+		return nil
+	})
+}
+
+// Fill has read write every variable, on all cores at once.
+func (v *Variables) Fill(read func(name string, into []float32) error) error {
+	return v.writeAll(func(name string, values []float32) error {
+		err := read(name, values)
+		if err == nil && !(ports.Array{Values: values}).Finite() {
 			return ports.BadInput("the tensor %q holds NaN or infinity, so the model's answers would mean nothing", name)
 		}
-		return v.Set(name, array.Values)
+		return err
 	})
 }
 

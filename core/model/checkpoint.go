@@ -83,6 +83,9 @@ type translated struct {
 
 func (t translated) Shapes() map[string][]int                { return t.shapes }
 func (t translated) Tensor(name string) (ports.Array, error) { return t.stored.Tensor(t.names[name]) }
+func (t translated) Read(name string, into []float32) error {
+	return t.stored.Read(t.names[name], into)
+}
 
 // formerNames are those in torchvision's published files, which its own loader changes.
 var formerNames = strings.NewReplacer(".mlp.linear_1.", ".mlp.0.", ".mlp.linear_2.", ".mlp.3.")

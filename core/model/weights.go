@@ -18,6 +18,15 @@ type InMemory map[string]ports.Array
 // Tensor implements ports.Tensors.
 func (m InMemory) Tensor(name string) (ports.Array, error) { return m[name], nil }
 
+// Read implements ports.Tensors.
+func (m InMemory) Read(name string, into []float32) error {
+	if len(m[name].Values) != len(into) {
+		return fmt.Errorf("the tensor %q has %d values, not %d", name, len(m[name].Values), len(into))
+	}
+	copy(into, m[name].Values)
+	return nil
+}
+
 // Shapes implements ports.Tensors.
 func (m InMemory) Shapes() map[string][]int {
 	shapes := make(map[string][]int, len(m))
@@ -37,7 +46,7 @@ func (m *Model) load(tensors ports.Tensors) error {
 		return ports.BadInput("the weights do not fit backbone %s with the options %s:\n  %s\nIf they were trained with other options, such as another size or width, set those.",
 			m.spec.Backbone, describeOptions(m.spec.Options), strings.Join(faults, "\n  "))
 	}
-	return m.Fill(tensors.Tensor)
+	return m.Fill(tensors.Read)
 }
 
 func describeOptions(options ports.Options) string {

@@ -43,7 +43,7 @@ func PinNetwork(ledger ports.Ledger, as string, network ports.Network) error {
 	traits := network.Traits()
 	about := fmt.Sprintln(traits.Name, traits.Options, traits.Input, traits.Digest)
 	if m, isModel := network.(*model.Model); isModel {
-		return pinArrays(ledger, as, about, m.Names(), m.Get)
+		return pinArrays(ledger, as, about, m.Names(), inOnePiece(m.View))
 	}
 	return pinArrays(ledger, as, about, nil, nil)
 }
@@ -55,14 +55,29 @@ func PinWeights(ledger ports.Ledger, as string, weights ports.TrainedGenerator) 
 		tensors = model.InMemory{}
 	}
 	weights.Tensors = nil
-	return pinArrays(ledger, as, fmt.Sprint(weights), slices.Sorted(maps.Keys(tensors.Shapes())), tensors.Tensor)
+	scan := inOnePiece(tensors.Tensor)
+	if scanner, ok := tensors.(ports.TensorScanner); ok {
+		scan = scanner.Scan
+	}
+	return pinArrays(ledger, as, fmt.Sprint(weights), slices.Sorted(maps.Keys(tensors.Shapes())), scan)
 }
 
-func pinArrays(ledger ports.Ledger, as, about string, names []string, get func(name string) (ports.Array, error)) error {
-	sums := make([][sha256.Size]byte, len(names))
+type scanFunc func(name string, take func(piece []float32)) error
+
+func inOnePiece(get func(name string) (ports.Array, error)) scanFunc {
+	return func(name string, take func([]float32)) error {
+		array, err := get(name)
+		take(array.Values)
+		return err
+	}
+}
+
+func pinArrays(ledger ports.Ledger, as, about string, names []string, scan scanFunc) error {
+	sums := make([][]byte, len(names))
 	err := parallel.Each(context.Background(), len(names), func(i int) error {
-		array, err := get(names[i])
-		sums[i] = sha256.Sum256(array.Bytes())
+		sum := sha256.New()
+		err := scan(names[i], func(piece []float32) { _, _ = sum.Write(ports.Array{Values: piece}.Bytes()) })
+		sums[i] = sum.Sum(nil)
 		return err
 	})
 	if err != nil {

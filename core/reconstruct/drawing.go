@@ -79,6 +79,11 @@ func (d *drawing) Examples(ctx context.Context, request ports.ExamplesRequest) (
 	return examples, nil
 }
 
+// ReadWeight implements ports.WeightReader.
+func (d *drawing) ReadWeight(name string, into []float32) error {
+	return cmp.Or(d.weights.Read(name, into), checkFinite(name, into))
+}
+
 // review reads every sample, so that a faulty one stops the work before it begins, and gives their checksum.
 func (d *drawing) review(ctx context.Context, labels []string) (string, error) {
 	sum := sha256.New()

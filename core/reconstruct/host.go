@@ -3,6 +3,7 @@
 package reconstruct
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,10 +76,14 @@ func (h *host) Weight(_ context.Context, name string) (ports.Array, error) {
 		return ports.Array{}, fmt.Errorf("asked for the weight %q, which is not stored", name)
 	}
 	weight, err := h.weights.Tensor(name)
-	if err == nil && !weight.Finite() {
-		err = ports.BadInput("the weight %q holds NaN or infinity, so the pictures would mean nothing", name)
+	return weight, cmp.Or(err, checkFinite(name, weight.Values))
+}
+
+func checkFinite(name string, weight []float32) error {
+	if !(ports.Array{Values: weight}).Finite() {
+		return ports.BadInput("the weight %q holds NaN or infinity, so the pictures would mean nothing", name)
 	}
-	return weight, err
+	return nil
 }
 
 var errNoBackbone = ports.BadInput("it needs the network whose features these are: give that network's weights")
@@ -101,7 +106,7 @@ func (h *host) BackboneWeight(_ context.Context, name string) (ports.Array, erro
 	if h.backbone == nil {
 		return ports.Array{}, errNoBackbone
 	}
-	return h.backbone.Get(name)
+	return h.backbone.View(name)
 }
 
 func (h *host) Differentiate(_ context.Context, program graph.Program, names []string) (graph.Program, error) {

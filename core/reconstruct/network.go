@@ -20,7 +20,7 @@ func checksum(ctx context.Context, backbone *model.Model, layer string) (string,
 	}
 	sum := crc32.NewIEEE()
 	for _, name := range slices.Sorted(maps.Keys(program.Variables())) {
-		weight, err := backbone.Get(name)
+		weight, err := backbone.View(name)
 		if err == nil {
 			err = binary.Write(sum, binary.LittleEndian, weight.Values)
 		}

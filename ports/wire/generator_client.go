@@ -15,8 +15,11 @@ import (
 	"github.com/percept-vision/percept/ports/wire/wirev1"
 )
 
-// Filler uploads to a tensor, if it is the plugin's own.
-type Filler func(tensor ports.Tensor, values []float32) error
+// Filler sets a tensor, if it is the plugin's own.
+type Filler interface {
+	Fill(tensor ports.Tensor, values []float32) error
+	FillFrom(tensor ports.Tensor, size int, read func(into []float32) error) error
+}
 
 // RunGenerator is ports.Generator's Train or Generate over a connection.
 func RunGenerator(ctx context.Context, conn grpc.ClientConnInterface, train bool, job ports.GeneratorJob, host ports.GeneratorHost, fill Filler) error {
@@ -42,7 +45,7 @@ func RunGenerator(ctx context.Context, conn grpc.ClientConnInterface, train bool
 		if err := asked.check(call, job); err != nil {
 			return err
 		}
-		if reply, err = answer(ctx, call, host, fill); err != nil {
+		if reply, err = answer(ctx, call, job, host, fill); err != nil {
 			return err
 		}
 	}
@@ -66,7 +69,7 @@ func encodeGeneratorJob(train bool, job ports.GeneratorJob) (*wirev1.GeneratorRe
 	}}, err
 }
 
-func answer(ctx context.Context, message *wirev1.GeneratorCall, host ports.GeneratorHost, fill Filler) (*wirev1.GeneratorReply, error) {
+func answer(ctx context.Context, message *wirev1.GeneratorCall, job ports.GeneratorJob, host ports.GeneratorHost, fill Filler) (*wirev1.GeneratorReply, error) {
 	switch call := message.GetCall().(type) {
 	case *wirev1.GeneratorCall_Examples_:
 		examples, err := host.Examples(ctx, ports.ExamplesRequest{
@@ -76,7 +79,7 @@ func answer(ctx context.Context, message *wirev1.GeneratorCall, host ports.Gener
 			Arrays: mapSlice(examples.Features, packArray), Pictures: mapSlice(examples.Pictures, encodePicture), Seeds: examples.Seeds, StateWanted: examples.StateWanted,
 		}, err
 	case *wirev1.GeneratorCall_Weight_:
-		return giveWeight(ctx, call.Weight, host, fill)
+		return giveWeight(ctx, call.Weight, job, host, fill)
 	case *wirev1.GeneratorCall_Backbone:
 		model, err := host.Backbone(ctx, int(call.Backbone))
 		program, _ := encodeProgram(model.Program, nil)
@@ -106,16 +109,19 @@ func answer(ctx context.Context, message *wirev1.GeneratorCall, host ports.Gener
 	return nil, errors.New("made a call that this version of Percept does not know: update Percept")
 }
 
-func giveWeight(ctx context.Context, call *wirev1.GeneratorCall_Weight, host ports.GeneratorHost, fill Filler) (*wirev1.GeneratorReply, error) {
-	read := host.Weight
+func giveWeight(ctx context.Context, call *wirev1.GeneratorCall_Weight, job ports.GeneratorJob, host ports.GeneratorHost, fill Filler) (*wirev1.GeneratorReply, error) {
+	name, into, read := call.GetName(), ports.Tensor(call.GetInto()), host.Weight
+	shape, stored := job.Weights.Shapes[name]
 	if call.GetOfBackbone() {
 		read = host.BackboneWeight
+	} else if reader, ok := host.(ports.WeightReader); ok && stored && into != 0 {
+		return &wirev1.GeneratorReply{}, fill.FillFrom(into, graph.Shape(shape).Size(), func(values []float32) error { return reader.ReadWeight(name, values) })
 	}
-	weight, err := read(ctx, call.GetName())
-	if err != nil || call.GetInto() == 0 {
+	weight, err := read(ctx, name)
+	if err != nil || into == 0 {
 		return &wirev1.GeneratorReply{Arrays: []*wirev1.PackedArray{packArray(weight)}}, err
 	}
-	return &wirev1.GeneratorReply{}, fill(ports.Tensor(call.GetInto()), weight.Values)
+	return &wirev1.GeneratorReply{}, fill.Fill(into, weight.Values)
 }
 
 func deliver(ctx context.Context, host ports.GeneratorHost, pictures []picture.Picture) error {

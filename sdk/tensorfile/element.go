@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/nlpodyssey/safetensors"
 )
@@ -21,7 +22,7 @@ var little = binary.LittleEndian
 var elements = []element{
 	{safetensors.F32, "torch.FloatStorage", "torch.float32", 4, decodeFloat32},
 	{safetensors.F64, "torch.DoubleStorage", "torch.float64", 8, each(8, func(b []byte) float64 { return math.Float64frombits(little.Uint64(b)) })},
-	{safetensors.F16, "torch.HalfStorage", "torch.float16", 2, each(2, half)},
+	{safetensors.F16, "torch.HalfStorage", "torch.float16", 2, decodeFloat16},
 	{safetensors.BF16, "torch.BFloat16Storage", "torch.bfloat16", 2, each(2, func(b []byte) float32 { return math.Float32frombits(uint32(little.Uint16(b)) << 16) })},
 	{safetensors.I64, "torch.LongStorage", "torch.int64", 8, each(8, func(b []byte) int64 { return int64(little.Uint64(b)) })},
 	{safetensors.I32, "torch.IntStorage", "torch.int32", 4, each(4, func(b []byte) int32 { return int32(little.Uint32(b)) })},
@@ -56,8 +57,27 @@ func each[T float32 | float64 | int8 | int16 | int32 | int64 | uint8 | uint16 | 
 	}
 }
 
-func half(raw []byte) float32 {
-	bits := uint32(little.Uint16(raw))
+func decodeFloat16(values []float32, raw []byte) {
+	table := halves()
+	for ; len(values) >= 4 && len(raw) >= 8; values, raw = values[4:], raw[8:] {
+		four := little.Uint64(raw)
+		values[0], values[1], values[2], values[3] = table[uint16(four)], table[uint16(four>>16)], table[uint16(four>>32)], table[four>>48]
+	}
+	for i := range values {
+		values[i] = table[little.Uint16(raw[2*i:])]
+	}
+}
+
+// halves has the value of each float16.
+var halves = sync.OnceValue(func() *[1 << 16]float32 {
+	var table [1 << 16]float32
+	for bits := range table {
+		table[bits] = half(uint32(bits))
+	}
+	return &table
+})
+
+func half(bits uint32) float32 {
 	moved := bits&0x8000<<16 | bits&0x7fff<<13
 	if bits&0x7c00 == 0x7c00 { // infinity or NaN
 		return math.Float32frombits(moved | 0x7f800000)

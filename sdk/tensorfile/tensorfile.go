@@ -118,11 +118,11 @@ func valueBudget(fileSize int64) int64 { return min(maxValuesPerByte*fileSize+fr
 
 func (f *File) checkSizes(budget int64) error {
 	for name, tensor := range f.tensors {
-		count, span, err := tensor.measure()
-		if err != nil {
+		var err error
+		if tensor.count, tensor.span, err = tensor.measure(); err != nil {
 			return fmt.Errorf("the tensor %q %w", name, err)
 		}
-		if budget -= int64(max(count, span)); budget < 0 {
+		if budget -= int64(max(tensor.count, tensor.span)); budget < 0 {
 			return errInflated
 		}
 	}
@@ -139,16 +139,36 @@ func (f *File) Shapes() map[string][]int {
 }
 
 // Tensor reads one of the tensors that Shapes names, as float32 in row-major order.
-func (f *File) Tensor(name string) (ports.Array, error) {
+func (f *File) Tensor(name string) (array ports.Array, err error) {
+	err = f.with(name, func(tensor *view) error {
+		array = ports.Array{Shape: tensor.shape, Values: make([]float32, tensor.count)}
+		return tensor.read(array.Values)
+	})
+	return array, err
+}
+
+// Read is Tensor into memory of the tensor's size.
+func (f *File) Read(name string, into []float32) error {
+	if tensor := f.tensors[name]; tensor != nil && tensor.count != len(into) {
+		return fmt.Errorf("the tensor %q has %d values, not %d", name, tensor.count, len(into))
+	}
+	return f.with(name, func(tensor *view) error { return tensor.read(into) })
+}
+
+// Scan is Tensor in pieces, each of which lasts until the next.
+func (f *File) Scan(name string, take func(piece []float32)) error {
+	return f.with(name, func(tensor *view) error { return tensor.scan(take) })
+}
+
+func (f *File) with(name string, read func(*view) error) error {
 	tensor := f.tensors[name]
 	if tensor == nil {
-		return ports.Array{}, fmt.Errorf("there is no tensor %q", name)
+		return fmt.Errorf("there is no tensor %q", name)
 	}
-	values, err := tensor.read()
-	if err != nil {
-		return ports.Array{}, ports.BadInput("the tensor %q: %w (%w)", name, errCutOff, err)
+	if err := read(tensor); err != nil {
+		return ports.BadInput("the tensor %q: %w (%w)", name, errCutOff, err)
 	}
-	return ports.Array{Shape: tensor.shape, Values: values}, nil
+	return nil
 }
 
 // Close releases the file.

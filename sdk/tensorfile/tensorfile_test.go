@@ -75,7 +75,7 @@ func TestEveryFormatGivesPyTorchsValues(t *testing.T) {
 }
 
 func TestHalfPrecisionKeepsInfinityAndNaN(t *testing.T) {
-	if low, nan := half([]byte{0, 0xfc}), half([]byte{1, 0x7c}); !math.IsInf(float64(low), -1) || !math.IsNaN(float64(nan)) {
+	if low, nan := halves()[0xfc00], halves()[0x7c01]; !math.IsInf(float64(low), -1) || !math.IsNaN(float64(nan)) {
 		t.Error(low, nan)
 	}
 }

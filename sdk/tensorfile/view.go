@@ -1,10 +1,13 @@
 package tensorfile
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/percept-vision/percept/core/parallel"
 )
 
 // storage is a run of bytes in the file, which tensors may share.
@@ -19,6 +22,8 @@ type view struct {
 	element        element
 	offset         int
 	shape, strides []int
+	// count and span are what measure gave when the file was opened.
+	count, span int
 	// unreadable says why there are no values, of a tensor that is an error only if it is the model's.
 	unreadable error
 }
@@ -57,25 +62,56 @@ func (v *view) measure() (count, span int, err error) {
 	return int(values), int(reach), nil
 }
 
-func (v *view) read() ([]float32, error) {
-	count, span, err := v.measure()
-	if err != nil {
-		return nil, err
+// A share of values fills a huge page, and a piece stays in a core's cache.
+const share, piece = 1 << 19, 1 << 14
+
+func (v *view) isRowMajor() bool { return v.count == 0 || slices.Equal(v.strides, rowMajor(v.shape)) }
+
+// read sets all the values, on all cores.
+func (v *view) read(values []float32) error {
+	spanned := values
+	if !v.isRowMajor() {
+		spanned = make([]float32, v.span)
 	}
-	const chunk = 1 << 15
-	spanned, size := make([]float32, span), v.element.size
-	raw, at := make([]byte, min(span, chunk)*size), int64(v.offset*size)
-	for part := range slices.Chunk(spanned, chunk) {
-		if _, err := v.storage.bytes.ReadAt(raw[:len(part)*size], at); err != nil {
-			return nil, err
+	err := parallel.Each(context.Background(), (v.span+share-1)/share, func(job int) error {
+		own := spanned[job*share : min((job+1)*share, v.span)]
+		return v.decode(own, job*share, make([]byte, min(len(own), piece)*v.element.size))
+	})
+	if !v.isRowMajor() {
+		gather(values[:0], spanned, v.shape, v.strides)
+	}
+	return err
+}
+
+func (v *view) scan(take func(piece []float32)) error {
+	if !v.isRowMajor() {
+		values := make([]float32, v.count)
+		err := v.read(values)
+		take(values)
+		return err
+	}
+	values, raw := make([]float32, min(v.count, piece)), make([]byte, min(v.count, piece)*v.element.size)
+	for first := 0; first < v.count; first += piece {
+		values = values[:min(piece, v.count-first)]
+		if err := v.decode(values, first, raw); err != nil {
+			return err
+		}
+		take(values)
+	}
+	return nil
+}
+
+// decode reads consecutive elements of the view's span, through raw, which has room for a piece.
+func (v *view) decode(values []float32, first int, raw []byte) error {
+	size := v.element.size
+	for part := range slices.Chunk(values, piece) {
+		if _, err := v.storage.bytes.ReadAt(raw[:len(part)*size], int64(v.offset+first)*int64(size)); err != nil {
+			return err
 		}
 		v.element.decode(part, raw)
-		at += int64(len(raw))
+		first += len(part)
 	}
-	if count == 0 || slices.Equal(v.strides, rowMajor(v.shape)) {
-		return spanned, nil
-	}
-	return gather(make([]float32, 0, count), spanned, v.shape, v.strides), nil
+	return nil
 }
 
 func gather(values, spanned []float32, shape, strides []int) []float32 {
