@@ -119,8 +119,8 @@ func TestArraysTooLargeForMemoryGoThroughScratchFiles(t *testing.T) {
 	for _, name := range []string{"compressed.npz", "compressed.mat", "v73.mat", "plain.h5"} {
 		t.Run(name, func(t *testing.T) { checkRamp(t, must(open(t, "testdata/"+name).Field("large")), 70, 9, 11) })
 	}
-	mostInMemory = 4 * lowestTile * 8
-	for _, shape := range [][]int{{lowestTile + 7, 5, 7}, {3*lowestTile + 1, 2, 3}} {
+	mostInMemory = 4 * narrowTileRows * 8
+	for _, shape := range [][]int{{narrowTileRows + 7, 5, 7}, {3*narrowTileRows + 1, 2, 3}, {narrowTileRows + 1, 2, 2}} {
 		values := make([]float32, product(shape))
 		for i := range values {
 			values[i] = float32(7 * i % 101)

@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// A tile is as wide as it can be, since long writes save more than long reads do. Its least height is
-	// no power of two, which would crowd the cache.
-	lowestTile = 250
+	// A tile has whole rows unless they are too few, since one long write saves more than long reads do.
+	// Otherwise it has narrowTileRows, which is no power of two, as that would crowd the cache.
+	narrowTileRows = 250
 	// mostTiles are turned at once, and share mostInMemory.
 	mostTiles = 4
 )
@@ -56,7 +56,11 @@ func (v *Variable) transpose(ctx context.Context, to io.WriterAt) error {
 func (v *Variable) transposeTiles(ctx context.Context, to io.WriterAt, from io.ReaderAt) error {
 	rows, width, size := v.Shape[0], product(v.Shape[1:]), v.element.size
 	tileValues := int(mostInMemory) / mostTiles / size
-	tileRows := min(rows, max(tileValues/width, lowestTile))
+	tileRows := tileValues / width
+	if tileRows < narrowTileRows/2 {
+		tileRows = narrowTileRows
+	}
+	tileRows = min(tileRows, rows)
 	tileColumns := min(width, max(tileValues/tileRows, 1))
 	tiles := slices.Collect(tiling.Tiles([]int{rows, width}, []int{tileRows, tileColumns}))
 	rooms := sync.Pool{New: func() any {

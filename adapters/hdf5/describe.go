@@ -25,11 +25,16 @@ func describe(s *session, t task, file id, reference uint64) Description {
 }
 
 func describeMember(s *session, t task, file, group id, name string) Description {
-	var reference uint64
-	if s.check(h5.rCreate(&reference, group, name, 0, -1)) < 0 {
+	reference := s.refer(group, name)
+	if s.err != nil {
 		return Description{}
 	}
 	return describe(s, t, file, reference)
+}
+
+func (s *session) refer(group id, name string) (reference uint64) {
+	s.check(h5.rCreate(&reference, group, name, 0, -1))
+	return reference
 }
 
 func (s *session) follow(file id, reference uint64) id {

@@ -3,9 +3,11 @@ package hdf5
 import (
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -66,6 +68,36 @@ func TestBlocksOfAnyShapeFillTheWhole(t *testing.T) {
 			if tiling.View[float32](turned)[tiling.ColumnMajorPosition(i, large.Shape)] != value {
 				t.Fatalf("blocks of %d bytes put value %d elsewhere when the axes are reversed", blockBytes, i)
 			}
+		}
+	}
+}
+
+func TestOnlySingleStringsAreReadTogether(t *testing.T) {
+	path, want := filepath.Join(t.TempDir(), "names.h5"), make([]string, 300)
+	w, err := Create(path)
+	if errors.Is(err, ErrNoLibrary) {
+		t.Skip(err)
+	}
+	for i := range want {
+		want[i] = fmt.Sprint("name ", i)
+		w.Strings(want[i], nil, want[i])
+	}
+	w.Strings("list", []int{2}, "a", "b")
+	w.Group("group")
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+	file, err := Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	if got, err := file.Root().MemberStrings(want); err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q, %v", got, err)
+	}
+	for _, name := range []string{"list", "group", "missing"} {
+		if got, err := file.Root().MemberStrings([]string{want[0], name}); err == nil {
+			t.Errorf("%s is read as %q", name, got)
 		}
 	}
 }

@@ -148,7 +148,7 @@ func (r *reader) look(s *session, t task, file, object id) (a answer) {
 	case readStrings:
 		a.Texts = s.strings(object, product(t.Object.Shape))
 	case readMemberStrings:
-		a.Texts = memberStrings(s, t, file, object)
+		a.Texts = s.memberStrings(file, object, t.Names)
 	case readBlock:
 		r.buffer = resized(r.buffer, product(t.Block.Count)*t.Object.Size)
 		// The library leaves values that were never written as they are, if the file says so.

@@ -25,16 +25,18 @@ func (s *session) strings(dataset id, count int) []string {
 	})
 }
 
-func memberStrings(s *session, t task, file, group id) (texts []string) {
-	for _, name := range t.Names {
-		member := describeMember(s, t, file, group, name)
+func (s *session) memberStrings(file, group id, names []string) (texts []string) {
+	for _, name := range names {
+		var member Description
+		dataset := s.follow(file, s.refer(group, name))
+		member.describeDataset(s, dataset)
 		if member.Class != String || len(member.Shape) > 0 || member.Size > longestName {
 			s.refuse("%s is not one short string", name)
 		}
 		if s.err != nil {
 			return nil
 		}
-		texts = append(texts, s.strings(s.follow(file, member.Reference), 1)...)
+		texts = append(texts, s.strings(dataset, 1)...)
 	}
 	return texts
 }

@@ -117,10 +117,6 @@ func unfilter(filter byte, row, above []byte, pixelBytes int) (known bool) {
 			own[i] += uint8((int(left[i]) + int(up[i])) >> 1)
 		}
 	case filterPaeth:
-		if pixelBytes == 3 {
-			addPaethRGB(own, above)
-			break
-		}
 		for i := range own {
 			own[i] += paeth(left[i], up[i], corner[i])
 		}
@@ -128,18 +124,6 @@ func unfilter(filter byte, row, above []byte, pixelBytes int) (known bool) {
 		return false
 	}
 	return true
-}
-
-// addPaethRGB keeps the pixel on the left in registers, since to store it and load it again takes longer than all else.
-func addPaethRGB(own, above []byte) {
-	var red, green, blue uint8
-	for i := 0; i+3 <= len(own); i += 3 {
-		pixel, over := own[i:i+3:i+3], above[i:i+6:i+6]
-		red = pixel[0] + paeth(red, over[3], over[0])
-		green = pixel[1] + paeth(green, over[4], over[1])
-		blue = pixel[2] + paeth(blue, over[5], over[2])
-		pixel[0], pixel[1], pixel[2] = red, green, blue
-	}
 }
 
 // paeth is the neighbour nearest to left + up - corner, in a form that compiles without branches.
