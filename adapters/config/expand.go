@@ -185,3 +185,34 @@ func unused(name string, taken map[string]bool) string {
 	taken[strings.ToLower(free)] = true
 	return free
 }
+
+// nameSiblings turns each case that a run takes weights from into that case's run with the same
+// values on the axes.
+func nameSiblings(job *experiment.Job, at cell, all matrix) (err error) {
+	job.Config = job.Config.WithWeights(func(weights string) string {
+		name, isCase := strings.CutPrefix(weights, experiment.CasePrefix)
+		if !isCase {
+			return weights
+		}
+		if _, unknown := all.findCase(name); unknown != nil {
+			err = fmt.Errorf("%s: %w", weights, unknown)
+		}
+		return weights + strings.TrimPrefix(job.Name, at.name)
+	})
+	if err != nil || !strings.HasPrefix(job.Config.Weights, experiment.CasePrefix) {
+		return err
+	}
+	// The weights state their model, which the other case may have changed from the one that both extend.
+	own := newLayers(classification)
+	for _, given := range at.given {
+		err = cmp.Or(err, given.override(own))
+	}
+	err = cmp.Or(err, mergeOverrides(own, nil, at.sets))
+	if !own.IsSet("backbone") {
+		job.Config.Backbone = experiment.Plugin{}
+	}
+	if !own.IsSet("data.mean") && !own.IsSet("data.deviation") {
+		job.Config.Data.Mean, job.Config.Data.Deviation = nil, nil
+	}
+	return err
+}

@@ -93,7 +93,7 @@ func (s *source) build(at cell, overrides Overrides) (config experiment.Config, 
 	if config.Plugins, err = joinPlugins(config.Plugins, overrides.Plugins, &config.Observer); err != nil {
 		return config, err
 	}
-	return config, validate(config, config.Version, config.Kind, experiment.Classification)
+	return config, validate(config, config.Header, experiment.Classification)
 }
 
 // merge lays the files over each other, and more over them.

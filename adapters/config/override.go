@@ -111,3 +111,15 @@ func Options(sets []string) (ports.Options, error) {
 	}
 	return options, nil
 }
+
+// SplitBackbone parts the overrides of a backbone's options from those of another plugin's.
+func SplitBackbone(sets []string) (backbone, others []string) {
+	for _, set := range sets {
+		if strings.HasPrefix(set, "backbone.options.") {
+			backbone = append(backbone, set)
+		} else {
+			others = append(others, set)
+		}
+	}
+	return backbone, others
+}

@@ -40,7 +40,7 @@ func (l layers) fillStudy(plan Plan, config interface{ Check() error }, decoding
 	if decoding.Plugins, err = joinPlugins(decoding.Plugins, overrides.Plugins, append(observers, &decoding.Network.Observer)...); err != nil {
 		return plan, err
 	}
-	if err := validate(config, decoding.Version, decoding.Kind, kind); err != nil {
+	if err := validate(config, decoding.Header, kind); err != nil {
 		return plan, err
 	}
 	plan.Name = decoding.Name

@@ -27,11 +27,11 @@ func checkFormat(version, kind any) error {
 	return nil
 }
 
-func validate(config interface{ Check() error }, version int, kind, kindOfFile string) error {
-	if err := checkFormat(version, kind); err != nil {
+func validate(config interface{ Check() error }, header experiment.Header, kindOfFile string) error {
+	if err := checkFormat(header.Version, header.Kind); err != nil {
 		return err
 	}
-	if kind != kindOfFile {
+	if header.Kind != kindOfFile {
 		return fmt.Errorf("the file's kind is %s, which cannot be overridden", kindOfFile)
 	}
 	limits := validator.New()
@@ -46,7 +46,9 @@ func validate(config interface{ Check() error }, version int, kind, kindOfFile s
 func explain(fault validator.FieldError) error {
 	_, key, _ := strings.Cut(fault.Namespace(), ".")
 	// A config that embeds another has its keys as its own.
-	key = strings.TrimPrefix(strings.TrimPrefix(key, "Config."), "Execution.")
+	for _, embedded := range []string{"Config.", "Header.", "Execution."} {
+		key = strings.TrimPrefix(key, embedded)
+	}
 	key = strings.NewReplacer("[", ".", "]", "").Replace(key)
 	if fault.Tag() == "oneof" {
 		return fmt.Errorf("%s: %w", key, suggest.Unknown("value", fmt.Sprint(fault.Value()), strings.Fields(fault.Param())))

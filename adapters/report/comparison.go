@@ -21,13 +21,7 @@ func WriteComparison(files ComparisonFiles, comparison compare.Comparison) (err 
 		return err
 	}
 	// The JSON comes first, since it marks the others as a comparison's.
-	if err := save(files.Folder, files.JSON, asJSON(comparison)); err != nil {
-		return err
-	}
-	if err := save(files.Folder, files.Table, comparisonTable(comparison).encode); err != nil {
-		return err
-	}
-	return save(files.Folder, files.Page, render("comparison.html", p))
+	return save(files.Folder, nil, asJSON(files.JSON, comparison), document{files.Table, comparisonTable(comparison).encode}, asPage(files.Page, "comparison.html", p))
 }
 
 func comparisonTable(comparison compare.Comparison) table {

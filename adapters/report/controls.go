@@ -163,7 +163,7 @@ func curveAxis(curve results.Curve) axis {
 func controlsTable(controls results.Controls) table {
 	t := table{file: "controls.csv", header: append([]any{"part", "curve", "value", "condition", "offset", "correct", "total", "accuracy", "low", "high"}, top5Header...)}
 	add := func(part, curve string, value any, trial results.Trial) {
-		t.rows = append(t.rows, append([]any{part, curve, value, trial.Name, trial.Offset, trial.Correct, trial.Total, trial.Accuracy, trial.Low, trial.High}, top5Cells(trial.Estimate())...))
+		t.rows = append(t.rows, append([]any{part, curve, value, trial.Name, trial.Offset, trial.Correct, trial.Total, trial.Accuracy, trial.Low, trial.High}, estimateCells(trial.Estimate().Top5)...))
 	}
 	for _, sweep := range cmp.Or(controls.Offsets, &results.Offsets{}).Conditions {
 		for offset, score := range sweep.Scores {

@@ -53,3 +53,11 @@ func cell(value any) string {
 	}
 	return fmt.Sprint(value)
 }
+
+// estimateCells has a mean and its interval, or three blanks.
+func estimateCells(e *results.Estimate) []any {
+	if e == nil {
+		return []any{"", "", ""}
+	}
+	return []any{e.Mean, e.Low, e.High}
+}

@@ -22,36 +22,21 @@ func WriteStimuli(folder *newfolder.Folder, surface func(illusion.Stimulus) stri
 		}
 		t.rows = append(t.rows, append([]any{s.Name, s.Family, s.Role, s.Configuration, s.Illusion, s.Control, s.Positive}, particulars...))
 	}
-	return writeNew(folder, t.file, t.encode)
+	return saveNew(folder, []table{t})
 }
 
 // WriteFindings fills a new or empty folder with an analysis of reconstructions.
 func WriteFindings(path string, f findings.Findings, trials []findings.Trial) error {
-	return fillFolder(path, "findings.json", f, findingsTables(f, trials))
+	return newfolder.Fill(path, func(folder *newfolder.Folder) error {
+		return saveNew(folder, findingsTables(f, trials), asJSON("findings.json", f))
+	})
 }
 
 // WriteTuning fills a new or empty folder with an analysis of units.
 func WriteTuning(path string, results tuning.Results) error {
-	return fillFolder(path, "units.json", results, []table{orientationTuningTable(results.Orientation), colourTuningTable(results.Colour)})
-}
-
-func fillFolder(path, name string, document any, tables []table) error {
 	return newfolder.Fill(path, func(folder *newfolder.Folder) error {
-		for _, t := range tables {
-			if err := writeNew(folder, t.file, t.encode); err != nil {
-				return err
-			}
-		}
-		return writeNew(folder, name, asJSON(document))
+		return saveNew(folder, []table{orientationTuningTable(results.Orientation), colourTuningTable(results.Colour)}, asJSON("units.json", results))
 	})
-}
-
-func writeNew(folder *newfolder.Folder, name string, encode func() ([]byte, error)) error {
-	encoded, err := encode()
-	if err != nil {
-		return err
-	}
-	return folder.Write(name, encoded)
 }
 
 func findingsTables(f findings.Findings, trials []findings.Trial) []table {

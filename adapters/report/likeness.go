@@ -7,6 +7,7 @@ import (
 
 	"github.com/percept-vision/percept/core/likeness"
 	"github.com/percept-vision/percept/core/results"
+	"github.com/percept-vision/percept/core/wording"
 )
 
 func likenessTables(found []likeness.Comparison) []table {
@@ -22,7 +23,7 @@ func likenessTables(found []likeness.Comparison) []table {
 		add := func(to *table, cells []any, estimates ...results.Estimate) {
 			row := slices.Concat([]any{c.Subject, c.Area, c.Design}, cells)
 			for _, e := range estimates {
-				row = append(row, cellsOrBlanks(&e)...)
+				row = append(row, estimateCells(&e)...)
 			}
 			to.rows = append(to.rows, row)
 		}
@@ -36,7 +37,7 @@ func likenessTables(found []likeness.Comparison) []table {
 			}
 		}
 		for _, t := range c.Tried {
-			add(&tried, []any{t.Fold, t.Route, t.Generator, studyPage{}.Worded(t.Decoder), t.Rescale, studyPage{}.Worded(t.Options), t.Correlation, t.Best, t.Chosen})
+			add(&tried, []any{t.Fold, t.Route, t.Generator, wording.Options(t.Decoder), t.Rescale, wording.Options(t.Options), t.Correlation, t.Best, t.Chosen})
 		}
 	}
 	return []table{scores, leads, trials, tried}
@@ -79,7 +80,7 @@ func (s likenessSection) Winners() []likeness.Try {
 
 // Settings words all but the generator.
 func (likenessSection) Settings(t likeness.Try) string {
-	words := []string{studyPage{}.Worded(t.Decoder), "", studyPage{}.Worded(t.Options)}
+	words := []string{wording.Options(t.Decoder), "", wording.Options(t.Options)}
 	if t.Rescale != "" {
 		words[1] = fmt.Sprint("rescale ", t.Rescale)
 	}

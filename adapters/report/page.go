@@ -12,6 +12,7 @@ import (
 	"github.com/percept-vision/percept/core/compare"
 	"github.com/percept-vision/percept/core/paper"
 	"github.com/percept-vision/percept/core/results"
+	"github.com/percept-vision/percept/core/wording"
 )
 
 //go:embed page
@@ -26,16 +27,17 @@ var pageTemplate = template.Must(template.New("report.html").Funcs(template.Func
 	"printed":  func(fraction float64) string { return fmt.Sprintf("%.2f", 100*fraction) },
 	"strength": func(value float64) string { return fmt.Sprintf("%.3f", value) },
 	"count":    count,
+	"options":  wording.Options,
 	"png":      dataURI,
 	"share":    func(part, whole int) float64 { return float64(part) / float64(max(1, whole)) },
 }).ParseFS(pageFiles, "page/*"))
 
-func render(name string, view any) func() ([]byte, error) {
-	return func() ([]byte, error) {
+func asPage(name, layout string, view any) document {
+	return document{name, func() ([]byte, error) {
 		var rendered bytes.Buffer
-		err := pageTemplate.ExecuteTemplate(&rendered, name, view)
+		err := pageTemplate.ExecuteTemplate(&rendered, layout, view)
 		return rendered.Bytes(), err
-	}
+	}}
 }
 
 // page is what a run's template reads. Its methods give the parts that need arithmetic.
@@ -110,3 +112,5 @@ func count(n int) string {
 	}
 	return digits
 }
+
+func capitalise(words string) string { return strings.ToUpper(words[:1]) + words[1:] }

@@ -7,9 +7,9 @@ import (
 	"github.com/percept-vision/percept/core/results"
 )
 
-// WritePredictions writes a CSV file with a row for each stimulus. It holds one row at a time, as
+// writePredictions writes a CSV file with a row for each stimulus. It holds one row at a time, as
 // there can be millions.
-func WritePredictions(out io.Writer, predictions results.Predictions) error {
+func writePredictions(out io.Writer, predictions results.Predictions) error {
 	writer := csv.NewWriter(out)
 	header := []any{"picture", "condition", "offset", "truth", "answer", "correct", "truth_rank", "answer_probability", "truth_probability", "kept"}
 	if err := writer.Write(record(header, "version")); err != nil {

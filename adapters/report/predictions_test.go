@@ -24,7 +24,7 @@ func TestPredictionsHaveARowForEachStimulusAndKeepNamesAsText(t *testing.T) {
 '@c.png,ag_i4_hor,1,'=dog,cat,0,2,0.75,0.25,0,1
 `
 	var got strings.Builder
-	if err := WritePredictions(&got, predictions); err != nil || got.String() != want {
+	if err := writePredictions(&got, predictions); err != nil || got.String() != want {
 		t.Error(got.String(), err)
 	}
 }

@@ -33,7 +33,7 @@ func ClaimPredictions(path string) (*PredictionsFile, error) {
 
 // Save fills the file.
 func (f *PredictionsFile) Save(predictions results.Predictions) error {
-	err := errors.Join(WritePredictions(f.file, predictions), f.file.Close())
+	err := errors.Join(writePredictions(f.file, predictions), f.file.Close())
 	f.saved = err == nil
 	return err
 }

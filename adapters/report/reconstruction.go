@@ -8,22 +8,12 @@ import (
 
 // WriteReconstruction is Write for a reconstruction study. Its decoding has a page of its own.
 func WriteReconstruction(folder string, found pipeline.Results, config string) error {
-	for _, t := range slices.Concat(studyTables(found.Decoding), reconstructionTables(found), likenessTables(found.Likeness)) {
-		if err := save(folder, t.file, t.encode); err != nil {
-			return err
-		}
-	}
 	decoding := found.Decoding
 	if found.Simulation != nil {
 		decoding.Warnings = append([]string{found.Simulation.Label}, decoding.Warnings...)
 	}
-	if err := save(folder, DecodingPage, render("study.html", newStudyPage(decoding, config))); err != nil {
-		return err
-	}
-	if err := save(folder, PageFile, render("reconstruction.html", reconstructionPage{found, config})); err != nil {
-		return err
-	}
-	return save(folder, ResultsFile, asJSON(found))
+	return save(folder, slices.Concat(studyTables(found.Decoding), reconstructionTables(found), likenessTables(found.Likeness)),
+		asPage(DecodingPage, "study.html", newStudyPage(decoding, config)), asPage(PageFile, "reconstruction.html", reconstructionPage{found, config}), asJSON(ResultsFile, found))
 }
 
 // reconstructionTables are those of the findings, with the generators one below another.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/percept-vision/percept/adapters/newfolder"
 	"github.com/percept-vision/percept/adapters/wholefile"
 	"github.com/percept-vision/percept/core/results"
 )
@@ -32,36 +33,58 @@ func Write(folder string, run results.Run, config string) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return fmt.Errorf("cannot write the results: %w", err)
 	}
-	for _, t := range tables(run) {
-		if err := save(folder, t.file, t.encode); err != nil {
+	predictions := filepath.Join(folder, "predictions.csv")
+	if err := wholefile.Write(predictions, func(out io.Writer) error { return writePredictions(out, run.Predictions) }); err != nil {
+		return fmt.Errorf("cannot write %q: %w", predictions, err)
+	}
+	return save(folder, tables(run), asPage(PageFile, "report.html", newPage(run, config)), asJSON(ResultsFile, run))
+}
+
+func asJSON(name string, value any) document {
+	return document{name, func() ([]byte, error) {
+		encoded, err := json.MarshalIndent(value, "", "  ")
+		return append(encoded, '\n'), err
+	}}
+}
+
+// document is a file of a report, which is encoded only as it is saved.
+type document struct {
+	name   string
+	encode func() ([]byte, error)
+}
+
+// save writes the tables, and then the documents in their order.
+func save(folder string, tables []table, documents ...document) error {
+	for _, d := range append(asDocuments(tables), documents...) {
+		path := filepath.Join(folder, d.name)
+		encoded, err := d.encode()
+		if err == nil {
+			err = wholefile.WriteBytes(path, encoded)
+		}
+		if err != nil {
+			return fmt.Errorf("cannot write %q: %w", path, err)
+		}
+	}
+	return nil
+}
+
+// saveNew is save for a folder in which nothing is replaced.
+func saveNew(folder *newfolder.Folder, tables []table, documents ...document) error {
+	for _, d := range append(asDocuments(tables), documents...) {
+		encoded, err := d.encode()
+		if err == nil {
+			err = folder.Write(d.name, encoded)
+		}
+		if err != nil {
 			return err
 		}
 	}
-	predictions := filepath.Join(folder, "predictions.csv")
-	if err := wholefile.Write(predictions, func(out io.Writer) error { return WritePredictions(out, run.Predictions) }); err != nil {
-		return fmt.Errorf("cannot write %q: %w", predictions, err)
-	}
-	if err := save(folder, PageFile, render("report.html", newPage(run, config))); err != nil {
-		return err
-	}
-	return save(folder, ResultsFile, asJSON(run))
-}
-
-func asJSON(document any) func() ([]byte, error) {
-	return func() ([]byte, error) {
-		encoded, err := json.MarshalIndent(document, "", "  ")
-		return append(encoded, '\n'), err
-	}
-}
-
-func save(folder, name string, encode func() ([]byte, error)) error {
-	path := filepath.Join(folder, name)
-	encoded, err := encode()
-	if err == nil {
-		err = wholefile.WriteBytes(path, encoded)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write %q: %w", path, err)
-	}
 	return nil
+}
+
+func asDocuments(tables []table) (documents []document) {
+	for _, t := range tables {
+		documents = append(documents, document{t.file, t.encode})
+	}
+	return documents
 }

@@ -1,27 +1,15 @@
 package report
 
 import (
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/core/study"
-	"github.com/percept-vision/percept/ports"
 )
 
 // WriteStudy is Write for a decoding study.
 func WriteStudy(folder string, found study.Results, config string) error {
-	for _, t := range studyTables(found) {
-		if err := save(folder, t.file, t.encode); err != nil {
-			return err
-		}
-	}
-	if err := save(folder, PageFile, render("study.html", newStudyPage(found, config))); err != nil {
-		return err
-	}
-	return save(folder, ResultsFile, asJSON(found))
+	return save(folder, studyTables(found), asPage(PageFile, "study.html", newStudyPage(found, config)), asJSON(ResultsFile, found))
 }
 
 func studyTables(found study.Results) []table {
@@ -30,7 +18,7 @@ func studyTables(found study.Results) []table {
 	}}
 	for _, s := range found.Scores {
 		scores.rows = append(scores.rows, slices.Concat(
-			[]any{s.Subject, s.Area, s.Layer, s.Trials, s.Predictor, s.Measure, s.Samples, s.Stimuli}, cellsOrBlanks(s.Value), cellsOrBlanks(s.Lead)))
+			[]any{s.Subject, s.Area, s.Layer, s.Trials, s.Predictor, s.Measure, s.Samples, s.Stimuli}, estimateCells(s.Value), estimateCells(s.Lead)))
 	}
 	if len(found.Choices) == 0 {
 		return []table{scores}
@@ -50,22 +38,4 @@ func studyTables(found study.Results) []table {
 		}
 	}
 	return []table{scores, tuning}
-}
-
-func cellsOrBlanks(e *results.Estimate) []any {
-	if e == nil {
-		return []any{"", "", ""}
-	}
-	return []any{e.Mean, e.Low, e.High}
-}
-
-func capitalise(words string) string { return strings.ToUpper(words[:1]) + words[1:] }
-
-// Worded gives options as in "alpha 100, voxels 500".
-func (studyPage) Worded(options ports.Options) string {
-	var words []string
-	for _, name := range slices.Sorted(maps.Keys(options)) {
-		words = append(words, fmt.Sprint(name, " ", options[name]))
-	}
-	return strings.Join(words, ", ")
 }

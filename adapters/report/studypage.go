@@ -2,9 +2,9 @@ package report
 
 import (
 	"html/template"
-	"slices"
 
 	"github.com/percept-vision/percept/core/fidelity"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/study"
 )
 
@@ -29,12 +29,7 @@ func newStudyPage(found study.Results, config string) studyPage {
 	p := studyPage{Results: found, Config: config, scores: map[scoreKey]*study.Score{}}
 	for _, s := range found.Scores {
 		p.scores[scoreKey{s.Cell, s.Trials, s.Predictor, s.Measure}] = &s
-		if !slices.Contains(p.Trials, s.Trials) {
-			p.Trials = append(p.Trials, s.Trials)
-		}
-		if !slices.Contains(p.Predictors, s.Predictor) {
-			p.Predictors = append(p.Predictors, s.Predictor)
-		}
+		p.Trials, p.Predictors = lists.AppendNew(p.Trials, s.Trials), lists.AppendNew(p.Predictors, s.Predictor)
 	}
 	return p
 }

@@ -35,13 +35,6 @@ func tables(run results.Run) []table {
 
 var top5Header = []any{"top5", "top5_low", "top5_high"}
 
-func top5Cells(e results.Estimate) []any {
-	if e.Top5 == nil {
-		return []any{"", "", ""}
-	}
-	return []any{e.Top5.Mean, e.Top5.Low, e.Top5.High}
-}
-
 func summaryTable(run results.Run) table {
 	t := table{file: "summary.csv", header: append([]any{"run", "backbone", "data", "seed", "measure", "pictures", "value", "low", "high"}, top5Header...)}
 	for _, each := range append([]results.Run{run}, run.Beside...) {
@@ -52,7 +45,7 @@ func summaryTable(run results.Run) table {
 
 func (t *table) summarise(run results.Run) {
 	add := func(measure string, pictures int, e results.Estimate) {
-		t.rows = append(t.rows, append([]any{run.Name, run.Model.Backbone, run.Data.Name, run.Seed, measure, pictures, e.Mean, e.Low, e.High}, top5Cells(e)...))
+		t.rows = append(t.rows, append([]any{run.Name, run.Model.Backbone, run.Data.Name, run.Seed, measure, pictures, e.Mean, e.Low, e.High}, estimateCells(e.Top5)...))
 	}
 	add("clean", run.Clean.Total, run.Clean.Estimate())
 	for g, prefix := run.Gratings, ""; g != nil; g, prefix = g.Unfiltered, "unfiltered_" {
@@ -85,7 +78,7 @@ func (t *table) addConditions(conditions []results.Condition, offset float64, fi
 	for _, c := range conditions {
 		add := func(offset float64, s results.Score, paper, people *float64) {
 			own := []any{c.Interval, c.Direction, offset, s.Correct, s.Total, s.Accuracy, s.Low, s.High, paper, people}
-			t.rows = append(t.rows, slices.Concat(first, own, top5Cells(s.Estimate())))
+			t.rows = append(t.rows, slices.Concat(first, own, estimateCells(s.Estimate().Top5)))
 		}
 		add(offset, c.Published, c.Paper, c.People)
 		if c.Moved.Total > 0 {

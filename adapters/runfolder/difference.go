@@ -12,8 +12,10 @@ import (
 
 	"github.com/percept-vision/percept/adapters/config"
 	"github.com/percept-vision/percept/core/experiment"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/pipeline"
 	"github.com/percept-vision/percept/core/study"
+	"github.com/percept-vision/percept/core/wording"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -124,8 +126,7 @@ func (p proposal) checkAgainst(folder string) error {
 
 func (p proposal) differ(folder string, stored *record) error {
 	var changes []string
-	keys := slices.AppendSeq(slices.Collect(maps.Keys(stored.Config)), maps.Keys(p.settings))
-	for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
+	for _, key := range lists.Distinct(slices.Collect(maps.Keys(stored.Config)), slices.Collect(maps.Keys(p.settings))) {
 		top := key[:strings.IndexAny(key+".", ".[")]
 		was, known := stored.Config[key]
 		is := p.settings[key]
@@ -153,8 +154,5 @@ func refuse(folder, what string, changes []string) error {
 		return nil
 	}
 	const shown = 20
-	if rest := len(changes) - shown; rest > 1 {
-		changes = append(changes[:shown], fmt.Sprintf("and %d more", rest))
-	}
-	return ports.BadInput("%q holds a run with %s, which is never overwritten:\n  %s\nUndo that, or choose another folder.", folder, what, strings.Join(changes, "\n  "))
+	return ports.BadInput("%q holds a run with %s, which is never overwritten:\n  %s\nUndo that, or choose another folder.", folder, what, strings.Join(wording.AtMost(changes, shown), "\n  "))
 }

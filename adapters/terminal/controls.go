@@ -6,7 +6,6 @@ import (
 
 	"github.com/percept-vision/percept/core/compare"
 	"github.com/percept-vision/percept/core/results"
-	"github.com/percept-vision/percept/core/stimuli"
 )
 
 func (p page) controls(c results.Controls) {
@@ -80,14 +79,4 @@ func (p page) pooledControls(settings []compare.Setting) {
 		add("THEIR WORST", curves.Worst)
 	}
 	p.crossed("CONTROLS, TOP-1 %", cells)
-}
-
-// Kanizsa prints what was written to a folder.
-func (p Printer) Kanizsa(k stimuli.Kanizsa, folder string, files []string) error {
-	document := struct {
-		Folder string `json:"folder"`
-		stimuli.Kanizsa
-		Files []string `json:"files"`
-	}{folder, k, files}
-	return p.print(document, func(words page) { words.row(fmt.Sprintf("%d figures at %d px: %s", len(files), k.Size, folder)) })
 }

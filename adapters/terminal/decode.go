@@ -2,19 +2,16 @@ package terminal
 
 import (
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
 	"github.com/percept-vision/percept/core/crossval"
 	"github.com/percept-vision/percept/core/decoding"
-	"github.com/percept-vision/percept/ports"
+	"github.com/percept-vision/percept/core/wording"
 )
 
 // DecoderFitted prints what a decoder was fitted on.
 func (p Printer) DecoderFitted(r crossval.Fitted) error {
 	return p.print(r, func(words page) {
-		words.row("decoder", r.Plugin+" "+settings(r.Options))
+		words.row("decoder", r.Plugin+" "+wording.Assignments(r.Options))
 		words.row("samples", fmt.Sprintf("%d, matched with %d of the features by %s", r.Samples, r.Stimuli, r.MatchedBy))
 		words.row("voxels", fmt.Sprint(r.Voxels))
 		words.row("units", fmt.Sprint(r.Units))
@@ -25,18 +22,10 @@ func (p Printer) DecoderFitted(r crossval.Fitted) error {
 		words.row()
 		words.row("CANDIDATE", "VARIANCE EXPLAINED IN HELD-OUT FOLDS")
 		for _, candidate := range r.Tuning.Candidates {
-			words.row(settings(candidate.Options), fmt.Sprintf("%.2f%%", 100*candidate.Explained))
+			words.row(wording.Assignments(candidate.Options), fmt.Sprintf("%.2f%%", 100*candidate.Explained))
 		}
 		words.sentences("Warning: the choice lies at the edge of those tried, so a wider list may do better: ", r.Tuning.AtEdge())
 	})
-}
-
-func settings(options ports.Options) string {
-	var words []string
-	for _, name := range slices.Sorted(maps.Keys(options)) {
-		words = append(words, fmt.Sprintf("%s=%v", name, options[name]))
-	}
-	return strings.Join(words, " ")
 }
 
 // FeaturesDecoded prints what was decoded.

@@ -2,7 +2,6 @@ package terminal
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/percept-vision/percept/core/experiment"
 	"github.com/percept-vision/percept/core/results"
@@ -28,7 +27,7 @@ func (p page) evaluation(e experiment.Evaluation) {
 			p.controls(*battery.Controls)
 		}
 	}
-	p.sentences("Warning: ", e.Warnings)
+	p.warnings(e.Warnings)
 }
 
 func (p page) estimate(title string, estimate results.Estimate, counted string) {
@@ -88,33 +87,6 @@ func (p page) grid(battery results.Gratings) {
 	}
 }
 
-type gridCell struct{ row, column, text string }
-
-// crossed prints a table, if there are any cells, with its rows and columns in the order that they are met.
-func (p page) crossed(title string, cells []gridCell) {
-	if len(cells) == 0 {
-		return
-	}
-	table := [][]string{{title}}
-	for _, cell := range cells {
-		if !slices.Contains(table[0][1:], cell.column) {
-			table[0] = append(table[0], cell.column)
-		}
-	}
-	rows := map[string][]string{}
-	for _, cell := range cells {
-		if rows[cell.row] == nil {
-			rows[cell.row] = append([]string{cell.row}, slices.Repeat([]string{"-"}, len(table[0])-1)...)
-			table = append(table, rows[cell.row])
-		}
-		rows[cell.row][1+slices.Index(table[0][1:], cell.column)] = cell.text
-	}
-	p.row()
-	for _, row := range table {
-		p.row(row...)
-	}
-}
-
 // kept leaves a long list of classes to the JSON.
 func (p page) kept(masks *results.Masks) {
 	const mostClasses = 20
@@ -126,17 +98,4 @@ func (p page) kept(masks *results.Masks) {
 	for _, class := range masks.Classes {
 		p.row(class.Class, fmt.Sprintf("%d of %d", class.Kept, class.Total))
 	}
-}
-
-// Export prints what was written to a folder.
-func (p Printer) Export(export experiment.Export, folder string) error {
-	document := struct {
-		Folder string `json:"folder"`
-		experiment.Export
-	}{folder, export}
-	return p.print(document, func(words page) {
-		words.row(fmt.Sprintf("%s, at %d px and offset %g: %s", conditionsOf(len(export.Conditions), export.Pictures), export.Size, export.Offset, folder))
-		words.kept(export.Masks)
-		words.sentences("Warning: ", export.Warnings)
-	})
 }

@@ -27,7 +27,7 @@ func (p Printer) Reconstructions(index reconstruct.Index, folder string) error {
 		if len(warnings) > shown {
 			warnings = append(warnings[:shown], fmt.Sprintf("%d more are in the folder's index", len(warnings)-shown))
 		}
-		words.sentences("Warning: ", warnings)
+		words.warnings(warnings)
 	})
 }
 
@@ -44,6 +44,6 @@ func (p Printer) TrainedGenerator(trained reconstruct.Trained, file string) erro
 		for _, warning := range trained.Warnings {
 			warnings = append(warnings, warning.Text)
 		}
-		words.sentences("Warning: ", warnings)
+		words.warnings(warnings)
 	})
 }

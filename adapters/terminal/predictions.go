@@ -1,12 +1,9 @@
 package terminal
 
 import (
-	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/percept-vision/percept/core/experiment"
-	"github.com/percept-vision/percept/core/model"
 )
 
 // Predictions prints a line for each file and, if asked, one for each of its likeliest classes.
@@ -27,17 +24,6 @@ func (p Printer) Predictions(predictions []experiment.Prediction, withTop bool) 
 			for i := 0; withTop && i < len(prediction.Top); i++ {
 				words.row(fmt.Sprintf("%7.2f%%", 100*prediction.Top[i].Probability), prediction.Top[i].Label)
 			}
-		}
-	})
-}
-
-// Layers prints a line for each layer of a backbone.
-func (p Printer) Layers(layers []model.Layer) error {
-	return p.print(layers, func(words page) {
-		words.row("LAYER", "SHAPE", "GRAD-CAM")
-		for _, layer := range layers {
-			shape := strings.ReplaceAll(strings.Trim(fmt.Sprint(layer.Shape), "[]"), " ", " × ")
-			words.row(layer.Name, shape, cmp.Or(layer.Obstacle, "yes"))
 		}
 	})
 }

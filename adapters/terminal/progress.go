@@ -86,3 +86,8 @@ func (l *line) Advance(pictures int) {
 func (l *line) End() {
 	fmt.Fprintf(l.out, "%s: %d %s in %s\n", l.title, l.done, l.things, duration(l.now().Sub(l.started).Seconds()))
 }
+
+// PrintStep says which run of a matrix the progress that follows belongs to.
+func PrintStep(out io.Writer, what string, number, total int, run string) {
+	fmt.Fprintf(out, "%s %d of %d: %s\n", what, number, total, inert(run))
+}

@@ -3,8 +3,6 @@ package terminal
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
-	"strings"
 
 	"github.com/percept-vision/percept/adapters/scaffold"
 	"github.com/percept-vision/percept/core/release"
@@ -13,19 +11,6 @@ import (
 // Version prints which build this is.
 func (p Printer) Version(build release.Build) error {
 	return p.print(build, func(words page) { words.row("percept " + build.String()) })
-}
-
-var plainPath = regexp.MustCompile(`^[\w./+-]+$`)
-
-// pathInShell can be pasted into a command.
-func pathInShell(path string) string {
-	if strings.HasPrefix(path, "-") {
-		path = "./" + path
-	}
-	if plainPath.MatchString(path) {
-		return path
-	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }
 
 // Examples says which configs were written, and how to start.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -79,6 +80,8 @@ func (p page) sentences(prefix string, sentences []string) {
 	}
 }
 
+func (p page) warnings(sentences []string) { p.sentences("Warning: ", sentences) }
+
 func (p Printer) print(document any, word func(page)) error {
 	if p.JSON {
 		encoder := json.NewEncoder(p.Out)
@@ -99,4 +102,31 @@ func duration(seconds float64) string {
 		return strings.TrimSuffix(whole.Round(time.Minute).String(), "0s")
 	}
 	return whole.String()
+}
+
+type gridCell struct{ row, column, text string }
+
+// crossed prints a table, if there are any cells, with its rows and columns in the order that they are met.
+func (p page) crossed(title string, cells []gridCell) {
+	if len(cells) == 0 {
+		return
+	}
+	table := [][]string{{title}}
+	for _, cell := range cells {
+		if !slices.Contains(table[0][1:], cell.column) {
+			table[0] = append(table[0], cell.column)
+		}
+	}
+	rows := map[string][]string{}
+	for _, cell := range cells {
+		if rows[cell.row] == nil {
+			rows[cell.row] = append([]string{cell.row}, slices.Repeat([]string{"-"}, len(table[0])-1)...)
+			table = append(table, rows[cell.row])
+		}
+		rows[cell.row][1+slices.Index(table[0][1:], cell.column)] = cell.text
+	}
+	p.row()
+	for _, row := range table {
+		p.row(row...)
+	}
 }

@@ -57,7 +57,7 @@ func (b *batch) withStudy(share study.Share, work func(context.Context, anyStudy
 	if b.Pipeline != nil {
 		config, resolve = &b.Pipeline.Config, b.asPipeline
 	}
-	job := experiment.Job{Config: experiment.Config{Device: config.Device, Precision: config.Precision, Plugins: config.Plugins}}
+	job := experiment.Job{Config: experiment.Config{Header: config.Header}}
 	return b.do(job, func(ctx context.Context) error {
 		var warnings []string
 		files := b.files()

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/results"
+	"github.com/percept-vision/percept/core/stats"
 )
 
 // The least differences between offsets that are worth an alarm: in a mean over conditions, and in one.
@@ -34,11 +36,11 @@ func (s Sheet) dependence(sweeps [][]int) results.Dependence {
 				total[index] += gains[index]
 			}
 		}
-		if own := judge(gains, 1, tail95/2/float64(len(sweeps))); i == 0 || own.Low > d.Largest.Low {
+		if own := judge(gains, 1, stats.Tail95/2/float64(len(sweeps))); i == 0 || own.Low > d.Largest.Low {
 			d.Largest, d.Condition = own, s.Forms[forms[0]].Condition
 		}
 	}
-	d.Spread = judge(total, len(sweeps), tail95/2)
+	d.Spread = judge(total, len(sweeps), stats.Tail95/2)
 	d.Detected = d.Spread.Low > 0 || d.Largest.Low > 0
 	d.Matters = d.Spread.Low > 0 && d.Spread.Mean >= TrivialMean || d.Largest.Low > 0 && d.Largest.Mean >= trivialCondition
 	d.Sentence = sentence(d, len(s.Pictures))
@@ -54,10 +56,7 @@ func (s Sheet) right(index, form int) int {
 
 // halves deals the pictures of each class to either side in turn.
 func (s Sheet) halves() (halves [2][]int) {
-	order := make([]int, len(s.Pictures))
-	for index := range order {
-		order[index] = index
-	}
+	order := lists.Sequence(len(s.Pictures))
 	slices.SortStableFunc(order, func(a, b int) int { return s.Pictures[a].Truth - s.Pictures[b].Truth })
 	for i, index := range order {
 		halves[i%2] = append(halves[i%2], index)

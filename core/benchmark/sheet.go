@@ -6,9 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"github.com/percept-vision/percept/core/results"
+	"github.com/percept-vision/percept/core/stats"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -126,13 +125,10 @@ func (s Sheet) confusion(forms []int) (confusion results.Confusion) {
 // Clean scores a sheet from ShowClean.
 func (s Sheet) Clean() (results.Score, results.Confusion) { return s.score(0), s.confusion([]int{0}) }
 
-// tail95 is what a 95% interval leaves out on either side.
-const tail95 = 0.025
-
 // estimate averages count / conditions over the pictures, with Student's interval kept within
 // [least, 1].
 func estimate[N int | float64](counts []N, conditions int, least float64) results.Estimate {
-	return interval(counts, conditions, least, tail95, len(counts))
+	return interval(counts, conditions, least, stats.Tail95, len(counts))
 }
 
 // interval is estimate at any confidence, as if the mean were of only so many pictures.
@@ -144,10 +140,9 @@ func interval[N int | float64](counts []N, conditions int, least, tail float64, 
 	n, trusted, scale := float64(len(counts)), float64(pictures), float64(conditions)
 	mean, scatter := float64(sum)/(n*scale), float64(squares)-float64(sum)*float64(sum)/n
 	if pictures < 2 || slices.Min(counts) == slices.Max(counts) || scatter <= 0 {
-		// Pictures that all agree show no spread, but a share this large could differ unseen.
-		unseen := 1 - math.Pow(tail, 1/trusted)
-		return results.Estimate{Mean: mean, Low: mean - unseen*(mean-least), High: mean + unseen*(1-mean)}
+		low, high := stats.Unanimous(tail, trusted, mean, least, 1)
+		return results.Estimate{Mean: mean, Low: low, High: high}
 	}
-	reach := distuv.StudentsT{Sigma: 1, Nu: trusted - 1}.Quantile(1-tail) * math.Sqrt(scatter/(n-1)/trusted) / scale
+	reach := stats.Student(tail, trusted) * math.Sqrt(scatter/(n-1)/trusted) / scale
 	return results.Estimate{Mean: mean, Low: max(least, mean-reach), High: min(1, mean+reach)}
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/percept-vision/percept/core/results"
+	"github.com/percept-vision/percept/core/stats"
 )
 
 // The measures, beside the names of series.
@@ -62,7 +62,7 @@ func (p *Pooled) with(e *results.Estimate) *Pooled {
 	values := append(slices.Clip(p.Values), e.Mean)
 	mean, deviation := stat.MeanStdDev(values, nil)
 	n := float64(len(values))
-	reach := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * deviation / math.Sqrt(n)
+	reach := stats.Student(stats.Tail95, n) * deviation / math.Sqrt(n)
 	return &Pooled{Mean: mean, Low: max(0, mean-reach), High: min(1, mean+reach), Deviation: &deviation, Values: values}
 }
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -17,17 +17,17 @@ func TestFoldsKeepGroupsWholeAndTestEachSampleOnce(t *testing.T) {
 			groups = append(groups, random.IntN(10))
 		}
 		folds, err := Folds(groups, count, seed)
-		if _, distinct := Number(groups); err != nil || len(folds) != min(count, len(distinct)) {
+		if _, distinct := lists.Number(groups); err != nil || len(folds) != min(count, len(distinct)) {
 			t.Fatalf("%v in %d folds: %v, %v", groups, count, folds, err)
 		}
 		var tested []int
 		for _, fold := range folds {
-			leaks := slices.ContainsFunc(Pick(groups, fold.Test), func(group int) bool { return slices.Contains(Pick(groups, fold.Training), group) })
+			leaks := slices.ContainsFunc(lists.Pick(groups, fold.Test), func(group int) bool { return slices.Contains(lists.Pick(groups, fold.Training), group) })
 			if tested = append(tested, fold.Test...); leaks || len(fold.Test) == 0 || len(fold.Test)+len(fold.Training) != len(groups) {
 				t.Fatalf("%v gave %v", groups, fold)
 			}
 		}
-		if slices.Sort(tested); !slices.Equal(tested, decoding.Sequence(len(groups))) {
+		if slices.Sort(tested); !slices.Equal(tested, lists.Sequence(len(groups))) {
 			t.Fatalf("%v tests %v", groups, tested)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -62,7 +63,7 @@ func (t Tuning) choose(ctx context.Context, search Search, features ports.Featur
 	}
 	task := progress.Start("Tuning", len(search.Folds)*targets.Shape[1])
 	defer task.End()
-	search.Rows, search.Stimuli, search.Advance = decoding.Sequence(len(groups)), pairs.Stimuli, func(folds int) { task.Advance(folds * targets.Shape[1]) }
+	search.Rows, search.Stimuli, search.Advance = lists.Sequence(len(groups)), pairs.Stimuli, func(folds int) { task.Advance(folds * targets.Shape[1]) }
 	choices, err := search.Choose(ctx, func() ([]ports.Array, error) { return []ports.Array{targets}, nil })
 	if err != nil {
 		return Choice{}, err
@@ -78,11 +79,11 @@ func (t Tuning) groups(brain ports.Brain, pairs decoding.Pairs, targets ports.Ar
 	case t.By != ByStimulus:
 		return brain.Labels(t.By)
 	case pairs.Labels != nil:
-		return Pick(pairs.Labels, pairs.Stimuli), nil
+		return lists.Pick(pairs.Labels, pairs.Stimuli), nil
 	}
 	contents := make([]string, len(pairs.Samples))
 	for i := range contents {
 		contents[i] = fmt.Sprint(targets.Row(i))
 	}
-	return Pick(contents, pairs.Stimuli), nil
+	return lists.Pick(contents, pairs.Stimuli), nil
 }

@@ -4,6 +4,7 @@ package crossval
 import (
 	"math/rand/v2"
 
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -19,7 +20,7 @@ type Fold struct{ Training, Test []int }
 // Folds deals the groups of samples into at most count folds, in an order drawn from the seed. The
 // samples of a group stay together, and each sample is tested once.
 func Folds[Group comparable](groups []Group, count int, seed uint64) ([]Fold, error) {
-	numbers, distinct := Number(groups)
+	numbers, distinct := lists.Number(groups)
 	if count < 2 || len(distinct) < 2 {
 		return nil, ports.BadInput("cross-validation needs 2 or more folds, and as many stimuli or runs to deal into them, not %d and %d", count, len(distinct))
 	}

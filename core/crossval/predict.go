@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -12,7 +13,7 @@ import (
 // activity, which is that of the one area that they all have.
 func Predict(ctx context.Context, session *decoding.Session, activity *decoding.Activity, targets ports.Array, variants []ports.Variant) ([]ports.Array, error) {
 	predicted := make([]ports.Array, len(variants))
-	for units := range slices.Chunk(decoding.Sequence(targets.Shape[1]), decoding.BlockUnits(variants)) {
+	for units := range slices.Chunk(lists.Sequence(targets.Shape[1]), decoding.BlockUnits(variants)) {
 		fitted, err := session.Fit(ctx, columnsOf(targets, units), variants)
 		if err != nil {
 			return nil, err

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/resume"
 	"github.com/percept-vision/percept/ports"
 )
@@ -175,26 +176,26 @@ func (s Search) tryFolds(ctx context.Context, variants []ports.Variant, targets 
 }
 
 func (s Search) try(ctx context.Context, fold Fold, variants []ports.Variant, layers []ports.Array, errors []squaredErrors) error {
-	stimuli, learnt := Number(Pick(s.Stimuli, fold.Training))
+	stimuli, learnt := lists.Number(lists.Pick(s.Stimuli, fold.Training))
 	units := 0
 	for _, targets := range layers {
 		units += targets.Shape[1]
 	}
-	session, err := decoding.Begin(ctx, s.Decoder, s.Brain, Pick(s.Rows, fold.Training), decoding.Union(s.Areas...), stimuli, units)
+	session, err := decoding.Begin(ctx, s.Decoder, s.Brain, lists.Pick(s.Rows, fold.Training), lists.Distinct(s.Areas...), stimuli, units)
 	if err != nil {
 		return err
 	}
 	defer session.Close()
 	activities := make([]*decoding.Activity, len(s.Areas))
 	for a, area := range s.Areas {
-		if activities[a], err = decoding.ReadActivity(ctx, s.Brain, decoding.Singly(Pick(s.Rows, fold.Test)), area); err != nil {
+		if activities[a], err = decoding.ReadActivity(ctx, s.Brain, decoding.Singly(lists.Pick(s.Rows, fold.Test)), area); err != nil {
 			return err
 		}
 	}
 	for l, targets := range layers {
-		for units := range slices.Chunk(decoding.Sequence(targets.Shape[1]), decoding.BlockUnits(variants)) {
+		for units := range slices.Chunk(lists.Sequence(targets.Shape[1]), decoding.BlockUnits(variants)) {
 			block := columnsOf(targets, units)
-			training, truth := Rows(block, learnt), Rows(block, Pick(s.Stimuli, fold.Test))
+			training, truth := Rows(block, learnt), Rows(block, lists.Pick(s.Stimuli, fold.Test))
 			fitted, err := session.Fit(ctx, training, variants)
 			if err != nil {
 				return err

@@ -2,10 +2,9 @@ package decoding
 
 import (
 	"context"
-	"runtime"
 	"slices"
-	"sync"
 
+	"github.com/percept-vision/percept/core/parallel"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -50,22 +49,16 @@ func ReadActivity(ctx context.Context, brain ports.Brain, samples [][]int, area 
 func (a *Activity) Predict(units ports.LinearUnits) ports.Array {
 	count := units.Len()
 	predicted := ports.Array{Shape: []int{a.samples, count}, Values: make([]float32, a.samples*count)}
-	var working sync.WaitGroup
-	workers := min(runtime.GOMAXPROCS(0), len(a.tiles))
-	for worker := range workers {
-		working.Go(func() {
-			for t := worker; t < len(a.tiles); t += workers {
-				for unit, bias := range units.Biases {
-					voxels, weights := units.Unit(unit)
-					sums := weigh(a.tiles[t], voxels, weights)
-					for i, sum := range sums[:min(tileSamples, a.samples-t*tileSamples)] {
-						predicted.Values[(t*tileSamples+i)*count+unit] = float32(bias + sum)
-					}
-				}
+	_ = parallel.Each(context.Background(), len(a.tiles), func(t int) error {
+		for unit, bias := range units.Biases {
+			voxels, weights := units.Unit(unit)
+			sums := weigh(a.tiles[t], voxels, weights)
+			for i, sum := range sums[:min(tileSamples, a.samples-t*tileSamples)] {
+				predicted.Values[(t*tileSamples+i)*count+unit] = float32(bias + sum)
 			}
-		})
-	}
-	working.Wait()
+		}
+		return nil
+	})
 	return predicted
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -17,7 +18,7 @@ func BrainChecksum(ctx context.Context, brain ports.Brain, columns []int, more .
 	const together = 256
 	sum, values := sha256.New(), make([]float64, min(together, brain.Samples())*len(columns))
 	var bits []byte
-	for rows := range slices.Chunk(Sequence(brain.Samples()), together) {
+	for rows := range slices.Chunk(lists.Sequence(brain.Samples()), together) {
 		own := values[:len(rows)*len(columns)]
 		if err := brain.Read(ctx, rows, columns, own); err != nil {
 			return "", err

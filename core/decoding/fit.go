@@ -3,8 +3,8 @@ package decoding
 import (
 	"context"
 	"fmt"
-	"slices"
 
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/resume"
 	"github.com/percept-vision/percept/ports"
 )
@@ -65,13 +65,13 @@ func (l Lab) Fit(ctx context.Context, request FitRequest) (result FitResult, err
 		return result, err
 	}
 	defer features.Close()
-	pairs, err := Match(brain, Sequence(brain.Samples()), request.LabelKey, features)
+	pairs, err := Match(brain, lists.Sequence(brain.Samples()), request.LabelKey, features)
 	if err != nil {
 		return result, fmt.Errorf("%s and %s: %w", request.Brain, request.Features, err)
 	}
 	info := ports.DecoderInfo{
 		Voxels: len(area), Shape: features.Layout().Shape, ROI: request.ROI, Columns: area, Plugin: request.Plugin, Options: request.Options,
-		Samples: brain.Samples(), LabelKey: pairs.Key, Stimuli: slices.Compact(slices.Sorted(slices.Values(pairs.Labels))),
+		Samples: brain.Samples(), LabelKey: pairs.Key, Stimuli: lists.Distinct(pairs.Labels),
 	}
 	if info.Site, err = Locate(brain, area); err != nil {
 		return result, err
@@ -139,7 +139,7 @@ func (l Lab) fitAndSave(ctx context.Context, path string, info ports.DecoderInfo
 	}
 	task := l.Progress.Start("Fitting", info.Units())
 	defer task.End()
-	session, err := Begin(ctx, decoder, brain, Sequence(info.Samples), info.Columns, pairs.Stimuli, info.Units())
+	session, err := Begin(ctx, decoder, brain, lists.Sequence(info.Samples), info.Columns, pairs.Stimuli, info.Units())
 	if err != nil {
 		return err
 	}

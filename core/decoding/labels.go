@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/suggest"
 	"github.com/percept-vision/percept/ports"
 )
@@ -113,7 +114,7 @@ func checkOrder(brain ports.Brain, features map[string][]string) error {
 
 // byLabel finds a row's sample. Labels can repeat in the features only if both list the same trials.
 func byLabel(brain, features []string) func(row int) (int, error) {
-	samples, sameTrials := groupBy(features, Sequence(len(features))), slices.Equal(brain, features)
+	samples, sameTrials := groupBy(features, lists.Sequence(len(features))), slices.Equal(brain, features)
 	return func(row int) (int, error) {
 		label := brain[row]
 		switch found := samples[label]; {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -73,7 +74,7 @@ func TestListsUnderOtherNamesAreNotPairedByOrder(t *testing.T) {
 		{"stimulus_name:a,b,c", "", "names:a,b,c size:1,2,3", "[0 1 2]"},
 		{"trial:1,2,3 image:3,1,2", "", "trial:1,2,3 image:3,1,2", "[0 1 2]"},
 	} {
-		pairs, err := Match(newKeyed(c.brain), Sequence(3), c.key, laidOut{layout: ports.FeatureLayout{Samples: 3, Keyed: newKeyed(c.features).lists}})
+		pairs, err := Match(newKeyed(c.brain), lists.Sequence(3), c.key, laidOut{layout: ports.FeatureLayout{Samples: 3, Keyed: newKeyed(c.features).lists}})
 		got := fmt.Sprint(pairs.Samples)
 		if ports.IsBadInput(err) {
 			got = err.Error()

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/percept-vision/percept/core/lists"
+	"github.com/percept-vision/percept/core/wording"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -105,7 +107,7 @@ func (r *PredictResult) plan(model ports.DecoderInfo, brain ports.Brain, request
 		request.LabelKey = model.LabelKey
 	}
 	_, labels, err := Labels(brain, request.LabelKey)
-	switch rows := Sequence(brain.Samples()); {
+	switch rows := lists.Sequence(brain.Samples()); {
 	case err != nil:
 	case labels != nil:
 		samples, err = Trials(labels, rows, request.Average)
@@ -130,18 +132,14 @@ func (r *PredictResult) noteTrained(training, labels []string) {
 	if len(training) > 0 && labels == nil {
 		r.warn("the brain data has no labels, so stimuli that were in the training data cannot be found")
 	}
-	tested := groupBy(labels, Sequence(len(labels)))
+	tested := groupBy(labels, lists.Sequence(len(labels)))
 	for _, stimulus := range training {
 		if tested[stimulus] != nil {
 			r.Trained = append(r.Trained, stimulus)
 		}
 	}
-	names := r.Trained
-	if len(names) > mostNamed {
-		names = append(names[:mostNamed:mostNamed], fmt.Sprintf("and %d more", len(names)-mostNamed))
-	}
-	if len(names) > 0 {
-		r.warn("%d of the %d stimuli were in the training data, so their features are decoded too well: %s", len(r.Trained), len(tested), strings.Join(names, ", "))
+	if len(r.Trained) > 0 {
+		r.warn("%d of the %d stimuli were in the training data, so their features are decoded too well: %s", len(r.Trained), len(tested), strings.Join(wording.AtMost(r.Trained, mostNamed), ", "))
 	}
 }
 

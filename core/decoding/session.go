@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -50,11 +51,6 @@ func (s *Session) Fit(ctx context.Context, targets ports.Array, variants []ports
 // Close frees what the decoder holds.
 func (s *Session) Close() { s.fitter.Close() }
 
-// Union lists the columns of all the areas once, in rising order.
-func Union(areas ...[]int) []int {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(areas...))))
-}
-
 // BlockUnits is how many units to give one call of Fit: enough to be fast, and few enough that even
 // a weight for every voxel takes little memory.
 func BlockUnits(variants []ports.Variant) int {
@@ -66,11 +62,5 @@ func BlockUnits(variants []ports.Variant) int {
 	return min(max(mostWeights/weights, fewest), most)
 }
 
-// Sequence lists the numbers below count.
-func Sequence(count int) []int {
-	numbers := make([]int, count)
-	for i := range numbers {
-		numbers[i] = i
-	}
-	return numbers
-}
+// Sequence is lists.Sequence.
+func Sequence(count int) []int { return lists.Sequence(count) }

@@ -3,8 +3,8 @@ package experiment
 import (
 	"context"
 	"math/rand/v2"
-	"strconv"
 
+	"github.com/percept-vision/percept/core/descent"
 	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/suggest"
@@ -47,11 +47,7 @@ func (l Lab) Bench(ctx context.Context, request BenchRequest, around func(timed 
 	if err := request.check(); err != nil {
 		return Throughput{}, err
 	}
-	classes := make([]string, benchClasses)
-	for i := range classes {
-		classes[i] = strconv.Itoa(i)
-	}
-	m, err := model.New(ctx, l.Compute, l.Plugins, model.Spec{Backbone: request.Backbone, Options: request.Options, Classes: classes})
+	m, err := model.New(ctx, l.Compute, l.Plugins, model.Spec{Backbone: request.Backbone, Options: request.Options, Classes: model.Numbered(benchClasses)})
 	if err != nil {
 		return Throughput{}, err
 	}
@@ -127,7 +123,7 @@ func (l Lab) benchTraining(ctx context.Context, m *model.Model, batch int) (work
 	if err != nil {
 		return workload{}, err
 	}
-	optimizer := train.Optimizer{Name: train.SGD, Rate: 1e-4, Momentum: 0.9, WeightDecay: 1e-3}
+	optimizer := descent.Optimizer{Name: descent.SGD, Rate: 1e-4, Momentum: 0.9, WeightDecay: 1e-3}
 	stepper := train.NewStepper(m, losses, optimizer, 0)
 	compiled, err := stepper.Compile(ctx, batch)
 	if err != nil {

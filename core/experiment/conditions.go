@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/stimuli"
 	"github.com/percept-vision/percept/ports"
 )
@@ -57,7 +58,7 @@ func (c EvaluationConfig) directions() []stimuli.Direction {
 func (c EvaluationConfig) battery() stimuli.Battery { return c.batteryWith(c.Lines.look()) }
 
 func (c EvaluationConfig) batteryWith(look stimuli.Look) (battery stimuli.Battery) {
-	intervals, directions := distinct(c.Intervals), c.directions()
+	intervals, directions := lists.Distinct(c.Intervals), c.directions()
 	if len(intervals) == 0 {
 		intervals = stimuli.PublishedIntervals()
 	}
@@ -74,17 +75,13 @@ func (c EvaluationConfig) batteryWith(look stimuli.Look) (battery stimuli.Batter
 			battery.Conditions[i].Look = look
 		}
 	}
-	if shares := distinct(c.Deleted.Shares); len(shares) > 0 {
+	if shares := lists.Distinct(c.Deleted.Shares); len(shares) > 0 {
 		battery.Series = append(battery.Series, stimuli.DeletedLines(c.Deleted.Interval, look, shares, directions))
 	}
-	if shares := distinct(c.Mixed.Shares); len(shares) > 0 {
+	if shares := lists.Distinct(c.Mixed.Shares); len(shares) > 0 {
 		battery.Series = append(battery.Series, stimuli.MixedIntervals(c.Mixed.Intervals[0], c.Mixed.Intervals[1], look, shares, directions))
 	}
 	return battery
-}
-
-func distinct[T cmp.Ordered](values []T) []T {
-	return slices.Compact(slices.Sorted(slices.Values(values)))
 }
 
 // storedBattery is that of ready-made gratings: all that there are, unless the config chooses.
@@ -99,7 +96,7 @@ func (c EvaluationConfig) storedBattery(folder string, stored ports.StoredGratin
 	}
 	// An export of named conditions need be no grid.
 	chooses := c.choosesGrid() || len(c.Conditions)+len(c.Deleted.Shares)+len(c.Mixed.Shares) > 0
-	if !chooses && len(stored.Exported) > 0 && !slices.Equal(distinct(names), distinct(stored.Exported)) {
+	if !chooses && len(stored.Exported) > 0 && !slices.Equal(lists.Distinct(names), lists.Distinct(stored.Exported)) {
 		c.Conditions, names = stored.Exported, stored.Exported
 		battery = c.battery()
 	}

@@ -3,29 +3,21 @@ package experiment
 import (
 	"fmt"
 
+	"github.com/percept-vision/percept/core/descent"
 	"github.com/percept-vision/percept/core/paper"
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/core/train"
 	"github.com/percept-vision/percept/ports"
 )
 
-// ConfigVersion is that of the config format.
-const ConfigVersion = 1
-
 // Classification is the kind of experiment that trains a classifier and shows it gratings.
 const Classification = "classification"
 
 // Config describes one experiment. Its tags give each key's name and limits.
 type Config struct {
-	Version   int                  `yaml:"version"`
-	Kind      string               `yaml:"kind"`
-	Name      string               `yaml:"name"`
-	Seed      uint64               `yaml:"seed"`
-	Device    string               `yaml:"device" validate:"oneof=auto cpu cuda"`
-	Precision ports.Precision      `yaml:"precision" validate:"oneof=float32 tf32 bf16"`
-	Plugins   []ports.PluginSource `yaml:"plugins,omitempty" help:"plugins at paths of their own, and pinned ones"`
-	Data      DataConfig           `yaml:"data"`
-	Backbone  Plugin               `yaml:"backbone"`
+	Header   `yaml:",inline"`
+	Data     DataConfig `yaml:"data"`
+	Backbone Plugin     `yaml:"backbone"`
 	// Weights names a checkpoint to score. If it is given, nothing is trained.
 	Weights string `yaml:"weights" path:"true"`
 	// Observer takes the place of a backbone and its weights.
@@ -62,12 +54,6 @@ type ReportConfig struct {
 	Beside []string `yaml:"beside,flow" path:"true"`
 }
 
-// Plugin names a plugin and its options.
-type Plugin struct {
-	Name    string        `yaml:"name"`
-	Options ports.Options `yaml:"options"`
-}
-
 // LossConfig is one term of the objective. A weight of 0 leaves it out.
 type LossConfig struct {
 	Weight  float64       `yaml:"weight" validate:"gte=0"`
@@ -96,13 +82,10 @@ func (c Config) LossWeights() map[string]float64 {
 // Defaults holds the value of each key that a config leaves out.
 func Defaults() Config {
 	return Config{
-		Version:   ConfigVersion,
-		Kind:      Classification,
-		Device:    ports.DeviceAuto,
-		Precision: ports.Float32,
+		Header: DefaultHeader(Classification),
 		Training: train.Settings{
 			Epochs: 10, Batch: 40, Select: results.OnValidation, Validation: 0.1,
-			Optimizer: train.Optimizer{Name: train.AdamW, Rate: 1e-3, Momentum: 0.9, Beta2: 0.999, Epsilon: 1e-8},
+			Optimizer: descent.Optimizer{Name: descent.AdamW, Rate: 1e-3, Momentum: 0.9, Beta2: 0.999, Epsilon: 1e-8},
 			Schedule:  train.Schedule{Name: train.Constant, Factor: 0.1, Warmup: 0.3},
 		},
 		Evaluation: DefaultEvaluation(),
@@ -128,8 +111,8 @@ func (c Config) Check() error {
 		{schedule.Name != train.StepDown && schedule.Factor != usual.Schedule.Factor, "training.schedule.factor is only for the schedule step"},
 		{schedule.Name != train.Cosine && schedule.FinalRate != usual.Schedule.FinalRate, "training.schedule.final_rate is only for the schedule cosine"},
 		{schedule.Name != train.OneCycle && schedule.Warmup != usual.Schedule.Warmup, "training.schedule.warmup is only for the schedule one-cycle"},
-		{optimizer.Name != train.AdamW && optimizer.Beta2 != usual.Optimizer.Beta2, "training.optimizer.beta2 is only for adamw"},
-		{optimizer.Name != train.AdamW && optimizer.Epsilon != usual.Optimizer.Epsilon, "training.optimizer.epsilon is only for adamw"},
+		{optimizer.Name != descent.AdamW && optimizer.Beta2 != usual.Optimizer.Beta2, "training.optimizer.beta2 is only for adamw"},
+		{optimizer.Name != descent.AdamW && optimizer.Epsilon != usual.Optimizer.Epsilon, "training.optimizer.epsilon is only for adamw"},
 	} {
 		if rule.broken {
 			return ports.BadInput("%s", rule.message)

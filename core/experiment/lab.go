@@ -4,10 +4,11 @@ package experiment
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
+	"github.com/percept-vision/percept/core/parallel"
 	"github.com/percept-vision/percept/core/train"
 	"github.com/percept-vision/percept/ports"
 )
@@ -39,45 +40,6 @@ type Data struct {
 // Opener opens the data that a config names.
 type Opener func(ctx context.Context, name, folder string) (Data, error)
 
-// Resolve checks the options of the plugin in some section of a config, and fills in their defaults.
-func (p Plugin) Resolve(ctx context.Context, plugins ports.Plugins, kind ports.Kind, section string, asPaths map[string]string) (ports.Options, error) {
-	manifest, err := plugins.Describe(ctx, kind, p.Name)
-	if err != nil {
-		return nil, err
-	}
-	given := maps.Clone(p.Options)
-	for _, option := range manifest.Options {
-		if path := asPaths[section+".options."+option.Name]; option.Type == ports.OptionPath && path != "" && given[option.Name] != nil {
-			given[option.Name] = path
-		}
-	}
-	return plugins.Resolve(ctx, kind, p.Name, given)
-}
-
-// resolve checks every plugin's name and options, and fills in their defaults.
-func (l Lab) resolve(ctx context.Context, c Config) (_ Config, err error) {
-	resolve := func(section string, kind ports.Kind, name string, given ports.Options) (ports.Options, error) {
-		return Plugin{name, given}.Resolve(ctx, l.Plugins, kind, section, c.AsPaths)
-	}
-	if c.Backbone.Options, err = resolve("backbone", ports.KindBackbone, c.Backbone.Name, c.Backbone.Options); err != nil {
-		return c, fmt.Errorf("backbone: %w", err)
-	}
-	c.Losses = maps.Clone(c.Losses)
-	for _, name := range slices.Sorted(maps.Keys(c.Losses)) {
-		loss := c.Losses[name]
-		if loss.Options, err = resolve("losses."+name, ports.KindLoss, name, loss.Options); err != nil {
-			return c, fmt.Errorf("losses: %w", err)
-		}
-		c.Losses[name] = loss
-	}
-	if c.Teacher.Name != "" {
-		if c.Teacher.Options, err = resolve("teacher", ports.KindTeacher, c.Teacher.Name, c.Teacher.Options); err != nil {
-			return c, fmt.Errorf("teacher: %w", err)
-		}
-	}
-	return c, nil
-}
-
 // weighted names the losses that count, in a fixed order.
 func weighted(losses map[string]LossConfig) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(losses)), func(name string) bool { return losses[name].Weight == 0 })
@@ -100,4 +62,18 @@ func track[T any](progress ports.Progress, title string, total int, work func(ad
 	task := progress.Start(title, total)
 	defer task.End()
 	return work(task.Advance)
+}
+
+// onAllCores does count pieces of work, each worth so many pictures of progress, until one fails.
+func (l Lab) onAllCores(ctx context.Context, title string, count, worth int, work func(index int) error) error {
+	task := l.Progress.Start(title, count*worth)
+	defer task.End()
+	var advancing sync.Mutex
+	return parallel.Each(ctx, count, func(index int) error {
+		err := work(index)
+		advancing.Lock()
+		defer advancing.Unlock()
+		task.Advance(worth)
+		return err
+	})
 }

@@ -6,10 +6,12 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/percept-vision/percept/core/descent"
 	"github.com/percept-vision/percept/core/paper"
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/core/stimuli"
 	"github.com/percept-vision/percept/core/train"
+	"github.com/percept-vision/percept/core/wording"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -22,7 +24,7 @@ func paperRecipe(data, backbone string, model paper.Model) recipe {
 		Losses:   map[string]LossConfig{CrossEntropy: {Weight: 1}},
 		Training: train.Settings{
 			Epochs: paper.Epochs, Batch: 40, Flip: true, Select: results.OnTest,
-			Optimizer: train.Optimizer{Name: train.SGD, Rate: 1e-2, Momentum: 0.9, WeightDecay: weightDecay},
+			Optimizer: descent.Optimizer{Name: descent.SGD, Rate: 1e-2, Momentum: 0.9, WeightDecay: weightDecay},
 			Schedule:  train.Schedule{Name: train.StepDown, Milestones: []int{20, 50, 80}, Factor: 0.1},
 		},
 	}}
@@ -30,7 +32,7 @@ func paperRecipe(data, backbone string, model paper.Model) recipe {
 		r.data, r.Data = paper.Fashion, DataConfig{Mean: []float64{0.2910}, Deviation: []float64{0.3126}}
 	}
 	adamW := func(rate, finalRate float64) {
-		r.Training.Optimizer = train.Optimizer{Name: train.AdamW, Rate: rate, Momentum: 0.9, Beta2: 0.999, Epsilon: 1e-8, WeightDecay: weightDecay}
+		r.Training.Optimizer = descent.Optimizer{Name: descent.AdamW, Rate: rate, Momentum: 0.9, Beta2: 0.999, Epsilon: 1e-8, WeightDecay: weightDecay}
 		r.Training.Schedule = train.Schedule{Name: train.Cosine, FinalRate: finalRate}
 	}
 	switch backbone {
@@ -112,7 +114,7 @@ func departures(ours, published recipe, model string) []string {
 	if len(names) > few {
 		summary = fmt.Sprintf("This run departs in %d ways from the ICPNet paper's recipe for %s.", len(names), model)
 	} else if len(names) > 0 {
-		summary = fmt.Sprintf("This run follows the ICPNet paper's recipe for %s, except for %s.", model, wordList(names))
+		summary = fmt.Sprintf("This run follows the ICPNet paper's recipe for %s, except for %s.", model, wording.List(names))
 	}
 	return append([]string{summary}, sentences...)
 }

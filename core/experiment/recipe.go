@@ -2,13 +2,14 @@ package experiment
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
+	"github.com/percept-vision/percept/core/descent"
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/core/subset"
 	"github.com/percept-vision/percept/core/train"
+	"github.com/percept-vision/percept/core/wording"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -94,14 +95,10 @@ func wordPlugin(name string, options ports.Options) string {
 	if name == "" {
 		return "none"
 	}
-	var settings []string
-	for _, key := range slices.Sorted(maps.Keys(options)) {
-		settings = append(settings, fmt.Sprint(key, " ", options[key]))
-	}
-	if len(settings) == 0 {
+	if len(options) == 0 {
 		return name
 	}
-	return fmt.Sprintf("%s (%s)", name, strings.Join(settings, ", "))
+	return fmt.Sprintf("%s (%s)", name, wording.Options(options))
 }
 
 func wordChannels(values []float64) string {
@@ -111,8 +108,8 @@ func wordChannels(values []float64) string {
 	return fmt.Sprint(values)
 }
 
-func wordOptimizer(o train.Optimizer) string {
-	if o.Name == train.SGD {
+func wordOptimizer(o descent.Optimizer) string {
+	if o.Name == descent.SGD {
 		return fmt.Sprintf("SGD (rate %g, momentum %g, weight decay %g)", o.Rate, o.Momentum, o.WeightDecay)
 	}
 	return fmt.Sprintf("AdamW (rate %g, betas %g and %g, epsilon %g, weight decay %g)", o.Rate, o.Momentum, o.Beta2, o.Epsilon, o.WeightDecay)
@@ -125,18 +122,11 @@ func wordSchedule(s train.Schedule) string {
 		for _, milestone := range slices.Sorted(slices.Values(s.Milestones)) {
 			epochs = append(epochs, fmt.Sprint(milestone))
 		}
-		return fmt.Sprintf("rate × %g after %s epochs", s.Factor, wordList(epochs))
+		return fmt.Sprintf("rate × %g after %s epochs", s.Factor, wording.List(epochs))
 	case train.Cosine:
 		return fmt.Sprintf("cosine to %g", s.FinalRate)
 	case train.OneCycle:
 		return fmt.Sprintf("one cycle, rising for %.3g%% of the steps", 100*s.Warmup)
 	}
 	return "constant rate"
-}
-
-func wordList(items []string) string {
-	if last := len(items) - 1; last > 0 {
-		return strings.Join(items[:last], ", ") + " and " + items[last]
-	}
-	return strings.Join(items, "")
 }

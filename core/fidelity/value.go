@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/percept-vision/percept/core/results"
+	"github.com/percept-vision/percept/core/stats"
 )
 
 // Value is a measure, with what the jackknife needs to say how it depends on the stimuli.
@@ -22,7 +22,6 @@ type Value struct {
 // Estimate gives the jackknife's 95% interval over the stimuli, or nil if there is no value. For a
 // mean over stimuli that have equally many samples, this is Student's interval.
 func (v Value) Estimate() *results.Estimate {
-	const tail = 0.025
 	if math.IsNaN(v.Mean) {
 		return nil
 	}
@@ -32,11 +31,10 @@ func (v Value) Estimate() *results.Estimate {
 	}
 	deviation := stat.StdDev(v.without, nil)
 	if deviation < tie {
-		// Stimuli that all agree show no spread, but a share this large could differ unseen.
-		unseen := 1 - math.Pow(tail, 1/n)
-		return &results.Estimate{Mean: v.Mean, Low: v.Mean - unseen*(v.Mean-v.least), High: v.Mean + unseen*(v.most-v.Mean)}
+		low, high := stats.Unanimous(stats.Tail95, n, v.Mean, v.least, v.most)
+		return &results.Estimate{Mean: v.Mean, Low: low, High: high}
 	}
-	reach := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1-tail) * deviation * (n - 1) / math.Sqrt(n)
+	reach := stats.Student(stats.Tail95, n) * deviation * (n - 1) / math.Sqrt(n)
 	return &results.Estimate{Mean: v.Mean, Low: max(v.least, v.Mean-reach), High: min(v.most, v.Mean+reach)}
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/percept-vision/percept/core/illusion"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/measure"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
@@ -102,7 +103,7 @@ func Analyse(ctx context.Context, trials []Trial, options Options) (Findings, er
 	if err := options.Check(); err != nil {
 		return Findings{}, err
 	}
-	options.Baselines = append([]string{}, slices.Compact(slices.Sorted(slices.Values(options.Baselines)))...)
+	options.Baselines = append([]string{}, lists.Distinct(options.Baselines)...)
 	f := Findings{Version: Version, Options: options, Trials: len(trials), Subjects: []string{}, Areas: []string{}, Proportions: []Proportion{}, Coefficients: []Coefficient{}}
 	at := map[Place]sample{}
 	for i := range trials {
@@ -118,8 +119,8 @@ func Analyse(ctx context.Context, trials []Trial, options Options) (Findings, er
 		})
 		if place.Subject == "" {
 			f.Areas = append(f.Areas, place.Area)
-		} else if !slices.Contains(f.Subjects, place.Subject) {
-			f.Subjects = append(f.Subjects, place.Subject)
+		} else {
+			f.Subjects = lists.AppendNew(f.Subjects, place.Subject)
 		}
 	}
 	// The shorter name first puts S2 before S10.
@@ -173,9 +174,7 @@ func (s sample) withInducers(count int) sample {
 
 func (s sample) configurations() (names []string) {
 	for _, t := range s {
-		if !slices.Contains(names, t.Stimulus.Configuration) {
-			names = append(names, t.Stimulus.Configuration)
-		}
+		names = lists.AppendNew(names, t.Stimulus.Configuration)
 	}
 	return names
 }

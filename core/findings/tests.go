@@ -6,14 +6,13 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/percept-vision/percept/core/illusion"
 	"github.com/percept-vision/percept/core/measure"
+	"github.com/percept-vision/percept/core/parallel"
 	"github.com/percept-vision/percept/core/stats"
 )
 
@@ -148,8 +147,6 @@ func (s sample) pairsOfDisks() (strata []stats.Stratum) {
 
 func test(ctx context.Context, comparisons []comparison, o Options) ([]Test, error) {
 	tests, families := make([]Test, len(comparisons)), map[Test][]int{}
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, c := range comparisons {
 		tests[i] = c.Test
 		family := Test{Place: Place{Subject: c.Subject}, Family: c.Family, Contrast: c.Contrast, Baseline: c.Baseline}
@@ -158,16 +155,14 @@ func test(ctx context.Context, comparisons []comparison, o Options) ([]Test, err
 			family = Test{Place: Place{Area: path.Base(c.Area)}, Family: c.Family, Contrast: c.Contrast}
 		}
 		families[family] = append(families[family], i)
-		workers.Go(func() error {
-			if ctx.Err() == nil {
-				// A test's deals depend on no other test, so adding a subject changes no one else's p.
-				key := sha256.Sum256(fmt.Appendf(nil, "%d %q", o.Seed, []string{c.Subject, c.Area, c.Family, c.Contrast, c.Baseline}))
-				tests[i].Permuted = stats.Permutation(c.strata, o.Permutations, rand.New(rand.NewChaCha8(key)))
-			}
-			return ctx.Err()
-		})
 	}
-	if err := workers.Wait(); err != nil {
+	if err := parallel.Each(ctx, len(comparisons), func(i int) error {
+		c := comparisons[i]
+		// A test's deals depend on no other test, so adding a subject changes no one else's p.
+		key := sha256.Sum256(fmt.Appendf(nil, "%d %q", o.Seed, []string{c.Subject, c.Area, c.Family, c.Contrast, c.Baseline}))
+		tests[i].Permuted = stats.Permutation(c.strata, o.Permutations, rand.New(rand.NewChaCha8(key)))
+		return nil
+	}); err != nil {
 		return nil, err
 	}
 	for _, members := range families {

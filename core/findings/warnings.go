@@ -6,15 +6,14 @@ import (
 	"strings"
 
 	"github.com/percept-vision/percept/core/illusion"
+	"github.com/percept-vision/percept/core/lists"
 )
 
 // warnings tell where a result may be an artefact.
 func (f Findings) warnings(trials []Trial) []string {
 	warnings := []string{}
 	warn := func(format string, args ...any) {
-		if sentence := fmt.Sprintf(format, args...); !slices.Contains(warnings, sentence) {
-			warnings = append(warnings, sentence)
-		}
+		warnings = lists.AppendNew(warnings, fmt.Sprintf(format, args...))
 	}
 	if slices.ContainsFunc(trials, func(t Trial) bool { return t.Stretched }) {
 		warn("Some pictures are not square. They were stretched, which changes oblique angles.")

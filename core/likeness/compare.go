@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/percept-vision/percept/core/crossval"
-	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/reconstruct"
 	"github.com/percept-vision/percept/core/resume"
@@ -65,7 +65,7 @@ func (p *Plan) Compare(ctx context.Context, studio reconstruct.Studio, data Data
 	for name, features := range data.Features {
 		c.targets[name] = ports.Array{Shape: []int{len(data.Pictures), len(features.Values) / len(data.Pictures)}, Values: features.Values}
 	}
-	outer, err := c.deal(decoding.Sequence(len(data.Trials)), p.config.Folds)
+	outer, err := c.deal(lists.Sequence(len(data.Trials)), p.config.Folds)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +100,7 @@ func (c *contest) ownDivision() (fold crossval.Fold) {
 func (c *contest) deal(trials []int, count int) ([]crossval.Fold, error) {
 	folds, err := crossval.Folds(c.stimuli(trials), count, c.seed)
 	for i, fold := range folds {
-		folds[i] = crossval.Fold{Training: crossval.Pick(trials, fold.Training), Test: crossval.Pick(trials, fold.Test)}
+		folds[i] = crossval.Fold{Training: lists.Pick(trials, fold.Training), Test: lists.Pick(trials, fold.Test)}
 	}
 	return folds, err
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/percept-vision/percept/core/crossval"
 	"github.com/percept-vision/percept/core/experiment"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/reconstruct"
 	"github.com/percept-vision/percept/core/suggest"
 	"github.com/percept-vision/percept/ports"
@@ -173,9 +174,7 @@ func (g *Generator) with(changes ports.Options) ports.Options {
 // routes lists the generator plugins, and then Pixels.
 func (p *Plan) routes() (routes []Route) {
 	for _, c := range p.candidates {
-		if !slices.Contains(routes, c.route) {
-			routes = append(routes, c.route)
-		}
+		routes = lists.AppendNew(routes, c.route)
 	}
 	return routes
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/percept-vision/percept/core/crossval"
 	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -32,9 +33,9 @@ func (p predictions) of(c candidate) features {
 // decode appends what some candidates need of a fold's test trials. With a shuffler, the training
 // stimuli first swap their features.
 func (c *contest) decode(ctx context.Context, fold crossval.Fold, shuffler *rand.Rand, candidates []candidate, into predictions) error {
-	stimuli, learnt := crossval.Number(c.stimuli(fold.Training))
+	stimuli, learnt := lists.Number(c.stimuli(fold.Training))
 	if shuffler != nil {
-		learnt = crossval.Pick(learnt, shuffler.Perm(len(learnt)))
+		learnt = lists.Pick(learnt, shuffler.Perm(len(learnt)))
 	}
 	needed, units := neededDecoders(candidates), 0
 	for layer := range needed {
@@ -51,7 +52,7 @@ func (c *contest) decode(ctx context.Context, fold crossval.Fold, shuffler *rand
 	}
 	for _, layer := range slices.Sorted(maps.Keys(needed)) {
 		var variants []ports.Variant
-		for _, options := range crossval.Pick(c.decoders, needed[layer]) {
+		for _, options := range lists.Pick(c.decoders, needed[layer]) {
 			variants = append(variants, ports.Variant{Area: c.Voxels, Options: options})
 		}
 		predicted, err := crossval.Predict(ctx, session, activity, crossval.Rows(c.targets[layer], learnt), variants)
@@ -71,9 +72,7 @@ func neededDecoders(candidates []candidate) map[string][]int {
 	needed := map[string][]int{}
 	for _, c := range candidates {
 		for _, layer := range c.layers() {
-			if !slices.Contains(needed[layer], c.decoder) {
-				needed[layer] = append(needed[layer], c.decoder)
-			}
+			needed[layer] = lists.AppendNew(needed[layer], c.decoder)
 		}
 	}
 	return needed
@@ -89,7 +88,7 @@ func (c *contest) means(fold crossval.Fold, group func(Trial) string) features {
 				if len(alike) == 0 {
 					alike = fold.Training
 				}
-				_, stimuli := crossval.Number(c.stimuli(alike))
+				_, stimuli := lists.Number(c.stimuli(alike))
 				known[own], _ = crossval.Moments(crossval.Rows(c.targets[layer], stimuli))
 			}
 			rows = append(rows, known[own]...)

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/core/crossval"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/reconstruct"
 	"github.com/percept-vision/percept/ports"
@@ -62,7 +63,7 @@ func (c canvas) pictures(levels []float32) (pictures []picture.Picture) {
 
 // findDeviations is for layers whose generator has no reference of its own.
 func (c *contest) findDeviations(ctx context.Context, training []int) (err error) {
-	_, learnt := crossval.Number(c.stimuli(training))
+	_, learnt := lists.Number(c.stimuli(training))
 	c.deviations = map[string]float64{}
 	for layer, all := range c.Features {
 		if c.deviations[layer], err = reconstruct.DeviationOf(ctx, reconstruct.Choose(reconstruct.InMemory(all, nil), learnt)); err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/percept-vision/percept/core/crossval"
 	"github.com/percept-vision/percept/core/fidelity"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -30,15 +31,12 @@ func (c *contest) meanCorrelation(levels ports.Array, trials []int) float64 {
 // score takes each entrant's levels, by trial.
 func (c *contest) score(found *Comparison, made map[Entrant]map[int][]float32) error {
 	trials := slices.Sorted(maps.Keys(made[Entrant{Pixels, Decoded}]))
-	shown, stimuli := crossval.Number(c.stimuli(trials))
+	shown, stimuli := lists.Number(c.stimuli(trials))
 	if found.Trials, found.Stimuli = c.names(trials), len(stimuli); len(stimuli) < 2 {
 		return ports.BadInput("the scores need 2 or more different test stimuli")
 	}
-	truth, pictured := crossval.Rows(c.targets[pixelLayer], stimuli), make([]int, min(picturedTrials, len(trials)))
-	for i := range pictured {
-		pictured[i] = i * len(trials) / len(pictured)
-	}
-	found.Pictured = c.canvas.pictures(crossval.Rows(truth, crossval.Pick(shown, pictured)).Values)
+	truth, pictured := crossval.Rows(c.targets[pixelLayer], stimuli), lists.Spread(len(trials), picturedTrials)
+	found.Pictured = c.canvas.pictures(crossval.Rows(truth, lists.Pick(shown, pictured)).Values)
 	zeros := make([]float32, truth.Shape[1])
 	unscaled := slices.Repeat([]fidelity.Scale{{Mean: zeros, Deviation: zeros}}, len(trials))
 

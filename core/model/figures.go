@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 
+	"github.com/percept-vision/percept/core/bound"
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/stimuli"
@@ -70,7 +71,7 @@ func (o *Observer) observeGroups(ctx context.Context, sources []picture.Picture,
 	return nil
 }
 
-func figureFeeder(ctx context.Context, p *Program, sources, height, width, textures int) (*Program, error) {
+func figureFeeder(ctx context.Context, p *bound.Program, sources, height, width, textures int) (*bound.Program, error) {
 	key := [4]int{sources, height, width, textures}
 	return p.Feeder(ctx, key, ports.InputImage, func(g *graph.Graph) *graph.Node {
 		// No input has a row for each stimulus, so none is batched.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/core/autodiff"
+	"github.com/percept-vision/percept/core/bound"
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/suggest"
@@ -46,7 +47,7 @@ func (o *Observer) GradCAM(ctx context.Context, pictures []picture.Picture, clas
 		return ports.Array{}, fmt.Errorf("each of %d pictures needs a class below %d, but they are %v", len(pictures), count, classes)
 	}
 	explained, err := inBatches(len(pictures), func(start, batch int) (map[string]ports.Array, error) {
-		program, err := o.compiled(request{batch: batch, explained: layer}, func() (*Program, error) { return o.model.gradCAM(ctx, batch, layer) })
+		program, err := o.compiled(request{batch: batch, explained: layer}, func() (*bound.Program, error) { return o.model.gradCAM(ctx, batch, layer) })
 		if err != nil {
 			return nil, err
 		}
@@ -73,7 +74,7 @@ func (o *Observer) unexplained(layer, obstacle string) error {
 
 // gradCAM compiles the method of Selvaraju et al. (2017, arXiv:1610.02391): each channel of the layer
 // is weighted by the mean over its places of the logit's gradient, and their sum is rectified.
-func (m *Model) gradCAM(ctx context.Context, batch int, name string) (*Program, error) {
+func (m *Model) gradCAM(ctx context.Context, batch int, name string) (*bound.Program, error) {
 	built, err := m.Graph(ctx, batch, false)
 	if err != nil {
 		return nil, err
@@ -103,7 +104,7 @@ func (m *Model) gradCAM(ctx context.Context, batch int, name string) (*Program, 
 	}); err != nil {
 		return nil, err
 	}
-	return m.Compile(ctx, program, State{})
+	return m.Compile(ctx, program, bound.State{})
 }
 
 // readByPlace reports whether the last linear layer has its own weights for each place of a layer. Their

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/percept-vision/percept/core/bound"
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/suggest"
@@ -70,7 +71,7 @@ func (m *Model) Extractor(ctx context.Context, layers []string, batch int) (port
 	if err != nil {
 		return nil, err
 	}
-	program, err := m.Compile(ctx, wanted, State{})
+	program, err := m.Compile(ctx, wanted, bound.State{})
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +80,7 @@ func (m *Model) Extractor(ctx context.Context, layers []string, batch int) (port
 
 type extractor struct {
 	*Packer
-	program *Program
+	program *bound.Program
 	batch   int
 	stack   picture.Stack
 }

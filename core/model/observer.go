@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/percept-vision/percept/core/bound"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 )
@@ -17,7 +18,7 @@ const fullBatch = 32
 // Observer is a ports.Observer, ports.FigureObserver and ports.Explainer that runs a model as its variables stand.
 type Observer struct {
 	model    *Model
-	programs map[request]*Program
+	programs map[request]*bound.Program
 	packer   *Packer
 	stack    picture.Stack
 }
@@ -30,7 +31,7 @@ type request struct {
 
 // NewObserver returns an observer of the model, which must outlive it.
 func NewObserver(m *Model) *Observer {
-	return &Observer{model: m, programs: map[request]*Program{}, packer: NewPacker(m.input)}
+	return &Observer{model: m, programs: map[request]*bound.Program{}, packer: NewPacker(m.input)}
 }
 
 // Classes implements ports.Observer.
@@ -80,7 +81,7 @@ func inBatches(total int, run func(start, batch int) (map[string]ports.Array, er
 	return joined, nil
 }
 
-func (o *Observer) run(ctx context.Context, program *Program, pictures []picture.Picture, inputs map[string][]float32) (map[string]ports.Array, error) {
+func (o *Observer) run(ctx context.Context, program *bound.Program, pictures []picture.Picture, inputs map[string][]float32) (map[string]ports.Array, error) {
 	o.packer.Pack(&o.stack, pictures)
 	if err := program.FeedPictures(ctx, &o.stack, nil); err != nil {
 		return nil, err
@@ -88,11 +89,11 @@ func (o *Observer) run(ctx context.Context, program *Program, pictures []picture
 	return program.Run(ctx, inputs)
 }
 
-func (o *Observer) program(ctx context.Context, batch int, names ...string) (*Program, error) {
-	return o.compiled(request{batch: batch, names: strings.Join(names, "\n")}, func() (*Program, error) { return o.model.Inference(ctx, batch, names...) })
+func (o *Observer) program(ctx context.Context, batch int, names ...string) (*bound.Program, error) {
+	return o.compiled(request{batch: batch, names: strings.Join(names, "\n")}, func() (*bound.Program, error) { return o.model.Inference(ctx, batch, names...) })
 }
 
-func (o *Observer) compiled(key request, compile func() (*Program, error)) (*Program, error) {
+func (o *Observer) compiled(key request, compile func() (*bound.Program, error)) (*bound.Program, error) {
 	if o.programs[key] == nil {
 		program, err := compile()
 		if err != nil {

@@ -11,15 +11,8 @@ import (
 	"github.com/percept-vision/percept/core/suggest"
 )
 
-type (
-	// Program is a compiled graph that is bound to a model's variables.
-	Program = bound.Program
-	// State holds the variables that programs keep beside a model's own.
-	State = bound.State
-)
-
 // Compile binds a program to the model. Variables that the model lacks are kept in state.
-func (m *Model) Compile(ctx context.Context, program graph.Program, state State) (*Program, error) {
+func (m *Model) Compile(ctx context.Context, program graph.Program, state bound.State) (*bound.Program, error) {
 	p, err := m.Variables.Compile(ctx, program, state)
 	if err == nil {
 		p.Input = m.input
@@ -28,7 +21,7 @@ func (m *Model) Compile(ctx context.Context, program graph.Program, state State)
 }
 
 // Inference compiles what the named outputs or layers need, and no more.
-func (m *Model) Inference(ctx context.Context, batch int, names ...string) (*Program, error) {
+func (m *Model) Inference(ctx context.Context, batch int, names ...string) (*bound.Program, error) {
 	built, err := m.Graph(ctx, batch, false)
 	if err != nil {
 		return nil, err
@@ -42,5 +35,5 @@ func (m *Model) Inference(ctx context.Context, batch int, names ...string) (*Pro
 			return nil, fmt.Errorf("backbone %s: %w", m.spec.Backbone, suggest.Unknown("output or layer", name, slices.Sorted(maps.Keys(known))))
 		}
 	}
-	return m.Compile(ctx, wanted, State{})
+	return m.Compile(ctx, wanted, bound.State{})
 }

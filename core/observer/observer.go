@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/suggest"
@@ -83,7 +84,7 @@ func (n *Network) LayerShapes(_ context.Context, layers []string) ([][]int, erro
 
 // respond gives layers with channels first, for any number of pictures.
 func (n *Network) respond(ctx context.Context, pictures []picture.Picture, layers []string) (map[string]ports.Array, error) {
-	layers = slices.Compact(slices.Sorted(slices.Values(layers)))
+	layers = lists.Distinct(layers)
 	shapes, err := n.LayerShapes(ctx, layers)
 	if err != nil {
 		return nil, err

@@ -5,12 +5,10 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"maps"
-	"slices"
 
-	"github.com/percept-vision/percept/core/crossval"
-	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/experiment"
 	"github.com/percept-vision/percept/core/features"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/reconstruct"
 	"github.com/percept-vision/percept/core/simulate"
 	"github.com/percept-vision/percept/ports"
@@ -37,19 +35,10 @@ type artist struct {
 }
 
 // resolveGenerator fills in no defaults, since a checkpoint has options of its own.
-func (l Lab) resolveGenerator(ctx context.Context, c Config, label string) (Generator, error) {
+func (l Lab) resolveGenerator(ctx context.Context, c Config, label string) (_ Generator, err error) {
 	g := c.Generators[label]
-	manifest, err := l.Plugins.Describe(ctx, ports.KindGenerator, g.Name)
-	if err != nil {
-		return g, err
-	}
-	g.Options = maps.Clone(g.Options)
-	for _, option := range manifest.Options {
-		if path := c.AsPaths["generators."+label+".options."+option.Name]; option.Type == ports.OptionPath && path != "" {
-			g.Options[option.Name] = path
-		}
-	}
-	if g.Checkpoint == "" {
+	g.Options, err = experiment.Plugin{Name: g.Name, Options: g.Options}.WithPaths(ctx, l.Plugins, ports.KindGenerator, "generators."+label, c.AsPaths)
+	if err == nil && g.Checkpoint == "" {
 		_, err = l.Plugins.Resolve(ctx, ports.KindGenerator, g.Name, g.Options)
 	}
 	return g, err
@@ -61,11 +50,11 @@ func (p *Pipeline) openArtist(ctx context.Context, label string) (_ *artist, err
 	if a.layers, err = c.layersOf(a.Generator); err != nil {
 		return nil, err
 	}
-	a.names = crossval.Pick(c.LayerNames(), a.layers)
+	a.names = lists.Pick(c.LayerNames(), a.layers)
 	if c.Rescale.File != "" {
 		inFile := a.names
 		if len(c.Rescale.Names) > 0 {
-			inFile = crossval.Pick(c.Rescale.Names, a.layers)
+			inFile = lists.Pick(c.Rescale.Names, a.layers)
 		}
 		read, err := p.lab.Deviations(c.InData(c.Rescale.File), inFile)
 		if err != nil {
@@ -116,20 +105,10 @@ func (p *Pipeline) openTraining(ctx context.Context, a *artist) (err error) {
 		return err
 	}
 	if t.Pictures > 0 {
-		a.pictures = reconstruct.Some(a.pictures, decoding.Sequence(min(t.Pictures, len(a.pictures.Names))))
+		a.pictures = reconstruct.Some(a.pictures, lists.Sequence(min(t.Pictures, len(a.pictures.Names))))
 	}
 	a.excluded, err = p.excluded(ctx, t, p.config.Likeness.Wanted())
 	return err
-}
-
-// withSentences adds those that are new.
-func withSentences(sentences []string, more ...string) []string {
-	for _, sentence := range more {
-		if !slices.Contains(sentences, sentence) {
-			sentences = append(sentences, sentence)
-		}
-	}
-	return sentences
 }
 
 // request asks for pictures of features as they are, which has one for each of the artist's layers.

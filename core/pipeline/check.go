@@ -36,7 +36,7 @@ func (p *Pipeline) Check(ctx context.Context) (f Forecast, err error) {
 		return f, err
 	}
 	for i, a := range p.generators {
-		own := GeneratorForecast{Label: a.label, Pictures: picturesOf(p.sittings(a)...), Trains: a.Training.isGiven()}
+		own := GeneratorForecast{Label: a.label, Pictures: picturesOf(p.subjectRuns(a)...), Trains: a.Training.isGiven()}
 		if seconds := rehearsals[i].seconds; seconds != nil {
 			own.Seconds = new(*seconds * float64(own.Pictures))
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/percept-vision/percept/core/findings"
 	"github.com/percept-vision/percept/core/illusion"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/reconstruct"
 	"github.com/percept-vision/percept/core/resume"
@@ -28,7 +29,7 @@ type drawing struct {
 }
 
 // draw makes the pictures, and stores, measures and copies each while the next are made.
-func (s *sitting) draw(ctx context.Context, d drawing) error {
+func (s *subjectRun) draw(ctx context.Context, d drawing) error {
 	if len(d.stimuli) == 0 {
 		return nil
 	}
@@ -69,13 +70,13 @@ func (s *sitting) draw(ctx context.Context, d drawing) error {
 		s.made.Trials = append(s.made.Trials, *trial)
 	}
 	for _, warning := range made.Warnings {
-		s.made.Warnings = withSentences(s.made.Warnings, fmt.Sprintf("For some pictures from %s, %s.", d.source.Words(), warning.Text))
+		s.made.Warnings = lists.AppendNew(s.made.Warnings, fmt.Sprintf("For some pictures from %s, %s.", d.source.Words(), warning.Text))
 	}
 	return nil
 }
 
 // trial belongs to no subject if it reads no brain data, and so is summarised and not tested.
-func (s *sitting) trial(d drawing, sample, stimulus int) *findings.Trial {
+func (s *subjectRun) trial(d drawing, sample, stimulus int) *findings.Trial {
 	t := &findings.Trial{Place: findings.Place{Area: d.source.Area(d.area)}, Stimulus: *s.illusions[stimulus]}
 	if d.probes != nil {
 		t.Subject, t.Number = s.Subject, illusion.TrialInName(s.Probes[d.probes[sample]].Name)
@@ -106,7 +107,7 @@ func (s Source) pictured() int {
 }
 
 // chooseColumns takes every illusion, and some evenly spaced other stimuli.
-func (s *sitting) chooseColumns() {
+func (s *subjectRun) chooseColumns() {
 	var chosen, others []int
 	for i := range s.Stimuli {
 		if s.illusions[i] != nil {
@@ -115,10 +116,7 @@ func (s *sitting) chooseColumns() {
 			others = append(others, i)
 		}
 	}
-	for i, count := 0, min(picturedOthers, len(others)); i < count; i++ {
-		chosen = append(chosen, others[i*len(others)/count])
-	}
-	for _, i := range chosen {
+	for _, i := range append(chosen, lists.Pick(others, lists.Spread(len(others), picturedOthers))...) {
 		s.columns[i] = &Column{Label: s.Stimuli[i].Label, Made: map[string][]picture.Picture{}}
 	}
 }
@@ -134,7 +132,7 @@ func thumbnail(p picture.Picture) picture.Picture {
 	return p.ResizeArea(min(p.Width, thumbnailSide), min(p.Height, thumbnailSide))
 }
 
-func (s *sitting) addGallery() error {
+func (s *subjectRun) addGallery() error {
 	gallery := Gallery{Subject: s.Subject}
 	for i, column := range s.columns {
 		if column == nil {

@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/percept-vision/percept/core/decoding"
 	"github.com/percept-vision/percept/core/likeness"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/reconstruct"
 	"github.com/percept-vision/percept/core/resume"
@@ -16,8 +16,8 @@ import (
 	"github.com/percept-vision/percept/ports"
 )
 
-// contest is the comparison of reconstructions with their stimuli, whose generators still lack their weights.
-type contest struct {
+// comparison sets reconstructions beside their stimuli. Its generators still lack their weights.
+type comparison struct {
 	plan       *likeness.Plan
 	generators []*likeness.Generator
 }
@@ -35,7 +35,7 @@ func (c Config) checkLikeness() error {
 	return nil
 }
 
-func (l Lab) planContest(ctx context.Context, c Config) (own contest, err error) {
+func (l Lab) planComparison(ctx context.Context, c Config) (own comparison, err error) {
 	if !c.Likeness.Wanted() {
 		return own, nil
 	}
@@ -64,7 +64,7 @@ func (p *Pipeline) warnOfForeignWeights() {
 
 // compare needs the generators' weights.
 func (p *Pipeline) compare(ctx context.Context) error {
-	own, err := p.lab.planContest(ctx, p.config)
+	own, err := p.lab.planComparison(ctx, p.config)
 	if err != nil || own.plan == nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func (p *Pipeline) compare(ctx context.Context) error {
 		if !p.lab.Share.Has(likenessPart(subject.Subject)) {
 			continue
 		}
-		if err := p.compareSubject(ctx, own.plan, subject, decoding.Union(layers...)); err != nil {
+		if err := p.compareSubject(ctx, own.plan, subject, lists.Distinct(layers...)); err != nil {
 			return fmt.Errorf("likeness of subject %s: %w", subject.Subject, err)
 		}
 	}

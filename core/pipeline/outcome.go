@@ -5,12 +5,13 @@ import (
 	"encoding/json"
 
 	"github.com/percept-vision/percept/core/findings"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/measure"
 	"github.com/percept-vision/percept/core/resume"
 )
 
-// yield is what is kept of a sitting, beside its albums.
-type yield struct {
+// drawingRecord is what is kept of a subjectRun, beside its albums.
+type drawingRecord struct {
 	Trials   []measured
 	Gallery  Gallery
 	Warnings []string
@@ -33,9 +34,9 @@ func (m *measured) set(t findings.Trial) (err error) {
 	return err
 }
 
-// gather adds a finished sitting to its generator's outcome.
-func (s *sitting) gather(outcome *Outcome) error {
-	var own yield
+// gather adds a finished subjectRun to its generator's outcome.
+func (s *subjectRun) gather(outcome *Outcome) error {
+	var own drawingRecord
 	if err := resume.Need(s.archive, s.part(), &own); err != nil {
 		return err
 	}
@@ -49,7 +50,7 @@ func (s *sitting) gather(outcome *Outcome) error {
 	if own.Gallery.Columns != nil {
 		outcome.Galleries = append(outcome.Galleries, own.Gallery)
 	}
-	s.artist.warnings = withSentences(s.artist.warnings, own.Warnings...)
+	s.artist.warnings = lists.AppendNew(s.artist.warnings, own.Warnings...)
 	return nil
 }
 
@@ -59,7 +60,7 @@ func (p *Pipeline) analyse(ctx context.Context, a *artist) (outcome Outcome, err
 	if outcome.Options, err = p.studio(nil).Options(ctx, p.request(a, nil)); err != nil {
 		return outcome, err
 	}
-	for _, s := range p.sittings(a) {
+	for _, s := range p.subjectRuns(a) {
 		if err := s.gather(&outcome); err != nil {
 			return outcome, err
 		}

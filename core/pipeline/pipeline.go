@@ -96,7 +96,7 @@ func (l Lab) Resolve(ctx context.Context, c Config) (_ Config, err error) {
 			return c, fmt.Errorf("generators.%s: %w", label, err)
 		}
 	}
-	_, err = l.planContest(ctx, c)
+	_, err = l.planComparison(ctx, c)
 	return c, err
 }
 

@@ -8,23 +8,23 @@ import (
 	"path"
 	"slices"
 
-	"github.com/percept-vision/percept/core/crossval"
 	"github.com/percept-vision/percept/core/decoding"
 	"github.com/percept-vision/percept/core/features"
 	"github.com/percept-vision/percept/core/illusion"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/reconstruct"
 	"github.com/percept-vision/percept/core/resume"
 	"github.com/percept-vision/percept/core/study"
 	"github.com/percept-vision/percept/ports"
 )
 
-// sitting is one generator's work on one subject.
-type sitting struct {
+// subjectRun is one generator's work on one subject.
+type subjectRun struct {
 	*Pipeline
 	study.Outputs
 	artist *artist
 	task   ports.Task
-	made   yield
+	made   drawingRecord
 	// illusions and columns have each stimulus's entry in the catalogue and in the gallery, or nil.
 	illusions []*illusion.Stimulus
 	columns   []*Column
@@ -36,7 +36,7 @@ type sitting struct {
 
 // reconstruct takes a generator through the subjects that are left to it.
 func (p *Pipeline) reconstruct(ctx context.Context, a *artist) error {
-	left, err := p.sittingsLeft(a)
+	left, err := p.subjectRunsLeft(a)
 	if left == nil {
 		return err
 	}
@@ -49,9 +49,9 @@ func (p *Pipeline) reconstruct(ctx context.Context, a *artist) error {
 	return err
 }
 
-func (p *Pipeline) sittings(a *artist) (all []*sitting) {
+func (p *Pipeline) subjectRuns(a *artist) (all []*subjectRun) {
 	for _, subject := range p.subjects {
-		s := &sitting{Pipeline: p, Outputs: subject, artist: a, illusions: make([]*illusion.Stimulus, len(subject.Stimuli))}
+		s := &subjectRun{Pipeline: p, Outputs: subject, artist: a, illusions: make([]*illusion.Stimulus, len(subject.Stimuli))}
 		for i, shown := range subject.Stimuli {
 			if stimulus, known := illusion.InName(shown.Label); known {
 				s.illusions[i] = &stimulus
@@ -65,8 +65,8 @@ func (p *Pipeline) sittings(a *artist) (all []*sitting) {
 	return all
 }
 
-func (p *Pipeline) sittingsLeft(a *artist) (left []*sitting, err error) {
-	for _, s := range p.sittings(a) {
+func (p *Pipeline) subjectRunsLeft(a *artist) (left []*subjectRun, err error) {
+	for _, s := range p.subjectRuns(a) {
 		if lacks, err := p.lab.Share.Lacks(p.archive, s.part()); err != nil {
 			return nil, err
 		} else if lacks {
@@ -76,40 +76,40 @@ func (p *Pipeline) sittingsLeft(a *artist) (left []*sitting, err error) {
 	return left, nil
 }
 
-func picturesOf(sittings ...*sitting) (pictures int) {
-	for _, s := range sittings {
+func picturesOf(subjectRuns ...*subjectRun) (pictures int) {
+	for _, s := range subjectRuns {
 		pictures += len(s.withFeatures()) + s.folds() + len(s.config.decoding().Areas)*(len(s.drawn(Decoded))+len(s.drawn(Shuffled))+len(s.drawn(Noise)))
 	}
 	return pictures
 }
 
-func (s *sitting) part() string { return drawingPart(s.Subject, s.artist.label) }
+func (s *subjectRun) part() string { return drawingPart(s.Subject, s.artist.label) }
 
-// underWay is the key of the pictures that a sitting keeps until it is finished.
-func (s *sitting) underWay() string { return path.Join("pictures", s.Subject, s.artist.label) }
+// underWay is the key of the pictures that a subjectRun keeps until it is finished.
+func (s *subjectRun) underWay() string { return path.Join("pictures", s.Subject, s.artist.label) }
 
-func (s *sitting) folds() int { return s.Probes[len(s.Probes)-1].Fold + 1 }
+func (s *subjectRun) folds() int { return s.Probes[len(s.Probes)-1].Fold + 1 }
 
-func (s *sitting) withFeatures() []int {
-	return slices.DeleteFunc(decoding.Sequence(len(s.Stimuli)), func(i int) bool { return !s.Stimuli[i].HasFeatures })
+func (s *subjectRun) withFeatures() []int {
+	return slices.DeleteFunc(lists.Sequence(len(s.Stimuli)), func(i int) bool { return !s.Stimuli[i].HasFeatures })
 }
 
-func (s *sitting) probesWhere(keep func(stimulus int) bool) []int {
-	return slices.DeleteFunc(decoding.Sequence(len(s.Probes)), func(i int) bool { return !keep(s.Probes[i].Stimulus) })
+func (s *subjectRun) probesWhere(keep func(stimulus int) bool) []int {
+	return slices.DeleteFunc(lists.Sequence(len(s.Probes)), func(i int) bool { return !keep(s.Probes[i].Stimulus) })
 }
 
 // withoutIllusion lists the probes whose errors are the noise.
-func (s *sitting) withoutIllusion() []int {
+func (s *subjectRun) withoutIllusion() []int {
 	probes := s.probesWhere(func(i int) bool { return s.Stimuli[i].HasFeatures })
 	var labels []string
-	for _, shown := range crossval.Pick(s.Stimuli, s.stimuliOf(probes)) {
+	for _, shown := range lists.Pick(s.Stimuli, s.stimuliOf(probes)) {
 		labels = append(labels, shown.Label)
 	}
-	return crossval.Pick(probes, reconstruct.WithoutIllusion(labels))
+	return lists.Pick(probes, reconstruct.WithoutIllusion(labels))
 }
 
 // drawn lists the probes that get a picture: all that are kept or measured, and those in the gallery.
-func (s *sitting) drawn(source Source) []int {
+func (s *subjectRun) drawn(source Source) []int {
 	if source == Noise && len(s.withoutIllusion()) < 2 {
 		return nil
 	}
@@ -121,14 +121,14 @@ func (s *sitting) drawn(source Source) []int {
 	})
 }
 
-func (s *sitting) stimuliOf(probes []int) (stimuli []int) {
-	for _, probe := range crossval.Pick(s.Probes, probes) {
+func (s *subjectRun) stimuliOf(probes []int) (stimuli []int) {
+	for _, probe := range lists.Pick(s.Probes, probes) {
 		stimuli = append(stimuli, probe.Stimulus)
 	}
 	return stimuli
 }
 
-func (s *sitting) run(ctx context.Context) error {
+func (s *subjectRun) run(ctx context.Context) error {
 	if len(s.withoutIllusion()) < 2 {
 		s.made.Warnings = []string{"There is no noise control, which needs two test trials without an illusion whose true features are known."}
 	}
@@ -152,7 +152,7 @@ func (s *sitting) run(ctx context.Context) error {
 	return s.archive.Forget(s.underWay())
 }
 
-func (s *sitting) findReferences(ctx context.Context) (err error) {
+func (s *subjectRun) findReferences(ctx context.Context) (err error) {
 	if s.shapes = make([][]int, len(s.artist.names)); s.network != nil {
 		if s.shapes, err = features.Shapes(ctx, s.network, s.artist.names); err != nil {
 			return err
@@ -171,11 +171,11 @@ func (s *sitting) findReferences(ctx context.Context) (err error) {
 }
 
 // rescaled takes features of the artist's layer i.
-func (s *sitting) rescaled(i int, source ports.Features) ports.Features {
+func (s *subjectRun) rescaled(i int, source ports.Features) ports.Features {
 	return reconstruct.Rescaled(source, s.shapes[i], s.config.Rescale.Method, s.references[i])
 }
 
-func (s *sitting) drawWithoutBrain(ctx context.Context) error {
+func (s *subjectRun) drawWithoutBrain(ctx context.Context) error {
 	truth, mean := drawing{source: True}, drawing{source: TrainingMean, stimuli: make([][]int, s.folds())}
 	truth.stimuli = decoding.Singly(s.withFeatures())
 	for _, probe := range s.Probes {
@@ -196,7 +196,7 @@ func (s *sitting) drawWithoutBrain(ctx context.Context) error {
 	return s.draw(ctx, mean)
 }
 
-func (s *sitting) drawArea(ctx context.Context, number int, area string) error {
+func (s *subjectRun) drawArea(ctx context.Context, number int, area string) error {
 	drawings := map[Source]*drawing{}
 	sources := []Source{Decoded, Noise, Shuffled}
 	for _, source := range sources {
@@ -232,7 +232,7 @@ func (s *sitting) drawArea(ctx context.Context, number int, area string) error {
 }
 
 // noisy adds the errors of some decoded trials, once they are rescaled, to the true features of a drawing's probes.
-func (s *sitting) noisy(ctx context.Context, layer int, decoded ports.Features, d drawing) (ports.Features, error) {
+func (s *subjectRun) noisy(ctx context.Context, layer int, decoded ports.Features, d drawing) (ports.Features, error) {
 	plain := s.withoutIllusion()
 	errors, err := reconstruct.DecodingErrors(ctx, inOrder{reconstruct.Choose(decoded, plain)}, inOrder{s.True(layer, s.stimuliOf(plain))})
 	if err != nil {
@@ -242,7 +242,7 @@ func (s *sitting) noisy(ctx context.Context, layer int, decoded ports.Features, 
 }
 
 // seed gives each subject, area and source random numbers of its own.
-func (s *sitting) seed(d drawing, more ...any) uint64 {
+func (s *subjectRun) seed(d drawing, more ...any) uint64 {
 	hash := fnv.New64a()
 	_, _ = fmt.Fprintln(hash, s.config.Seed, s.Subject, d.area, d.source, more)
 	return hash.Sum64()

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/reconstruct"
 	"github.com/percept-vision/percept/ports"
@@ -45,7 +45,7 @@ func (p *Pipeline) rehearseDrawing(ctx context.Context, a *artist, pictures int,
 	for _, layer := range a.layers {
 		learnt := p.subjects[0].Learnt(layer, 0)
 		pictures = min(pictures, learnt.Layout().Samples)
-		layers = append(layers, reconstruct.Choose(learnt, decoding.Sequence(pictures)))
+		layers = append(layers, reconstruct.Choose(learnt, lists.Sequence(pictures)))
 	}
 	request := p.request(a, layers)
 	if request.Weights.Tensors == nil && (a.Training.isGiven() || a.Prior != "") {
@@ -60,7 +60,7 @@ func (p *Pipeline) rehearseDrawing(ctx context.Context, a *artist, pictures int,
 		return err
 	}
 	found.seconds = new(time.Since(started).Seconds() / float64(pictures))
-	for _, s := range p.sittings(a) {
+	for _, s := range p.subjectRuns(a) {
 		own := ports.Needs{Resuming: bytes * int64(picturesOf(s))}
 		if p.config.KeepPictures {
 			// PNG about halves a picture.
@@ -79,7 +79,7 @@ func (p *Pipeline) needs(decoded ports.Needs, rehearsals []rehearsal) ports.Need
 		drawing, layers = drawing.Then(rehearsals[i].Needs), append(layers, a.layers)
 	}
 	for i := 0; i < len(p.subjects) && p.config.Likeness.Wanted(); i++ {
-		drawing.MemoryBytes = max(drawing.MemoryBytes, p.subjects[i].PoolBytes(decoding.Union(layers...)))
+		drawing.MemoryBytes = max(drawing.MemoryBytes, p.subjects[i].PoolBytes(lists.Distinct(layers...)))
 	}
 	all := decoded.Then(drawing)
 	all.Resuming = decoded.Resuming + drawing.Resuming

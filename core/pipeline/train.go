@@ -5,12 +5,13 @@ import (
 	"errors"
 
 	"github.com/percept-vision/percept/core/features"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/reconstruct"
 	"github.com/percept-vision/percept/core/resume"
 )
 
-// schooling is what is kept of a generator's training, beside its weights.
-type schooling struct {
+// trainingRecord is what is kept of a generator's training, beside its weights.
+type trainingRecord struct {
 	Pictures, LeftOut int
 	Warnings          []reconstruct.Warning
 }
@@ -24,18 +25,18 @@ func (p *Pipeline) train(ctx context.Context, a *artist) error {
 	if lacks, err := p.lab.Share.Lacks(p.archive, part); err != nil {
 		return err
 	} else if lacks {
-		if err := p.school(ctx, a); err != nil {
+		if err := p.trainGenerator(ctx, a); err != nil {
 			return err
 		}
 	}
-	var own schooling
+	var own trainingRecord
 	if found, err := resume.Load(p.archive, part, &own); !found {
 		return err
 	}
 	p.note("%s was trained in this run on %d pictures of %s. %d others were left out as equal to a test stimulus or to an excluded picture. "+onlyEqualPictures,
 		a.label, own.Pictures, a.Training.words(), own.LeftOut)
 	for _, warning := range own.Warnings {
-		a.warnings = withSentences(a.warnings, warning.Text)
+		a.warnings = lists.AppendNew(a.warnings, warning.Text)
 	}
 	return p.openWeights(a, p.archive.Generator(a.label))
 }
@@ -44,8 +45,8 @@ func (p *Pipeline) lesson(a *artist, pictures features.Pictures) reconstruct.Les
 	return reconstruct.Lesson{Generator: a.Name, Options: a.Options, Backbone: p.network, Layer: a.names[0], Pictures: pictures, Seed: p.config.Seed}
 }
 
-// school never shows a generator a test stimulus, which it could then draw from memory.
-func (p *Pipeline) school(ctx context.Context, a *artist) error {
+// trainGenerator never shows a generator a test stimulus, which it could then draw from memory.
+func (p *Pipeline) trainGenerator(ctx context.Context, a *artist) error {
 	kept, _, err := reconstruct.Unlike(ctx, a.pictures, p.withTestPictures(a.excluded))
 	if err != nil {
 		return err
@@ -66,7 +67,7 @@ func (p *Pipeline) school(ctx context.Context, a *artist) error {
 	if err := p.archive.SaveGenerator(a.label, trained.TrainedGenerator); err != nil {
 		return err
 	}
-	if err := resume.Store(p.archive, trainingPart(a.label), schooling{len(kept), len(a.pictures.Names) - len(kept), trained.Warnings}); err != nil {
+	if err := resume.Store(p.archive, trainingPart(a.label), trainingRecord{len(kept), len(a.pictures.Names) - len(kept), trained.Warnings}); err != nil {
 		return err
 	}
 	return p.archive.Forget(underWay)

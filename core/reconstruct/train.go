@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/percept-vision/percept/core/bound"
 	"github.com/percept-vision/percept/core/features"
 	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/picture"
@@ -87,7 +88,7 @@ func (s Studio) Train(ctx context.Context, lesson Lesson) (Trained, error) {
 	if err != nil {
 		return Trained{}, err
 	}
-	if t.extractor, err = t.backbone.Compile(ctx, wanted.Program, model.State{}); err != nil {
+	if t.extractor, err = t.backbone.Compile(ctx, wanted.Program, bound.State{}); err != nil {
 		return Trained{}, err
 	}
 	defer t.extractor.Close()
@@ -137,7 +138,7 @@ func picturesShown(options ports.Options, otherwise int) int {
 type teaching struct {
 	host
 	lesson    Lesson
-	extractor *model.Program
+	extractor *bound.Program
 	packer    *model.Packer
 	stack     picture.Stack
 	cache     map[int][]float32

@@ -6,8 +6,8 @@ import (
 	"path"
 	"slices"
 
-	"github.com/percept-vision/percept/core/decoding"
 	"github.com/percept-vision/percept/core/features"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/reconstruct"
 	"github.com/percept-vision/percept/core/suggest"
 	"github.com/percept-vision/percept/ports"
@@ -107,7 +107,7 @@ func (b brain) Select(selector string) ([]int, error) {
 	if area < 0 {
 		return nil, ports.BadInput("no area %q is simulated", selector)
 	}
-	return decoding.Sequence((area + 1) * c.Voxels)[area*c.Voxels:], nil
+	return lists.Sequence((area + 1) * c.Voxels)[area*c.Voxels:], nil
 }
 
 func (b brain) Read(ctx context.Context, rows, columns []int, into []float64) error {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/percept-vision/percept/core/features"
 	"github.com/percept-vision/percept/core/illusion"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/study"
 	"github.com/percept-vision/percept/ports"
@@ -72,7 +73,7 @@ func (c Config) layers() (names []string) {
 	for _, area := range c.Areas {
 		names = append(names, area.layers()...)
 	}
-	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool { return name == Pixels })
+	return slices.DeleteFunc(lists.Distinct(names), func(name string) bool { return name == Pixels })
 }
 
 // mostValues bounds the signal that is held, to 2 GB.

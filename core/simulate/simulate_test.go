@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/simulate"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/tests/rig"
@@ -37,7 +37,7 @@ func scan(t *testing.T, sees string, noise float64, location string) (rows [][]f
 		t.Fatalf("%d labels for %d samples", len(labels), brain.Samples())
 	}
 	values := make([]float64, brain.Samples()*voxels)
-	if err := brain.Read(t.Context(), decoding.Sequence(brain.Samples()), rig.Must(brain.Select(simulate.Pixels))(t), values); err != nil {
+	if err := brain.Read(t.Context(), lists.Sequence(brain.Samples()), rig.Must(brain.Select(simulate.Pixels))(t), values); err != nil {
 		t.Fatal(err)
 	}
 	return slices.Collect(slices.Chunk(values, voxels))

@@ -1,11 +1,9 @@
-// Package stats has one-sided tests of whether a first sample lies above a second.
+// Package stats has confidence intervals, and one-sided tests of whether a first sample lies above a second.
 package stats
 
 import (
 	"math"
-	"slices"
 
-	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
@@ -44,30 +42,4 @@ func Welch(first, second []float64) *Result {
 	share1, share2 := error1/both, error2/both
 	t, freedom := (mean1-mean2)/math.Sqrt(both), 1/(share1*share1/float64(len(first)-1)+share2*share2/float64(len(second)-1))
 	return &Result{Statistic: t, Freedom: freedom, P: distuv.StudentsT{Sigma: 1, Nu: freedom}.CDF(-t)}
-}
-
-// Mean is that of a sample, with Student's 95% interval. One value has no interval.
-type Mean struct {
-	Mean float64  `json:"mean"`
-	Low  *float64 `json:"low"`
-	High *float64 `json:"high"`
-}
-
-// MeanOf takes at least one value.
-func MeanOf(values []float64) Mean {
-	mean, squaredError := meanAndSquaredError(values)
-	if len(values) < 2 {
-		return Mean{Mean: mean}
-	}
-	margin := distuv.StudentsT{Sigma: 1, Nu: float64(len(values) - 1)}.Quantile(0.975) * math.Sqrt(squaredError)
-	return Mean{mean, new(mean - margin), new(mean + margin)}
-}
-
-func meanAndSquaredError(values []float64) (float64, float64) {
-	// Equal values would otherwise get a variance from the rounding of their mean.
-	if slices.Min(values) == slices.Max(values) {
-		return values[0], 0
-	}
-	mean, variance := stat.MeanVariance(values, nil)
-	return mean, variance / float64(len(values))
 }

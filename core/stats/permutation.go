@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/percept-vision/percept/core/lists"
 )
 
 // Stratum holds values that could have fallen in either sample if the two did not differ: the trials
@@ -58,10 +60,7 @@ func Permutation(strata []Stratum, deals int, random *rand.Rand) float64 {
 
 // Holm adjusts a family's p values, so that the chance of any false finding stays within the level.
 func Holm(p []float64) []float64 {
-	order := make([]int, len(p))
-	for i := range order {
-		order[i] = i
-	}
+	order := lists.Sequence(len(p))
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(p[a], p[b]) })
 	adjusted, floor := make([]float64, len(p)), 0.0
 	for rank, i := range order {

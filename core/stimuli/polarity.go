@@ -1,6 +1,7 @@
 package stimuli
 
 import (
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 )
@@ -43,9 +44,8 @@ func BlackOnWhite(data ports.Dataset) (bool, error) {
 
 // survey looks at enough pictures to judge a set, evenly spaced.
 func survey(data ports.Dataset, look func(grey picture.Picture)) error {
-	count := min(data.Len(), 64)
-	for i := range count {
-		source, err := data.Picture(i * data.Len() / count)
+	for _, index := range lists.Spread(data.Len(), 64) {
+		source, err := data.Picture(index)
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/percept-vision/percept/core/crossval"
 	"github.com/percept-vision/percept/core/fidelity"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -61,7 +62,7 @@ func (s *subject) classesOf(samples []int) map[string][]int {
 		}
 	}
 	for class, stimuli := range classes {
-		_, classes[class] = crossval.Number(stimuli)
+		_, classes[class] = lists.Number(stimuli)
 	}
 	return classes
 }

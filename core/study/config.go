@@ -35,16 +35,10 @@ const (
 
 // Config describes one study. Its tags give each key's name and limits.
 type Config struct {
-	Version   int                  `yaml:"version"`
-	Kind      string               `yaml:"kind"`
-	Name      string               `yaml:"name"`
-	Seed      uint64               `yaml:"seed"`
-	Device    string               `yaml:"device" validate:"oneof=auto cpu cuda"`
-	Precision ports.Precision      `yaml:"precision" validate:"oneof=float32 tf32 bf16"`
-	Plugins   []ports.PluginSource `yaml:"plugins,omitempty" help:"plugins at paths of their own, and pinned ones"`
-	Data      Data                 `yaml:"data"`
-	Subjects  []string             `yaml:"subjects,flow"`
-	Training  []Part               `yaml:"training" validate:"dive"`
+	experiment.Header `yaml:",inline"`
+	Data              Data     `yaml:"data"`
+	Subjects          []string `yaml:"subjects,flow"`
+	Training          []Part   `yaml:"training" validate:"dive"`
 	// With no Test, the training data is cross-validated.
 	Test            []Part            `yaml:"test" validate:"dive"`
 	CrossValidation Folding           `yaml:"cross_validation"`
@@ -163,7 +157,7 @@ type Save struct {
 // Defaults holds the value of each key that a config leaves out.
 func Defaults() Config {
 	return Config{
-		Version: experiment.ConfigVersion, Kind: Kind, Device: ports.DeviceAuto, Precision: ports.Float32,
+		Header:   experiment.DefaultHeader(Kind),
 		Subjects: []string{"S1"}, Areas: []Area{{Name: everyVoxel}}, Layers: []Layer{{Name: "features"}},
 		CrossValidation: Folding{Folds: 10, By: crossval.ByStimulus},
 		Decoder:         experiment.Plugin{Name: "ridge"},

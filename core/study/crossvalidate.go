@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/resume"
 	"github.com/percept-vision/percept/ports"
 )
@@ -114,7 +115,7 @@ func (r *subjectRun) scoreFolds(ctx context.Context, layer int) (err error) {
 				rest := gathered[order].Values
 				for f, fold := range r.sub.folds {
 					count, start := len(fold.probes), (area*orders+order)*len(fold.probes)
-					if err := files[f].Read(ctx, decoding.Sequence(start + count)[start:], first, units, rest[:count*units]); err != nil {
+					if err := files[f].Read(ctx, lists.Sequence(start + count)[start:], first, units, rest[:count*units]); err != nil {
 						return nil, err
 					}
 					rest = rest[count*units:]

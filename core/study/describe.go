@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/percept-vision/percept/core/crossval"
-	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 )
 
 func (s *Study) warn(format string, args ...any) {
@@ -14,9 +14,7 @@ func (s *Study) warn(format string, args ...any) {
 }
 
 func (s *Study) note(format string, args ...any) {
-	if sentence := fmt.Sprintf(format, args...); !slices.Contains(s.found.Notes, sentence) {
-		s.found.Notes = append(s.found.Notes, sentence)
-	}
+	s.found.Notes = lists.AppendNew(s.found.Notes, fmt.Sprintf(format, args...))
 }
 
 // fewStimuli is the number below which intervals are too wide to rank two methods.
@@ -32,7 +30,7 @@ func (s *Study) describe() {
 	fewest, unscored := fewStimuli, 0
 	for _, sub := range s.subjects {
 		tested := sub.tested()
-		size := SubjectSize{Name: sub.name, Training: sub.size(decoding.Sequence(sub.training)), Test: sub.size(tested), Folds: len(sub.folds)}
+		size := SubjectSize{Name: sub.name, Training: sub.size(lists.Sequence(sub.training)), Test: sub.size(tested), Folds: len(sub.folds)}
 		size.Unscored = len(tested) - size.Test.Samples
 		for _, area := range sub.brain.areas {
 			size.Voxels = append(size.Voxels, len(area))
@@ -58,9 +56,11 @@ func (s *Study) describe() {
 		s.note("Each decoder's options are chosen from %d candidates, by squared error in at most %d folds of its own training data, each of which keeps a %s whole. They look at up to %d of a layer's units.",
 			len(s.candidates), c.Tuning.Folds, c.Tuning.By, crossval.MostTunedUnits)
 	}
-	if s.note("For shuffled labels the training stimuli swap their features at random, and the decoder is fitted again with the same options."); c.Evaluation.Shuffles > 1 {
-		s.found.Notes[len(s.found.Notes)-1] += fmt.Sprintf(" The scores are means over %d shuffles.", c.Evaluation.Shuffles)
+	pooled := ""
+	if c.Evaluation.Shuffles > 1 {
+		pooled = fmt.Sprintf(" The scores are means over %d shuffles.", c.Evaluation.Shuffles)
 	}
+	s.note("For shuffled labels the training stimuli swap their features at random, and the decoder is fitted again with the same options.%s", pooled)
 }
 
 func (s *Study) noteUnusedParts(section string, parts []Part) {
@@ -83,5 +83,5 @@ func (r Results) edgeChoices() []string {
 		return nil
 	}
 	return []string{fmt.Sprintf("%d of %d choices lie at the edge of the tuning grid (%s), so a wider grid may do better.",
-		count, len(r.Choices), strings.Join(slices.Compact(slices.Sorted(slices.Values(edges))), ", "))}
+		count, len(r.Choices), strings.Join(lists.Distinct(edges), ", "))}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/percept-vision/percept/core/crossval"
 	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -46,7 +47,7 @@ func (s *Study) begin(ctx context.Context, sub *subject, number int, variants []
 	// A subject's shuffles are its own, whichever others are in the study.
 	random := rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Appendf(nil, "%d %s %d", s.config.Seed, sub.name, number))))
 	for range s.config.Evaluation.Shuffles {
-		fit.orders = append(fit.orders, crossval.Pick(fold.learnt, random.Perm(len(fold.learnt))))
+		fit.orders = append(fit.orders, lists.Pick(fold.learnt, random.Perm(len(fold.learnt))))
 	}
 	for _, area := range sub.brain.areas {
 		activity, err := decoding.ReadActivity(ctx, &sub.brain, fold.probes, area)

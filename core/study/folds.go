@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/core/crossval"
-	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -24,7 +24,7 @@ type fold struct {
 
 // divide gives a subject its folds and probes.
 func (s *Study) divide(sub *subject) (err error) {
-	all := decoding.Sequence(len(sub.trials))
+	all := lists.Sequence(len(sub.trials))
 	divisions := []crossval.Fold{{Training: all[:sub.training], Test: all[sub.training:]}}
 	if s.config.crossValidates() {
 		if divisions, err = sub.deal(all, s.config.CrossValidation, s.config.Seed); err != nil {
@@ -33,7 +33,7 @@ func (s *Study) divide(sub *subject) (err error) {
 	}
 	for _, division := range divisions {
 		f := &fold{Fold: division, classes: sub.classesOf(division.Training)}
-		if f.stimuli, f.learnt = crossval.Number(column(sub, f.Training, stimulusOf)); len(f.learnt) < 2 {
+		if f.stimuli, f.learnt = lists.Number(column(sub, f.Training, stimulusOf)); len(f.learnt) < 2 {
 			return ports.BadInput("a decoder needs 2 or more stimuli with different features to learn from, and would have %d", len(f.learnt))
 		}
 		if tuning := s.config.Tuning; len(tuning.Grid) > 0 {
@@ -122,6 +122,6 @@ func (s *subject) overlap() (shared int, example string) {
 // size counts those of some samples that have features.
 func (s *subject) size(samples []int) Size {
 	shown := slices.DeleteFunc(column(s, samples, stimulusOf), func(stimulus int) bool { return stimulus == noFeatures })
-	_, distinct := crossval.Number(shown)
+	_, distinct := lists.Number(shown)
 	return Size{Samples: len(shown), Stimuli: len(distinct)}
 }

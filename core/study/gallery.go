@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/picture"
 )
 
@@ -12,9 +13,8 @@ const picturedStimuli = 12
 
 // picture gives the first scored probe of some evenly spaced stimuli.
 func (s sheet) picture() (probes []int) {
-	count := min(picturedStimuli, len(s.stimuli))
-	for i := range count {
-		probes = append(probes, slices.Index(s.shown, i*len(s.stimuli)/count))
+	for _, stimulus := range lists.Spread(len(s.stimuli), picturedStimuli) {
+		probes = append(probes, slices.Index(s.shown, stimulus))
 	}
 	return probes
 }

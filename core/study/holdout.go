@@ -3,8 +3,8 @@ package study
 import (
 	"context"
 
-	"github.com/percept-vision/percept/core/crossval"
 	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -34,7 +34,7 @@ func (r *subjectRun) testLayer(ctx context.Context, fit foldFit, layer int) erro
 		writers = append(writers, writer)
 	}
 	journal := r.journal(layer, 0)
-	err := r.score(ctx, layer, decoding.Sequence(len(r.config.Areas)), func(first int, targets ports.Array) (guesses, error) {
+	err := r.score(ctx, layer, lists.Sequence(len(r.config.Areas)), func(first int, targets ports.Array) (guesses, error) {
 		block, err := journal.Block(first, func() (decoding.Block, error) { return fit.fit(ctx, layer, targets) })
 		for a := 0; a < len(writers) && err == nil; a++ {
 			err = writers[a].Add(block.Decoders[a])
@@ -55,11 +55,11 @@ func (r *subjectRun) decoderInfo(area, layer int, variant ports.Variant) ports.D
 	sub := r.sub
 	info := ports.DecoderInfo{
 		Voxels: len(variant.Area), Shape: r.layers[layer].Shape,
-		ROI: sub.brain.selectors[area], Columns: crossval.Pick(sub.brain.files[0].columns, variant.Area), Site: sub.brain.sites[area],
+		ROI: sub.brain.selectors[area], Columns: lists.Pick(sub.brain.files[0].columns, variant.Area), Site: sub.brain.sites[area],
 		Plugin: r.config.Decoder.Name, Options: variant.Options, Samples: sub.training, LabelKey: sub.labelKey,
 	}
 	if sub.labelKey != "" {
-		_, info.Stimuli = crossval.Number(column(sub, sub.folds[0].Training, labelOf))
+		_, info.Stimuli = lists.Number(column(sub, sub.folds[0].Training, labelOf))
 	}
 	return info
 }

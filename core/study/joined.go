@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/percept-vision/percept/core/crossval"
 	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -42,7 +42,7 @@ func (j *joined) add(name string, brain ports.Brain, samples int, areas []Area) 
 			return err
 		}
 	}
-	file := joinedFile{brain, name, len(j.fileOf), decoding.Union(own...)}
+	file := joinedFile{brain, name, len(j.fileOf), lists.Distinct(own...)}
 	for a, area := range own {
 		own[a] = make([]int, len(area))
 		for i, column := range area {
@@ -67,7 +67,7 @@ func (j *joined) add(name string, brain ports.Brain, samples int, areas []Area) 
 	return nil
 }
 
-func (j *joined) voxels() []int { return decoding.Sequence(len(j.files[0].columns)) }
+func (j *joined) voxels() []int { return lists.Sequence(len(j.files[0].columns)) }
 
 func (j *joined) Samples() int { return len(j.fileOf) }
 
@@ -94,7 +94,7 @@ func (j *joined) Read(ctx context.Context, rows, columns []int, into []float64) 
 			own = append(own, rows[0]-file.first)
 		}
 		size := len(own) * len(columns)
-		if err := file.Read(ctx, own, crossval.Pick(file.columns, columns), into[:size]); err != nil {
+		if err := file.Read(ctx, own, lists.Pick(file.columns, columns), into[:size]); err != nil {
 			return err
 		}
 		into = into[size:]

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/percept-vision/percept/core/crossval"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/reconstruct"
 	"github.com/percept-vision/percept/ports"
 )
@@ -49,7 +50,7 @@ func (s *Study) Outputs() (all []Outputs) {
 }
 
 func (s *Study) outputsOf(sub *subject) Outputs {
-	o, probes := Outputs{Subject: sub.name, study: s, sub: sub}, crossval.Pick(sub.probes, sub.sheets[0].all)
+	o, probes := Outputs{Subject: sub.name, study: s, sub: sub}, lists.Pick(sub.probes, sub.sheets[0].all)
 	numbers := map[string]int{}
 	for _, p := range probes {
 		if _, known := numbers[p.label]; !known {
@@ -112,7 +113,7 @@ func (o Outputs) Predicted(ctx context.Context, area, layer int, predictor Predi
 func (o Outputs) True(layer int, stimuli []int) ports.Features {
 	var rows []featureRow
 	var labels []string
-	for _, shown := range crossval.Pick(o.Stimuli, stimuli) {
+	for _, shown := range lists.Pick(o.Stimuli, stimuli) {
 		rows, labels = append(rows, o.sub.stimuli[shown.stimulus][layer]), append(labels, shown.Label)
 	}
 	return gathered{o.layout(layer, len(rows), labels), rows, func() error { return nil }}
@@ -155,7 +156,7 @@ func (g gathered) Layout() ports.FeatureLayout { return g.layout }
 func (g gathered) Close() error                { return g.close() }
 
 func (g gathered) Read(ctx context.Context, samples []int, first, count int, into []float32) error {
-	for i, row := range crossval.Pick(g.rows, samples) {
+	for i, row := range lists.Pick(g.rows, samples) {
 		if err := row.Read(ctx, []int{row.sample}, first, count, into[i*count:][:count]); err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/percept-vision/percept/core/crossval"
 	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 )
 
 // probe is one thing to predict: a trial, or the mean of some.
@@ -68,7 +69,7 @@ func (s *Study) addProbes(sub *subject) error {
 				sheet.scored, shown = append(sheet.scored, p), append(shown, stimulus)
 			}
 		}
-		sheet.shown, sheet.stimuli = crossval.Number(shown)
+		sheet.shown, sheet.stimuli = lists.Number(shown)
 		sub.sheets = append(sub.sheets, sheet)
 	}
 	return nil

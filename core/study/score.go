@@ -7,6 +7,7 @@ import (
 
 	"github.com/percept-vision/percept/core/crossval"
 	"github.com/percept-vision/percept/core/fidelity"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/parallel"
 	"github.com/percept-vision/percept/ports"
 )
@@ -118,7 +119,7 @@ func (r *subjectRun) newTally(sheet sheet, layer int, areas []int) *tally {
 
 // add takes some units of every stimulus, and of every probe as each entrant predicts them.
 func (t *tally) add(targets ports.Array, predicted []ports.Array, scales []fidelity.Scale) {
-	truth, scales := crossval.Rows(targets, t.stimuli), crossval.Pick(scales, t.scored)
+	truth, scales := crossval.Rows(targets, t.stimuli), lists.Pick(scales, t.scored)
 	for i, p := range t.pictured {
 		t.truePixels[i] = append(t.truePixels[i], truth.Row(t.shown[p])...)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/percept-vision/percept/core/crossval"
 	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -123,7 +124,7 @@ func (s *Study) addPart(ctx context.Context, sub *subject, part Part, isTraining
 	if err != nil {
 		return err
 	}
-	rows := decoding.Sequence(len(trials))
+	rows := lists.Sequence(len(trials))
 	if !isTraining && s.config.Evaluation.AllowUnscored && labels != nil {
 		rows = withFeatures(rows, key, labels, stores)
 	}
@@ -219,7 +220,7 @@ func (s *subject) identify(ctx context.Context, brain ports.Brain, rows []int, k
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", store.location, err)
 		}
-		for i, sample := range crossval.Pick(pairs.Samples, pairs.Stimuli) {
+		for i, sample := range lists.Pick(pairs.Samples, pairs.Stimuli) {
 			hash, err := store.hash(ctx, sample)
 			if err != nil {
 				return nil, err

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/percept-vision/percept/core/fidelity"
+	"github.com/percept-vision/percept/core/wording"
 )
 
 // namedCases is the most that one sentence lists.
@@ -52,11 +53,8 @@ func verdict(baseline Predictor, cases int, failures map[fidelity.Measure]int, h
 		measures, hopeless = []string{"any measure"}, nil
 	}
 	sentence := fmt.Sprintf("The decoder does not beat %s in %s: the 95%% interval of its lead does not lie above 0.", baseline.Words(), strings.Join(measures, " or "))
-	if rest := len(hopeless) - namedCases; rest > 0 {
-		hopeless = append(hopeless[:namedCases], fmt.Sprintf("and %d more", rest))
-	}
 	if len(hopeless) > 0 {
-		sentence += " It leads in no measure at all for " + strings.Join(hopeless, ", ") + "."
+		sentence += " It leads in no measure at all for " + strings.Join(wording.AtMost(hopeless, namedCases), ", ") + "."
 	}
 	return sentence
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 )
@@ -51,10 +52,7 @@ func First(data ports.Dataset, count int) ports.Dataset {
 
 // FirstIndices lists the pictures that First takes.
 func FirstIndices(data ports.Dataset, count int) []int {
-	order := make([]int, data.Len())
-	for i := range order {
-		order[i] = i
-	}
+	order := lists.Sequence(data.Len())
 	if count == 0 || count >= data.Len() {
 		return order
 	}

@@ -23,12 +23,12 @@ type Loss struct {
 	Weight  float64
 }
 
-// LossOutput names the output that holds one loss before weighting.
-func LossOutput(name string) string { return ports.OutputLoss + "/" + name }
+// lossOutput names the output that holds one loss before weighting.
+func lossOutput(name string) string { return ports.OutputLoss + "/" + name }
 
 // Objective is a backbone and its losses in one graph, differentiated.
 type Objective struct {
-	// Objective gives ports.OutputLoss, ports.OutputLogits and each LossOutput, and updates the
+	// Objective gives ports.OutputLoss, ports.OutputLogits and each lossOutput, and updates the
 	// backbone's buffers. It has every parameter that a loss reaches.
 	descent.Objective
 	// EdgeLosses names the losses that read a teacher's labels.
@@ -90,7 +90,7 @@ func join(ctx context.Context, backbone graph.Program, losses []Loss) (joined gr
 		total := g.Scalar(0)
 		for i, loss := range losses {
 			term := g.Import(terms[i], model.Outputs).Outputs[ports.OutputLoss]
-			joined.Outputs[LossOutput(loss.Name)] = term
+			joined.Outputs[lossOutput(loss.Name)] = term
 			total = total.Add(term.Scale(loss.Weight))
 		}
 		joined.Outputs[ports.OutputLoss] = total

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/percept-vision/percept/core/autodiff"
+	"github.com/percept-vision/percept/core/descent"
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/tests/rig"
@@ -25,7 +26,7 @@ type pytorchFixture struct {
 		Rates                 []float64
 	}
 	Paths []struct {
-		Optimizer Optimizer
+		Optimizer descent.Optimizer
 		Points    [][]float64
 	}
 }

@@ -97,7 +97,7 @@ func (r *runner) count(step Step, task ports.Task) error {
 	r.Course.Windows = append(r.Course.Windows, results.Window{Epochs: float64(step.Taken) / float64(steps), Stretch: stretch})
 	values := map[string]float64{"loss": stretch.Loss, "accuracy": stretch.Accuracy, "rate": stretch.Rate}
 	for name, loss := range stretch.Losses {
-		values[LossOutput(name)] = loss
+		values[lossOutput(name)] = loss
 	}
 	return r.plot("train", values)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 
+	"github.com/percept-vision/percept/core/descent"
 	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/ports"
@@ -14,9 +15,9 @@ type Settings struct {
 	Epochs int `yaml:"epochs" validate:"gte=1,lte=1000000"`
 	Batch  int `yaml:"batch" validate:"gte=1,lte=65536"`
 	// Flip mirrors half of the pictures, and their edge labels.
-	Flip      bool      `yaml:"flip"`
-	Optimizer Optimizer `yaml:"optimizer"`
-	Schedule  Schedule  `yaml:"schedule"`
+	Flip      bool              `yaml:"flip"`
+	Optimizer descent.Optimizer `yaml:"optimizer"`
+	Schedule  Schedule          `yaml:"schedule"`
 	// Select says how the epoch whose weights are kept is chosen.
 	Select results.Selection `yaml:"select" validate:"oneof=validation test last"`
 	// Validation is the share of the training pictures that results.OnValidation holds out.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/percept-vision/percept/core/descent"
 	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/results"
@@ -43,7 +44,7 @@ func newSessionOn(t *testing.T, compute ports.Compute, plugins ports.Plugins, te
 	spec := model.Spec{Backbone: "icpnet", Options: rig.Tiny(), Classes: data.Classes(), Mean: []float64{0}, Deviation: []float64{1}}
 	s := &Session{
 		Seed: 1, Data: data, Model: rig.Must(model.New(t.Context(), compute, plugins, spec))(t),
-		Settings: Settings{Epochs: 3, Batch: 8, Flip: true, Optimizer: Optimizer{Name: AdamW, Rate: 2e-3, Momentum: 0.9, Beta2: 0.999, Epsilon: 1e-8}},
+		Settings: Settings{Epochs: 3, Batch: 8, Flip: true, Optimizer: descent.Optimizer{Name: descent.AdamW, Rate: 2e-3, Momentum: 0.9, Beta2: 0.999, Epsilon: 1e-8}},
 	}
 	for i, name := range []string{"cross-entropy", "hed"} {
 		s.Losses = append(s.Losses, Loss{Name: name, Plugin: rig.Must(plugins.Loss(t.Context(), name))(t), Weight: []float64{1, 0.01}[i]})
@@ -198,7 +199,7 @@ func TestFaultsOfTheTeacherAndTheRateAreNamed(t *testing.T) {
 	expectBadInput(t, err, "loss hed needs edge labels")
 
 	s := newSession(t, &painter{paint: itself})
-	s.Optimizer = Optimizer{Name: SGD, Rate: 1e30}
+	s.Optimizer = descent.Optimizer{Name: descent.SGD, Rate: 1e30}
 	_, err = run(t, s, Judge{})
 	expectBadInput(t, err, "training diverged")
 

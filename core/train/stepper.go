@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/percept-vision/percept/core/bound"
+	"github.com/percept-vision/percept/core/descent"
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/picture"
@@ -36,12 +38,12 @@ type Outcome struct {
 type Stepper struct {
 	model     *model.Model
 	losses    []Loss
-	optimizer Optimizer
+	optimizer descent.Optimizer
 	seed      uint64
 	taken     int
 	// isTorn is set if a step failed half way, so that the variables are of no step.
 	isTorn   bool
-	state    model.State
+	state    bound.State
 	shapes   map[string]graph.Shape
 	programs map[int]*Compiled
 	// These are written afresh in each step.
@@ -51,15 +53,15 @@ type Stepper struct {
 
 // Compiled is the training step for one batch size.
 type Compiled struct {
-	*model.Program
+	*bound.Program
 	// EdgeLosses names the losses that read Batch.Edges.
 	EdgeLosses []string
 }
 
 // NewStepper returns a stepper at step 0. The seed keys the dropout.
-func NewStepper(m *model.Model, losses []Loss, optimizer Optimizer, seed uint64) *Stepper {
+func NewStepper(m *model.Model, losses []Loss, optimizer descent.Optimizer, seed uint64) *Stepper {
 	return &Stepper{
-		model: m, losses: losses, optimizer: optimizer, seed: seed, state: model.State{}, programs: map[int]*Compiled{},
+		model: m, losses: losses, optimizer: optimizer, seed: seed, state: bound.State{}, programs: map[int]*Compiled{},
 		shapes: map[string]graph.Shape{}, inputs: map[string][]float32{}, measured: map[string]float64{},
 	}
 }
@@ -131,7 +133,7 @@ func (s *Stepper) Update(ctx context.Context, given map[string][]float32, rate f
 
 	outcome := Outcome{Loss: float64(outputs[ports.OutputLoss].Values[0]), Losses: s.measured, Logits: outputs[ports.OutputLogits]}
 	for _, loss := range s.losses {
-		outcome.Losses[loss.Name] = float64(outputs[LossOutput(loss.Name)].Values[0])
+		outcome.Losses[loss.Name] = float64(outputs[lossOutput(loss.Name)].Values[0])
 	}
 	return outcome, checkLosses(outcome, s.taken, rate)
 }

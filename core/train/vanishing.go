@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/percept-vision/percept/core/bound"
 	"github.com/percept-vision/percept/core/graph"
-	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -97,7 +97,7 @@ func (s *Session) faintLabels(ctx context.Context, loss Loss, labels [][]uint8) 
 }
 
 // probe compiles a loss for one label. Every output of the backbone is a half, and the class is 0.
-func (s *Session) probe(ctx context.Context, loss Loss) (*model.Program, error) {
+func (s *Session) probe(ctx context.Context, loss Loss) (*bound.Program, error) {
 	backbone, err := s.Model.Graph(ctx, min(s.Batch, s.Data.Len()), true)
 	if err != nil {
 		return nil, err
@@ -118,7 +118,7 @@ func (s *Session) probe(ctx context.Context, loss Loss) (*model.Program, error) 
 	if err := graph.Try(func() { program = g.Import(program, fixed) }); err != nil {
 		return nil, err
 	}
-	return s.Model.Compile(ctx, program, model.State{})
+	return s.Model.Compile(ctx, program, bound.State{})
 }
 
 func diagnose(levels []uint8) string {

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/core/illusion"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 )
@@ -62,13 +63,7 @@ func Analyse(ctx context.Context, observer ports.Observer, options Options, prog
 	if err := options.Check(); err != nil {
 		return Results{}, err
 	}
-	var layers []string
-	for _, layer := range options.Layers {
-		if !slices.Contains(layers, layer) {
-			layers = append(layers, layer)
-		}
-	}
-	options.Layers = layers
+	options.Layers = lists.AppendNew(nil, options.Layers...)
 	task := progress.Start("Tuning", options.Pairs*picturesPerPair+len(illusion.ColourIllusions())*picturesPerFigure)
 	defer task.End()
 	p := probe{observer, options, task}

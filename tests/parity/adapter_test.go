@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/percept-vision/percept/adapters/cpu"
-	"github.com/percept-vision/percept/core/model"
+	"github.com/percept-vision/percept/core/bound"
 	"github.com/percept-vision/percept/core/train"
 	"github.com/percept-vision/percept/ports"
 )
@@ -38,11 +38,11 @@ func (s subject) checkAdapter(t *testing.T, device ports.Compute) {
 	ctx := t.Context()
 	m := s.onDevice(t, device)
 	defer m.Close()
-	check := func(program *model.Program, prefixes ...string) {
+	check := func(program *bound.Program, prefixes ...string) {
 		s.compare(t, s.run(t, program), adapterBound, prefixes...)
 	}
 	check(must(m.Inference(ctx, s.Batch, ports.OutputLogits, ports.OutputEdges))(t), ports.OutputLogits, ports.OutputEdges)
-	check(must(m.Compile(ctx, s.gradients(t), model.State{}))(t), ports.OutputLogits, ports.OutputLoss, gradient)
+	check(must(m.Compile(ctx, s.gradients(t), bound.State{}))(t), ports.OutputLogits, ports.OutputLoss, gradient)
 
 	stepper, got := train.NewStepper(m, s.losses, s.optimizer, 0), map[string][]float64{}
 	defer stepper.Close()
@@ -54,7 +54,7 @@ func (s subject) checkAdapter(t *testing.T, device ports.Compute) {
 }
 
 // run gives the outputs for the first step's inputs, and closes the program.
-func (s subject) run(t *testing.T, program *model.Program) map[string][]float64 {
+func (s subject) run(t *testing.T, program *bound.Program) map[string][]float64 {
 	defer program.Close()
 	return widenArrays(must(program.Run(t.Context(), s.inputs(0)))(t))
 }

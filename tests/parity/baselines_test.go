@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/percept-vision/percept/adapters/cpu"
+	"github.com/percept-vision/percept/core/bound"
 	"github.com/percept-vision/percept/core/graph"
-	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -68,7 +68,7 @@ func (s subject) checkBaseline(t *testing.T, device ports.Compute) {
 	m := s.onDevice(t, device)
 	defer m.Close()
 	s.compare(t, prefixed(inference, s.run(t, must(m.Inference(t.Context(), s.Batch, ports.OutputLogits))(t))), adapterBound, inference)
-	s.compare(t, s.run(t, must(m.Compile(t.Context(), s.gradients(t), model.State{}))(t)), adapterBound, ports.OutputLogits, ports.OutputLoss, gradient)
+	s.compare(t, s.run(t, must(m.Compile(t.Context(), s.gradients(t), bound.State{}))(t)), adapterBound, ports.OutputLogits, ports.OutputLoss, gradient)
 	if len(s.names(statistics)) > 0 {
 		s.compare(t, prefixed(statistics, widenArrays(must(m.Weights())(t).Tensors)), adapterBound, statistics)
 	}

@@ -9,6 +9,7 @@ import (
 	"go.uber.org/zap/zaptest"
 
 	"github.com/percept-vision/percept/adapters/pluginhost"
+	"github.com/percept-vision/percept/core/descent"
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/train"
@@ -31,7 +32,7 @@ type subject struct {
 	name       string
 	backbone   graph.Program
 	losses     []train.Loss
-	optimizer  train.Optimizer
+	optimizer  descent.Optimizer
 	parameters map[string]ports.Array
 }
 
@@ -74,7 +75,7 @@ func newICPNet(t *testing.T, size string) subject {
 	f.Options = ports.Options{"width": f.Width, "size": f.Size, "dropout": 0}
 	s := newSubject(t, "icpnet", f)
 	s.losses = append(s.losses, train.Loss{Name: "hed", Plugin: must(s.plugins.Loss(t.Context(), "hed"))(t), Weight: f.EdgeWeight})
-	s.optimizer = train.Optimizer{Name: train.SGD, Momentum: f.Momentum, WeightDecay: f.WeightDecay}
+	s.optimizer = descent.Optimizer{Name: descent.SGD, Momentum: f.Momentum, WeightDecay: f.WeightDecay}
 	return s
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/percept-vision/percept/core/bound"
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/picture"
@@ -118,7 +119,7 @@ func TestABlankPictureHasNoContoursAndCanBeTrainedOn(t *testing.T) {
 	}
 	const batch = 16
 	m := untrained(t)
-	program := rig.Must(m.Compile(t.Context(), rig.Must(m.Graph(t.Context(), batch, true))(t).Program, model.State{}))(t)
+	program := rig.Must(m.Compile(t.Context(), rig.Must(m.Graph(t.Context(), batch, true))(t).Program, bound.State{}))(t)
 	keys := make([]float32, 2*batch)
 	graph.NoiseKeys(keys, 1, 1)
 	outputs := rig.Must(program.Run(t.Context(), map[string][]float32{ports.InputImage: make([]float32, batch*size*size), graph.NoiseInput: keys}))(t)

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -62,7 +63,7 @@ func (v Validator) Resolved(job Job) Config {
 
 // Finish leaves each job the layers that its model has. A layer that no model has is an error.
 func (v Validator) Finish(jobs []Job) error {
-	known := slices.Compact(slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(v.layers))...))))
+	known := lists.Distinct(slices.Collect(maps.Values(v.layers))...)
 	for i, job := range jobs {
 		var kept []string
 		for _, layer := range job.Config.Report.GradCAM {
@@ -75,37 +76,4 @@ func (v Validator) Finish(jobs []Job) error {
 		jobs[i].Config.Report.GradCAM = kept
 	}
 	return nil
-}
-
-// MatrixForecast is what a matrix would need, with its runs one after another.
-type MatrixForecast struct {
-	Name string `json:"name"`
-	// Seconds is the sum of the runs', and MemoryBytes the largest of theirs.
-	Seconds     float64       `json:"seconds"`
-	MemoryBytes int64         `json:"memory_bytes"`
-	Runs        []JobForecast `json:"runs"`
-}
-
-// JobForecast is the forecast of the run that has a folder of this name.
-type JobForecast struct {
-	Run string `json:"run"`
-	Forecast
-}
-
-// CheckMatrix calls check with the index of one job of each setting, since seeds cost the same.
-func CheckMatrix(name string, jobs []Job, check func(job int) (Forecast, error)) (all MatrixForecast, err error) {
-	all.Name = name
-	known := map[string]Forecast{}
-	for i, job := range jobs {
-		forecast, ok := known[job.setting()]
-		if !ok {
-			if forecast, err = check(i); err != nil {
-				return all, err
-			}
-			known[job.setting()] = forecast
-		}
-		all.Runs = append(all.Runs, JobForecast{job.Name, forecast})
-		all.Seconds, all.MemoryBytes = all.Seconds+forecast.Seconds, max(all.MemoryBytes, forecast.MemoryBytes)
-	}
-	return all, nil
 }

@@ -3,9 +3,8 @@ package experiment
 import (
 	"context"
 	"slices"
-	"sync"
 
-	"github.com/percept-vision/percept/core/parallel"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/core/stimuli"
@@ -37,7 +36,7 @@ func (l Lab) openGratings(ctx context.Context, folder string, classes []string, 
 	}
 	whole := stimuli.Set{Dataset: stored.Conditions[g.battery.Conditions[0].Name()], Size: size, Stored: stored.Conditions, Offset: stored.Offset}
 	g.set = whole.Part(subset.FirstIndices(whole, config.PerCondition))
-	g.kept = subset.FirstIndices(g.set, 0)
+	g.kept = lists.Sequence(g.set.Len())
 	for _, grating := range g.battery.Gratings() {
 		if _, err := g.set.Draw(0, grating.Moved(stored.Offset)); err != nil {
 			return nil, err
@@ -57,7 +56,7 @@ func (l Lab) findFigures(ctx context.Context, data Data, config EvaluationConfig
 	case config.Masks == results.OtsuMasks || config.Masks == autoMasks && data.Fashion:
 		err = l.makeOtsuMasks(ctx, g, data)
 	default:
-		g.kept = subset.FirstIndices(offered, 0)
+		g.kept = lists.Sequence(offered.Len())
 		return g, g.orient(offered, data.published())
 	}
 	if err == nil {
@@ -106,7 +105,7 @@ func (l Lab) readMasks(ctx context.Context, g *gratings, folder string) error {
 		return ports.BadInput("the %d masks in %q are all empty", len(indices), folder)
 	}
 	g.set = g.set.Part(filled)
-	g.kept = subset.FirstIndices(g.set, 0)
+	g.kept = lists.Sequence(g.set.Len())
 	return err
 }
 
@@ -118,21 +117,7 @@ func (l Lab) passing(ctx context.Context, figures ports.Dataset, test func(pictu
 		passed[index] = err == nil && test(figure)
 		return err
 	})
-	return slices.DeleteFunc(subset.FirstIndices(figures, 0), func(index int) bool { return !passed[index] }), err
-}
-
-// onAllCores does count pieces of work, each worth so many pictures of progress, until one fails.
-func (l Lab) onAllCores(ctx context.Context, title string, count, worth int, work func(index int) error) error {
-	task := l.Progress.Start(title, count*worth)
-	defer task.End()
-	var advancing sync.Mutex
-	return parallel.Each(ctx, count, func(index int) error {
-		err := work(index)
-		advancing.Lock()
-		defer advancing.Unlock()
-		task.Advance(worth)
-		return err
-	})
+	return slices.DeleteFunc(lists.Sequence(figures.Len()), func(index int) bool { return !passed[index] }), err
 }
 
 func countKept(offered, kept ports.Dataset) []results.Kept {

@@ -3,33 +3,9 @@ package crossval
 import (
 	"math"
 
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
-
-// Pick returns the values at some indices.
-func Pick[T any](values []T, indices []int) []T {
-	picked := make([]T, len(indices))
-	for i, index := range indices {
-		picked[i] = values[index]
-	}
-	return picked
-}
-
-// Number counts the distinct keys from 0, in the order in which they first appear, and gives each
-// key's number.
-func Number[Key comparable](keys []Key) (numbers []int, distinct []Key) {
-	known := map[Key]int{}
-	numbers = make([]int, len(keys))
-	for i, key := range keys {
-		number, ok := known[key]
-		if !ok {
-			number, distinct = len(distinct), append(distinct, key)
-			known[key] = number
-		}
-		numbers[i] = number
-	}
-	return numbers, distinct
-}
 
 // Rows copies some rows of a matrix.
 func Rows(matrix ports.Array, rows []int) ports.Array {
@@ -43,7 +19,7 @@ func Rows(matrix ports.Array, rows []int) ports.Array {
 func columnsOf(matrix ports.Array, columns []int) ports.Array {
 	picked := ports.Array{Shape: []int{matrix.Shape[0], len(columns)}}
 	for row := range matrix.Shape[0] {
-		picked.Values = append(picked.Values, Pick(matrix.Row(row), columns)...)
+		picked.Values = append(picked.Values, lists.Pick(matrix.Row(row), columns)...)
 	}
 	return picked
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/sdk/conformance"
 )
 
@@ -25,6 +26,30 @@ func (p Printer) Conformance(reports []conformance.Report) error {
 					check, status = "", ""
 				}
 			}
+		}
+	})
+}
+
+// Plugins prints a line for each plugin.
+func (p Printer) Plugins(manifests []ports.Manifest) error {
+	return p.print(manifests, func(words page) {
+		words.row("KIND", "NAME", "VERSION", "SUMMARY")
+		for _, m := range manifests {
+			words.row(string(m.Kind), m.Name, m.Version, m.Summary)
+		}
+	})
+}
+
+// Plugin prints one plugin and its options.
+func (p Printer) Plugin(m ports.Manifest) error {
+	return p.print(m, func(words page) {
+		words.row(fmt.Sprintf("%s/%s %s: %s", m.Kind, m.Name, m.Version, m.Summary))
+		if len(m.Options) > 0 {
+			words.row()
+			words.row("OPTION", "TYPE", "DEFAULT", "MEANING")
+		}
+		for _, option := range m.Options {
+			words.row(option.Name, option.Type, fmt.Sprint(option.Default), option.Help)
 		}
 	})
 }

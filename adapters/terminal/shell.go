@@ -11,17 +11,25 @@ import (
 func PrintResume(out io.Writer, words []string) {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		quoted[i] = ShellWord(word)
+		quoted[i] = shellWord(word)
 	}
 	fmt.Fprintf(out, "To go on from what was saved:\n  %s\n", inert(strings.Join(quoted, " ")))
 }
 
 var plainWord = regexp.MustCompile(`^[\w@%+:,./-][\w@%+=:,./-]*$`)
 
-// ShellWord quotes a word for a POSIX shell, if it needs that.
-func ShellWord(word string) string {
+// shellWord quotes a word for a POSIX shell, if it needs that.
+func shellWord(word string) string {
 	if plainWord.MatchString(word) {
 		return word
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+// pathInShell is shellWord for a path, which must not pass for a flag.
+func pathInShell(path string) string {
+	if strings.HasPrefix(path, "-") {
+		path = "./" + path
+	}
+	return shellWord(path)
 }

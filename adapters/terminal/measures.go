@@ -12,19 +12,6 @@ import (
 	"github.com/percept-vision/percept/core/tuning"
 )
 
-// Illusions tells where the illusion stimuli were saved.
-func (p Printer) Illusions(folder string, size int, files []string) error {
-	document := struct {
-		Folder  string              `json:"folder"`
-		Size    int                 `json:"size"`
-		Files   []string            `json:"files"`
-		Stimuli []illusion.Stimulus `json:"stimuli"`
-	}{folder, size, files, illusion.All()}
-	return p.print(document, func(words page) {
-		words.row(fmt.Sprintf("%d stimuli and %d other pictures at %d px: %s", len(document.Stimuli), len(files)-len(document.Stimuli), size, folder))
-	})
-}
-
 // Lines prints a row for each file.
 func (p Printer) Lines(lines []experiment.MeasuredLine) error {
 	return p.print(lines, func(words page) {
@@ -72,14 +59,14 @@ func (p Printer) Colours(colours []experiment.MeasuredColour) error {
 func (p Printer) Findings(f findings.Findings) error {
 	return p.print(f, func(words page) {
 		words.findings(f)
-		words.sentences("Warning: ", f.Warnings)
+		words.warnings(f.Warnings)
 	})
 }
 
-func (words page) findings(f findings.Findings) {
-	words.row(fmt.Sprintf("%d reconstructions. Lines: the share closer to the illusory line. Colour: the expected surface's coefficient.", f.Trials))
-	words.row()
-	words.row("AREA", "LINES", "ILLUSORY DISKS", "OTHER DISKS", "FOUND IN", "EHRENSTEIN", "CONTROL", "FOUND IN", "VARIN", "CONTROL", "FOUND IN")
+func (p page) findings(f findings.Findings) {
+	p.row(fmt.Sprintf("%d reconstructions. Lines: the share closer to the illusory line. Colour: the expected surface's coefficient.", f.Trials))
+	p.row()
+	p.row("AREA", "LINES", "ILLUSORY DISKS", "OTHER DISKS", "FOUND IN", "EHRENSTEIN", "CONTROL", "FOUND IN", "VARIN", "CONTROL", "FOUND IN")
 	for _, area := range f.Areas {
 		pooled := findings.Place{Area: area}
 		cells := []string{area, pooledShare(f, pooled, findings.Whole), pooledShare(f, pooled, findings.IllusoryDisks), pooledShare(f, pooled, findings.OtherDisks), foundIn(f, area, illusion.Lines)}
@@ -89,7 +76,7 @@ func (words page) findings(f findings.Findings) {
 		if f.IsBaseline(area) {
 			cells[0] += " (baseline)"
 		}
-		words.row(cells...)
+		p.row(cells...)
 	}
 }
 
@@ -142,6 +129,6 @@ func (p Printer) Tuning(results tuning.Results) error {
 			}
 			words.row(append([]string{c.Layer, c.Configuration, fmt.Sprintf("%d of %d", c.Chosen, c.Units)}, means...)...)
 		}
-		words.sentences("Warning: ", results.Warnings)
+		words.warnings(results.Warnings)
 	})
 }
