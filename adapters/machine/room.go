@@ -15,6 +15,8 @@ import (
 type Room struct {
 	// Folder need not be there yet. Reused is one within it, whose files are among the needs.
 	Folder, Reused string
+	// Warn is told if the results fit, but what resuming keeps may not. Work that ends early saves little or nothing.
+	Warn func(sentence string)
 }
 
 // Afford implements ports.Room.
@@ -26,7 +28,7 @@ func (r Room) Afford(needs ports.Needs) error {
 	if err != nil {
 		return ports.BadInput("cannot write to %q: %w", r.Folder, err)
 	}
-	wanted := needs.Results + needs.Resuming
+	wanted := needs.Results
 	if needs.Temporary > 0 {
 		temporary, err := look(os.TempDir())
 		switch {
@@ -39,10 +41,11 @@ func (r Room) Afford(needs ports.Needs) error {
 		}
 	}
 	if own.free < wanted {
-		wanted -= min(needs.Resuming, sizeOf(r.Reused))
-	}
-	if own.free < wanted {
 		return short("the work needs about %s of disk, and that of %q has %s free: make room, or choose another --out", bytes(wanted), r.Folder, bytes(own.free))
+	}
+	// The folder is walked only if the disk is tight.
+	if wanted += needs.Resuming; own.free < wanted && own.free < wanted-sizeOf(r.Reused) {
+		r.Warn(fmt.Sprintf("the work may need up to %s of disk until it is finished, and that of %q has %s free: if it stops for that, make room and it will go on", bytes(wanted), r.Folder, bytes(own.free)))
 	}
 	return nil
 }

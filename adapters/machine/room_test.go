@@ -19,7 +19,7 @@ func TestWhatCannotFitIsRefusedAndNothingIsLeft(t *testing.T) {
 		t.Error(err)
 	}
 	for needs, words := range map[ports.Needs]string{
-		{MemoryBytes: exabyte}: "of memory", {Results: exabyte}: "of disk", {Resuming: exabyte}: "of disk", {Temporary: exabyte}: "free",
+		{MemoryBytes: exabyte}: "of memory", {Results: exabyte}: "of disk", {Temporary: exabyte}: "free",
 	} {
 		err := r.Afford(needs)
 		if _, isShortage := errors.AsType[ports.Shortage](err); !isShortage || !ports.IsBadInput(err) || !strings.Contains(err.Error(), words) {
@@ -28,5 +28,13 @@ func TestWhatCannotFitIsRefusedAndNothingIsLeft(t *testing.T) {
 	}
 	if left, _ := os.ReadDir(folder); len(left) > 0 {
 		t.Error(left)
+	}
+}
+
+func TestWorkThatMayFitIsOnlyWarnedOf(t *testing.T) {
+	var said string
+	r := machine.Room{Folder: t.TempDir(), Warn: func(sentence string) { said = sentence }}
+	if err := r.Afford(ports.Needs{Results: 1, Resuming: 1e18}); err != nil || !strings.Contains(said, "may need up to") {
+		t.Error(err, said)
 	}
 }

@@ -24,8 +24,8 @@ import (
 // Finished reports whether a folder holds a whole run.
 func Finished(path string) bool { return exists(path, report.ResultsFile) }
 
-// PartFinished reports whether a folder holds the part of this key, or needs it no more.
-func PartFinished(path, key string) bool {
+// partFinished reports whether a folder holds the part of this key, or needs it no more.
+func partFinished(path, key string) bool {
 	// In this order, a run that finishes meanwhile is not missed.
 	return partfiles.New(filepath.Join(path, resumeFolder), 0).Has(key) || Finished(path)
 }

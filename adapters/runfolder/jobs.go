@@ -30,7 +30,7 @@ func (j Jobs) Finished(job ports.Job) bool {
 	case job.Gathers:
 		return j.isCompared()
 	case job.Part != "":
-		return PartFinished(j.Of(job.Folder), job.Part)
+		return partFinished(j.Of(job.Folder), job.Part)
 	}
 	return j.HasFinished(job.Folder)
 }

@@ -52,8 +52,8 @@ type Request struct {
 	SaveEvery time.Duration
 	// Curves is where TensorBoard's files go, if not in the folder.
 	Curves string
-	// Say tells the user a sentence. It may be nil.
-	Say func(sentence string)
+	// Say and Warn tell the user a sentence. Either may be nil.
+	Say, Warn func(sentence string)
 }
 
 // Folder holds a run of any kind. It is a ports.Parts, Ledger and Scalars, and an experiment.Archive.
@@ -82,6 +82,9 @@ func Open(request Request) (_ *Folder, err error) {
 	f := &Folder{request: request, sitting: newSitting(request)}
 	if request.Say == nil {
 		f.request.Say = func(string) {}
+	}
+	if request.Warn == nil {
+		f.request.Warn = f.request.Say
 	}
 	if err := checkUsable(request.Path, request.Subfolders); err != nil {
 		return nil, err

@@ -158,7 +158,7 @@ func TestPiecesOfOneRunShareItsFolder(t *testing.T) {
 		})
 	}
 	workers.Wait()
-	if stored := rig.Must(readRecord(folder))(t); len(stored.Data) != count || len(stored.Sittings) != count || !PartFinished(folder, "decode/0") {
+	if stored := rig.Must(readRecord(folder))(t); len(stored.Data) != count || len(stored.Sittings) != count || !partFinished(folder, "decode/0") {
 		t.Errorf("%+v", stored)
 	}
 	rig.Must(folderlock.Take(folder))(t).Release()
@@ -180,10 +180,10 @@ func TestOnlyAMistakeBeforeAnyFitTakesAStudyBack(t *testing.T) {
 	} {
 		request := rig.Must(ForStudy(t.TempDir(), "", nil, nil))(t)
 		expect(t, sit(request, recipe{}, func(f *Folder) error {
-			defer f.With(Watched{}).Abandon(c.cause)
+			defer f.With(Watched{}).abandon(c.cause)
 			return resume.Store(f, c.key, true)
 		}))
-		if PartFinished(request.Path, c.key) != c.isKept || exists(request.Path, recordFile) != c.isKept {
+		if partFinished(request.Path, c.key) != c.isKept || exists(request.Path, recordFile) != c.isKept {
 			t.Error(c, namesIn(t, request.Path))
 		}
 	}

@@ -36,13 +36,13 @@ func ForStudy(path, name string, stages [][]string, parts []string) (Request, er
 			return request, suggest.Unknown("part", part, slices.Concat(stages...))
 		}
 		for _, earlier := range slices.Concat(stages[:stage]...) {
-			if !slices.Contains(parts, earlier) && !PartFinished(path, earlier) {
+			if !slices.Contains(parts, earlier) && !partFinished(path, earlier) {
 				return request, ports.BadInput("the part %s needs %s, which is not finished in %q", part, earlier, path)
 			}
 		}
 	}
 	// Nothing else can be under way then, and a mistake in the config leaves the folder free.
-	if slices.Contains(parts, study.Preparation) && !PartFinished(path, study.Preparation) {
+	if slices.Contains(parts, study.Preparation) && !partFinished(path, study.Preparation) {
 		request.Pieces = nil
 	}
 	return request, nil
@@ -106,9 +106,19 @@ func (f StudyFolder) FinishStudy(found study.Results) error {
 	return f.Finish(func() error { return report.WriteStudy(f.Path(), found, string(f.config)) })
 }
 
-// Abandon takes back what prepared for a study that this process began, if a mistake ended it before
+// Study begins a resolved config, and does its work.
+func (f StudyFolder) Study(resolved any, work func(StudyFolder) error) error {
+	if err := f.Begin(resolved); err != nil {
+		return err
+	}
+	err := work(f)
+	f.abandon(err)
+	return err
+}
+
+// abandon takes back what prepared for a study that this process began, if a mistake ended it before
 // anything was trained or fitted. Close then leaves the folder free for the corrected config.
-func (f StudyFolder) Abandon(cause error) {
+func (f StudyFolder) abandon(cause error) {
 	hasResult := f.hasWorked || slices.ContainsFunc(studyOutputs, func(name string) bool { return holdsFile(f.place(name)) })
 	if isMistake(cause) && f.began && f.isAlone() && !hasResult {
 		_ = os.RemoveAll(f.place(resumeFolder))

@@ -30,7 +30,7 @@ func (h *host) checkCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return b.judge(forecast, out, h.printer.Forecast(forecast))
+			return cmp.Or(h.printer.Forecast(forecast), b.judge(forecast, out))
 		}
 		if err := b.leaveOutWaiting(); err != nil {
 			return err
@@ -45,14 +45,14 @@ func (h *host) checkCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return b.judge(forecast, out, h.printer.MatrixForecast(forecast))
+		return cmp.Or(h.printer.MatrixForecast(forecast), b.judge(forecast, out))
 	})
 }
 
 type forecast interface{ Needed() ports.Needs }
 
-// judge follows the printing of a forecast. It only warns of a folder that was not named, and of a cluster's jobs.
-func (b *batch) judge(f forecast, out string, unprinted error) error {
+// judge refuses a forecast that does not fit. It only warns of a folder that was not named, and of the memory of a cluster's jobs.
+func (b *batch) judge(f forecast, out string) error {
 	needs, memory := f.Needed(), machine.Memory()
 	isSubmitted := b.Executor == experiment.Slurm
 	if isSubmitted {
@@ -62,12 +62,12 @@ func (b *batch) judge(f forecast, out string, unprinted error) error {
 		if err == nil || !isDoubtful {
 			return err
 		}
-		b.logger.Warn(err.Error())
+		b.warn(err.Error())
 		return nil
 	}
 	lacksMemory := warnIf(isSubmitted, machine.AffordMemory(needs, memory))
 	needs.MemoryBytes = 0
-	return cmp.Or(unprinted, lacksMemory, warnIf(out == "", runfolder.RoomAt(out).Afford(needs)))
+	return cmp.Or(lacksMemory, warnIf(out == "", runfolder.RoomAt(out, b.warn).Afford(needs)))
 }
 
 func (b *batch) check(job experiment.Job) (forecast experiment.Forecast, err error) {

@@ -67,7 +67,7 @@ func (b *batch) download(ctx context.Context, config study.Config) error {
 	}
 	for _, network := range networks {
 		if hub.IsName(network.Weights) || network.Observer.IsGiven() {
-			opened, _, err := b.network(ctx, network, config.Seed)
+			opened, _, err := b.studyModel(ctx, network, config.Seed)
 			if err != nil {
 				return fmt.Errorf("network: %w", err)
 			}

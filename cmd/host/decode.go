@@ -23,11 +23,8 @@ func (h *host) decodeCommand() *cobra.Command {
 		Use:     "decode",
 		Short:   "Decode a network's features from brain activity",
 		Example: fit.Example + "\n" + predict.Example,
-		Args:    cobra.NoArgs,
-		RunE:    func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
-	command.AddCommand(fit, predict)
-	return command
+	return group(command, fit, predict)
 }
 
 func (h *host) decodingLab() decoding.Lab {
@@ -84,9 +81,7 @@ func (h *host) decodeFitCommand() *cobra.Command {
 	h.setFlag(command, "an option of the decoder")
 	h.deviceFlags(command)
 	h.saveEveryFlag(command)
-	for _, name := range []string{"brain", "features", "out"} {
-		_ = command.MarkFlagRequired(name)
-	}
+	require(command, "brain", "features", "out")
 	return command
 }
 
@@ -128,8 +123,6 @@ func (h *host) decodePredictCommand() *cobra.Command {
 	flags.StringVar(&request.LabelKey, "label-key", "", "the `key` of the labels that name the stimuli (default: the decoder's)")
 	flags.BoolVar(&request.Average, "average", false, "decode the mean of each stimulus's trials, not each trial")
 	flags.StringVar(&device, deviceFlag, ports.DeviceAuto, "auto, cpu or cuda, all to the same effect: the weights are applied in float64 on the CPU")
-	for _, name := range []string{"model", "brain", "out"} {
-		_ = command.MarkFlagRequired(name)
-	}
+	require(command, "model", "brain", "out")
 	return command
 }

@@ -42,15 +42,15 @@ func (h *host) evaluateCommand() *cobra.Command {
 		if err := cmp.Or(implyFlag(command.Flags(), "controls", "control-limit", "control-parts"), implyFlag(command.Flags(), "gratings", chosen...)); err != nil {
 			return err
 		}
-		var file *report.PredictionsFile
+		var file report.PredictionsFile
 		if predictions != "" {
-			if file, err = report.ClaimPredictions(predictions); err != nil {
+			if file, err = report.BeginPredictions(predictions); err != nil {
 				return err
 			}
 			defer file.Release()
 		}
 		evaluation, err := h.evaluate(ctx, choice)
-		if err == nil && file != nil {
+		if err == nil && predictions != "" {
 			err = file.Save(evaluation.Predictions)
 		}
 		if err != nil {
@@ -66,12 +66,7 @@ func (h *host) evaluate(ctx context.Context, choice gratingChoice) (experiment.E
 	if err != nil {
 		return experiment.Evaluation{}, err
 	}
-	observer := network.Observer()
-	data, err := h.data.OpenTest(ctx, choice.source, observer.Classes(), choice.config.PerCondition)
-	if err != nil {
-		return experiment.Evaluation{}, err
-	}
-	exam, err := h.lab.SetExam(ctx, observer, data, choice.config, choice.seed)
+	data, err := h.data.OpenTest(ctx, choice.source, network.Traits().Classes, choice.config.PerCondition)
 	if err != nil {
 		return experiment.Evaluation{}, err
 	}
@@ -80,9 +75,5 @@ func (h *host) evaluate(ctx context.Context, choice gratingChoice) (experiment.E
 	if origin, err := runfolder.Origin(h.weights.Weights); err == nil && origin != nil {
 		training = origin.Run.Training
 	}
-	exam.Edges = experiment.ShowsEdges(network, training)
-	evaluation, err := h.lab.Evaluate(ctx, observer, exam)
-	evaluation.Warnings = append(evaluation.Warnings, experiment.InputWarnings(network, data)...)
-	evaluation.Cite(data, network)
-	return evaluation, err
+	return h.lab.EvaluateNetwork(ctx, network, training, data, choice.config, choice.seed)
 }

@@ -62,7 +62,7 @@ func (h *host) featuresCommand() *cobra.Command {
 	})
 	flags := command.Flags()
 	flags.StringSliceVar(&layers, "layer", nil, "`names` of layers, as 'percept layers' lists them, or logits; may be repeated")
-	_ = command.MarkFlagRequired("layer")
+	require(command, "layer")
 	flags.StringVar(&out, "out", "", "a `folder`, which gets LAYER/LABEL.mat as bdpy reads them, or a .npy file (default: features/BACKBONE)")
 	flags.StringVar(&data, "data", "", "take the test pictures of this data set, a `folder or name`")
 	flags.BoolVar(&train, "train", false, "take its training pictures instead")

@@ -31,7 +31,7 @@ func (h *host) inFolder(ctx context.Context, request runfolder.Request, work fun
 	if h.saveEvery < 0 {
 		return ports.BadInput("--save-every cannot be negative")
 	}
-	request.Device, request.SaveEvery, request.Say = h.lab.Compute.Device(), h.saveEvery, func(sentence string) { h.logger.Info(sentence) }
+	request.Device, request.SaveEvery, request.Say, request.Warn = h.lab.Compute.Device(), h.saveEvery, h.say, h.warn
 	folder, err := runfolder.Open(request)
 	if err != nil {
 		return err
@@ -72,4 +72,20 @@ func (h *host) printResume() {
 		words = slices.Concat(words, []string{"--out", h.madeOut})
 	}
 	terminal.PrintResume(os.Stderr, words)
+}
+
+// watchPlugins lets a folder hold its work to the files that plugins' options name.
+func (h *host) watchPlugins() runfolder.Watched {
+	watched := runfolder.Watch(h.lab.Plugins)
+	h.lab.Plugins = watched
+	return watched
+}
+
+// aside gives a command a workspace in which it can be stopped and resumed.
+func (h *host) aside(ctx context.Context, request runfolder.Request, work func(ports.Workspace) error) error {
+	plugins := h.watchPlugins()
+	defer runfolder.NewParents(request.Path)()
+	return h.inFolder(ctx, request, func(folder *runfolder.Folder) error {
+		return folder.Aside(func() error { return work(folder.With(plugins)) })
+	})
 }

@@ -46,8 +46,8 @@ func (h *host) reconstructCommand() *cobra.Command {
 	flags.IntVar(&order.NoiseDraws, "noise", 0, "add decoding noise to a stimulus's own features, and make this `number` of pictures of each")
 	flags.StringVar(&order.Decoded, "noise-decoded", "", "`path` of the decoded features whose errors are the noise")
 	flags.StringVar(&order.Truth, "noise-true", "", "`path` of the true features of those trials' stimuli")
-	h.generatorFlags(command, &order.Generator, &order.Seed, "features", "out")
-	flags.Lookup("weights").Annotations = nil
+	h.generatorFlags(command, &order.Generator, &order.Seed)
+	require(command, "features", "out")
 	return command
 }
 
@@ -79,13 +79,12 @@ func (h *host) generatorCommand() *cobra.Command {
 	flags.StringVar(&course.Data, "data", "", "a data set's `name` or folder, whose training set is used, or any folder of pictures")
 	flags.StringArrayVar(&course.Exclude, "exclude", nil, "leave out what equals these pictures: a `file`, a folder, or an array such as digits.mat:stimTest; may be repeated")
 	flags.StringVar(&course.Out, "out", "", "new `file` for the weights")
-	h.generatorFlags(train, &course.Generator, &course.Seed, "layer", "data", "out")
-	command := &cobra.Command{Use: "generator", Short: "Train image generators", Example: train.Example, Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error { return command.Help() }}
-	command.AddCommand(train)
-	return command
+	h.generatorFlags(train, &course.Generator, &course.Seed)
+	require(train, "weights", "layer", "data", "out")
+	return group(&cobra.Command{Use: "generator", Short: "Train image generators", Example: train.Example}, train)
 }
 
-func (h *host) generatorFlags(command *cobra.Command, name *string, seed *uint64, required ...string) {
+func (h *host) generatorFlags(command *cobra.Command, name *string, seed *uint64) {
 	flags := command.Flags()
 	flags.StringVar(name, "generator", "", "`name` of the plugin: gan, diffusion or icnn")
 	flags.Uint64Var(seed, "seed", 1, "`number` that decides all that is random")
@@ -94,9 +93,7 @@ func (h *host) generatorFlags(command *cobra.Command, name *string, seed *uint64
 	flags.Lookup("set").Usage = "override an option of the generator, or backbone.options.NAME, as `key=value`; may be repeated"
 	h.deviceFlags(command)
 	h.saveEveryFlag(command)
-	for _, flag := range append(required, "generator") {
-		_ = command.MarkFlagRequired(flag)
-	}
+	require(command, "generator")
 }
 
 // inverted loads the backbone of --weights, if there is one, and gives the options that are the generator's.

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/percept-vision/percept/adapters/terminal"
+	"github.com/percept-vision/percept/core/release"
 	"github.com/percept-vision/percept/plugins/builtin"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/sdk"
@@ -39,7 +40,7 @@ func execute() int {
 	// A second Ctrl-C ends the program at once. A scheduler may repeat SIGTERM, which must not cut a save short.
 	context.AfterFunc(ctx, func() { signal.Reset(os.Interrupt) })
 
-	h := &host{}
+	h := &host{logger: terminal.NewLogger(os.Stderr)}
 	root := &cobra.Command{
 		Use:           "percept",
 		Short:         "A laboratory for illusory perception",
@@ -49,9 +50,13 @@ func execute() int {
 	}
 	root.PersistentFlags().BoolVar(&h.json, "json", false, "print one JSON document on standard output")
 	h.pluginFlags(root)
-	root.AddCommand(h.runCommand(), h.checkCommand(), h.reportCommand(), h.predictCommand(), h.layersCommand(), h.featuresCommand(), h.preprocessCommand(), h.decodeCommand(), h.evaluateCommand(), h.stimuliCommand(), h.measureCommand(), h.reconstructCommand(), h.generatorCommand(), h.benchCommand(), h.pluginsCommand())
-	root.AddCommand(h.statusCommand(), h.cancelCommand(), h.jobCommand())
-	root.AddCommand(h.initCommand(), h.schemaCommand())
+	root.AddCommand(
+		h.initCommand(), h.schemaCommand(), h.checkCommand(), h.runCommand(), h.reportCommand(),
+		h.statusCommand(), h.cancelCommand(), h.jobCommand(),
+		h.predictCommand(), h.evaluateCommand(), h.layersCommand(), h.featuresCommand(), h.benchCommand(), h.stimuliCommand(),
+		h.preprocessCommand(), h.decodeCommand(), h.generatorCommand(), h.reconstructCommand(), h.measureCommand(),
+		h.pluginsCommand(),
+	)
 	h.versionFlag(root)
 	addCompletions(root)
 
@@ -69,4 +74,22 @@ func execute() int {
 		return exitBadInput
 	}
 	return exitFailure
+}
+
+// group makes a command hold others. An unknown one would otherwise pass as a request for help.
+func group(command *cobra.Command, members ...*cobra.Command) *cobra.Command {
+	command.Args, command.RunE = cobra.NoArgs, func(*cobra.Command, []string) error { return command.Help() }
+	command.AddCommand(members...)
+	return command
+}
+
+// versionFlag is not cobra's own, which knows nothing of --json.
+func (h *host) versionFlag(root *cobra.Command) {
+	wanted := root.Flags().Bool("version", false, "print the program's version")
+	root.RunE = h.unwired(func([]string) error {
+		if *wanted {
+			return h.printer.Version(release.Current())
+		}
+		return root.Help()
+	})
 }

@@ -38,7 +38,7 @@ func (b *batch) runMatrix(out string) error {
 		return err
 	}
 	local := localjobs.Executor{
-		Worker: worker{b, results}, Warn: func(sentence string) { b.logger.Warn(sentence) },
+		Worker: worker{b, results}, Warn: b.warn,
 		Announce: func(number, total int, name string) { terminal.PrintStep(os.Stderr, "Run", number, total, name) },
 	}
 	if err = local.Submit(b.command.Context(), all); b.command.Context().Err() != nil {
@@ -65,7 +65,7 @@ func (b *batch) link(results runfolder.Jobs, validator experiment.Validator) (jo
 	}
 	left := slices.DeleteFunc(slices.Clone(b.Jobs), func(job experiment.Job) bool { return results.HasFinished(job.Name) })
 	if len(left) > 0 {
-		if err := (machine.Room{Folder: string(results), Reused: string(results)}).Afford(validator.Needed(left)); err != nil {
+		if err := (machine.Room{Folder: string(results), Reused: string(results), Warn: b.warn}).Afford(validator.Needed(left)); err != nil {
 			return matrix, err
 		}
 	}
@@ -88,7 +88,7 @@ func (b *batch) leaveOutWaiting() error {
 	}
 	b.Jobs = matrix.StandIns()
 	for _, run := range matrix.Scoring() {
-		terminal.NewLogger(os.Stderr).Warn(fmt.Sprintf("the run %s is left out, since its weights are yet to be trained", run.Name))
+		b.warn(fmt.Sprintf("the run %s is left out, since its weights are yet to be trained", run.Name))
 		b.Jobs = slices.DeleteFunc(b.Jobs, func(job experiment.Job) bool { return job.Name == run.Name })
 	}
 	return nil

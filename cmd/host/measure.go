@@ -21,9 +21,6 @@ func (h *host) measureCommand() *cobra.Command {
 		Use:     "measure",
 		Short:   "Measure illusory lines and colour in pictures, or in a network's units",
 		Example: "  percept measure line illusions/abuttingLine*.png",
-		// Without these two, an unknown measure would pass as a request for help.
-		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
 	line := measuring(h, experiment.Lab.MeasureLines, &cobra.Command{
 		Use:   "line IMAGE...",
@@ -38,8 +35,7 @@ func (h *host) measureCommand() *cobra.Command {
 		Example: "  percept measure colour illusions/fillingin*.png\n" +
 			"  percept measure colour --stimulus neonVarinImg001 --json seen.tiff",
 	}, func(colours []experiment.MeasuredColour) error { return h.printer.Colours(colours) })
-	command.AddCommand(line, colour, h.reconstructionsCommand(), h.unitsCommand())
-	return command
+	return group(command, line, colour, h.reconstructionsCommand(), h.unitsCommand())
 }
 
 // measuring makes a command take a measure of the pictures and folders that are its arguments.
@@ -132,7 +128,7 @@ func (h *host) unitsCommand() *cobra.Command {
 	tablesFlag(command, &out)
 	flags := command.Flags()
 	flags.StringSliceVar(&options.Layers, "layer", nil, "the layers' `names`, as 'percept layers' lists them")
-	_ = command.MarkFlagRequired("layer")
+	require(command, "layer")
 	flags.IntVar(&options.Centre, "centre", options.Centre, "examine the units of this `number` of places across the middle of a layer")
 	flags.Float64Var(&options.Top, "top", options.Top, "choose at most this `share` of them")
 	flags.IntVar(&options.Pairs, "pairs", options.Pairs, "the `number` of random pairs of phases for the concentric patterns")

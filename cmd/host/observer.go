@@ -10,7 +10,6 @@ import (
 	"github.com/percept-vision/percept/adapters/datasets"
 	"github.com/percept-vision/percept/adapters/pluginhost"
 	"github.com/percept-vision/percept/core/observer"
-	"github.com/percept-vision/percept/core/study"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -36,7 +35,6 @@ func (h *host) observerFlag(command *cobra.Command) {
 func (h *host) networkFlags(command *cobra.Command) {
 	h.weightsFlag(command)
 	h.observerFlag(command)
-	command.Flags().Lookup("weights").Annotations = nil
 	command.MarkFlagsOneRequired("weights", observerFlag)
 	for _, ofWeights := range []string{"weights", "backbone", "mean", "deviation"} {
 		command.MarkFlagsMutuallyExclusive(observerFlag, ofWeights)
@@ -83,13 +81,4 @@ func (h *host) classifier(ctx context.Context, data string) (ports.Network, erro
 	notes, err := network.NameClasses(classes, datasets.OrderedClasses(data))
 	h.logNotes(notes)
 	return network, err
-}
-
-// anyNetwork opens a study's network, which may be an observer.
-func (b *batch) anyNetwork(ctx context.Context, network study.Network, seed uint64) (ports.Network, []string, error) {
-	if !network.Observer.IsGiven() {
-		return b.network(ctx, network, seed)
-	}
-	opened, err := observer.Open(ctx, b.lab.Plugins, network.Observer.Name, network.Observer.Options)
-	return opened, nil, err
 }

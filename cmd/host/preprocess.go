@@ -39,7 +39,7 @@ docs/preprocessing.md has the steps and the other keys.`,
 		}),
 	}
 	command.Flags().StringVar(&out, "out", "", "the new `file`, ending in .h5")
-	_ = command.MarkFlagRequired("out")
+	require(command, "out")
 	h.setFlag(command, "a key of the YAML file")
 	return command
 }

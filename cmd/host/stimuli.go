@@ -9,6 +9,7 @@ import (
 	"github.com/percept-vision/percept/adapters/datasets"
 	"github.com/percept-vision/percept/adapters/illusionfiles"
 	"github.com/percept-vision/percept/core/experiment"
+	"github.com/percept-vision/percept/core/illusion"
 	"github.com/percept-vision/percept/core/stimuli"
 )
 
@@ -23,7 +24,7 @@ type gratingChoice struct {
 func (c *gratingChoice) flags(command *cobra.Command) *pflag.FlagSet {
 	c.config = experiment.DefaultEvaluation()
 	command.Flags().StringVar(&c.source, "data", "", "a `folder` with one subfolder a class, with list files or with IDX files; a list file; or a data set's name")
-	_ = command.MarkFlagRequired("data")
+	require(command, "data")
 	command.Flags().IntVar(&c.config.PerCondition, "limit", 0, "take only this `number` of pictures, with the classes in proportion")
 	command.Flags().Uint64Var(&c.seed, "seed", 0, "the `number` that decides which lines are deleted, mixed or jittered")
 
@@ -55,12 +56,8 @@ func (h *host) stimuliCommand() *cobra.Command {
 		Use:     "stimuli",
 		Short:   "Draw stimuli and save them as pictures",
 		Example: "  percept stimuli gratings --data mnist-sample --out ag-mnist",
-		// Without these two, an unknown kind would pass as a request for help.
-		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
-	command.AddCommand(h.gratingsCommand(), h.kanizsaCommand(), h.illusionsCommand())
-	return command
+	return group(command, h.gratingsCommand(), h.kanizsaCommand(), h.illusionsCommand())
 }
 
 func (h *host) gratingsCommand() *cobra.Command {
@@ -92,7 +89,7 @@ func (h *host) gratingsCommand() *cobra.Command {
 	}
 	command.Flags().AddFlagSet(choice.flags(command))
 	command.Flags().StringVar(&writer.Path, "out", "", "a new or empty `folder` for the gratings")
-	_ = command.MarkFlagRequired("out")
+	require(command, "out")
 	command.Flags().IntVar(&drawing.Size, "size", stimuli.PublishedSize, "the gratings' side in `pixels`")
 	return command
 }
@@ -116,11 +113,35 @@ func (h *host) kanizsaCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVar(&folder, "out", "", "a new or empty `folder` for the figures")
-	_ = command.MarkFlagRequired("out")
+	require(command, "out")
 	flags.IntVar(&figures.Size, "size", figures.Size, "the pictures' side in `pixels`")
 	flags.Float64Var(&figures.Side, "side", figures.Side, "a figure's side, as a `share` of the picture's")
 	flags.Float64Var(&figures.Support, "support", figures.Support, "the `share` of each side that lies within the discs")
 	flags.Float64Var(&figures.Angle, "angle", 0, "turn the figures anticlockwise by so many `degrees`")
 	flags.BoolVar(&figures.Dark, "dark", false, "draw black on white")
+	return command
+}
+
+func (h *host) illusionsCommand() *cobra.Command {
+	var export illusionfiles.Export
+	command := &cobra.Command{
+		Use:   "illusions --out FOLDER",
+		Short: "Save the 38 abutting-line and neon-colour stimuli of Cheng et al., with their expected surfaces and a table",
+		Example: "  percept stimuli illusions --out illusions\n" +
+			"  percept stimuli illusions --size 227 --units --out small",
+		Args: cobra.NoArgs,
+		RunE: h.wired(func(ctx context.Context, _ []string) error {
+			files, err := export.Write(ctx, h.lab)
+			if err != nil {
+				return err
+			}
+			return h.printer.Illusions(export.Folder, export.Size, files)
+		}),
+	}
+	flags := command.Flags()
+	flags.StringVar(&export.Folder, "out", "", "a new or empty `folder` for the stimuli")
+	require(command, "out")
+	flags.IntVar(&export.Size, "size", illusion.PublishedSize, "the pictures' side in `pixels`")
+	flags.BoolVar(&export.Units, "units", false, "also save the concentric and uniform-colour patterns of 'measure units'")
 	return command
 }

@@ -20,7 +20,6 @@ type weightsFlags struct {
 func (h *host) weightsFlag(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&h.weights.Weights, "weights", "", "a run's weights, endstop-mnist, endstop-fashion, a PyTorch or safetensors `file`, or hf:OWNER/NAME on Hugging Face")
-	_ = command.MarkFlagRequired("weights")
 	flags.StringVar(&h.weights.Backbone, "backbone", "", "the backbone's `name`, for weights that another program saved")
 	flags.StringVar(&h.weights.classes, "classes", "", "class `names` in the order of the logits: a,b,c, a file with one a line, a folder of classes, or a data set")
 	numbersFlag(flags, &h.weights.Mean, "mean", "the input's mean in training: one `number`, or one for each channel")

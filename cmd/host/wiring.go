@@ -10,6 +10,7 @@ import (
 	"go.uber.org/fx"
 	"go.uber.org/zap"
 
+	"github.com/percept-vision/percept/adapters/brainfiles"
 	"github.com/percept-vision/percept/adapters/datasets"
 	"github.com/percept-vision/percept/adapters/devices"
 	"github.com/percept-vision/percept/adapters/labelcache"
@@ -36,19 +37,15 @@ type host struct {
 	printer terminal.Printer
 }
 
-func (h *host) setFlag(command *cobra.Command, what string) {
-	command.Flags().StringArrayVar(&h.sets, "set", nil, "override "+what+", as `key=value`; may be repeated")
-}
-
 // wired runs a command between the start and the end of the device and the plugins.
 func (h *host) wired(work func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
 		h.started, h.printer = true, terminal.Printer{Out: os.Stdout, JSON: h.json}
 		app := fx.New(
 			fx.NopLogger,
-			fx.Supply(command, terminal.NewLogger(os.Stderr)),
+			fx.Supply(command, h.logger),
 			fx.Provide(h.newCompute, h.newPlugins, newLab, func(logger *zap.Logger) datasets.Library { return datasets.Library{Logger: logger} }),
-			fx.Populate(&h.lab, &h.data, &h.logger),
+			fx.Populate(&h.lab, &h.data),
 		)
 		if err := app.Start(command.Context()); err != nil {
 			return dig.RootCause(err)
@@ -61,3 +58,18 @@ func (h *host) wired(work func(ctx context.Context, args []string) error) func(*
 func newLab(compute ports.Compute, plugins ports.Plugins, data datasets.Library, logger *zap.Logger) experiment.Lab {
 	return experiment.Lab{Compute: compute, Plugins: plugins, Folders: data, Progress: terminal.NewProgress(os.Stderr), LabelCache: labelcache.Cache{Logger: logger}}
 }
+
+// unwired runs a command that needs no device and no plugin.
+func (h *host) unwired(work func(args []string) error) func(*cobra.Command, []string) error {
+	return func(_ *cobra.Command, args []string) error {
+		h.started, h.printer = true, terminal.Printer{Out: os.Stdout, JSON: h.json}
+		return work(args)
+	}
+}
+
+func (h *host) files() brainfiles.Files {
+	return brainfiles.Files{Progress: h.lab.Progress, Warn: h.warn}
+}
+
+func (h *host) say(sentence string)  { h.logger.Info(sentence) }
+func (h *host) warn(sentence string) { h.logger.Warn(sentence) }

@@ -91,5 +91,5 @@ func (s *setup) trainingWarnings() []string {
 	case s.shipped, s.config.Observer.IsGiven():
 		return []string{}
 	}
-	return append(InputWarnings(s.network, s.data), "How the checkpoint was trained is not known. If the paper's scores stand beside it, they were chosen by its architecture alone.")
+	return append(inputWarnings(s.network, s.data), "How the checkpoint was trained is not known. If the paper's scores stand beside it, they were chosen by its architecture alone.")
 }

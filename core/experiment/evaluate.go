@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/core/benchmark"
+	"github.com/percept-vision/percept/core/paper"
 	"github.com/percept-vision/percept/core/results"
 	"github.com/percept-vision/percept/core/resume"
 	"github.com/percept-vision/percept/core/stimuli"
@@ -80,6 +81,22 @@ func (e Exam) Stimuli() int {
 
 func (g *gratings) stimuli() int {
 	return g.set.Len() * len(g.battery.Gratings()) * len(g.set.Offsets())
+}
+
+// EvaluateNetwork scores a network outside any run. Its training is zero if nothing is known of that.
+func (l Lab) EvaluateNetwork(ctx context.Context, network ports.Network, training results.Training, data Data, config EvaluationConfig, seed uint64) (Evaluation, error) {
+	observer := network.Observer()
+	defer observer.Close()
+	exam, err := l.SetExam(ctx, observer, data, config, seed)
+	if err != nil {
+		return Evaluation{}, err
+	}
+	exam.Edges = showsEdges(network, training)
+	e, err := l.Evaluate(ctx, observer, exam)
+	e.Warnings = append(e.Warnings, inputWarnings(network, data)...)
+	// The paper's scores go into the gratings, which the two share.
+	paper.Attach(&results.Run{Data: results.Data{Published: data.inPaper()}, Model: describeModel(network), Gratings: e.Gratings})
+	return e, err
 }
 
 // Evaluate scores an observer on its exam.

@@ -31,3 +31,5 @@ func (l Lab) Departures(ctx context.Context, config Config) ([]string, error) {
 }
 
 var OffsetWarnings = offsetWarnings
+
+var InputWarnings = inputWarnings

@@ -1,5 +1,5 @@
-// Package experiment does the jobs that the commands offer: it runs and checks experiments, scores
-// and applies trained models, and times backbones.
+// Package experiment does the jobs that the commands offer: it runs and checks a classifier's experiment, scores
+// and applies trained models, times backbones, and exports and measures stimuli.
 package experiment
 
 import (

@@ -20,8 +20,8 @@ func (s *setup) needs() ports.Needs {
 	if s.config.Training.Optimizer.Name == descent.AdamW {
 		save += weights
 	}
-	// The best weights, their successors as they are downloaded, and the file being written.
-	const weightCopies = 3
+	// The best weights, and a later epoch's as they are downloaded.
+	weightCopies := int64(min(s.config.Training.Epochs, 2))
 	return ports.Needs{MemoryBytes: s.stepBytes + weightCopies*weights, Results: reportBytes + weights, Resuming: 2 * save}
 }
 

@@ -65,13 +65,6 @@ func (d Data) inPaper() string {
 	return ""
 }
 
-// Cite sets beside the gratings the paper's scores for a model whose training is not known.
-func (e Evaluation) Cite(data Data, network ports.Network) {
-	paper.Attach(&results.Run{
-		Data: results.Data{Published: data.inPaper()}, Model: describeModel(network), Gratings: e.Gratings,
-	})
-}
-
 func (l Lab) compareWithPaper(ctx context.Context, s *setup) (err error) {
 	s.notes, err = l.paperNotes(ctx, s.recipe(), s.data.inPaper())
 	return err

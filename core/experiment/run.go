@@ -114,7 +114,7 @@ func (s *setup) describeRun() results.Run {
 }
 
 func (l Lab) score(ctx context.Context, s *setup, run *results.Run) error {
-	s.exam.Edges = ShowsEdges(s.network, run.Training)
+	s.exam.Edges = showsEdges(s.network, run.Training)
 	evaluation, err := l.Evaluate(ctx, s.observer, s.exam)
 	if err != nil {
 		return err
@@ -127,9 +127,9 @@ func (l Lab) score(ctx context.Context, s *setup, run *results.Run) error {
 	return err
 }
 
-// ShowsEdges reports whether a model has an edge map that means something: one that no parameter
+// showsEdges reports whether a model has an edge map that means something: one that no parameter
 // affects, or that is not known to have been trained without labels.
-func ShowsEdges(network ports.Network, training results.Training) bool {
+func showsEdges(network ports.Network, training results.Training) bool {
 	traits := network.Traits()
 	return traits.HasEdges && (!traits.LearnsEdges || !slices.Contains(training.Recipe, noTeacher))
 }

@@ -18,8 +18,8 @@ func selectionWarnings(config Config) []string {
 	return []string{"The epoch was chosen on the test pictures, as ICPNet's authors did, so the scores are not those of unseen data and may be too high."}
 }
 
-// InputWarnings say when a checkpoint's normalisation was assumed, and is not the data's customary one.
-func InputWarnings(network ports.Network, data Data) []string {
+// inputWarnings say when a checkpoint's normalisation was assumed, and is not the data's customary one.
+func inputWarnings(network ports.Network, data Data) []string {
 	differs := func(used []float64, customary float64) bool {
 		return slices.ContainsFunc(used, func(value float64) bool { return value != customary })
 	}

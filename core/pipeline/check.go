@@ -42,6 +42,8 @@ func (p *Pipeline) Check(ctx context.Context) (f Forecast, err error) {
 		}
 		f.Generators = append(f.Generators, own)
 	}
-	f.Needs = p.needs(f.Needs, rehearsals)
+	needs, albumBytes := p.needs(f.Needs, rehearsals)
+	needs.Results += albumBytes
+	f.Needs = needs
 	return f, nil
 }

@@ -208,7 +208,10 @@ func (p *Pipeline) Work(ctx context.Context) error {
 			return err
 		}
 		decoded, err := p.study.Needs()
-		return cmp.Or(err, p.archive.Afford(p.needs(decoded, rehearsals)))
+		needs, albumBytes := p.needs(decoded, rehearsals)
+		// A guess is worth a warning, and no refusal.
+		needs.Resuming += albumBytes
+		return cmp.Or(err, p.archive.Afford(needs))
 	}); err != nil {
 		return err
 	}

@@ -15,6 +15,8 @@ import (
 type rehearsal struct {
 	// seconds are for one picture, and are nil if the generator could not draw without being trained.
 	seconds *float64
+	// albumBytes is a guess, since it depends on how well the pictures compress. Needs leaves it out.
+	albumBytes int64
 	ports.Needs
 }
 
@@ -64,7 +66,7 @@ func (p *Pipeline) rehearseDrawing(ctx context.Context, a *artist, pictures int,
 		own := ports.Needs{Resuming: bytes * int64(picturesOf(s))}
 		if p.config.KeepPictures {
 			// PNG about halves a picture.
-			own.Results = own.Resuming / 2
+			found.albumBytes += own.Resuming / 2
 		}
 		found.Needs = found.Then(own)
 	}
@@ -72,16 +74,17 @@ func (p *Pipeline) rehearseDrawing(ctx context.Context, a *artist, pictures int,
 }
 
 // needs adds those of the generators to the decoding's, whose predictions they read.
-func (p *Pipeline) needs(decoded ports.Needs, rehearsals []rehearsal) ports.Needs {
+func (p *Pipeline) needs(decoded ports.Needs, rehearsals []rehearsal) (all ports.Needs, albumBytes int64) {
 	var drawing ports.Needs
 	var layers [][]int
 	for i, a := range p.generators {
 		drawing, layers = drawing.Then(rehearsals[i].Needs), append(layers, a.layers)
+		albumBytes += rehearsals[i].albumBytes
 	}
 	for i := 0; i < len(p.subjects) && p.config.Likeness.Wanted(); i++ {
 		drawing.MemoryBytes = max(drawing.MemoryBytes, p.subjects[i].PoolBytes(lists.Distinct(layers...)))
 	}
-	all := decoded.Then(drawing)
+	all = decoded.Then(drawing)
 	all.Resuming = decoded.Resuming + drawing.Resuming
-	return all
+	return all, albumBytes
 }

@@ -71,3 +71,19 @@ func (e Extraction) Store(ctx context.Context, pictures features.Pictures, name 
 		return err
 	})
 }
+
+// OpenWithImages is Open for a config whose parts have images. The network is needed only until it returns.
+func (l Lab) OpenWithImages(ctx context.Context, c Config, archive Archive, network ports.Network, open func(ctx context.Context, images string) (features.Pictures, error)) (*Study, error) {
+	if err := reconstruct.PinNetwork(archive, "network", network); err != nil {
+		return nil, err
+	}
+	extraction := Extraction{Lab: l, Archive: archive, Network: network, Layers: c.LayerNames()}
+	l.Extract = func(ctx context.Context, images, name string) (features.Stored, error) {
+		pictures, err := open(ctx, images)
+		if err != nil {
+			return features.Stored{}, err
+		}
+		return extraction.Store(ctx, pictures, name)
+	}
+	return l.Open(ctx, c, archive)
+}

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"encoding/csv"
 	"fmt"
 	"reflect"
 	"slices"
@@ -36,7 +35,7 @@ func (d desk) writeListedDigits() {
 
 // responses lists what follows the picture's name in the rows of a file of predictions at one offset.
 func (d desk) responses(file, offset string) (rows []string) {
-	for _, row := range rig.Must(csv.NewReader(strings.NewReader(d.read(file))).ReadAll())(d.T) {
+	for _, row := range d.records(file) {
 		if row[2] == offset {
 			rows = append(rows, strings.Join(row[1:], " "))
 		}
@@ -75,7 +74,7 @@ func TestExportedGratingsLoadAgainAndScoreTheSame(t *testing.T) {
 
 	before := d.read("drawn.csv") + d.read("ag/stimuli.json")
 	for arguments, words := range map[string]string{
-		evaluate + " --data digits --predictions drawn.csv":          "never overwritten",
+		evaluate + " --data digits --predictions drawn.csv":          "exists already",
 		evaluate + " --data ag --intervals 8 --predictions none.csv": "lack the folder ag_i8_hor",
 		"stimuli gratings --data digits --out ag":                    "ever overwritten",
 		"stimuli gratings --data ag --out new":                       "no clean pictures",

@@ -1,12 +1,7 @@
 package e2e
 
 import (
-	"io/fs"
-	"maps"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 )
@@ -68,47 +63,4 @@ func (d desk) startUntil(arguments, pattern string) (*launch, <-chan struct{}) {
 		}
 	}
 	return l, ended
-}
-
-func (d desk) writeTimes(pattern string) map[string]time.Time {
-	times := map[string]time.Time{}
-	paths, _ := filepath.Glob(d.path(pattern))
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil {
-			times[path] = info.ModTime()
-		}
-	}
-	return times
-}
-
-// files has the content of all that lies below a folder, by its path from there.
-func (d desk) files(folder string) map[string]string {
-	files := map[string]string{}
-	if err := fs.WalkDir(os.DirFS(d.path(folder)), ".", func(name string, entry fs.DirEntry, err error) error {
-		if files[name] = ""; err == nil && !entry.IsDir() {
-			files[name] = d.read(folder + "/" + name)
-		}
-		return err
-	}); err != nil {
-		d.Fatal(err)
-	}
-	return files
-}
-
-// sameFiles expects two folders to have the same names and bytes, but for the files that hold times.
-// Events have a time of fixed length, so one that was doubled or lost shows in their file's.
-func (d desk) sameFiles(one, other string) {
-	d.Helper()
-	want, got := d.files(one), d.files(other)
-	if wanted, names := slices.Sorted(maps.Keys(want)), slices.Sorted(maps.Keys(got)); !slices.Equal(wanted, names) {
-		d.Fatalf("%s holds %q, and %s holds %q", one, wanted, other, names)
-	}
-	for name, content := range want {
-		switch base := filepath.Base(name); {
-		case content == got[name], base == "run.json", base == "timings.json":
-		case strings.Contains(base, "tfevents") && len(content) == len(got[name]):
-		default:
-			d.Errorf("%s differs between %s and %s", name, one, other)
-		}
-	}
 }

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-
-	"github.com/percept-vision/percept/tests/rig"
 )
 
 // prebuilt names a folder with percept and percept-cuda, for a machine that has no Go.
@@ -70,22 +68,6 @@ func newDesk(t *testing.T) desk {
 	d := desk{T: t, folder: t.TempDir()}
 	d.write("tiny.yaml", []byte(tiny))
 	return d
-}
-
-func (d desk) path(name string) string { return filepath.Join(d.folder, name) }
-
-func (d desk) write(name string, content []byte) {
-	_ = os.MkdirAll(filepath.Dir(d.path(name)), 0o777)
-	if err := os.WriteFile(d.path(name), content, 0o666); err != nil {
-		d.Fatal(err)
-	}
-}
-
-func (d desk) read(name string) string { return string(rig.Must(os.ReadFile(d.path(name)))(d.T)) }
-
-func (d desk) has(name string) bool {
-	info, err := os.Stat(d.path(name))
-	return err == nil && info.Size() > 0
 }
 
 type launch struct {

@@ -1,11 +1,9 @@
 package e2e
 
 import (
-	"encoding/csv"
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/percept-vision/percept/adapters/imagefile"
@@ -16,10 +14,6 @@ import (
 	"github.com/percept-vision/percept/core/tuning"
 	"github.com/percept-vision/percept/tests/rig"
 )
-
-func (d desk) records(name string) [][]string {
-	return rig.Must(csv.NewReader(strings.NewReader(d.read(name))).ReadAll())(d.T)
-}
 
 func TestIllusionsAreDrawnMeasuredAndTested(t *testing.T) {
 	d := newDesk(t)

@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"encoding/csv"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -41,7 +40,7 @@ func TestAFolderWithStrayFilesAndOddNamesGivesInertResults(t *testing.T) {
 	}
 	for _, path := range rig.Must(filepath.Glob(d.path("*/*.csv")))(t) {
 		name := rig.Must(filepath.Rel(d.folder, path))(t)
-		for _, row := range rig.Must(csv.NewReader(strings.NewReader(d.read(name))).ReadAll())(t) {
+		for _, row := range d.records(name) {
 			for _, cell := range row {
 				if strings.IndexAny(cell, "=+@") == 0 || strings.HasPrefix(cell, "-<") {
 					t.Errorf("%s has the formula %q", name, cell)

@@ -33,16 +33,6 @@ func newReconstructionDesk(t *testing.T) desk {
 	return d
 }
 
-func (d desk) expectWords(file string, words ...string) {
-	d.Helper()
-	text := d.read(file)
-	for _, word := range words {
-		if !strings.Contains(text, word) {
-			d.Errorf("%s lacks %q", file, word)
-		}
-	}
-}
-
 func TestOnlyASubjectWhoSeesTheIllusionsIsFoundTo(t *testing.T) {
 	d := newReconstructionDesk(t)
 	for sees, want := range map[string]int{"stimulus": 0, "positive": 1} {

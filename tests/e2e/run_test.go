@@ -65,15 +65,6 @@ func TestEarlierResultsAreNeverOverwritten(t *testing.T) {
 	d.run(quick + " --out retry")
 }
 
-// savePictures writes simulated blocks, with one subfolder a class.
-func savePictures(d desk, folder string, data rig.Blocks) (files []string) {
-	for i, class := range data {
-		files = append(files, folder+"/"+[]string{"top", "middle", "bottom"}[class]+"/"+string(rune('a'+i/3))+".png")
-		d.write(files[i], rig.Must(imagefile.EncodePNG(rig.Must(data.Picture(i))(d.T)))(d.T))
-	}
-	return files
-}
-
 func TestAFolderOfPicturesIsLearntAndPredicted(t *testing.T) {
 	d := newDesk(t)
 	savePictures(d, "study/blocks/train", rig.Cycle(36))
