@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/percept-vision/percept/adapters/arrayfile"
-	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -132,7 +132,7 @@ func textsAt(record *arrayfile.Variable, name string) ([]string, error) {
 
 func (t *table) bdataLabels(key string, column int) ([]string, error) {
 	numbers := make([]float64, t.samples)
-	if err := arrayfile.Rows(context.Background(), t.values, t.width(), decoding.Sequence(t.samples), column, numbers); err != nil {
+	if err := arrayfile.Rows(context.Background(), t.values, t.width(), lists.Sequence(t.samples), column, numbers); err != nil {
 		return nil, err
 	}
 	names, err := t.labelMap(key)

@@ -12,7 +12,7 @@ import (
 
 	"github.com/percept-vision/percept/adapters/hdf5"
 	"github.com/percept-vision/percept/adapters/wholefile"
-	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -62,7 +62,7 @@ func fillBData(ctx context.Context, file *hdf5.Writer, brain ports.Brain, marks 
 	}
 	write := file.Matrix("dataset", brain.Samples(), width)
 	activity, block := make([]float64, bdataRows*len(voxels)), make([]float64, 0, bdataRows*width)
-	for rows := range slices.Chunk(decoding.Sequence(brain.Samples()), bdataRows) {
+	for rows := range slices.Chunk(lists.Sequence(brain.Samples()), bdataRows) {
 		if err := brain.Read(ctx, rows, voxels, activity[:len(rows)*len(voxels)]); err != nil {
 			return err
 		}

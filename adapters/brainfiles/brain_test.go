@@ -12,7 +12,7 @@ import (
 
 	"github.com/percept-vision/percept/adapters/arrayfile"
 	"github.com/percept-vision/percept/adapters/hdf5"
-	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -63,7 +63,7 @@ func openBrain(t *testing.T, location string) ports.Brain {
 func readBrain(t *testing.T, brain ports.Brain, region string) []float64 {
 	columns := must(brain.Select(region))
 	values := make([]float64, brain.Samples()*len(columns))
-	return must(values, brain.Read(t.Context(), decoding.Sequence(brain.Samples()), columns, values))
+	return must(values, brain.Read(t.Context(), lists.Sequence(brain.Samples()), columns, values))
 }
 
 func expectEqual[T comparable](t *testing.T, what string, got, want []T) {

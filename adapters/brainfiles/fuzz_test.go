@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/percept-vision/percept/adapters/arrayfile"
-	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/tests/fuzzing"
 )
@@ -53,7 +53,7 @@ func exploreFeatures(t *testing.T, location, folder string) {
 	}
 	if layout.Samples*layout.Units() <= mostFuzzed {
 		values := make([]float32, layout.Samples*layout.Units())
-		if !fuzzing.Refused(t, features.Read(t.Context(), decoding.Sequence(layout.Samples), 0, layout.Units(), values), folder) && firstNotFinite(values) >= 0 {
+		if !fuzzing.Refused(t, features.Read(t.Context(), lists.Sequence(layout.Samples), 0, layout.Units(), values), folder) && firstNotFinite(values) >= 0 {
 			t.Fatalf("the values are %v", values)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/percept-vision/percept/adapters/arrayfile"
 	"github.com/percept-vision/percept/adapters/scans"
-	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/preprocess"
 	"github.com/percept-vision/percept/ports"
 )
@@ -115,7 +115,7 @@ func (f Files) scansTable(path string, s *scans.Scans) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	regions := map[string][]int{voxelKey: decoding.Sequence(len(s.Voxels))}
+	regions := map[string][]int{voxelKey: lists.Sequence(len(s.Voxels))}
 	for _, region := range s.Regions {
 		regions[region.Name] = region.Columns
 	}

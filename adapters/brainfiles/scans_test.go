@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/tests/rig"
 )
@@ -28,7 +28,7 @@ func checkScans(t *testing.T, brain ports.Brain) {
 		t.Fatal(labels, runs)
 	}
 	rows, columns := []int{23, 0, 9}, rig.Must(brain.Select("VoxelData - ROI_HVC"))(t)
-	if inV1 := slices.DeleteFunc(decoding.Sequence(len(want.Regions)), func(column int) bool { return want.Regions[column] != 1 }); !slices.Equal(columns, inV1) {
+	if inV1 := slices.DeleteFunc(lists.Sequence(len(want.Regions)), func(column int) bool { return want.Regions[column] != 1 }); !slices.Equal(columns, inV1) {
 		t.Fatal(columns, inV1)
 	}
 	got := make([]float64, len(rows)*len(columns))

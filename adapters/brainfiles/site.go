@@ -3,7 +3,7 @@ package brainfiles
 import (
 	"slices"
 
-	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -21,7 +21,7 @@ func (t *table) Locate(columns []int) (site ports.Site, err error) {
 	}
 	voxels := regions[voxelKey]
 	if voxels == nil {
-		voxels = decoding.Sequence(t.width())
+		voxels = lists.Sequence(t.width())
 	}
 	site.Among = len(voxels)
 	for _, column := range columns {

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/adapters/arrayfile"
-	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/parallel"
 	"github.com/percept-vision/percept/core/selector"
 	"github.com/percept-vision/percept/core/suggest"
@@ -53,7 +53,7 @@ func (t *table) Select(expression string) ([]int, error) {
 		if t.voxels != nil {
 			return t.voxels()
 		}
-		return decoding.Sequence(t.width()), nil
+		return lists.Sequence(t.width()), nil
 	}
 	columns, err := t.region(expression)
 	if err != nil || !t.narrowed {

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/adapters/arrayfile"
-	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -98,7 +98,7 @@ func (w weights) blocks(ctx context.Context, biases []float64, use func(first in
 
 func (w weights) fillDense(ctx context.Context, first int, units *ports.LinearUnits) error {
 	voxels, byVoxel := w.shape[0], make([]float32, len(units.Weights))
-	err := arrayfile.Rows(ctx, w.variable, w.variable.Len()/voxels, decoding.Sequence(voxels), first, byVoxel)
+	err := arrayfile.Rows(ctx, w.variable, w.variable.Len()/voxels, lists.Sequence(voxels), first, byVoxel)
 	for unit := range units.Len() {
 		for voxel := range voxels {
 			units.Weights[unit*voxels+voxel] = byVoxel[voxel*units.Len()+unit]

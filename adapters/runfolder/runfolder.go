@@ -130,11 +130,6 @@ func (f *Folder) Page() string { return f.place(report.PageFile) }
 // Finished reports whether the results were there when the folder was opened.
 func (f *Folder) Finished() bool { return f.finished }
 
-// ReadResults reads a finished run's results, which must be of the given version.
-func (f *Folder) ReadResults(version int, document any) error {
-	return readJSON(f.place(report.ResultsFile), version, document)
-}
-
 // Store implements ports.Parts. The curves go first, so that a resumed run finds no gap in them.
 func (f *Folder) Store(key string, write func(io.Writer) error) error {
 	err := errors.Join(f.curves.Sync(), f.noteSitting(time.Minute))

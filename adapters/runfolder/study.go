@@ -116,6 +116,32 @@ func (f StudyFolder) Study(resolved any, work func(StudyFolder) error) error {
 	return err
 }
 
+// Work is a study of either kind whose data is open, with results R.
+type Work[R any] interface {
+	Work(ctx context.Context) error
+	Results(ctx context.Context) (R, error)
+}
+
+// Conduct reads a finished study's results, which are of some version. Of another it does what is left and,
+// if it gathers, has finish store the results.
+func Conduct[R any](ctx context.Context, f StudyFolder, work Work[R], version int, gathers bool, finish func(StudyFolder, R) error) (found R, err error) {
+	// The study has pinned its data by now, but perhaps not all its plugins.
+	if err := f.Pin(nil); err != nil {
+		return found, err
+	}
+	if f.finished {
+		err = readJSON(f.place(report.ResultsFile), version, &found)
+		return found, err
+	}
+	if err := work.Work(ctx); err != nil || !gathers {
+		return found, err
+	}
+	if found, err = work.Results(ctx); err != nil {
+		return found, err
+	}
+	return found, finish(f, found)
+}
+
 // abandon takes back what prepared for a study that this process began, if a mistake ended it before
 // anything was trained or fitted. Close then leaves the folder free for the corrected config.
 func (f StudyFolder) abandon(cause error) {

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/percept-vision/percept/adapters/brainfiles"
-	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 )
 
 const blockRows, blockUnits = 256, 4096
@@ -33,7 +33,7 @@ func readBrain(ctx context.Context, location string) (total float64) {
 	}
 	voxels := must(brain.Select(""))
 	block := make([]float64, blockRows*len(voxels))
-	for rows := range slices.Chunk(decoding.Sequence(brain.Samples()), blockRows) {
+	for rows := range slices.Chunk(lists.Sequence(brain.Samples()), blockRows) {
 		values := block[:len(rows)*len(voxels)]
 		total += sampleSum(must(values, brain.Read(ctx, rows, voxels, values)), len(voxels))
 	}
@@ -44,7 +44,7 @@ func readFeatures(ctx context.Context, location string) (total float64) {
 	features := must(brainfiles.Files{}.OpenFeatures(ctx, location))
 	defer features.Close()
 	layout := features.Layout()
-	samples, block := decoding.Sequence(layout.Samples), make([]float32, layout.Samples*blockUnits)
+	samples, block := lists.Sequence(layout.Samples), make([]float32, layout.Samples*blockUnits)
 	for first := 0; first < layout.Units(); first += blockUnits {
 		count := min(blockUnits, layout.Units()-first)
 		values := block[:len(samples)*count]

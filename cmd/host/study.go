@@ -20,8 +20,7 @@ type anyStudy interface {
 
 // openStudy is one whose data is open, with results R and a forecast F.
 type openStudy[R any, F forecast] interface {
-	Work(ctx context.Context) error
-	Results(ctx context.Context) (R, error)
+	runfolder.Work[R]
 	Check(ctx context.Context) (F, error)
 	Close()
 }
@@ -105,20 +104,7 @@ func (k studyKind[R, F]) work(ctx context.Context, folder runfolder.StudyFolder,
 		return found, err
 	}
 	defer opened.Close()
-	if err := folder.Pin(nil); err != nil {
-		return found, err
-	}
-	if folder.Finished() {
-		err = folder.ReadResults(k.version, &found)
-		return found, err
-	}
-	if err := opened.Work(ctx); err != nil || !gathers {
-		return found, err
-	}
-	if found, err = opened.Results(ctx); err != nil {
-		return found, err
-	}
-	return found, k.finish(folder, found)
+	return runfolder.Conduct(ctx, folder, opened, k.version, gathers, k.finish)
 }
 
 // check opens the study in a temporary folder, unless the data would have to be downloaded.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -61,6 +60,3 @@ func BlockUnits(variants []ports.Variant) int {
 	}
 	return min(max(mostWeights/weights, fewest), most)
 }
-
-// Sequence is lists.Sequence.
-func Sequence(count int) []int { return lists.Sequence(count) }

@@ -87,6 +87,7 @@ func (l Lab) pin(from Sources, archive Archive) step {
 	}
 }
 
+// sumWeights is not reconstruct.PinNetwork, as a study's is: stored runs are held to each of the two sums.
 func (s *setup) sumWeights(checksums map[string]string, name string) error {
 	if m, ok := s.network.(*model.Model); ok && !s.config.Trains() {
 		sum := sha256.New()
@@ -100,7 +101,8 @@ func (s *setup) sumWeights(checksums map[string]string, name string) error {
 	return nil
 }
 
-// sumOptions covers each option that its plugin calls a path, if anything is there.
+// sumOptions covers each option that its plugin calls a path, if anything is there. A classifier's record
+// names them by their keys in the config, where a study's names them by their files.
 func (l Lab) sumOptions(ctx context.Context, s *setup, from Sources) error {
 	type user struct {
 		kind ports.Kind

@@ -3,9 +3,9 @@ package model
 import (
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
+	"github.com/percept-vision/percept/core/wording"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -43,18 +43,10 @@ func (m *Model) load(tensors ports.Tensors) error {
 		return unused && m.Declared(name) == nil
 	})
 	if faults := m.Mismatches(shapes); len(faults) > 0 {
-		return ports.BadInput("the weights do not fit backbone %s with the options %s:\n  %s\nIf they were trained with other options, such as another size or width, set those.",
-			m.spec.Backbone, describeOptions(m.spec.Options), strings.Join(faults, "\n  "))
+		return ports.BadInput("the weights do not fit backbone %s with the options {%s}:\n  %s\nIf they were trained with other options, such as another size or width, set those.",
+			m.spec.Backbone, wording.Assignments(m.spec.Options), strings.Join(faults, "\n  "))
 	}
 	return m.Fill(tensors.Read)
-}
-
-func describeOptions(options ports.Options) string {
-	var settings []string
-	for _, name := range slices.Sorted(maps.Keys(options)) {
-		settings = append(settings, fmt.Sprint(name, "=", options[name]))
-	}
-	return "{" + strings.Join(settings, " ") + "}"
 }
 
 // Weights copies the model from the device, and adds the unused tensors that PyTorch demands.

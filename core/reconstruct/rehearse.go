@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/percept-vision/percept/core/decoding"
 	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -17,11 +17,7 @@ var errCannotStop = errors.New("the generator cannot stop early")
 func (s Studio) Rehearse(ctx context.Context, lesson Lesson) (ports.TrainedGenerator, ports.Needs, error) {
 	const few, bytesPerValue = 64, 4
 	count := len(lesson.Pictures.Names)
-	spread := decoding.Sequence(min(count, few))
-	for i := range spread {
-		spread[i] = i * count / len(spread)
-	}
-	lesson.Pictures, lesson.isRehearsal = Some(lesson.Pictures, spread), true
+	lesson.Pictures, lesson.isRehearsal = Some(lesson.Pictures, lists.Spread(count, few)), true
 	trained, err := s.Train(ctx, lesson)
 	if errors.Is(err, errCannotStop) {
 		return ports.TrainedGenerator{}, ports.Needs{}, nil

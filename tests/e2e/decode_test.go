@@ -12,6 +12,7 @@ import (
 	"github.com/percept-vision/percept/adapters/brainfiles"
 	"github.com/percept-vision/percept/adapters/hdf5"
 	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/tests/rig"
 )
@@ -35,7 +36,7 @@ func (d desk) decodedAs(got, want string) ports.FeatureLayout {
 		defer features.Close()
 		layout := features.Layout()
 		values := make([]float32, layout.Samples*layout.Units())
-		if err := features.Read(d.Context(), decoding.Sequence(layout.Samples), 0, layout.Units(), values); err != nil {
+		if err := features.Read(d.Context(), lists.Sequence(layout.Samples), 0, layout.Units(), values); err != nil {
 			d.Fatal(err)
 		}
 		return layout, values

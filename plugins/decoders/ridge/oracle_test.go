@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -112,11 +113,11 @@ func (s study) check(t *testing.T, decoder ports.Decoder, variants ...ports.Vari
 	t.Helper()
 	rows, voxels := s.brain.Dims()
 	brain, n := matrixBrain{matrix: s.brain}, len(s.stimuli)
-	session := must(decoding.Begin(t.Context(), decoder, brain, decoding.Sequence(n), decoding.Sequence(voxels), s.stimuli, 0))(t)
+	session := must(decoding.Begin(t.Context(), decoder, brain, lists.Sequence(n), lists.Sequence(voxels), s.stimuli, 0))(t)
 	defer session.Close()
 	for i, units := range must(session.Fit(t.Context(), s.targets, variants))(t) {
 		v := variants[i]
-		got := must(decoding.ReadActivity(t.Context(), brain, decoding.Singly(decoding.Sequence(rows)[n:]), v.Area))(t).Predict(units)
+		got := must(decoding.ReadActivity(t.Context(), brain, decoding.Singly(lists.Sequence(rows)[n:]), v.Area))(t).Predict(units)
 		var miss, scale float64
 		// The oracle is slow, so it sees the last units alone.
 		for unit := max(0, units.Len()-4); unit < units.Len(); unit++ {

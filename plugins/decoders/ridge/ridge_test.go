@@ -12,6 +12,7 @@ import (
 
 	"github.com/percept-vision/percept/adapters/cpu"
 	"github.com/percept-vision/percept/core/decoding"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/plugins/decoders/ridge"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/tests/rig"
@@ -67,7 +68,7 @@ func matchesTheOracle(t *testing.T, decoder ports.Decoder) {
 		"many units":             {simulation{20, 20, 30, 300, 5, 1, 1}, []int{0}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			all := decoding.Sequence(c.voxels)
+			all := lists.Sequence(c.voxels)
 			t.Logf("the worst error is %.1e", c.make(1).check(t, decoder, append(grid(all, c.counts...), grid(all[7:19], 5, 0)...)...))
 		})
 	}
@@ -84,7 +85,7 @@ func TestDeadUnitsAndConstantOrEqualVoxels(t *testing.T) {
 	for i := range s.targets.Shape[0] {
 		s.targets.Row(i)[0], s.targets.Row(i)[1] = 0, 2.5
 	}
-	s.check(t, inItsProcess(t), grid(decoding.Sequence(24), 3, 22, 0)...)
+	s.check(t, inItsProcess(t), grid(lists.Sequence(24), 3, 22, 0)...)
 }
 
 // The first two voxels are equal in float32.
@@ -100,14 +101,14 @@ func TestCloseScoresAreRankedInFloat64(t *testing.T) {
 }
 
 func begin(t *testing.T, decoder ports.Decoder, s study) *decoding.Session {
-	session := must(decoding.Begin(t.Context(), decoder, matrixBrain{matrix: s.brain}, decoding.Sequence(len(s.stimuli)), decoding.Sequence(s.brain.RawMatrix().Cols), s.stimuli, 0))(t)
+	session := must(decoding.Begin(t.Context(), decoder, matrixBrain{matrix: s.brain}, lists.Sequence(len(s.stimuli)), lists.Sequence(s.brain.RawMatrix().Cols), s.stimuli, 0))(t)
 	t.Cleanup(session.Close)
 	return session
 }
 
 // The arrays are larger than the blocks in which they cross.
 func TestThreadsAndProcessesChangeNoBit(t *testing.T) {
-	s, all := simulation{900, 850, 700, 1300, 100, 1, 1}.make(3), decoding.Sequence(700)
+	s, all := simulation{900, 850, 700, 1300, 100, 1, 1}.make(3), lists.Sequence(700)
 	variants := []ports.Variant{variant(all, 100, 20, true), variant(all, 100, 0, false)}
 	want := must(begin(t, inItsProcess(t), s).Fit(t.Context(), s.targets, variants))(t)
 	for _, threads := range []int{1, 5} {
@@ -128,7 +129,7 @@ func same(a, b ports.LinearUnits) bool {
 
 // The second fit is large enough to make a Gram matrix of all the voxels, and the others are not.
 func TestEarlierFitsChangeNoBit(t *testing.T) {
-	s, all := simulation{300, 100, 200, 20, 100, 1, 1}.make(5), decoding.Sequence(200)
+	s, all := simulation{300, 100, 200, 20, 100, 1, 1}.make(5), lists.Sequence(200)
 	session, few := begin(t, inItsProcess(t), s), []ports.Variant{variant(all, 100, 10, true)}
 	want := must(session.Fit(t.Context(), s.targets, few))(t)
 	must(session.Fit(t.Context(), s.targets, []ports.Variant{variant(all, 100, 100, true)}))(t)
@@ -138,7 +139,7 @@ func TestEarlierFitsChangeNoBit(t *testing.T) {
 }
 
 func TestAFailedSessionLeavesOthersAlone(t *testing.T) {
-	decoder, s, all := inItsProcess(t), simulation{30, 30, 20, 3, 0, 1, 1}.make(4), decoding.Sequence(20)
+	decoder, s, all := inItsProcess(t), simulation{30, 30, 20, 3, 0, 1, 1}.make(4), lists.Sequence(20)
 	bad, cancelled := begin(t, decoder, s), begin(t, decoder, s)
 	if _, err := bad.Fit(t.Context(), s.targets, []ports.Variant{variant(all, 0, 5, true)}); !ports.IsBadInput(err) || !strings.Contains(err.Error(), "alpha must be above 0") {
 		t.Errorf("an alpha of 0 gives %v", err)
