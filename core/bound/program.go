@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/percept-vision/percept/core/graph"
 	"github.com/percept-vision/percept/core/picture"
@@ -94,6 +95,11 @@ func (p *Program) bind(program graph.Program, state State) (err error) {
 // Run uploads the inputs that the program reads, unless they were left out for having been fed on
 // the device. Then it runs the program and downloads its outputs. The next run overwrites them.
 func (p *Program) Run(ctx context.Context, inputs map[string][]float32) (map[string]ports.Array, error) {
+	return p.RunWithout(ctx, inputs)
+}
+
+// RunWithout is Run that does not download some outputs, which keep their last values.
+func (p *Program) RunWithout(ctx context.Context, inputs map[string][]float32, unwanted ...string) (map[string]ports.Array, error) {
 	for name, tensor := range p.bindings.Inputs {
 		if inputs[name] == nil && p.fed[name] {
 			continue
@@ -106,6 +112,9 @@ func (p *Program) Run(ctx context.Context, inputs map[string][]float32) (map[str
 		return nil, err
 	}
 	for name, tensor := range p.bindings.Outputs {
+		if slices.Contains(unwanted, name) {
+			continue
+		}
 		if err := p.compute.Download(tensor, p.outputs[name].Values); err != nil {
 			return nil, err
 		}

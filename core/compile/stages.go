@@ -123,7 +123,7 @@ func (s *staging) isSlight(node *graph.Node) bool {
 // waitsForWeights finds work in which each sample would fetch far more of what all share, such as
 // weights or their gradient, than of its own, and more than a core's cache holds.
 func (s *staging) waitsForWeights(node *graph.Node, split *graph.Split, stage int) bool {
-	const cached, ratio, little = 1 << 19, 4, 1 << 23
+	const cached, ratio, little, much = 1 << 19, 4, 1 << 23, 1 << 26
 	sizes := map[bool]int{!split.Summed: node.Shape.Size()}
 	for i, input := range node.Inputs {
 		sizes[split.Sliced[i]] += input.Shape.Size()
@@ -131,7 +131,12 @@ func (s *staging) waitsForWeights(node *graph.Node, split *graph.Split, stage in
 	shared, own := sizes[false], sizes[true]/s.samples
 	// Once samples have met, their tensors outlive a stage anyway, and one more stage costs no memory.
 	samplesHaveMet := stage > 2
-	return shared > max(cached, ratio*own) && (samplesHaveMet || s.keptAcross(node) < max(shared, little))
+	affordable := max(shared, little)
+	if slices.ContainsFunc(node.Inputs, func(input *graph.Node) bool { return s.stage[input] == 0 }) {
+		// Where the weights are fixed, fetching them is all that the choice changes.
+		affordable = max(affordable, min(shared*s.samples, much))
+	}
+	return shared > max(cached, ratio*own) && (samplesHaveMet || s.keptAcross(node) < affordable)
 }
 
 // keptAcross counts the elements of the batch's tensors that are made before a node, and read by it or later.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 	"slices"
@@ -97,7 +96,7 @@ func (d *drawing) review(ctx context.Context, labels []string) (string, error) {
 		}
 		_, _ = fmt.Fprintf(sum, "%q", label)
 		for _, features := range examples.Features {
-			_ = binary.Write(sum, binary.LittleEndian, features.Values)
+			_, _ = sum.Write(features.Bytes())
 		}
 	}
 	return hex.EncodeToString(sum.Sum(nil)), nil

@@ -43,11 +43,10 @@ func (o options) Validate() error {
 	return nil
 }
 
-// suitableBatch is small on a CPU. Eight pictures take CaffeNet's linear layers together, but sixteen
-// would have too much to keep, and fetch those weights one by one, which took 39% of a step.
+// suitableBatch is small on a CPU, where more pictures would cost memory and share the weights no better.
 func suitableBatch(device ports.Device) int {
 	if device.Name == ports.DeviceCPU {
-		return min(max(8, device.Threads), 64)
+		return min(max(16, device.Threads), 64)
 	}
 	return 32
 }

@@ -18,6 +18,8 @@ type search struct {
 	options options
 	space   space
 	program *generator.Program
+	// channels is above 1 for each layer whose targets the step wants with channels last.
+	channels []int
 	// first is the index of the batch's first example.
 	first int
 }
@@ -33,7 +35,11 @@ func (s *search) run(ctx context.Context, examples ports.Examples, advance func(
 	for step := range s.options.Iterations {
 		done := float64(step) / float64(s.options.Iterations)
 		inputs[settingRate], inputs[settingKeeps] = []float32{float32(s.space.rate * (1 - done))}, []float32{float32(1 - s.space.decay(done))}
-		if outputs, err = s.program.Run(ctx, inputs); err == nil {
+		var unwanted []string
+		if step < s.options.Iterations-1 {
+			unwanted = []string{outputLevels}
+		}
+		if outputs, err = s.program.RunWithout(ctx, inputs, unwanted...); err == nil {
 			err = advance()
 		}
 		if err != nil {
@@ -78,8 +84,12 @@ func (s *search) begin(ctx context.Context, examples ports.Examples) (map[string
 			return nil, err
 		}
 		for layer, weight := range weights {
-			inputs[inputTarget(layer)], inputs[inputWeight(layer)] = examples.Features[layer].Values, append(inputs[inputWeight(layer)], float32(weight))
+			inputs[inputWeight(layer)] = append(inputs[inputWeight(layer)], float32(weight))
 		}
+	}
+	for layer, targets := range examples.Features {
+		putChannelsLast(targets, s.channels[layer])
+		inputs[inputTarget(layer)] = targets.Values
 	}
 	for name := range inputs {
 		s.program.Keep(name)

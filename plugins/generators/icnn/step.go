@@ -41,7 +41,12 @@ func (s *search) compile(ctx context.Context, backbone generator.Backbone, batch
 	levels := s.space.draw(point(g))
 	features, losses := backbone.See(levels), g.Scalar(0)
 	for i, layer := range s.job.Layers {
-		difference := features[layer.Name].Sub(g.Input(inputTarget(i), batch, layer.Units()))
+		seen, channels := features[layer.Name], 1
+		if i != s.space.warm {
+			seen, channels = withChannelsLast(seen)
+		}
+		s.channels = append(s.channels, channels)
+		difference := seen.Sub(g.Input(inputTarget(i), batch, layer.Units()))
 		losses = losses.Add(difference.Mul(difference).Sum(1).Mul(g.Input(inputWeight(i), batch, 1)))
 	}
 	scored := map[string]*sdk.Node{ports.OutputLoss: losses.Sum(0, 1).Reshape(1), outputLosses: losses, outputLevels: levels}
