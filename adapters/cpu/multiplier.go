@@ -1,6 +1,9 @@
 package cpu
 
-import "github.com/percept-vision/percept/adapters/cpu/kernels"
+import (
+	"github.com/percept-vision/percept/adapters/cpu/kernels"
+	"github.com/percept-vision/percept/core/compile"
+)
 
 // Blocks of a matrix product, in elements. A panel of B stays in the first cache while a block of
 // A streams past it from the second.
@@ -22,10 +25,12 @@ type multiplier struct {
 	// copiesA and copiesB mean that blocks are laid out afresh in scratch memory.
 	copiesA, copiesB      bool
 	blockRows, blockWidth int
+	// A block is taken for a team of matrices at once, which share B and lie so far apart in A and in C.
+	team, aApart, cApart int
 }
 
 func newMultiplier(k *kernels.Set, op product, m, depth, n int) *multiplier {
-	p := &multiplier{kernels: k, tiles: &k.Product, packed: op.packed, m: m, depth: depth, n: n}
+	p := &multiplier{kernels: k, tiles: &k.Product, packed: op.packed, m: m, depth: depth, n: n, team: 1}
 	if op.paired {
 		p.tiles = &k.Paired.Product
 	}
@@ -45,6 +50,17 @@ func newMultiplier(k *kernels.Set, op product, m, depth, n int) *multiplier {
 	p.copiesA = op.TransposeA && p.m > nearby && p.n > p.b.width
 	p.copiesB = !op.packed && (op.TransposeB || p.n%k.Lanes != 0 || p.n > p.b.width && p.m > kernels.ProductRows)
 	return p
+}
+
+// formTeams takes short matrices several at a time, along an axis on which they share B, and shortens
+// that axis. One after another, the first would wait for all of B, and the others would fetch nothing.
+func (p *multiplier) formTeams(axis *compile.Axis) {
+	const mostRows = 128
+	for p.team = max(1, mostRows/p.m); axis.Length%p.team != 0; {
+		p.team--
+	}
+	p.aApart, p.cApart = axis.Strides[0], axis.Strides[2]
+	*axis = compile.Axis{Length: axis.Length / p.team, Strides: []int{p.team * p.aApart, 0, p.team * p.cApart}}
 }
 
 // divide halves the blocks until there are some number of them. It cuts the longer side, so that
@@ -95,7 +111,7 @@ func (p *multiplier) block(c []float32, pitch int, at, next corner, scratch []fl
 		if comingStart == p.depth {
 			coming, comingStart = next, 0
 		}
-		slab := p.slabOfA(coming, comingStart)
+		slab, slabsLeft := p.slabOfA(coming, comingStart), p.team-1
 		for j := 0; j < columns; j += p.b.width {
 			column, width := at.column+j, min(p.b.width, columns-j)
 			right, bStep := scratch, p.b.width
@@ -113,16 +129,21 @@ func (p *multiplier) block(c []float32, pitch int, at, next corner, scratch []fl
 			} else {
 				strip = p.stripOfB(coming.b, comingStart, coming.column)
 			}
-			for i := 0; i < rows; {
-				height := min(kernels.ProductRows, rows-i)
-				wanted := &strip
-				if strip.done() {
-					wanted = &slab
+			for member := range p.team {
+				for i := 0; i < rows; {
+					if slab.done() && slabsLeft > 0 {
+						coming.a = coming.a[p.aApart:]
+						slab, slabsLeft = p.slabOfA(coming, comingStart), slabsLeft-1
+					}
+					height, wanted := min(kernels.ProductRows, rows-i), &strip
+					if strip.done() {
+						wanted = &slab
+					}
+					ahead, tiles, aheadStep := wanted.take((rows-i)/height, depth)
+					p.tiles[height-1][ceilDiv(width, p.kernels.Lanes)-1](&c[member*p.cApart+i*pitch+j], &left[member*p.aApart+i*p.aRow], &right[0], ahead,
+						tiles, depth, width, pitch, p.aRow, aStep, bStep, aheadStep, aheadStep > 0, accumulate || start > 0)
+					i += tiles * height
 				}
-				ahead, tiles, aheadStep := wanted.take((rows-i)/height, depth)
-				p.tiles[height-1][ceilDiv(width, p.kernels.Lanes)-1](&c[i*pitch+j], &left[i*p.aRow], &right[0], ahead,
-					tiles, depth, width, pitch, p.aRow, aStep, bStep, aheadStep, aheadStep > 0, accumulate || start > 0)
-				i += tiles * height
 			}
 		}
 	}

@@ -39,9 +39,12 @@ func (op product) task(k *kernels.Set, in []compile.Operand, out compile.Operand
 	if outer, last := sharing.SplitLast(3); !op.TransposeA && last.Strides[0] == m*depth && last.Strides[2] == m*n {
 		sharing, m = outer, m*last.Length
 	}
-	stacked = append(stacked, sharing...)
 	p := newMultiplier(k, op, m, depth, n)
-	operations := 2 * stacked.Count() * summed.Count() * m * depth * n
+	operations := 2 * stacked.Count() * sharing.Count() * summed.Count() * m * depth * n
+	if op.packed && len(sharing) > 0 && len(summed) == 0 {
+		p.formTeams(&sharing[len(sharing)-1])
+	}
+	stacked = append(stacked, sharing...)
 	if op.paired {
 		operations *= 2
 	}
