@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
-	"slices"
 	"strconv"
 
 	"github.com/nlpodyssey/safetensors"
@@ -69,10 +67,7 @@ func (v view) Shape() []uint64 {
 }
 
 func (v view) Data() []byte {
-	data := slices.Grow((*v.buffer)[:0], int(v.DataLen()))
-	for _, value := range v.array.Values {
-		data = binary.LittleEndian.AppendUint32(data, math.Float32bits(value))
-	}
-	*v.buffer = data
-	return data
+	// It fails only for types of no fixed size.
+	*v.buffer, _ = binary.Append((*v.buffer)[:0], binary.LittleEndian, v.array.Values)
+	return *v.buffer
 }

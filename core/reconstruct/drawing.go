@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 )
@@ -67,9 +68,9 @@ func (d *drawing) Examples(ctx context.Context, request ports.ExamplesRequest) (
 	if err := d.checkIndices(request.Indices); err != nil {
 		return examples, err
 	}
-	examples.Seeds = pick(d.seeds, request.Indices)
+	examples.Seeds = lists.Pick(d.seeds, request.Indices)
 	for i, layer := range d.layers {
-		array, err := readRows(ctx, layer.Features, pick(d.rows[i], request.Indices))
+		array, err := readRows(ctx, layer.Features, lists.Pick(d.rows[i], request.Indices))
 		if err != nil {
 			return examples, err
 		}

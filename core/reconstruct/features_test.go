@@ -7,13 +7,14 @@ import (
 	"testing"
 
 	"github.com/percept-vision/percept/core/features"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/tests/rig"
 )
 
 func all(t *testing.T, f ports.Features) ports.Array {
-	return rig.Must(readRows(t.Context(), f, inOrder(f.Layout().Samples)))(t)
+	return rig.Must(readRows(t.Context(), f, lists.Sequence(f.Layout().Samples)))(t)
 }
 
 // The values for AboutMean are those of bdpy's normalize_feature(x, False, False, shift='self', scale=3.5).

@@ -1,5 +1,3 @@
-// Package reconstruct turns features into pictures through generator plugins, trains those plugins,
-// and prepares decoded features for them.
 package reconstruct
 
 import (
@@ -7,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 
 	"github.com/percept-vision/percept/core/autodiff"
 	"github.com/percept-vision/percept/core/compile"
@@ -16,12 +13,6 @@ import (
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 )
-
-// Studio is where generators work.
-type Studio struct {
-	Plugins  ports.Plugins
-	Progress ports.Progress
-}
 
 // Warning is a generator's or the host's doubt about one picture, or about all if Sample is -1.
 type Warning struct {
@@ -152,21 +143,4 @@ func (h *host) Report(_ context.Context, report ports.GeneratorReport) error {
 		h.done = done
 	}
 	return nil
-}
-
-// open finds a generator, and resolves options that override stored ones.
-func (s Studio) open(ctx context.Context, name string, stored, given ports.Options) (ports.Generator, ports.Options, error) {
-	options, err := s.resolve(ctx, name, stored, given)
-	if err != nil {
-		return nil, nil, err
-	}
-	generator, err := s.Plugins.Generator(ctx, name)
-	return generator, options, err
-}
-
-func (s Studio) resolve(ctx context.Context, name string, stored, given ports.Options) (ports.Options, error) {
-	merged := ports.Options{}
-	maps.Copy(merged, stored)
-	maps.Copy(merged, given)
-	return s.Plugins.Resolve(ctx, ports.KindGenerator, name, merged)
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/percept-vision/percept/ports"
 )
 
-// checksum covers the weights that a layer's features depend on.
-func checksum(ctx context.Context, backbone *model.Model, layer string) (string, error) {
+// layerChecksum covers the weights that a layer's features depend on.
+func layerChecksum(ctx context.Context, backbone *model.Model, layer string) (string, error) {
 	program, err := backbone.Features(ctx, 2, []string{layer})
 	if err != nil {
 		return "", err
@@ -44,7 +44,7 @@ func (r *Request) matchNetwork(ctx context.Context) error {
 			return nil
 		}
 		// With other options, a backbone may lack the layer.
-		sum, err := checksum(ctx, r.Backbone, trained.Layer.Name)
+		sum, err := layerChecksum(ctx, r.Backbone, trained.Layer.Name)
 		if sum == trained.BackboneChecksum || err != nil && !ports.IsBadInput(err) {
 			return err
 		}

@@ -6,19 +6,18 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/percept-vision/percept/core/features"
+	"github.com/percept-vision/percept/core/lists"
+	"github.com/percept-vision/percept/core/parallel"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 )
 
 // Some is the pictures at some indices.
 func Some(pictures features.Pictures, indices []int) features.Pictures {
-	return features.Pictures{Names: pick(pictures.Names, indices), Read: func(i int) (picture.Picture, error) { return pictures.Read(indices[i]) }}
+	return features.Pictures{Names: lists.Pick(pictures.Names, indices), Read: func(i int) (picture.Picture, error) { return pictures.Read(indices[i]) }}
 }
 
 // Unlike finds the pictures that are not among the unwanted ones, whatever their names: those that
@@ -77,7 +76,7 @@ func RowPictures(ctx context.Context, rows ports.Features) ([]picture.Picture, e
 	if len(shape) != 2 || layout.Samples == 0 {
 		return nil, ports.BadInput("samples of shape %v are not grey pictures", layout.Shape)
 	}
-	all, err := readRows(ctx, rows, inOrder(layout.Samples))
+	all, err := readRows(ctx, rows, lists.Sequence(layout.Samples))
 	if err != nil {
 		return nil, err
 	}
@@ -99,19 +98,11 @@ func RowPictures(ctx context.Context, rows ports.Features) ([]picture.Picture, e
 
 // EachPicture reads on all cores.
 func EachPicture(ctx context.Context, pictures features.Pictures, use func(index int, p picture.Picture)) error {
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for index := 0; index < len(pictures.Names) && running.Err() == nil; index++ {
-		group.Go(func() error {
-			p, err := pictures.Read(index)
-			if err == nil {
-				use(index, p)
-			}
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	return parallel.Each(ctx, len(pictures.Names), func(index int) error {
+		p, err := pictures.Read(index)
+		if err == nil {
+			use(index, p)
+		}
 		return err
-	}
-	return ctx.Err()
+	})
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/percept-vision/percept/adapters/cpu"
 	"github.com/percept-vision/percept/adapters/pluginhost"
 	"github.com/percept-vision/percept/core/features"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/plugins/builtin"
@@ -163,7 +164,7 @@ func TestASearchThatFailsSaysSo(t *testing.T) {
 		}
 	}
 	expect(`every feature of sample "0" is 0`, Layer{Name: "relu6", Features: filled(0, 1, 512)})
-	expect("5 every feature of layer relu7 is 0", b.layers("relu6")[0], Layer{Name: "relu7", Features: Choose(filled(0, 6, 512), inOrder(6))})
+	expect("5 every feature of layer relu7 is 0", b.layers("relu6")[0], Layer{Name: "relu7", Features: Choose(filled(0, 6, 512), lists.Sequence(6))})
 	expect("diverged at step 1", Layer{Name: "relu6", Features: filled(1e30, 1, 512)})
 	expect("NaN or infinity", Layer{Name: "relu6", Features: filled(float32(math.NaN()), 1, 512)})
 	request.Options["rate"] = 1e4

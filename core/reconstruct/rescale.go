@@ -7,10 +7,14 @@ import (
 
 	"github.com/percept-vision/percept/core/features"
 	"github.com/percept-vision/percept/core/graph"
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/model"
 	"github.com/percept-vision/percept/core/suggest"
 	"github.com/percept-vision/percept/ports"
 )
+
+// referencePictures put a deviation within about 1% of that of all pictures.
+const referencePictures = 1000
 
 // Rescaling gives decoded features, which regression shrinks, the spread of true ones.
 type Rescaling string
@@ -99,12 +103,9 @@ func Deviations(ctx context.Context, backbone *model.Model, layers []string, pic
 	if err != nil {
 		return nil, err
 	}
-	indices := make([]int, min(len(pictures.Names), most))
+	indices := lists.Spread(len(pictures.Names), most)
 	if len(indices) == 0 {
 		return nil, ports.BadInput("reference deviations need at least one picture")
-	}
-	for i := range indices {
-		indices[i] = i * len(pictures.Names) / len(indices)
 	}
 	each := make([]float64, len(layers)*len(indices))
 	if err := features.Extract(ctx, backbone, layers, Some(pictures, indices), progress, func(layer, picture int, values []float32) error {
@@ -120,4 +121,18 @@ func Deviations(ctx context.Context, backbone *model.Model, layers []string, pic
 		}
 	}
 	return deviations, nil
+}
+
+// DeviationOf is a reference deviation as Deviations gives it, from features that are stored. Shape is as for Rescaled.
+func DeviationOf(ctx context.Context, features ports.Features, shape ...int) (float64, error) {
+	layout := features.Layout()
+	var each []float64
+	for _, sample := range lists.Spread(layout.Samples, referencePictures) {
+		row, err := readRows(ctx, features, []int{sample})
+		if err != nil {
+			return 0, err
+		}
+		each = append(each, Deviation(row.Values, unflattened(layout, shape), 1))
+	}
+	return mean(each), nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/ports"
 )
 
@@ -13,6 +14,16 @@ import (
 func InMemory(array ports.Array, labels []string) ports.Features {
 	layout := ports.FeatureLayout{Samples: array.Shape[0], Labels: labels, Shape: array.Shape[1:]}
 	return byRows{layout, func(_ context.Context, sample int) ([]float32, error) { return array.Row(sample), nil }}
+}
+
+// Choose is some samples of features, under the names that Labels gives them.
+func Choose(source ports.Features, samples []int) ports.Features {
+	own := source.Layout()
+	layout := ports.FeatureLayout{Samples: len(samples), Labels: lists.Pick(Labels(own), samples), Shape: own.Shape}
+	return byRows{layout, func(ctx context.Context, sample int) ([]float32, error) {
+		row, err := readRows(ctx, source, samples[sample:][:1])
+		return row.Values, err
+	}}
 }
 
 // byRows is features that are made one sample at a time. Closing it leaves its sources open.
@@ -53,7 +64,7 @@ func matchRows(samples, other ports.FeatureLayout) ([]int, error) {
 		if samples.Samples != other.Samples {
 			return nil, fmt.Errorf("%d samples cannot be matched to %d without labels", samples.Samples, other.Samples)
 		}
-		return inOrder(samples.Samples), nil
+		return lists.Sequence(samples.Samples), nil
 	}
 	rows, byLabel := make([]int, samples.Samples), map[string][]int{}
 	for row, label := range other.Labels {
@@ -66,20 +77,4 @@ func matchRows(samples, other ports.FeatureLayout) ([]int, error) {
 		rows[i] = byLabel[label][0]
 	}
 	return rows, nil
-}
-
-func inOrder(count int) []int {
-	indices := make([]int, count)
-	for i := range indices {
-		indices[i] = i
-	}
-	return indices
-}
-
-func pick[T any](all []T, indices []int) []T {
-	picked := make([]T, len(indices))
-	for i, index := range indices {
-		picked[i] = all[index]
-	}
-	return picked
 }

@@ -29,10 +29,8 @@ func Draw(ctx context.Context, job *sdk.GeneratorJob, batch, steps int, draw fun
 		done++
 		return job.Host.Report(ctx, ports.GeneratorReport{Done: float64(done) / float64(total)})
 	}
-	if host := job.Host; skipped > 0 {
-		job.Host = skipping{host, skipped * batch, job.Count}
-		defer func() { job.Host = host }()
-	}
+	defer func(host ports.GeneratorHost) { job.Host = host }(job.Host)
+	job.Host = skipping{job.Host, skipped * batch, job.Count}
 	for first := skipped * batch; first < job.Count; first += batch {
 		indices := make([]int, batch)
 		for i := range indices {
@@ -56,7 +54,7 @@ func Draw(ctx context.Context, job *sdk.GeneratorJob, batch, steps int, draw fun
 	return nil
 }
 
-// skipping is the host as it is seen by a function that does not know of the skipped examples.
+// skipping is the host as it is seen by a function that knows neither of the skipped examples nor of the padding.
 type skipping struct {
 	ports.GeneratorHost
 	skipped, count int

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/percept-vision/percept/core/lists"
 	"github.com/percept-vision/percept/core/picture"
 	"github.com/percept-vision/percept/ports"
 	"github.com/percept-vision/percept/sdk"
@@ -78,10 +79,7 @@ func Levels(pictures []picture.Picture) []float32 {
 // Moments gives each unit's mean in the job's first layer, and the root mean square of the
 // differences from those means. It reads up to 256 examples, spread evenly.
 func Moments(ctx context.Context, job *sdk.GeneratorJob) (means []float32, deviation float64, err error) {
-	indices := make([]int, min(job.Count, 256))
-	for i := range indices {
-		indices[i] = i * job.Count / len(indices)
-	}
+	indices := lists.Spread(job.Count, 256)
 	examples, err := job.Host.Examples(ctx, ports.ExamplesRequest{Indices: indices})
 	if err != nil {
 		return nil, 0, err

@@ -74,6 +74,29 @@ func TestEveryFormatGivesPyTorchsValues(t *testing.T) {
 	}
 }
 
+func TestALargeTensorIsTheSameWholeAndInPieces(t *testing.T) {
+	const rows, columns = 3, share/2 + 1
+	raw := make([]byte, 2*(1+rows*columns))
+	for i := range len(raw) / 2 {
+		little.PutUint16(raw[2*i:], uint16(i%0x7c00))
+	}
+	float16, _ := findElement(func(e element) bool { return e.dtype == "torch.float16" })
+	for _, strides := range [][]int{{columns, 1}, {1, rows}} {
+		file := &File{tensors: map[string]*view{"x": {
+			storage: &storage{bytes.NewReader(raw), int64(len(raw))}, element: float16, offset: 1, shape: []int{rows, columns}, strides: strides,
+		}}}
+		must(0, file.checkSizes(MaxBytes))
+		var scanned []float32
+		must(0, file.Scan("x", func(piece []float32) { scanned = append(scanned, piece...) }))
+		whole := must(file.Tensor("x")).Values
+		for i := range rows * columns {
+			if want := half(uint32((1 + i/columns*strides[0] + i%columns*strides[1]) % 0x7c00)); whole[i] != want || scanned[i] != want {
+				t.Fatalf("with strides %v, value %d is %v whole and %v in pieces, not %v", strides, i, whole[i], scanned[i], want)
+			}
+		}
+	}
+}
+
 func TestHalfPrecisionKeepsInfinityAndNaN(t *testing.T) {
 	if low, nan := halves()[0xfc00], halves()[0x7c01]; !math.IsInf(float64(low), -1) || !math.IsNaN(float64(nan)) {
 		t.Error(low, nan)

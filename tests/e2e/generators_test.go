@@ -108,6 +108,11 @@ func TestAPublishedGeneratorReadsFC6AfterItsReLU(t *testing.T) {
 	d.finish(d.start(gan+"--features before.mat --out none"), 2, "before the ReLU")
 	// A backbone, which deviations from pictures need, does not change the layer.
 	d.finish(d.start(gan+"--features fc6.mat --weights endstop-mnist --out none"), 2, `"relu6"`)
+
+	damaged := foreignGAN(t)
+	copy(damaged[len(damaged)-2:], "\xff\x7f")
+	d.write("foreign.safetensors", damaged)
+	d.finish(d.start(gan+"--features fc6.mat --out none"), 2, "holds NaN")
 }
 
 func TestThePublishedDeviationsAndStimuliAreRead(t *testing.T) {

@@ -107,7 +107,7 @@ func (s *search) weigh(ctx context.Context, features []ports.Array, row int) ([]
 		}
 		switch {
 		case squares == 0:
-			if err := s.warn(ctx, row, "every feature of layer %s is 0, so the layer was left out", s.job.Layers[layer].Name); err != nil {
+			if err := s.job.Warn(ctx, s.first+row, "every feature of layer %s is 0, so the layer was left out", s.job.Layers[layer].Name); err != nil {
 				return nil, err
 			}
 		case s.options.Balance:
@@ -130,18 +130,10 @@ func (s *search) judge(ctx context.Context, pulled []bool, firstLosses, lastLoss
 	for row := 0; row < len(pulled) && err == nil; row++ {
 		switch first, last := firstLosses[row], lastLosses[row]; {
 		case !pulled[row]:
-			err = s.warn(ctx, row, "no gradient reached the picture, so it shows where the search began and not the features: these layers of the backbone are dead there")
+			err = s.job.Warn(ctx, s.first+row, "no gradient reached the picture, so it shows where the search began and not the features: these layers of the backbone are dead there")
 		case last >= first && s.options.Iterations > 1:
-			err = s.warn(ctx, row, "the loss went from %.3g to %.3g, so the picture is no nearer the features than where the search began: lower the rate", first, last)
+			err = s.job.Warn(ctx, s.first+row, "the loss went from %.3g to %.3g, so the picture is no nearer the features than where the search began: lower the rate", first, last)
 		}
 	}
 	return err
-}
-
-// warn says nothing of the rows that pad the last batch.
-func (s *search) warn(ctx context.Context, row int, format string, args ...any) error {
-	if s.first+row >= s.job.Count {
-		return nil
-	}
-	return s.job.Warn(ctx, s.first+row, format, args...)
 }
