@@ -56,7 +56,7 @@ func (p deepProduct) block(scratch []float32, pitch int, a, b []float32, rows, w
 		for j := 0; j < width; j += k.Panel() {
 			strip := min(k.Panel(), width-j)
 			for i := 0; i < rows; call++ {
-				height := min(tileRows, rows-i)
+				height := min(kernels.ProductRows, rows-i)
 				tiles := min(tilesInCall, (rows-i)/height)
 				ahead, aheadStep := &right[0], 0
 				if line := call / 3 * kernels.Block; call%3 == 0 && line < rows {
