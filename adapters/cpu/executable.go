@@ -66,7 +66,9 @@ func (e *executable) addStage(stage compile.Stage) error {
 		waves, cores = [][]*compile.Step{slices.Concat(waves...)}, 1
 	}
 	for _, steps := range waves {
-		tasks, after := make([]task, len(steps)), []task{}
+		tasks := make([]task, len(steps))
+		// What follows a task may still read the step's inputs, so they are freed in a wave after it.
+		var following, freeing []task
 		for i, step := range steps {
 			var err error
 			if tasks[i], err = newTask(e.device.kernels, step, cores); err != nil {
@@ -75,13 +77,15 @@ func (e *executable) addStage(stage compile.Stage) error {
 			tasks[i] = e.device.timed(step, tasks[i])
 			e.scratch, e.slots = max(e.scratch, tasks[i].scratch), max(e.slots, tasks[i].slots)
 			if tasks[i].then != nil {
-				after = append(after, *tasks[i].then)
+				following = append(following, *tasks[i].then)
 			}
-			after = append(after, e.spending(step)...)
+			freeing = append(freeing, e.spending(step)...)
 		}
 		q.waves = append(q.waves, wave{tasks: tasks, perSample: stage.Kind == compile.PerSample})
-		if len(after) > 0 {
-			q.waves = append(q.waves, wave{tasks: after})
+		for _, after := range [][]task{following, freeing} {
+			if len(after) > 0 {
+				q.waves = append(q.waves, wave{tasks: after})
+			}
 		}
 	}
 	q.commit = len(q.waves)

@@ -52,3 +52,26 @@ func TestDeferredWeightsAreReadOnlyWhenNeeded(t *testing.T) {
 		}
 	}
 }
+
+func TestDeferredWeightsOutlastTheStepThatPadsThem(t *testing.T) {
+	const side = 600
+	g := graph.New()
+	x, weights := g.Input("x", 2, side+2), g.Buffer("weights", graph.Init{}, side, side)
+	program := graph.Program{Outputs: map[string]*graph.Node{"y": x.MatMulT(weights.Pad(1, 1, 1))}}
+	device := newDevice(t, cpu.Options{Threads: 3})
+	session := computetest.Start(t, device, program, noiseFor(map[string]*graph.Node{"x": x, "weights": weights}))
+	defer session.Close()
+	session.Run()
+	want, stored := session.Read("y"), session.Read("weights")
+	for range 20 {
+		if err := device.Defer(session.Bindings.Variables["weights"], len(stored), func(into []float32) error {
+			copy(into, stored)
+			return nil
+		}); err != nil {
+			t.Fatal(err)
+		}
+		if session.Run(); !slices.Equal(session.Read("y"), want) {
+			t.Fatal("the result differs")
+		}
+	}
+}
