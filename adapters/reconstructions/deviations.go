@@ -2,20 +2,26 @@ package reconstructions
 
 import (
 	"context"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"gonum.org/v1/gonum/floats/scalar"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/percept-vision/percept/adapters/arrayfile"
 	"github.com/percept-vision/percept/core/reconstruct"
+	"github.com/percept-vision/percept/core/resume"
 	"github.com/percept-vision/percept/ports"
 )
 
 // referencePictures is as many as Cheng et al. took.
 const referencePictures = 10_000
+
+// deviationsKey has the deviations that an earlier try used. Within rounding of them, they count as the same.
+const deviationsKey, rounding = "deviations", 1e-5
 
 func (d Desk) deviations(ctx context.Context, order Order) (map[string]float64, error) {
 	var names []string
@@ -32,7 +38,17 @@ func (d Desk) deviations(ctx context.Context, order Order) (map[string]float64, 
 	if order.Backbone == nil {
 		return nil, ports.BadInput("deviations from the pictures of %q need the network that sees them: give its --weights", order.Reference)
 	}
-	return reconstruct.Deviations(ctx, order.Backbone, names, pictures, referencePictures, d.Progress)
+	found, err := reconstruct.Deviations(ctx, order.Backbone, names, pictures, referencePictures, d.Progress)
+	if err != nil {
+		return nil, err
+	}
+	// The work is held to the rescaled features, which another device's or version's rounding must not change.
+	var earlier map[string]float64
+	_, err = resume.Load(order.Workspace, deviationsKey, &earlier)
+	if maps.EqualFunc(found, earlier, func(a, b float64) bool { return scalar.EqualWithinRel(a, b, rounding) }) {
+		return earlier, err
+	}
+	return found, err
 }
 
 // ReadDeviations reads a file that has a variable for each layer, with one deviation or with one for

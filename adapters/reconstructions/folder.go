@@ -55,6 +55,9 @@ func (f *folder) begin(labels []string, planned reconstruct.Outcome) (err error)
 
 func (f *folder) save(sample int, p picture.Picture) error {
 	if !f.isOwned {
+		if err := resume.Store(f.order.Workspace, deviationsKey, f.order.Deviations); err != nil {
+			return err
+		}
 		if err := resume.Store(f.order.Workspace, ownedKey, true); err != nil {
 			return err
 		}

@@ -206,3 +206,15 @@ func TestAFinishedStudyIsHeldToItsDataAndNotTouched(t *testing.T) {
 		t.Error(before, after)
 	}
 }
+
+func TestOtherKernelsResumeAReconstructionThatMeasuresItsDeviations(t *testing.T) {
+	d := newSeenDesk(t)
+	d.run("features --weights endstop-mnist --layer conv4 --out conv4.npy seen")
+	command := strings.NewReplacer("OUT", "a", "--rescale none", "--deviations seen").Replace(searchSeen) + eagerly
+	l, ended := d.startUntil(command+" --kernels portable", "a/.percept-resume/resume/pictures-*/*.part")
+	_ = l.Process.Kill()
+	if <-ended; d.has("a/reconstructions.json") {
+		t.Skip("it had finished before it was killed")
+	}
+	d.run(command)
+}
