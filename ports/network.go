@@ -35,6 +35,16 @@ type Traits struct {
 	HasEdges, LearnsEdges bool
 	// Digest stands for an observer's weights, which no file of the host's holds. It may be empty.
 	Digest string
+	// CodeDigest stands for what else its answers depend on. It is apart, since stored runs may have Digest alone.
+	CodeDigest string
+}
+
+// CodeChecksums has any CodeDigest, for a run that holds the network's weights under a name.
+func (t Traits) CodeChecksums(name string) map[string]string {
+	if t.CodeDigest == "" {
+		return nil
+	}
+	return map[string]string{name + " (code)": t.CodeDigest}
 }
 
 // ClosableObserver holds memory between calls. Close frees it, and the observer may be used again.

@@ -30,9 +30,9 @@ type Outline struct {
 	Layers []OutlineLayer
 	// Classes name the logits. They may be left out.
 	Classes []string
-	// Parameters and Digest are as in Traits.
-	Parameters int
-	Digest     string
+	// Parameters, Digest and CodeDigest are as in Traits.
+	Parameters         int
+	Digest, CodeDigest string
 }
 
 // OutlineLayer is a layer or an output of an observer.

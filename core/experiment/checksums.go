@@ -95,9 +95,11 @@ func (s *setup) sumWeights(checksums map[string]string, name string) error {
 		checksums[name] = hex.EncodeToString(sum.Sum(nil))
 		return err
 	}
-	if digest := s.network.Traits().Digest; digest != "" {
-		checksums[name] = digest
+	traits := s.network.Traits()
+	if traits.Digest != "" {
+		checksums[name] = traits.Digest
 	}
+	maps.Copy(checksums, traits.CodeChecksums(name))
 	return nil
 }
 

@@ -44,7 +44,8 @@ func Open(ctx context.Context, plugins ports.Plugins, name string, options ports
 	outline := responder.Outline()
 	traits := ports.Traits{
 		Name: fmt.Sprint(ports.KindObserver, "/", name), Options: options, Classes: outline.Classes, Parameters: outline.Parameters,
-		Input: picture.Preparation{Size: outline.Size, Channels: outline.Channels}, HasEdges: outline.Shape(ports.OutputEdges) != nil, Digest: outline.Digest,
+		Input: picture.Preparation{Size: outline.Size, Channels: outline.Channels}, HasEdges: outline.Shape(ports.OutputEdges) != nil,
+		Digest: outline.Digest, CodeDigest: outline.CodeDigest,
 	}
 	if logits := outline.Shape(ports.OutputLogits); logits != nil && len(traits.Classes) == 0 {
 		traits.Classes = model.Numbered(logits[0])

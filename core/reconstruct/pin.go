@@ -45,7 +45,10 @@ func PinNetwork(ledger ports.Ledger, as string, network ports.Network) error {
 	if m, isModel := network.(*model.Model); isModel {
 		return pinArrays(ledger, as, about, m.Names(), inOnePiece(m.View))
 	}
-	return pinArrays(ledger, as, about, nil, nil)
+	if err := pinArrays(ledger, as, about, nil, nil); err != nil {
+		return err
+	}
+	return ledger.Pin(traits.CodeChecksums(as))
 }
 
 // PinWeights holds a run to a generator's weights, and to all that is stored with them. There may be none.

@@ -28,7 +28,8 @@ var (
 
 func encodeOutline(handle uint64, o ports.Outline) *wirev1.Outline {
 	return &wirev1.Outline{
-		Handle: handle, Size: int64(o.Size), Channels: int64(o.Channels), Batch: int64(o.Batch), Classes: o.Classes, Parameters: int64(o.Parameters), Digest: o.Digest,
+		Handle: handle, Size: int64(o.Size), Channels: int64(o.Channels), Batch: int64(o.Batch), Classes: o.Classes, Parameters: int64(o.Parameters),
+		Digest: o.Digest, CodeDigest: o.CodeDigest,
 		Layers: mapSlice(o.Layers, func(l ports.OutlineLayer) *wirev1.Outline_Layer {
 			return &wirev1.Outline_Layer{Name: l.Name, Shape: toInt64s(l.Shape)}
 		}),
@@ -37,7 +38,8 @@ func encodeOutline(handle uint64, o ports.Outline) *wirev1.Outline {
 
 func decodeOutline(o *wirev1.Outline) ports.Outline {
 	return ports.Outline{
-		Size: int(o.GetSize()), Channels: int(o.GetChannels()), Batch: int(o.GetBatch()), Classes: o.GetClasses(), Parameters: int(o.GetParameters()), Digest: o.GetDigest(),
+		Size: int(o.GetSize()), Channels: int(o.GetChannels()), Batch: int(o.GetBatch()), Classes: o.GetClasses(), Parameters: int(o.GetParameters()),
+		Digest: o.GetDigest(), CodeDigest: o.GetCodeDigest(),
 		Layers: mapSlice(o.GetLayers(), func(l *wirev1.Outline_Layer) ports.OutlineLayer {
 			return ports.OutlineLayer{Name: l.GetName(), Shape: toInts(l.GetShape())}
 		}),
@@ -56,7 +58,7 @@ func checkOutline(o ports.Outline) error {
 		return fmt.Errorf("it takes %d channels, and must take 1 (grey) or 3 (RGB)", o.Channels)
 	case o.Batch < 0 || o.Parameters < 0:
 		return errors.New("its batch and its count of parameters must not be negative")
-	case !digest.MatchString(o.Digest):
+	case !digest.MatchString(o.Digest) || !digest.MatchString(o.CodeDigest):
 		return errors.New("its digest must be at most 200 characters of ASCII, with no spaces")
 	case logits != nil && (len(logits) != 1 || logits[0] < 2 || logits[0] > maxClasses):
 		return fmt.Errorf("its logits have the shape %d for one picture, and must be one row of 2 to %d classes", logits, maxClasses)

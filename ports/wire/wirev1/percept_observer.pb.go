@@ -84,7 +84,9 @@ type Outline struct {
 	// 0 if they are not counted.
 	Parameters int64 `protobuf:"varint,7,opt,name=parameters,proto3" json:"parameters,omitempty"`
 	// Changes whenever the weights do. It may be empty.
-	Digest        string `protobuf:"bytes,8,opt,name=digest,proto3" json:"digest,omitempty"`
+	Digest string `protobuf:"bytes,8,opt,name=digest,proto3" json:"digest,omitempty"`
+	// Changes with whatever else the answers depend on, such as imported code. It may be empty.
+	CodeDigest    string `protobuf:"bytes,9,opt,name=code_digest,json=codeDigest,proto3" json:"code_digest,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -171,6 +173,13 @@ func (x *Outline) GetParameters() int64 {
 func (x *Outline) GetDigest() string {
 	if x != nil {
 		return x.Digest
+	}
+	return ""
+}
+
+func (x *Outline) GetCodeDigest() string {
+	if x != nil {
+		return x.CodeDigest
 	}
 	return ""
 }
@@ -456,7 +465,7 @@ const file_percept_observer_proto_rawDesc = "" +
 	"\x16percept_observer.proto\x12\n" +
 	"percept.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x14percept_plugin.proto\"H\n" +
 	"\x13OpenObserverRequest\x121\n" +
-	"\aoptions\x18\x01 \x01(\v2\x17.google.protobuf.StructR\aoptions\"\x9f\x02\n" +
+	"\aoptions\x18\x01 \x01(\v2\x17.google.protobuf.StructR\aoptions\"\xc0\x02\n" +
 	"\aOutline\x12\x16\n" +
 	"\x06handle\x18\x01 \x01(\x04R\x06handle\x12\x12\n" +
 	"\x04size\x18\x02 \x01(\x03R\x04size\x12\x1a\n" +
@@ -467,7 +476,9 @@ const file_percept_observer_proto_rawDesc = "" +
 	"\n" +
 	"parameters\x18\a \x01(\x03R\n" +
 	"parameters\x12\x16\n" +
-	"\x06digest\x18\b \x01(\tR\x06digest\x1a1\n" +
+	"\x06digest\x18\b \x01(\tR\x06digest\x12\x1f\n" +
+	"\vcode_digest\x18\t \x01(\tR\n" +
+	"codeDigest\x1a1\n" +
 	"\x05Layer\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05shape\x18\x02 \x03(\x03R\x05shape\"\xa7\x01\n" +

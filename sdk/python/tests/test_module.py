@@ -1,5 +1,6 @@
 """PyTorch's modules, against PyTorch itself."""
 
+import json
 import runpy
 
 import numpy as np
@@ -86,7 +87,13 @@ def test_a_run_is_held_to_a_function_that_the_model_imports(desk: Desk) -> None:
     desk.write("run.yaml", TINY_RUN)
     desk.ask("run run.yaml --out run")
     desk.write("helpers.py", "def prepare(x): return 1 - x.flatten(1)")
-    assert "weights" in desk.fail("run run.yaml --out run", 2)
+    assert "weights (code)" in desk.fail("run run.yaml --out run", 2)
+
+    # Runs from before the code had a digest are held to the weights' alone, which imports must not change.
+    record = json.loads((desk.folder / "run/run.json").read_text())
+    del record["data"]["weights (code)"]
+    desk.write("run/run.json", json.dumps(record))
+    desk.ask("run run.yaml --out run")
 
 
 def test_a_run_is_held_to_a_readout_of_a_modules_features(desk: Desk) -> None:

@@ -1,7 +1,6 @@
 """Finds a model's layers, and holds its answers to them."""
 
 import hashlib
-import itertools
 import sys
 from collections.abc import Collection
 from fnmatch import fnmatchcase
@@ -60,17 +59,28 @@ class Responder:
         return None
 
     def digest(self) -> str:
-        """Changes with what the model computes, wherever the script has that from."""
+        """Changes with the weights and the preparation. Stored runs are held to it, so its form must stay."""
         observer = self.observer
         settings = int(observer.size), self.runner.mean.tolist(), self.runner.deviation.tolist()
         digest = hashlib.sha256(repr((settings, [str(name) for name in observer.classes])).encode())
-        for each in itertools.chain(*map(contents, self.modules), own_code()):
-            digest.update(each)
-        if not (is_module(observer.model) and self.parameters) and self.answer is not None:
-            # One answer stands for weights that cannot be seen. In three digits, it outlasts another machine's rounding.
-            mixed = np.random.default_rng(0).normal(size=(2, self.answer.size)) @ self.answer.ravel()
-            digest.update("{:.2e} {:.2e}".format(*mixed).encode())
+        for module in self.modules:
+            for each in contents(module):
+                digest.update(each)
+        if not self.parameters:
+            digest.update(self._rounded_answer())
         return digest.hexdigest()
+
+    def code_digest(self) -> str:
+        """Changes with the code that the script imports, and with what a function makes of its modules' answers."""
+        answer = b"" if is_module(self.observer.model) else self._rounded_answer()
+        return hashlib.sha256(b"".join([*own_code(), answer])).hexdigest()
+
+    def _rounded_answer(self) -> bytes:
+        """Stands for weights that cannot be seen. In three digits, it outlasts another machine's rounding."""
+        if self.answer is None:
+            return b""
+        mixed = np.random.default_rng(0).normal(size=(2, self.answer.size)) @ self.answer.ravel()
+        return "{:.2e} {:.2e}".format(*mixed).encode()
 
     def respond(self, levels: Levels, wanted: Collection[str]) -> Layers:
         found = self._run(levels, wanted)

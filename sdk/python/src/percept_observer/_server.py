@@ -75,6 +75,7 @@ class Plugin:
             "classes": [str(name) for name in observer.classes],
             "parameters": responder.parameters,
             "digest": responder.digest(),
+            "code_digest": responder.code_digest(),
         }
 
     def respond(self, request: Any) -> Reply:
