@@ -41,7 +41,7 @@ func (op product) task(k *kernels.Set, in []compile.Operand, out compile.Operand
 	}
 	p := newMultiplier(k, op, m, depth, n)
 	operations := 2 * stacked.Count() * sharing.Count() * summed.Count() * m * depth * n
-	if op.packed && len(sharing) > 0 && len(summed) == 0 {
+	if op.packed && len(sharing) > 0 && len(summed) == 0 && !out.Summed {
 		p.formTeams(&sharing[len(sharing)-1])
 	}
 	stacked = append(stacked, sharing...)
