@@ -9,10 +9,12 @@ import (
 )
 
 // A loop runs all its instructions on one tile before the next, so its temporaries stay in the
-// first cache. A register holds one tile, with room for Spread to overrun.
+// first cache. A slightly longer row stays whole, since strips of it would be slow to fetch.
+// A register holds one tile, with room for Spread to overrun.
 const (
 	tileSize     = 768
-	registerSize = tileSize + kernels.Block
+	longestRow   = 1024
+	registerSize = longestRow + kernels.Block
 )
 
 // reach says along which of a loop's last two axes an operand varies.
@@ -75,8 +77,10 @@ type ref struct{ slot, stride int }
 func loopTask(k *kernels.Set, step *compile.Step, cores int) task {
 	l := &loop{kernels: k, operands: step.Operands()}
 	l.outer, l.rows, l.columns = step.Grid()
-	l.tileColumns = min(l.columns.Length, tileSize)
-	l.tileRows = min(l.rows.Length, tileSize/l.tileColumns)
+	if l.tileColumns = l.columns.Length; l.tileColumns > longestRow {
+		l.tileColumns = tileSize
+	}
+	l.tileRows = min(l.rows.Length, max(1, tileSize/l.tileColumns))
 	assemble(l, step)
 	l.band = l.bandRows()
 
