@@ -65,9 +65,24 @@ func (op Normalize) Reference(in []Array, out Array) {
 // Derive implements Definition: dx = (g - mean(g) - y mean(g y)) / deviation.
 func (op Normalize) Derive(node, grad *Node) []*Node {
 	_, scale := op.Moments(node.Inputs[0])
+	// Without its gain, the gradient has the same two sums as the gain's and the bias's own.
+	if bare, gain := grad.withoutGain(op.Axes); gain != nil {
+		grad, scale = bare, scale.Mul(gain)
+	}
 	against := scale.Scale(-1)
 	slope, offset := grad.Mul(node).Mean(op.Axes...).Mul(against), grad.Mean(op.Axes...).Mul(against)
 	return []*Node{grad.Map(MulAdd, scale, node.Map(MulAdd, slope, offset))}
+}
+
+// withoutGain sees the node as bare × gain, where the gain is constant along the axes. If it is not, the gain is nil.
+func (n *Node) withoutGain(axes []int) (bare, gain *Node) {
+	if n.Op != Op(Map{Mul}) {
+		return n, nil
+	}
+	if bare, gain = n.Inputs[0], n.Inputs[1]; bare.Shape.Equal(n.Shape) && gain.Shape.Collapsed(axes...).Equal(gain.Shape) {
+		return bare, gain
+	}
+	return n, nil
 }
 
 // Moments returns x's mean and 1 / sqrt(variance + Epsilon), in simpler operations.

@@ -84,7 +84,9 @@ func (c convolution) direct(how method, learnt bool) factoring {
 	}
 	window := Patches{Window: c.Window, Taps: [2]int(c.kernel[2:])}
 	taps := c.kernel[2:].Size()
-	if c.Stride == [2]int{1, 1} && taps > 1 && 2*outputs <= depth {
+	// Patches and kernel order their elements differently. A kernel that changes in each step keeps its order if it is the larger.
+	keepsOrder := learnt && c.result[:3].Size() < outputs
+	if c.Stride == [2]int{1, 1} && taps > 1 && 2*outputs <= depth && !keepsOrder {
 		// The result is the thinner tensor, so it is the one to repeat for each tap.
 		for axis := range 2 {
 			window.Dilation[axis], window.Padding[axis] = -c.Dilation[axis], -c.Padding[axis]
@@ -95,8 +97,7 @@ func (c convolution) direct(how method, learnt bool) factoring {
 		if taps > 1 || c.Stride != [2]int{1, 1} || c.Padding != [2]int{} {
 			f.image = window.unfold(f.image, c.result[1], c.result[2])
 		}
-		// Patches and kernel order their elements differently, and the smaller one gives way.
-		if patches := f.image.shape(); learnt && c.result[:3].Size() < outputs {
+		if patches := f.image.shape(); keepsOrder {
 			f.image = f.image.reshape(patches[0], patches[1]*patches[2], taps, depth).permute(0, 1, 3, 2).reshape(patches...)
 		} else {
 			f.kernel = f.kernel.permute(0, 1, 3, 4, 2)
