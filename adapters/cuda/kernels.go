@@ -13,13 +13,13 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/google/renameio/v2"
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 	"gorgonia.org/cu"
 
 	"github.com/percept-vision/percept/adapters/cuda/codegen"
 	"github.com/percept-vision/percept/adapters/cuda/libraries"
+	"github.com/percept-vision/percept/adapters/wholefile"
 )
 
 // kernelsPerModule spreads the cost of starting the compiler, and leaves work for several cores.
@@ -93,7 +93,7 @@ func (s *kernelStore) image(source string) ([]byte, error) {
 		return nil, err
 	}
 	sum := sha256.Sum256(image)
-	if err := errors.Join(os.MkdirAll(s.options.Cache, 0o700), renameio.WriteFile(path, append(sum[:], image...), 0o600)); err != nil {
+	if err := errors.Join(os.MkdirAll(s.options.Cache, 0o700), wholefile.WriteBytes(path, append(sum[:], image...))); err != nil {
 		s.options.Logger.Warn("compiled kernels could not be cached", zap.Error(err))
 	}
 	return image, nil

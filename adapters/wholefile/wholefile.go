@@ -1,5 +1,4 @@
 // Package wholefile writes files whole or not at all, and so that they outlast a power cut.
-// Unlike renameio's streams, it builds for Windows too.
 package wholefile
 
 import (
