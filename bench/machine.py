@@ -1,12 +1,10 @@
 """The machine on which the table of speeds is made."""
 
-import functools
 import os
-import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from whole import build, measure
+from whole import measure
 
 MEMORY = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
 PROCESSOR = {
@@ -15,11 +13,9 @@ PROCESSOR = {
 }
 
 
-@functools.cache
 def peak(kernels: str) -> float:
-    """The most floating-point operations a second that some kernels reach, on all cores."""
-    with tempfile.TemporaryDirectory() as folder:
-        return float(measure([build("peak", Path(folder, "peak")), kernels]).output)
+    """The most floating-point operations a second that some kernels reach, on all cores. On a shared machine it changes."""
+    return float(measure(["go", "run", "./peak", kernels], Path(__file__).parent).output)
 
 
 def describe() -> str:

@@ -13,7 +13,7 @@ import (
 	"github.com/percept-vision/percept/adapters/cpu/kernels"
 )
 
-const rounds, calls, depth, tiles = 8, 200_000, 64, 4
+const rounds, calls, depth, tiles = 8, 100_000, 64, 4
 
 func main() {
 	set, err := kernels.Choose(os.Args[1])
