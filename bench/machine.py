@@ -1,5 +1,6 @@
 """The machine on which the table of speeds is made."""
 
+import functools
 import os
 from importlib.metadata import version
 from pathlib import Path
@@ -13,9 +14,11 @@ PROCESSOR = {
 }
 
 
+@functools.cache
 def peak(kernels: str) -> float:
-    """The most floating-point operations a second that some kernels reach, on all cores. On a shared machine it changes."""
-    return float(measure(["go", "run", "./peak", kernels], Path(__file__).parent).output)
+    """The most floating-point operations a second that some kernels reach, on all cores."""
+    # A shared machine has slow spells, so the best of several counts.
+    return max(float(measure(["go", "run", "./peak", kernels], Path(__file__).parent).output) for _ in range(10))
 
 
 def describe() -> str:
